@@ -1,0 +1,1 @@
+"""What faces people: Slack, its local stand-in, and the command line."""

@@ -1,0 +1,1 @@
+"""A local stand-in for Slack, with a browser page: the demo and the tests' peer."""

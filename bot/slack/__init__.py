@@ -1,0 +1,1 @@
+"""Intake, identity, audience, rendering, delivery and interactions."""

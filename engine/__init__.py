@@ -1,0 +1,1 @@
+"""Everything that knows no chat platform and no trade."""

@@ -1,0 +1,1 @@
+"""Evidence to reply; the citation and number checks."""

@@ -1,0 +1,90 @@
+"""What a route or the agent loop hands to the writer: evidence, and facts that code established."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from engine.answer.lines import Line
+from engine.documents.access import Access
+from engine.documents.model import Document, Record, Section
+
+Status = Literal["answered", "clarify", "not_found", "gave_up", "awaiting_approval", "smalltalk"]
+RouteName = Literal["search", "list", "calculate", "follow", "compare", "agent"]
+Result = Literal["affected", "not_affected", "no_recall", "unknown"]
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question that stands alone: normalised, with what the thread already settled written into its text."""
+
+    text: str
+    products: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Words of one section. `lead` is the value asked for, with its unit, which the writer puts first."""
+
+    document: Document
+    section: Section
+    quote: str
+    lead: str = ""
+    page: int | None = None
+
+    @property
+    def label(self) -> str:
+        """How a planner or a model names it."""
+        return f"{self.document.id}#{self.section.number}"
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Lines that code states and no writer may change. Their evidence is cited under them, and not quoted again."""
+
+    lines: tuple[Line, ...]
+    evidence: tuple[Evidence, ...] = ()
+
+
+class Verdict(Record):
+    part: str
+    serial: str
+    result: Result
+    # All else that the check was given, so that it can be repeated when a notice changes.
+    context: dict[str, Any] = {}
+
+
+class Step(Record):
+    """One tool call, for the trace. `result` may be shown only to those whom `access` allows."""
+
+    tool: str
+    args: dict[str, Any]
+    ok: bool
+    reason: str = ""
+    result: str = ""
+    seconds: float = 0
+    tokens: int = 0
+    # The guard that refused or trimmed the call.
+    guard: str | None = None
+    access: Access = Access()
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The reply shows `facts`, then `evidence` in the writer's words, then `caveats`."""
+
+    status: Status
+    route: RouteName | None = None
+    facts: tuple[Fact, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    caveats: tuple[Fact, ...] = ()
+    # The detail that would settle the question; the asker's next message is tried as that detail.
+    awaits: Literal["product", "serial", "detail"] | None = None
+    options: tuple[str, ...] = ()
+    verdicts: tuple[Verdict, ...] = ()
+    value: float | None = None
+    steps: tuple[Step, ...] = ()
+    # Documents that shaped the reply without being cited, such as those behind `options`. The audience rule needs them.
+    consulted: tuple[Document, ...] = ()
+    # Why a person should look, in words that reveal no document. Set with `gave_up`.
+    stop_reason: str = ""
+    # Someone is in danger now: the supervisors are called at once.
+    urgent: bool = False

@@ -1,0 +1,69 @@
+"""A finished reply: what is shown, stored and traced."""
+
+from typing import Any
+
+from engine.answer.findings import RouteName, Status, Step, Verdict
+from engine.answer.lines import Line, as_markdown
+from engine.documents.access import Access
+from engine.documents.model import Record
+
+
+class Citation(Record):
+    source: str
+    number: int
+    section: str
+    page: int | None
+    file: str
+    quote: str
+    title: str = ""
+    url: str | None = None
+
+
+class Reply(Record):
+    id: str
+    status: Status
+    route: RouteName | None = None
+    # As the person typed it, and as it was understood with the thread's details.
+    message: str = ""
+    question: str = ""
+    products: tuple[str, ...] = ()
+    lines: tuple[Line, ...] = ()
+    options: tuple[str, ...] = ()
+    citations: tuple[Citation, ...] = ()
+    verdicts: tuple[Verdict, ...] = ()
+    value: float | None = None
+    steps: tuple[Step, ...] = ()
+    # What a reader needs to see all that the writer was given and every choice offered.
+    access: Access = Access()
+    # The ids of those documents, so that an old reply can be checked against today's access.
+    documents: tuple[str, ...] = ()
+    stop_reason: str = ""
+    urgent: bool = False
+    # For the trace: what the checks dropped or refused, and what a model cost outside the steps.
+    remarks: tuple[str, ...] = ()
+    model_calls: int = 0
+    tokens: int = 0
+    # The action that this reply proposes, which waits for the asker to confirm it.
+    action_id: str | None = None
+
+    @property
+    def text(self) -> str:
+        return as_markdown(self.lines)
+
+    @property
+    def offers_supervisor(self) -> bool:
+        return self.status == "not_found" or any(verdict.result == "unknown" for verdict in self.verdicts)
+
+    def as_contract(self) -> dict[str, Any]:
+        """The JSON reply of `shoptalk ask`."""
+        return {
+            "id": self.id,
+            "status": self.status,
+            "route": self.route,
+            "text": self.text,
+            "options": list(self.options),
+            "citations": [citation.model_dump() for citation in self.citations],
+            "verdicts": [verdict.model_dump(exclude={"context"}) for verdict in self.verdicts],
+            "value": self.value,
+            "steps": [step.model_dump(include={"tool", "args", "ok"}) for step in self.steps],
+        }

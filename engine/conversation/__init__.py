@@ -1,0 +1,1 @@
+"""One person's turn in one thread, from message to stored reply."""

@@ -1,0 +1,15 @@
+"""A message to the bot, from any chat platform or the command line."""
+
+from dataclasses import dataclass
+
+from engine.documents.access import Groups
+
+
+@dataclass(frozen=True)
+class Message:
+    """`thread` and `person` are opaque to the engine, and together name one conversation."""
+
+    text: str
+    person: str
+    groups: Groups
+    thread: str

@@ -1,0 +1,1 @@
+"""Files to sections, tables, records, links and access."""

@@ -1,0 +1,36 @@
+"""Who may read something."""
+
+from collections.abc import Iterable
+
+from pydantic import BaseModel, ConfigDict
+
+EVERYONE = "everyone"
+
+Groups = frozenset[str]
+
+
+def group_set(names: Iterable[str]) -> Groups:
+    """Group names as they are compared: without case or stray spaces."""
+    return frozenset(name.strip().casefold() for name in names if name.strip())
+
+
+class Access(BaseModel):
+    """A reader needs one group from each clause. No clause lets anyone in; an empty clause lets no one in."""
+
+    model_config = ConfigDict(frozen=True)
+
+    clauses: tuple[tuple[str, ...], ...] = ()
+
+    @classmethod
+    def any_of(cls, groups: Iterable[str]) -> "Access":
+        return cls(clauses=(tuple(sorted(group_set(groups))),))
+
+    @classmethod
+    def all_of(cls, accesses: Iterable["Access"]) -> "Access":
+        return cls(clauses=tuple(sorted({clause for access in accesses for clause in access.clauses})))
+
+    def allows(self, groups: Groups) -> bool:
+        return all(not groups.isdisjoint(clause) for clause in self.clauses)
+
+
+NO_ONE = Access.any_of([])

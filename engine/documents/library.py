@@ -1,0 +1,25 @@
+"""Everything that ingestion read, before any reader's access is applied."""
+
+import datetime
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.documents.model import Document, Product
+from engine.documents.recalls.model import Notice
+from engine.documents.skill import Skill
+
+
+@dataclass(frozen=True)
+class Library:
+    documents: tuple[Document, ...] = ()
+    products: tuple[Product, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    skills: tuple[Skill, ...] = ()
+    # Files that should have been documents but could not be read, in whole or in part. Any may be a recall notice.
+    unread_files: tuple[str, ...] = ()
+    ingested: datetime.date | None = None
+
+    @cached_property
+    def superseded(self) -> frozenset[str]:
+        """The folded ids of withdrawn documents."""
+        return frozenset(old.casefold() for document in self.documents for old in document.supersedes)

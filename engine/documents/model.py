@@ -1,0 +1,95 @@
+"""A document after reading: sections of blocks. All text is plain, as a reader would see it, with no markup."""
+
+import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from engine.documents.access import Access
+
+
+class Record(BaseModel):
+    """An immutable value that is stored as JSON."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class Table(Record):
+    """Every row is as long as `headers`, and none is empty. A header is "" where the file gives none.
+
+    In sheets and delimited files, cells that are numbers or dates beyond doubt are spelled 1234.5 and 2026-03-01.
+    """
+
+    headers: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    caption: str = ""
+    row_pages: tuple[int, ...] = ()
+    # Column index to the reason why its numbers or dates can be read in two ways; such cells stay as written.
+    doubts: dict[int, str] = {}
+
+    def row_text(self, index: int) -> str:
+        """One row with its headers, on one line."""
+        cells = zip(self.headers, self.rows[index], strict=True)
+        return " · ".join(f"{header}: {cell}" if header else cell for header, cell in cells if cell)
+
+
+class Block(Record):
+    """A list holds one item a line, opening with "- " or "1. "; nested items are indented by two spaces."""
+
+    kind: Literal["paragraph", "list", "steps", "warning", "code", "table"]
+    text: str = ""
+    table: Table | None = None
+    page: int | None = None
+
+    @property
+    def full_text(self) -> str:
+        if self.table is None:
+            return self.text
+        rows = map(self.table.row_text, range(len(self.table.rows)))
+        return "\n".join(filter(None, [self.table.caption, *rows]))
+
+
+class Link(Record):
+    """`target` is a file's path from the folder's root, with any #fragment, or an outside URL."""
+
+    text: str
+    target: str
+
+
+class Section(Record):
+    """`number` counts from 1 and skips headings with no text of their own. `path` ends in the section's heading."""
+
+    number: int
+    path: tuple[str, ...]
+    blocks: tuple[Block, ...]
+    links: tuple[Link, ...] = ()
+
+    @property
+    def heading(self) -> str:
+        return self.path[-1]
+
+    @property
+    def page(self) -> int | None:
+        return self.blocks[0].page if self.blocks else None
+
+    @property
+    def text(self) -> str:
+        return "\n".join(block.full_text for block in self.blocks)
+
+
+class Document(Record):
+    id: str
+    file: str
+    title: str
+    access: Access
+    sections: tuple[Section, ...]
+    # From front matter and corpus.toml alone. With none, it applies to the products that it names, or to all.
+    products: tuple[str, ...] = ()
+    supersedes: tuple[str, ...] = ()
+    date: datetime.date | None = None
+    url: str | None = None
+
+
+class Product(Record):
+    name: str
+    aliases: tuple[str, ...] = ()

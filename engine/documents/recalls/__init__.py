@@ -1,0 +1,1 @@
+"""Recall notices as records: what each covers, and what in it needs a person."""

@@ -1,0 +1,1 @@
+"""Makes the database hold exactly one folder's documents."""

@@ -1,0 +1,1 @@
+"""Checks a serial against the notices, with three possible answers: yes, no and unknown."""

@@ -1,0 +1,1 @@
+"""The router and the fixed routes; each returns evidence and facts."""

@@ -1,0 +1,1 @@
+"""A reader's view of the library: keywords, vectors, reranking."""

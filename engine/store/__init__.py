@@ -1,0 +1,1 @@
+"""Tables, migrations, inbox and outbox."""

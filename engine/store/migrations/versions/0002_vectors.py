@@ -1,0 +1,8 @@
+"""Vectors of the search pieces."""
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""The review queue and kept answers."""
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    pass

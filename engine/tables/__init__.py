@@ -1,0 +1,1 @@
+"""Typed queries over tables, and how a question becomes one."""

@@ -1,0 +1,1 @@
+"""Words, numbers and identifiers as people type them."""
