@@ -48,6 +48,14 @@ class Observation:
     data: object = None
 
     @property
+    def citable(self) -> list[Evidence]:
+        return [*self.evidence, *(passage for fact in (*self.facts, *self.caveats) for passage in fact.evidence)]
+
+    @property
+    def documents(self) -> list[Document]:
+        return [*(passage.document for passage in self.citable), *self.consulted]
+
+    @property
     def text(self) -> str:
         """What a model and the trace are shown."""
         facts = [line.text for fact in (*self.facts, *self.caveats) for line in fact.lines]

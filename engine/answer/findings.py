@@ -65,6 +65,8 @@ class Step(Record):
     # The guard that refused or trimmed the call.
     guard: str | None = None
     access: Access = Access()
+    # The ids of the documents behind `access`, so that an old step can be checked against today's.
+    documents: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,50 @@
+"""The `read` tool."""
+
+from collections.abc import Iterator, Sequence
+
+from pydantic import Field
+
+from engine.agent.tool import Arguments, Observation, Run, ToolError, tool
+from engine.answer.findings import Evidence
+from engine.documents.model import Document, Section
+
+_BUDGET = 6000
+_MOST_LISTED = 40
+
+
+class Read(Arguments):
+    document: str = Field(min_length=1, max_length=500, description="A document's id, from an earlier result.")
+    section: int | None = Field(default=None, description="One section's number; otherwise from the start.")
+
+
+@tool("read", Read, "Reading a document")
+def read(run: Run, arguments: Read) -> Observation:
+    """Read a document, or one section of it."""
+    document = run.view.document(arguments.document)
+    if document is None:
+        raise ToolError(f"No document has the id {arguments.document!r}. Take an id from a search result.")
+    sections = [section for section in document.sections if arguments.section in (None, section.number)]
+    if not sections:
+        raise ToolError(f"{document.id} has no section {arguments.section}. It has: {_contents(document.sections)}.")
+    evidence = tuple(_within_budget(document, sections))
+    rest = sections[len(evidence) :]
+    return Observation(f"Not shown: {_contents(rest)}." if rest else "", evidence)
+
+
+def _within_budget(document: Document, sections: Sequence[Section]) -> Iterator[Evidence]:
+    room = _BUDGET
+    for section in sections:
+        text = section.text
+        if len(text) > room:
+            if section is sections[0]:
+                yield Evidence(document, section, text[:room].rsplit("\n", 1)[0] + "\n…")
+            return
+        room -= len(text)
+        yield Evidence(document, section, text)
+
+
+def _contents(sections: Sequence[Section]) -> str:
+    return "; ".join(f"{section.number} {section.heading}" for section in sections[:_MOST_LISTED])
+
+
+TOOL = read

@@ -1,0 +1,41 @@
+"""The `search` tool."""
+
+from pydantic import Field
+
+from engine.agent.tool import Arguments, Observation, Run, ToolError, tool
+from engine.answer.findings import Evidence
+from engine.search.view import Hit, View
+from engine.text.normalise import normalise
+
+_HITS = 6
+_LONGEST_BLOCK = 900
+
+
+class Search(Arguments):
+    query: str = Field(min_length=1, max_length=500, description="What to look for, in a few words.")
+    product: str | None = Field(default=None, description="Only this product's documents, and general ones.")
+
+
+@tool("search", Search, "Searching the documents")
+def search(run: Run, arguments: Search) -> Observation:
+    """Find passages in the documents. Each comes with a label that `finish` can cite."""
+    query = normalise(arguments.query)
+    products = _product(arguments.product, run.view) or run.question.products or run.view.products.named_in(query)
+    hits = run.view.search(query, products, limit=_HITS)
+    return Observation("" if hits else "Nothing found.", tuple(map(_evidence, hits)), data=hits)
+
+
+def _product(name: str | None, view: View) -> tuple[str, ...]:
+    if not name:
+        return ()
+    if named := view.products.named_in(normalise(name)):
+        return named
+    raise ToolError(f"No product is called {name!r}. The products are: {', '.join(view.products.names) or 'none'}.")
+
+
+def _evidence(hit: Hit) -> Evidence:
+    whole = hit.block.table is None and len(hit.block.text) <= _LONGEST_BLOCK
+    return Evidence(hit.document, hit.section, hit.block.text if whole else hit.piece, page=hit.block.page)
+
+
+TOOL = search

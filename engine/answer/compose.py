@@ -1,0 +1,105 @@
+"""Findings and a writer's statements become one reply, with a source under everything it says."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from engine.answer.checks import unsupported_numbers
+from engine.answer.findings import Evidence, Fact, Findings, Question
+from engine.answer.lines import Line
+from engine.answer.reply import Citation, Reply
+from engine.answer.writer import Statement, quote
+from engine.documents.access import Access
+
+_LINKABLE = ("https://", "http://")
+
+
+def compose(question: Question, findings: Findings, statements: Sequence[Statement]) -> Reply:
+    remarks = _objections(question, findings, statements)
+    if remarks:
+        statements = [quote(replace(evidence, lead="")) for evidence in findings.evidence]
+    parts: list[Fact | Statement] = [*findings.facts, *statements, *findings.caveats]
+    cited = [evidence for part in parts for evidence in part.evidence]
+    given = [*(evidence.document for evidence in (*cited, *findings.evidence)), *findings.consulted]
+    return Reply(
+        id=f"r-{secrets.token_hex(6)}",
+        status=findings.status,
+        route=findings.route,
+        question=question.text,
+        products=question.products,
+        lines=tuple(_lines(parts)),
+        options=findings.options,
+        citations=tuple(map(_citation, _by_section(cited))),
+        verdicts=findings.verdicts,
+        value=findings.value,
+        steps=findings.steps,
+        access=Access.all_of(document.access for document in given),
+        documents=tuple(dict.fromkeys(document.id for document in given)),
+        stop_reason=findings.stop_reason,
+        urgent=findings.urgent,
+        remarks=tuple(remarks),
+    )
+
+
+def _objections(question: Question, findings: Findings, statements: Sequence[Statement]) -> list[str]:
+    given = {(evidence.label, evidence.quote) for evidence in findings.evidence}
+    objections = []
+    for statement in statements:
+        if not statement.evidence or any((e.label, e.quote) not in given for e in statement.evidence):
+            objections.append("A statement did not cite the evidence given, so the evidence is quoted instead.")
+        elif numbers := unsupported_numbers(statement, (*findings.facts, *findings.caveats), question):
+            objections.append(f"Not in the cited evidence: {', '.join(numbers)}. The evidence is quoted instead.")
+    return objections
+
+
+def _lines(parts: Sequence[Fact | Statement]) -> Iterable[Line]:
+    sources = [[_source(same[0]) for same in _by_section(part.evidence)] for part in parts]
+    for part, own, following in zip(parts, sources, [*sources[1:], []], strict=False):
+        yield from part.lines
+        if own != following:
+            yield from own
+
+
+def _by_section(evidence: Iterable[Evidence]) -> list[list[Evidence]]:
+    sections: dict[str, list[Evidence]] = {}
+    for passage in evidence:
+        sections.setdefault(passage.label, []).append(passage)
+    return list(sections.values())
+
+
+def _page(evidence: Evidence) -> int | None:
+    return evidence.page or evidence.section.page
+
+
+def _link(evidence: Evidence) -> str | None:
+    url = evidence.document.url
+    if not url or not url.lower().startswith(_LINKABLE):
+        return None
+    page = _page(evidence)
+    return f"{url}#page={page}" if page and url.lower().endswith(".pdf") else url
+
+
+def _source(evidence: Evidence) -> Line:
+    document, section = evidence.document, evidence.section
+    text = document.title if document.title == document.id else f"{document.title} ({document.id})"
+    text += f", section {section.number}"
+    if section.heading != document.title:
+        text += f": {section.heading}"
+    if page := _page(evidence):
+        text += f", page {page}"
+    return Line(style="source", text=text, url=_link(evidence))
+
+
+def _citation(passages: Sequence[Evidence]) -> Citation:
+    first = passages[0]
+    quotes = list(dict.fromkeys(passage.quote for passage in passages))
+    return Citation(
+        source=first.document.id,
+        number=first.section.number,
+        section=first.section.heading,
+        page=_page(first),
+        file=first.document.file,
+        quote="\n".join(q for q in quotes if not any(q != other and q in other for other in quotes)),
+        title=first.document.title,
+        url=_link(first),
+    )
