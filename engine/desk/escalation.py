@@ -1,0 +1,88 @@
+"""The ways into the review queue."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from engine.answer.reply import Reply
+from engine.desk.intercept import ASKED_FOR_PERSON
+from engine.desk.queue import get_review, make_move, open_review, unfinished
+from engine.desk.review import UNFINISHED, Actor, Cause, Matter
+from engine.store.database import Connection, insert
+from engine.store.tables.reviews import feedback
+
+Place = Mapping[str, Any]
+
+_WHY: dict[Cause, str] = {
+    "asked": "The bot could not answer, and they asked for a supervisor.",
+    "wrong": "They marked the bot's answer as wrong.",
+    "failed": "The bot failed on this message each time it tried.",
+    "gave_up": "The bot gave up.",
+}
+
+
+async def on_reply(connection: Connection, reply: Reply, person: str, place: Place | None, about: Reply | None) -> None:
+    """Opens a review if the reply calls for one. `about` is this person's previous reply in the thread.
+
+    With no `place`, as on the command line, no answer could reach the asker, and nothing is opened.
+    """
+    if place is None or not (reply.urgent or reply.status == "gave_up"):
+        return
+    wants_person = reply.stop_reason == ASKED_FOR_PERSON
+    if wants_person or reply.urgent:
+        for review in await unfinished(connection, person):
+            if review.place == place and (wants_person or review.urgent):
+                if review.matter.reply != reply.id:
+                    await make_move(connection, review.id, "add", Actor(person), reply.message)
+                return
+    if wants_person and about is not None and about.status != "smalltalk":
+        matter = _matter(about, ASKED_FOR_PERSON).model_copy(update={"typed": f"{about.message}\n{reply.message}"})
+        await _open_or_reopen(connection, about.id, person, place, "asked", matter, tell=False)
+        return
+    cause: Cause = "danger" if reply.urgent else "asked" if wants_person else "gave_up"
+    await open_review(
+        connection, reply.id, person, place, cause, _matter(reply, reply.stop_reason or _WHY[cause]), tell=False
+    )
+
+
+async def on_failure(connection: Connection, key: str, text: str, person: str, place: Place) -> None:
+    """Hands over a message that always fails. `key` names the message. The caller tells the asker."""
+    await open_review(
+        connection, f"failed:{key}", person, place, "failed", Matter(typed=text, why=_WHY["failed"]), tell=False
+    )
+
+
+async def escalate(connection: Connection, reply: Reply, person: str, place: Place, cause: Cause) -> bool:
+    """For a button under a reply. False if the supervisors already have it."""
+    return await _open_or_reopen(connection, reply.id, person, place, cause, _matter(reply, _WHY[cause]), tell=True)
+
+
+async def rate(connection: Connection, reply: Reply, person: str, *, helpful: bool) -> None:
+    """A person's last word on a reply counts."""
+    adding = insert(connection, feedback).values(reply=reply.id, person=person, helpful=helpful, created=time.time())
+    await connection.execute(
+        adding.on_conflict_do_update(index_elements=["reply", "person"], set_={"helpful": helpful})
+    )
+
+
+async def _open_or_reopen(
+    connection: Connection, reply_id: str, person: str, place: Place, cause: Cause, matter: Matter, *, tell: bool
+) -> bool:
+    review, is_new = await open_review(connection, reply_id, person, place, cause, matter, tell=tell)
+    if is_new or (await get_review(connection, review.id, lock=True)).state in UNFINISHED:
+        return is_new
+    await make_move(connection, review.id, "reopen", Actor(person))
+    return True
+
+
+def _matter(reply: Reply, why: str) -> Matter:
+    checks = (f"{verdict.part} {verdict.serial}: {verdict.result.replace('_', ' ')}" for verdict in reply.verdicts)
+    return Matter(
+        typed=reply.message,
+        why=why,
+        question=reply.question,
+        details=(*reply.products, *checks),
+        products=reply.products,
+        documents=reply.documents,
+        reply=reply.id,
+    )

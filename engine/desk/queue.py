@@ -1,0 +1,122 @@
+"""The stored review queue. Each change and the messages that announce it share the caller's transaction."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import sqlalchemy as sa
+
+from engine.desk.review import TRANSITIONS, UNFINISHED, Actor, Cause, Event, Matter, Move, Refused, Review, next_state
+from engine.store.database import Connection, insert
+from engine.store.outbox import enqueue
+from engine.store.tables.reviews import review_events, reviews
+
+# Outbox kinds. The first shows a review as it now is; the others tell of one event.
+CARD = "review_card"
+TO_ASKER = "review_to_asker"
+TO_SUPERVISORS = "review_to_supervisors"
+
+MAX_TEXT = 2500
+
+
+async def get_review(connection: Connection, review_id: int, *, lock: bool = False) -> Review:
+    query = sa.select(reviews).where(reviews.c.id == review_id)
+    row = (await connection.execute(query.with_for_update() if lock else query)).mappings().first()
+    if row is None:
+        raise Refused("This request no longer exists.")
+    return Review.model_validate(row)
+
+
+async def find_reviews(connection: Connection, *conditions: sa.ColumnElement[bool]) -> list[Review]:
+    """Danger first, then the oldest."""
+    query = sa.select(reviews).where(*conditions).order_by(reviews.c.cause != "danger", reviews.c.id)
+    return [Review.model_validate(row) for row in (await connection.execute(query)).mappings()]
+
+
+async def unfinished(connection: Connection, person: str | None = None) -> list[Review]:
+    whose = [] if person is None else [reviews.c.person == person]
+    return await find_reviews(connection, reviews.c.state.in_(UNFINISHED), *whose)
+
+
+async def history(connection: Connection, review_id: int) -> list[Event]:
+    query = sa.select(review_events).where(review_events.c.review == review_id).order_by(review_events.c.id)
+    return [Event.model_validate(row) for row in (await connection.execute(query)).mappings()]
+
+
+async def open_review(
+    connection: Connection, key: str, person: str, place: Mapping[str, Any], cause: Cause, matter: Matter, *, tell: bool
+) -> tuple[Review, bool]:
+    """The review with this key, and whether it is new. With `tell`, the asker is told that it was opened."""
+    now = time.time()
+    row = {"key": key, "person": person, "place": dict(place), "cause": cause, "matter": matter.model_dump(mode="json")}
+    adding = insert(connection, reviews).values(**row, state="open", chases=0, created=now, changed=now)
+    added = await connection.scalar(adding.on_conflict_do_nothing().returning(reviews.c.id))
+    [review] = await find_reviews(connection, reviews.c.key == key)
+    if added is not None:
+        await _announce(connection, review, "open", person, kinds=[TO_ASKER] if tell else [])
+    return review, added is not None
+
+
+async def make_move(
+    connection: Connection,
+    review_id: int,
+    move: Move,
+    actor: Actor,
+    text: str = "",
+    *,
+    to: Actor | None = None,
+    private: bool = False,
+) -> Review:
+    """Makes one move of the table, or raises Refused. The row is locked, so of two who race the second is refused."""
+    review = await get_review(connection, review_id, lock=True)
+    state = next_state(review, move, actor)
+    text = text.strip()
+    if TRANSITIONS[move].needs_text and not text:
+        raise Refused("Write something first.")
+    if move != "add" and len(text) > MAX_TEXT:
+        raise Refused(f"That is too long. Keep it within {MAX_TEXT:,} characters.")
+    changes: dict[str, Any] = {"state": state, "owner": _next_owner(review, move, actor, to)}
+    # More words from the asker must not put off the chase of a review that already waited for a supervisor.
+    if move != "add" or review.state == "waiting":
+        changes |= {"changed": time.time(), "chases": 0}
+    await connection.execute(reviews.update().where(reviews.c.id == review_id).values(changes))
+    review = review.model_copy(update=changes)
+    calls = move in ("add", "reopen") or review.owner != actor.person
+    await _announce(connection, review, move, actor.person, text, private, [TO_ASKER, *[TO_SUPERVISORS] * calls])
+    return review
+
+
+async def remember_address(connection: Connection, review_id: int, **address: Any) -> None:
+    """Stores where the platform put the `card`, or the thread that the asker was `asked_in`."""
+    await connection.execute(reviews.update().where(reviews.c.id == review_id).values(address))
+
+
+def _next_owner(review: Review, move: Move, actor: Actor, to: Actor | None) -> str | None:
+    if move == "reassign":
+        if to is None or not to.is_supervisor:
+            raise Refused("Choose a supervisor.")
+        if to.person == review.owner:
+            raise Refused("This request is already taken.", holder=review.owner)
+        return to.person
+    if move == "reopen":
+        return None
+    return review.owner if move == "add" else actor.person
+
+
+async def _announce(
+    connection: Connection,
+    review: Review,
+    move: str,
+    person: str,
+    text: str = "",
+    private: bool = False,
+    kinds: list[str] | None = None,
+) -> None:
+    row = {"review": review.id, "move": move, "person": person, "text": text, "owner": review.owner, "private": private}
+    event = await connection.scalar(
+        review_events.insert().values(**row, created=time.time()).returning(review_events.c.id)
+    )
+    for kind in (CARD, *(kinds or [])):
+        # Two lanes, so that trouble with the review channel never holds up an answer.
+        lane = f"review:{review.id}:asker" if kind == TO_ASKER else f"review:{review.id}"
+        await enqueue(connection, kind, lane, {"review": review.id, "event": event}, f"{kind}:{event}")

@@ -1,0 +1,112 @@
+"""A question that waits for a person, and the table of what may happen to it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from engine.documents.model import Record
+
+State = Literal["open", "claimed", "waiting", "answered", "dismissed"]
+Move = Literal["claim", "reassign", "ask_back", "add", "answer", "dismiss", "reopen"]
+Cause = Literal["danger", "gave_up", "asked", "wrong", "failed"]
+# A `holder` is the supervisor who has the review, or any supervisor while nobody has it.
+Role = Literal["supervisor", "holder", "asker"]
+
+UNFINISHED: tuple[State, ...] = ("open", "claimed", "waiting")
+
+
+@dataclass(frozen=True)
+class Rule:
+    by: tuple[Role, ...]
+    leads: dict[State, State]
+    needs_text: bool = False
+
+
+TRANSITIONS: dict[Move, Rule] = {
+    "claim": Rule(("supervisor",), {"open": "claimed"}),
+    "reassign": Rule(("supervisor",), {"open": "claimed", "claimed": "claimed", "waiting": "waiting"}),
+    "ask_back": Rule(("holder",), {"open": "waiting", "claimed": "waiting", "waiting": "waiting"}, needs_text=True),
+    "add": Rule(("asker",), {"open": "open", "claimed": "claimed", "waiting": "claimed"}, needs_text=True),
+    "answer": Rule(("holder",), {"open": "answered", "claimed": "answered", "waiting": "answered"}, needs_text=True),
+    "dismiss": Rule(
+        ("holder",), {"open": "dismissed", "claimed": "dismissed", "waiting": "dismissed"}, needs_text=True
+    ),
+    "reopen": Rule(("supervisor", "asker"), {"answered": "open", "dismissed": "open"}),
+}
+
+
+class Matter(Record):
+    """What the supervisor needs to know. `typed` is the asker's own words; the rest may come from `documents`."""
+
+    typed: str
+    why: str
+    question: str = ""
+    details: tuple[str, ...] = ()
+    products: tuple[str, ...] = ()
+    documents: tuple[str, ...] = ()
+    reply: str | None = None
+
+
+class Review(Record):
+    id: int
+    person: str
+    place: dict[str, Any]
+    cause: Cause
+    matter: Matter
+    state: State
+    owner: str | None
+    card: dict[str, Any] | None
+    asked_in: str | None
+    chases: int
+    created: float
+    changed: float
+
+    @property
+    def urgent(self) -> bool:
+        return self.cause == "danger"
+
+
+class Event(Record):
+    """One move. `owner` had the review after it. `private` text goes to the asker alone, not to where they asked."""
+
+    id: int
+    review: int
+    move: Move | Literal["open"]
+    person: str
+    text: str
+    owner: str | None
+    private: bool
+    created: float
+
+
+@dataclass(frozen=True)
+class Actor:
+    person: str
+    is_supervisor: bool = False
+
+
+class Refused(Exception):
+    """Nothing was changed. The message is for the person who tried; `holder`, if set, is who has the review."""
+
+    def __init__(self, message: str, holder: str | None = None) -> None:
+        super().__init__(message)
+        self.holder = holder
+
+
+NOT_A_SUPERVISOR = "Only a supervisor can do that. Nothing was changed."
+
+
+def next_state(review: Review, move: Move, actor: Actor) -> State:
+    """Where the move leads. Raises Refused if this person may not make it now."""
+    rule = TRANSITIONS[move]
+    as_asker = "asker" in rule.by and actor.person == review.person
+    if not as_asker and rule.by == ("asker",):
+        raise Refused("Only the person who asked can do that. Nothing was changed.")
+    if not as_asker and not actor.is_supervisor:
+        raise Refused(NOT_A_SUPERVISOR)
+    if review.state not in UNFINISHED and review.state not in rule.leads:
+        raise Refused(f"This request is already {review.state}.")
+    if move == "reopen" and review.state in UNFINISHED:
+        raise Refused("This request is still open.")
+    if review.state not in rule.leads or (rule.by == ("holder",) and review.owner not in (None, actor.person)):
+        raise Refused("This request is already taken.", holder=review.owner)
+    return rule.leads[review.state]
