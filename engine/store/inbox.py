@@ -1,0 +1,18 @@
+"""Messages and clicks that were acknowledged, and wait to be worked on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.store.database import Database
+from engine.store.queue import Queue
+from engine.store.tables.queues import inbox
+
+INBOX = Queue(inbox)
+
+
+async def receive(
+    database: Database, kind: str, lane: str, payload: Mapping[str, Any], *, key: str, person: str, sent: float
+) -> None:
+    """Store what arrived, unless its `key` was seen before. A lane is worked in the order of `sent`."""
+    async with database.transaction() as connection:
+        await INBOX.add(connection, kind, lane, payload, key, person, position=sent)
