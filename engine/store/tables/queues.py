@@ -10,7 +10,7 @@ def _queue(name: str) -> sa.Table:
         name,
         metadata,
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
-        sa.Column("key", sa.Text, nullable=False, unique=True),
+        sa.Column("key", sa.Text, nullable=False),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("lane", sa.Text, nullable=False),
         # The order within a lane; the id breaks ties.
@@ -25,6 +25,7 @@ def _queue(name: str) -> sa.Table:
         sa.Column("due", sa.Double, nullable=False),
         sa.Column("lease", sa.Text),
         sa.Column("created", sa.Double, nullable=False, index=True),
+        sa.UniqueConstraint("key", name=f"uq_{name}_key"),
         sa.Index(f"ix_{name}_state_lane", "state", "lane"),
     )
 

@@ -61,7 +61,7 @@ def _create_queue(name: str) -> None:
     op.create_table(
         name,
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
-        sa.Column("key", sa.Text, nullable=False, unique=True),
+        sa.Column("key", sa.Text, nullable=False),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("lane", sa.Text, nullable=False),
         sa.Column("position", sa.Double, nullable=False),
@@ -72,5 +72,6 @@ def _create_queue(name: str) -> None:
         sa.Column("due", sa.Double, nullable=False),
         sa.Column("lease", sa.Text),
         sa.Column("created", sa.Double, nullable=False, index=True),
+        sa.UniqueConstraint("key", name=f"uq_{name}_key"),
         sa.Index(f"ix_{name}_state_lane", "state", "lane"),
     )
