@@ -22,7 +22,6 @@ _LONGEST_STORED_RESULT = 2000
 OnStep = Callable[[int, str], Awaitable[None]]
 
 
-
 async def run_agent(run: Run, planner: Planner, tools: Sequence[Tool], on_step: OnStep | None = None) -> Findings:
     steps: list[Step] = []
     while len(steps) < MAX_STEPS:

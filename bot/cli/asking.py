@@ -1,0 +1,59 @@
+"""Questions from the command line: one, or JSON Lines."""
+
+import asyncio
+import json
+import logging
+import secrets
+import sys
+
+from pydantic import BaseModel, ValidationError
+
+from engine.answer.lines import plain
+from engine.answer.reply import Reply
+from engine.conversation.assistant import Assistant
+from engine.conversation.message import Message
+from engine.documents.access import EVERYONE, group_set
+
+PERSON = "command-line"
+
+log = logging.getLogger(__name__)
+
+
+class Request(BaseModel, coerce_numbers_to_str=True):
+    question: str
+    groups: list[str] | None = None
+    thread: str | None = None
+
+
+async def ask(assistant: Assistant, request: Request) -> Reply:
+    groups = group_set([EVERYONE, *(request.groups or [])])
+    thread = request.thread or secrets.token_hex(8)
+    turn = await assistant.answer(Message(request.question, PERSON, groups, thread))
+    async with assistant.database.transaction() as connection:
+        await turn.save(connection)
+    return turn.reply
+
+
+def print_json(reply: Reply) -> None:
+    print(json.dumps(reply.as_contract()), flush=True)
+
+
+async def ask_batch(assistant: Assistant) -> None:
+    """Every line gets a reply, a bad one too, so that a caller never waits for ever or falls out of step."""
+    while line := await asyncio.to_thread(sys.stdin.buffer.readline):
+        if not line.strip():
+            continue
+        try:
+            reply = await ask(assistant, Request.model_validate_json(line.decode("utf-8-sig", "replace")))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = " ".join([*map(str, fault["loc"]), fault["msg"]])
+            reply = _failure(f'This line is not like {{"question": "...", "groups": ["a"], "thread": "t"}}: {cause}.')
+        except Exception:
+            log.exception("A question failed.")
+            reply = _failure("Something went wrong with this question. The log says what.")
+        print_json(reply)
+
+
+def _failure(text: str) -> Reply:
+    return Reply(id="", status="gave_up", lines=(plain(text),))

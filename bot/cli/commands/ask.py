@@ -1,0 +1,36 @@
+import asyncio
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import DEFAULT_DB, ConfigFile, Db, ModelName
+
+
+def command(
+    question: Annotated[str | None, typer.Argument(help="The question.")] = None,
+    db: Db = DEFAULT_DB,
+    groups: Annotated[str, typer.Option(help="The asker's groups besides everyone, such as a,b.")] = "",
+    thread: Annotated[str | None, typer.Option(help="Questions with the same thread are one conversation.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the reply as JSON.")] = False,
+    batch: Annotated[bool, typer.Option("--batch", help="JSON Lines in, JSON Lines out.")] = False,
+    config: ConfigFile = None,
+    model: ModelName = None,
+) -> None:
+    """Ask a question of the ingested documents."""
+    from bot.cli import asking
+    from bot.cli.config import load_config
+    from bot.cli.terminal import print_reply
+    from bot.cli.wiring import existing, open_assistant
+
+    if batch == (question is not None):
+        raise typer.BadParameter("Give a question, or --batch with questions on standard input.")
+
+    async def run() -> None:
+        async with open_assistant(existing(db), load_config(config), model) as assistant:
+            if question is None:
+                await asking.ask_batch(assistant)
+            else:
+                request = asking.Request(question=question, groups=groups.split(","), thread=thread)
+                (asking.print_json if as_json else print_reply)(await asking.ask(assistant, request))
+
+    asyncio.run(run())

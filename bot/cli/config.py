@@ -1,0 +1,35 @@
+"""The settings file, shoptalk.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from engine.errors import SetupError
+
+_DEFAULT_FILE = Path("shoptalk.toml")
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    slack: dict[str, Any] = {}
+
+
+def load_config(path: Path | None) -> Config:
+    """The named file; else shoptalk.toml in the working folder, if there is one; else the defaults."""
+    if path is None and not _DEFAULT_FILE.is_file():
+        return Config()
+    path = path or _DEFAULT_FILE
+    try:
+        return Config.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}. Check --config.") from error
+    except UnicodeDecodeError as error:
+        raise SetupError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise SetupError(f"Correct these settings in {path}: {faults}.") from error

@@ -1,0 +1,35 @@
+"""Who routes, plans and words one answer. Here it is rules; a language model takes over by subclassing."""
+
+import asyncio
+from collections.abc import Sequence
+
+from engine.agent.plans import chain, recall
+from engine.agent.tool import Call, Run, Tool
+from engine.answer.findings import Findings, Question, RouteName
+from engine.answer.reply import Reply
+from engine.answer.writer import Statement, quote
+from engine.recalls.question import is_recall_check
+from engine.routes.router import choose_route
+from engine.search.view import View
+
+
+class Mind:
+    """One is made for each message, so a subclass may count what that message has cost."""
+
+    async def route(self, question: Question, view: View) -> RouteName:
+        return await asyncio.to_thread(choose_route, question, view)
+
+    async def next_call(self, run: Run, tools: Sequence[Tool]) -> Call:
+        return await asyncio.to_thread(_next_by_rule, run)
+
+    async def write(self, question: Question, findings: Findings) -> list[Statement]:
+        return [quote(evidence) for evidence in findings.evidence]
+
+    def sign(self, reply: Reply) -> Reply:
+        """The last word on the composed reply: a model adds its costs, and says if it was down."""
+        return reply
+
+
+def _next_by_rule(run: Run) -> Call:
+    plan = recall if is_recall_check(run.question, run.view) else chain
+    return plan.next_call(run)

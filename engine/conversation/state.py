@@ -1,0 +1,58 @@
+"""What is remembered of one person in one thread. It holds details, never evidence, which is fetched afresh."""
+
+from typing import Literal
+
+from engine.answer.findings import Findings, Question, RouteName
+from engine.answer.reply import Reply
+from engine.documents.model import Record
+from engine.search.view import View
+from engine.text.identifiers import identifier_key, identifiers
+
+
+class Conversation(Record):
+    version: Literal[1] = 1
+    # The last question, standing alone. It is pending while `awaits` is set.
+    question: str = ""
+    products: tuple[str, ...] = ()
+    route: RouteName | None = None
+    awaits: Literal["product", "serial", "detail"] | None = None
+    options: tuple[str, ...] = ()
+    # The documents that gave `question` a word which the person did not type.
+    borrowed_from: tuple[str, ...] = ()
+    # The one identifier that the last answer gave, for "how many of those", and its document.
+    answer: tuple[str, str] | None = None
+    reply_id: str | None = None
+
+    def as_seen_through(self, view: View) -> "Conversation":
+        """Without what came from documents that are gone, or that the person may no longer read."""
+        products = tuple(product for product in self.products if product in view.products.names)
+        if not all(map(view.document, self.borrowed_from)):
+            return Conversation(products=products, reply_id=self.reply_id)
+        answer = self.answer if self.answer and view.document(self.answer[1]) else None
+        return self.model_copy(update={"products": products, "answer": answer})
+
+
+def remember(question: Question, borrowed_from: tuple[str, ...], findings: Findings, reply: Reply) -> Conversation:
+    return Conversation(
+        question=question.text,
+        products=question.products,
+        route=findings.route,
+        awaits=findings.awaits,
+        options=findings.options,
+        borrowed_from=borrowed_from,
+        answer=_answered_identifier(question, findings),
+        reply_id=reply.id,
+    )
+
+
+def _answered_identifier(question: Question, findings: Findings) -> tuple[str, str] | None:
+    cited = [*(passage for fact in findings.facts for passage in fact.evidence), *findings.evidence]
+    if not cited or findings.status != "answered":
+        return None
+    first = cited[0]
+    given = {identifier_key(name) for name in (*identifiers(question.text), *first.document.products)}
+    parts = list(dict.fromkeys(verdict.part for verdict in findings.verdicts))
+    for candidates in (parts, identifiers(first.lead), identifiers(first.quote)):
+        if len(new := [name for name in candidates if identifier_key(name) not in given]) == 1:
+            return new[0], first.document.id
+    return None

@@ -1,0 +1,30 @@
+"""A reply that is ready, and all that must be stored with it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from engine.answer.reply import Reply
+from engine.conversation.message import Message
+from engine.conversation.state import Conversation
+from engine.store.database import Connection
+from engine.store.replies import save_conversation, save_reply
+
+
+@dataclass(frozen=True)
+class Turn:
+    message: Message
+    reply: Reply
+    state: Conversation
+    # The person's reply before this one in the thread.
+    previous: Reply | None = None
+
+    async def save(
+        self, connection: Connection, place: Mapping[str, Any] | None = None, thread: str | None = None
+    ) -> None:
+        """`place` is the platform's address for later messages. `thread` moves the conversation there."""
+        person, moved_to = self.message.person, thread or self.message.thread
+        await save_reply(connection, moved_to, person, self.reply.model_dump(mode="json"))
+        await save_conversation(connection, moved_to, person, self.state.model_dump(mode="json"))
+        if moved_to != self.message.thread:
+            await save_conversation(connection, self.message.thread, person, Conversation().model_dump(mode="json"))

@@ -1,0 +1,34 @@
+"""Picks a question's route by rule, and runs the fixed routes. When unsure it is search."""
+
+from collections.abc import Callable
+
+from engine.answer.findings import Findings, Question, RouteName
+from engine.recalls.question import is_recall_check
+from engine.routes import calculate, compare, follow, listing, search
+from engine.search.view import View
+from engine.tables.chains import is_chain
+
+# In order: the first that applies wins. A recall check leads, since no other route can give a verdict.
+_TESTS: list[tuple[RouteName, Callable[[Question, View], bool]]] = [
+    ("agent", is_recall_check),
+    ("compare", compare.applies),
+    ("agent", is_chain),
+    ("calculate", calculate.applies),
+    ("list", listing.applies),
+    ("follow", follow.applies),
+]
+_FIXED: dict[RouteName, Callable[[Question, View], Findings | None]] = {
+    "compare": compare.run,
+    "calculate": calculate.run,
+    "list": listing.run,
+    "follow": follow.run,
+}
+
+
+def choose_route(question: Question, view: View) -> RouteName:
+    return next((name for name, applies in _TESTS if applies(question, view)), "search")
+
+
+def run_fixed_route(name: RouteName, question: Question, view: View) -> Findings:
+    findings = _FIXED[name](question, view) if name in _FIXED else None
+    return findings or search.run(question, view)
