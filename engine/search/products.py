@@ -1,11 +1,15 @@
 """The products that a reader's documents speak of, and how to spot them in a text."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.documents.model import Document, Product
+from engine.search.pieces import Piece
+from engine.search.terms import runs
 from engine.text.identifiers import identifier_pattern
+from engine.text.normalise import normalise
 
 
 @dataclass(frozen=True)
@@ -16,18 +20,28 @@ class Mention:
 
 
 class Products:
+    """A product exists for a reader when one of their documents is about it or names it."""
+
     def __init__(self, catalogue: Sequence[Product], documents: Sequence[Document]) -> None:
-        self.names = tuple(sorted({name for document in documents for name in document.products}))
-        aliases = {product.name: product.aliases for product in catalogue}
-        self._patterns: list[tuple[str, re.Pattern[str]]] = [
-            (name, identifier_pattern(form)) for name in self.names for form in (name, *aliases.get(name, ()))
-        ]
+        self._aliases = {product.name: product.aliases for product in catalogue}
+        self._named: dict[str, tuple[str, ...]] = {}
+        declared = {name for document in documents for name in document.products}
+        self._learn(declared | self._aliases.keys())
+        if undeclared := self._aliases.keys() - declared:
+            self._learn(declared | {name for d in documents for name in self._named_by(d) if name in undeclared})
 
     def mentions(self, text: str) -> list[Mention]:
         """Where normalised text names a product, in order. Of overlapping names the longest wins."""
-        found = [Mention(name, *match.span()) for name, pattern in self._patterns for match in pattern.finditer(text)]
+        present = set(runs(text)) if self._forms else set()
+        found = [
+            Mention(name, *match.span())
+            for run in present & self._forms.keys()
+            for name, needed, pattern in self._forms[run]
+            if needed <= present
+            for match in pattern.finditer(text)
+        ]
         kept: list[Mention] = []
-        for mention in sorted(found, key=lambda m: (m.start, -m.end)):
+        for mention in sorted(found, key=lambda m: (m.start, -m.end, m.product)):
             if not kept or mention.start >= kept[-1].end:
                 kept.append(mention)
         return kept
@@ -37,4 +51,35 @@ class Products:
 
     def of(self, document: Document) -> tuple[str, ...]:
         """The products that a document applies to; none means all."""
-        return document.products
+        return document.products or self._named_by(document)
+
+    def of_piece(self, piece: Piece) -> tuple[str, ...]:
+        """In a document about several products, a row or a heading that names some of them is about those alone."""
+        products = self.of(piece.document)
+        if len(products) < 2:
+            return products
+        for text in (piece.text, *reversed(piece.headings), _path_words(piece.document)):
+            if named := tuple(name for name in self.named_in(normalise(text)) if name in products):
+                return named
+        return products
+
+    def _learn(self, names: Iterable[str]) -> None:
+        self.names = tuple(sorted(names))
+        self._forms: defaultdict[str, list[tuple[str, set[str], re.Pattern[str]]]] = defaultdict(list)
+        for name in self.names:
+            for form in (name, *self._aliases.get(name, ())):
+                if needed := runs(form):
+                    self._forms[max(needed, key=len)].append((name, set(needed), identifier_pattern(form)))
+
+    def _named_by(self, document: Document) -> tuple[str, ...]:
+        if not self._forms:
+            return ()
+        if document.id not in self._named:
+            texts = [document.title, _path_words(document)]
+            texts += [text for section in document.sections for text in (*section.path, section.text)]
+            self._named[document.id] = self.named_in(normalise("\n".join(texts)))
+        return self._named[document.id]
+
+
+def _path_words(document: Document) -> str:
+    return re.sub(r"[/_.]", " ", document.file)

@@ -1,38 +1,31 @@
 """The one door to the documents."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 
 from engine.documents.access import Groups
 from engine.documents.library import Library
-from engine.documents.model import Block, Document, Section
-from engine.search.products import Products
-from engine.text.identifiers import identifier_pattern
-from engine.text.normalise import normalise, words
+from engine.documents.model import Document, Section
+from engine.search.index import Index
+from engine.search.keywords import Mask
+from engine.search.ranking import Hit, rank
+from engine.search.reading import Readings
+from engine.search.terms import runs
 
-
-@dataclass(frozen=True)
-class Hit:
-    """A section that matched, with its best piece: a part of a block, or a table row with its headers."""
-
-    document: Document
-    section: Section
-    block: Block
-    piece: str
-    score: float
-    row: int | None = None
+__all__ = ["Hit", "View"]
 
 
 class View:
     """What one set of groups may read. Nothing in it depends on the documents that they may not, but for safety."""
 
-    def __init__(self, library: Library, groups: Groups) -> None:
+    def __init__(self, library: Library, groups: Groups, readings: Readings | None = None) -> None:
+        """Without the shelf's `readings` it builds an index of its own, of keywords alone."""
         self.groups = groups
         readable = [document for document in library.documents if document.access.allows(groups)]
         self.documents = tuple(d for d in readable if d.id.casefold() not in library.superseded)
         # For `compare` alone.
         self.superseded = tuple(d for d in readable if d.id.casefold() in library.superseded)
-        self.products = Products(library.products, self.documents)
+        self._reading = (readings or Readings(Index.of(library), library.products)).of(self.documents)
+        self.products = self._reading.products
         self._by_id = {document.id.casefold(): document for document in self.documents}
         current = [notice for notice in library.notices if notice.document.casefold() not in library.superseded]
         self.notices = tuple(notice for notice in current if self.document(notice.document))
@@ -48,19 +41,23 @@ class View:
 
     def mentions(self, identifier: str) -> list[tuple[Document, Section]]:
         """Every section that holds this identifier, however it is typed."""
-        pattern = identifier_pattern(identifier)
-        return [(d, s) for d in self.documents for s in d.sections if pattern.search(normalise(s.text))]
+        return self._reading.mentions(identifier)
 
     def knows_word(self, word: str) -> bool:
-        return any(word.casefold() in words(s.text) for d in self.documents for s in d.sections)
+        parts = runs(word)
+        return bool(self._reading.word_frequency(parts[0]) if len(parts) == 1 else self.mentions(word))
 
-    def search(self, query: str, products: Sequence[str] = (), limit: int = 5) -> list[Hit]:
-        """The best sections, best first, from documents that apply to any of `products`. Blocks: call off the loop."""
-        wanted = set(words(query))
-        hits = [
-            Hit(d, s, s.blocks[0], s.text, len(wanted & set(words(f"{s.heading} {s.text}"))))
-            for d in self.documents
-            if not products or not self.products.of(d) or set(products) & set(self.products.of(d))
-            for s in d.sections
-        ]
-        return sorted((hit for hit in hits if hit.score), key=lambda hit: -hit.score)[:limit]
+    def search(
+        self, query: str, products: Sequence[str] = (), limit: int = 5, documents: Collection[str] | None = None
+    ) -> list[Hit]:
+        """The best sections, best first. Blocks: call it off the loop.
+
+        They come from what applies to any of `products`, and from the documents with these ids if any are given.
+        """
+        return rank(self._reading, query, self._allowed(products, documents), limit)
+
+    def _allowed(self, products: Sequence[str], documents: Collection[str] | None) -> Mask:
+        allowed = self._reading.about([None, *products]) if products else self._reading.readable
+        if documents is None:
+            return allowed
+        return allowed & self._reading.index.pieces_in([d for d in map(self.document, documents) if d])

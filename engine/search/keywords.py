@@ -1,0 +1,86 @@
+"""BM25 as rank-bm25 defines it, scored from postings that all readers share."""
+
+import math
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+from rank_bm25 import BM25Okapi
+
+Mask = NDArray[np.bool_]
+Numbers = NDArray[np.int32]
+Scores = NDArray[np.float32]
+
+_NOWHERE: Numbers = np.empty(0, np.int32)
+
+
+class Postings:
+    """For each term, the passages that hold it and how often."""
+
+    def __init__(self, passages: Iterable[Sequence[str]]) -> None:
+        lists: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
+        lengths = array("i")
+        for number, terms in enumerate(passages):
+            lengths.append(len(terms))
+            for term, count in Counter(terms).items():
+                lists[term].extend((number, count))
+        self.lengths: Numbers = np.array(lengths, np.int32)
+        self.terms = {term: number for number, term in enumerate(lists)}
+        self._starts = np.cumsum([0, *(len(pairs) // 2 for pairs in lists.values())])
+        pairs = np.frombuffer(b"".join(lists.values()), np.int32)
+        self._passages, self._counts = pairs[::2].copy(), pairs[1::2].astype(np.float32)
+
+    def holding(self, term: str) -> Numbers:
+        return self._passages[self._span(term)]
+
+    def counts(self, term: str) -> Scores:
+        return self._counts[self._span(term)]
+
+    def holding_all(self, terms: Iterable[str]) -> Numbers:
+        lists = sorted(map(self.holding, terms), key=len) or [_NOWHERE]
+        return reduce(lambda some, more: some[np.isin(some, more, assume_unique=True)], lists)
+
+    def frequencies(self, readable: Mask) -> Numbers:
+        """For each of `terms`, how many readable passages hold it."""
+        return np.add.reduceat(readable[self._passages], self._starts[:-1], dtype=np.int32)
+
+    def _span(self, term: str) -> slice:
+        number = self.terms.get(term)
+        return slice(0) if number is None else slice(self._starts[number], self._starts[number + 1])
+
+
+class Keywords(BM25Okapi):  # type: ignore[misc]
+    """Scores the readable passages as if no others existed. The others score zero."""
+
+    def __init__(self, postings: Postings, readable: Mask, k1: float = 1.2, b: float = 0.75) -> None:
+        # The stock constructor would copy the corpus for each reader, and divides by zero on an empty one.
+        self.k1, self.b = k1, b
+        self.corpus_size = int(readable.sum())
+        self.avgdl = max(int(postings.lengths[readable].sum()), 1) / max(self.corpus_size, 1)
+        self._postings = postings
+        self._frequencies = postings.frequencies(readable)
+        self._damping = np.where(readable, k1 * (1 - b + b * postings.lengths / self.avgdl), np.inf).astype(np.float32)
+
+    def frequency(self, term: str) -> int:
+        number = self._postings.terms.get(term)
+        return 0 if number is None else int(self._frequencies[number])
+
+    def rarity(self, term: str) -> float:
+        """Lucene's idf. The stock one is zero or negative for a word in half the passages."""
+        frequency = self.frequency(term)
+        return math.log1p((self.corpus_size - frequency + 0.5) / (frequency + 0.5))
+
+    def get_scores(self, query: Iterable[str]) -> Scores:
+        scores = np.zeros(len(self._damping), np.float32)
+        for term in query:
+            np.add.at(scores, *self.term_scores(term))
+        return scores
+
+    def term_scores(self, term: str) -> tuple[Numbers, Scores]:
+        passages, counts = self._postings.holding(term), self._postings.counts(term)
+        return passages, counts * np.float32(self.rarity(term) * (self.k1 + 1)) / (
+            counts + self._damping.take(passages)
+        )

@@ -1,0 +1,66 @@
+"""Cuts documents into the small pieces that are searched: a few sentences, or a table row with its headers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from engine.documents.model import Block, Document, Section
+from engine.text.sentences import sentence_spans
+
+_PIECE_CHARS = 350
+# A longer table is data. Keywords and identifiers find its rows, and vectors would only cost time.
+_EMBEDDED_ROWS = 150
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """Either `row` of the block's table, or the characters from `start` to `end` of its text."""
+
+    document: Document
+    section: Section
+    block: Block
+    start: int = 0
+    end: int = 0
+    row: int | None = None
+
+    @property
+    def text(self) -> str:
+        if self.block.table and self.row is not None:
+            return self.block.table.row_text(self.row)
+        return self.block.full_text[self.start : self.end]
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """What the piece stands under, from the document's title down."""
+        caption = (self.block.table.caption,) if self.block.table and self.block.table.caption else ()
+        title = () if self.document.title.casefold() in self.section.path[0].casefold() else (self.document.title,)
+        return (*title, *self.section.path, *caption)
+
+    @property
+    def passage(self) -> str:
+        """The piece as the encoders read it."""
+        return f"{' > '.join(self.headings)}: {self.text}"
+
+    @property
+    def is_embedded(self) -> bool:
+        return self.block.table is None or len(self.block.table.rows) <= _EMBEDDED_ROWS
+
+
+def pieces_of(document: Document) -> Iterator[Piece]:
+    for section in document.sections:
+        for block in section.blocks:
+            if block.table:
+                yield from (Piece(document, section, block, row=row) for row in range(len(block.table.rows)))
+            else:
+                yield from (Piece(document, section, block, start, end) for start, end in _spans(block.text))
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """Runs of whole sentences, each as long as fits."""
+    start = end = None
+    for begin, finish in sentence_spans(text, longest=_PIECE_CHARS * 2):
+        if start is not None and end is not None and finish - start > _PIECE_CHARS:
+            yield start, end
+            start = None
+        start, end = begin if start is None else start, finish
+    if start is not None and end is not None:
+        yield start, end

@@ -1,0 +1,70 @@
+"""The index as one set of readable documents sees it. Every statistic here counts those documents alone."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from engine.documents.model import Document, Product, Section
+from engine.search.index import Index
+from engine.search.keywords import Keywords, Mask
+from engine.search.products import Products
+from engine.search.terms import runs
+from engine.text.identifiers import identifier_pattern
+from engine.text.normalise import normalise
+
+
+class Reading:
+    def __init__(self, index: Index, catalogue: Sequence[Product], documents: Sequence[Document]) -> None:
+        self.index = index
+        self.products = Products(catalogue, documents)
+        self.readable = index.pieces_in(documents)
+        self._sections = self.readable[index.starts[:-1]]
+        self.piece_keywords = Keywords(index.piece_terms, self.readable)
+        self.section_keywords = Keywords(index.section_terms, self._sections)
+        self._word_frequencies = index.section_words.frequencies(self._sections)
+        about: defaultdict[str | None, list[int]] = defaultdict(list)
+        for number in np.flatnonzero(self.readable).tolist():
+            for product in self.products.of_piece(index.pieces[number]) or (None,):
+                about[product].append(number)
+        self._about = {product: np.array(numbers, np.int32) for product, numbers in about.items()}
+
+    def about(self, products: Sequence[str | None]) -> Mask:
+        """The readable pieces that are about any of these products. None stands for those that are about all."""
+        mask = np.zeros_like(self.readable)
+        for product in self._about.keys() & set(products):
+            mask[self._about[product]] = True
+        return mask
+
+    def word_frequency(self, word: str) -> int:
+        """How many sections hold this folded run of letters or digits."""
+        number = self.index.section_words.terms.get(word)
+        return 0 if number is None else int(self._word_frequencies[number])
+
+    def mentions(self, identifier: str) -> list[tuple[Document, Section]]:
+        numbers = self.index.section_words.holding_all(runs(identifier))
+        pieces = [self.index.pieces[start] for start in self.index.starts[numbers[self._sections[numbers]]]]
+        pattern = identifier_pattern(identifier)
+        return [
+            (piece.document, piece.section)
+            for piece in pieces
+            if pattern.search(normalise(f"{piece.section.heading}\n{piece.section.text}"))
+        ]
+
+
+class Readings:
+    """Groups that may read the same documents share one reading, for as long as a view holds it."""
+
+    def __init__(self, index: Index, catalogue: Sequence[Product]) -> None:
+        self._index, self._catalogue = index, catalogue
+        self._made: WeakValueDictionary[tuple[str, ...], Reading] = WeakValueDictionary()
+        self._making = threading.Lock()
+
+    def of(self, documents: Sequence[Document]) -> Reading:
+        key = tuple(document.id for document in documents)
+        with self._making:
+            if (reading := self._made.get(key)) is None:
+                reading = self._made[key] = Reading(self._index, self._catalogue, documents)
+            return reading

@@ -1,0 +1,43 @@
+"""The terms that keyword search compares: stems of words, numbers, and whole identifiers."""
+
+import re
+import threading
+from functools import lru_cache
+
+import Stemmer
+
+from engine.search.english import STOP_WORDS, american
+from engine.text.identifiers import identifier_key, is_identifier
+from engine.text.normalise import fold
+
+TOKEN = re.compile(r"[^\W_]+(?:[-_./][^\W_]+)*")
+_RUN = re.compile(r"\d+|[^\W\d_]+")
+
+_stemmer = Stemmer.Stemmer("english")
+_stemming = threading.Lock()
+
+
+def runs(text: str) -> list[str]:
+    """The folded runs of letters and of digits, which are the same however an identifier is typed."""
+    return _RUN.findall(fold(text))
+
+
+def terms(text: str) -> list[str]:
+    return [term for token in TOKEN.findall(fold(text)) for term in _token_terms(token)]
+
+
+def stem(word: str) -> str:
+    with _stemming:
+        return str(_stemmer.stemWord(american(word)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _token_terms(token: str) -> tuple[str, ...]:
+    parts = _RUN.findall(token)
+    stems = [stem(part) for part in parts if part not in STOP_WORDS]
+    if len(parts) > 1 and is_identifier(token):
+        return (identifier_key(token), *stems)
+    if "-" in token and token.replace("-", "").isalpha():
+        # Wi-Fi is also typed wifi.
+        return (stem("".join(parts)), *stems)
+    return tuple(stems)
