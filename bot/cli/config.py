@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from engine.desk.settings import DeskSettings
 from engine.errors import SetupError
 
 _DEFAULT_FILE = Path("shoptalk.toml")
@@ -14,6 +15,7 @@ _DEFAULT_FILE = Path("shoptalk.toml")
 class Config(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    desk: DeskSettings = DeskSettings()
     slack: dict[str, Any] = {}
 
 

@@ -33,7 +33,7 @@ def finish(run: Run, arguments: Finish) -> tuple[Findings, list[str]]:
 
 def give_up(run: Run, reason: str) -> Findings:
     """Hands the question to a person. A warning that code established still stands; an all-clear does not."""
-    handed = Fact((plain("I could not work this out, so I have passed it to a supervisor."),))
+    handed = Fact((plain("I could not work this out, so it is one for a supervisor."),))
     established = _established(run)
     if any(verdict.result == "affected" for verdict in established.verdicts):
         return replace(established, status="gave_up", caveats=(*established.caveats, handed), stop_reason=reason)

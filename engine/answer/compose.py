@@ -87,6 +87,8 @@ def _source(evidence: Evidence) -> Line:
         text += f": {section.heading}"
     if page := _page(evidence):
         text += f", page {page}"
+    if evidence.superseded:
+        text += " (superseded)"
     return Line(style="source", text=text, url=_link(evidence))
 
 

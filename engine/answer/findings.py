@@ -29,6 +29,7 @@ class Evidence:
     quote: str
     lead: str = ""
     page: int | None = None
+    superseded: bool = False
 
     @property
     def label(self) -> str:

@@ -18,6 +18,8 @@ from engine.conversation.phrasing import reads_as_question
 from engine.conversation.smalltalk import smalltalk
 from engine.conversation.state import Conversation, remember
 from engine.conversation.turn import Turn
+from engine.desk.intercept import intercept, needs_person
+from engine.desk.settings import DeskSettings
 from engine.routes.router import run_fixed_route
 from engine.search.shelf import Shelf
 from engine.search.view import View
@@ -32,16 +34,19 @@ _TOO_LONG = f"That is more than I can take in one message. Please ask again in u
 
 
 class Assistant:
-    def __init__(self, database: Database, shelf: Shelf, new_mind: Callable[[], Mind] = Mind) -> None:
+    def __init__(
+        self, database: Database, shelf: Shelf, desk: DeskSettings | None = None, new_mind: Callable[[], Mind] = Mind
+    ) -> None:
         self.database = database
         self.shelf = shelf
+        self.desk = desk or DeskSettings()
         self._new_mind = new_mind
 
     async def answer(self, message: Message, on_step: OnStep | None = None) -> Turn:
         """Works out the reply. Nothing is stored until the caller saves the turn."""
         view = await self.shelf.view(message.groups)
         state, previous = await self._recollect(message, view)
-        if aside := await asyncio.to_thread(self._aside, message.text, view):
+        if aside := await asyncio.to_thread(self._aside, message.text, state, view):
             # It leaves a pending question pending.
             reply = compose(Question(""), aside, []).model_copy(update={"message": message.text[:LONGEST_MESSAGE]})
             return Turn(message, reply, state, previous)
@@ -62,7 +67,9 @@ class Assistant:
         text = normalise(message.text[:LONGEST_MESSAGE])
         if previous is None:
             return False
-        return (follows_bot and reads_as_question(text)) or await asyncio.to_thread(settles, text, state, view)
+        if needs_person(text, self.desk) or (follows_bot and reads_as_question(text)):
+            return True
+        return await asyncio.to_thread(settles, text, state, view)
 
     async def _recollect(self, message: Message, view: View) -> tuple[Conversation, Reply | None]:
         async with self.database.reading() as connection:
@@ -71,8 +78,10 @@ class Assistant:
             previous = await load_reply(connection, state.reply_id) if state.reply_id else None
         return state, Reply.model_validate(previous.reply) if previous else None
 
-    def _aside(self, text: str, view: View) -> Findings | None:
+    def _aside(self, text: str, state: Conversation, view: View) -> Findings | None:
         """The reply to a message that is no question for the documents."""
+        if for_a_person := intercept(normalise(text[:LONGEST_MESSAGE]), view, self.desk, state.products):
+            return for_a_person
         if len(text) > LONGEST_MESSAGE:
             return Findings("clarify", facts=(Fact((plain(_TOO_LONG),)),))
         return smalltalk(normalise(text), view)

@@ -7,6 +7,7 @@ from typing import Any
 from engine.answer.reply import Reply
 from engine.conversation.message import Message
 from engine.conversation.state import Conversation
+from engine.desk.escalation import on_reply
 from engine.store.database import Connection
 from engine.store.replies import save_conversation, save_reply
 
@@ -26,5 +27,6 @@ class Turn:
         person, moved_to = self.message.person, thread or self.message.thread
         await save_reply(connection, moved_to, person, self.reply.model_dump(mode="json"))
         await save_conversation(connection, moved_to, person, self.state.model_dump(mode="json"))
+        await on_reply(connection, self.reply, person, place, self.previous)
         if moved_to != self.message.thread:
             await save_conversation(connection, self.message.thread, person, Conversation().model_dump(mode="json"))
