@@ -11,8 +11,8 @@ from rapidfuzz import fuzz
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section, Table
 from engine.text.normalise import fold
+from engine.text.sentences import sentence_spans
 
-_SENTENCE_END = re.compile(r"\n|(?<=[^\d\s][.!?]) (?=[A-Z])|(?<=\w\d[.!?]) (?=[A-Z])")
 _STEP_NUMBER = re.compile(r"^\s*(?:\d+\.|-) ")
 _UNIT_IN_HEADER = re.compile(r"(.*?)\s*[(\[](.+)[)\]]")
 _ALIKE = 60
@@ -86,7 +86,7 @@ def _section_units(document: Document, section: Section) -> Iterator[Unit]:
         if block.table:
             yield from _rows(document, section, block.table, block.page)
             continue
-        for sentence in filter(None, map(str.strip, _SENTENCE_END.split(block.text))):
+        for sentence in (block.text[start:end].strip() for start, end in sentence_spans(block.text)):
             yield Unit(Evidence(document, section, sentence, page=block.page), sentence)
 
 

@@ -1,12 +1,170 @@
 """The `follow` route: the best evidence, plus one hop along a link, document id or part number."""
 
-from engine.answer.findings import Findings, Question
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from engine.answer.findings import Evidence, Fact, Findings, Question
+from engine.answer.lines import note, quoted
+from engine.documents.model import Document
+from engine.routes.references import Reference, part_references, passages, references
+from engine.routes.search import best_evidence
+from engine.search.terms import TOKEN, terms
 from engine.search.view import View
+from engine.text.identifiers import identifier_pattern, identifiers
+from engine.text.normalise import normalise
+
+_REFERS = re.compile(
+    r"\b(?:(?:points?|refers?|sends?|links?|directs?) (?:me |you |us )?to|referenced|referred to|linked"
+    r"|says to (?:see|follow)|(?:another|other|some|separate) (?:doc|document|procedure|page|manual|guide))\b",
+    re.IGNORECASE,
+)
+_WANTS_STEPS = re.compile(
+    r"\b(?:steps|walk me|talk me|procedure|instructions|what (?:do|should) (?:i|we) do|what now"
+    r"|how (?:do (?:i|we) |to )(?:fix|repair|clear|solve|deal)|(?:the|to) fix)\b",
+    re.IGNORECASE,
+)
+_MOST_ORIGINS = 3
+_LONGEST_PROCEDURE = 2000
 
 
 def applies(question: Question, view: View) -> bool:
-    return False
+    if _REFERS.search(question.text):
+        return True
+    wants_steps = _WANTS_STEPS.search(question.text) is not None
+    return any(wants_steps or _rest(question, ref.origin, view) for ref in _from_identifiers(question, view))
 
 
 def run(question: Question, view: View) -> Findings | None:
+    leads = _from_identifiers(question, view) or _from_named_documents(question, view) or _from_search(question, view)
+    for reference in leads[:_MOST_ORIGINS]:
+        if evidence := _answer_in(reference, question, view) or _likely_in(reference, question, view):
+            return _findings(reference, evidence)
     return None
+
+
+def onward(question: Question, view: View, searched: Findings) -> Findings:
+    """Search's findings, or better ones if its best passage only says where the answer is."""
+    if searched.status == "answered" and not any(passage.lead for passage in searched.evidence):
+        leads = [ref for passage in searched.evidence[:1] for ref in _pointing(_sentences(passage), question, view)]
+    elif searched.status == "not_found":
+        leads = _from_search(question, view, parts_too=True)
+    else:
+        return searched
+    for reference in leads[:_MOST_ORIGINS]:
+        if _rest(question, reference.origin, view) and (evidence := _answer_in(reference, question, view)):
+            if searched.status == "answered":
+                return replace(searched, route="follow", evidence=(*searched.evidence, *evidence))
+            return _findings(reference, evidence)
+    return searched
+
+
+def _findings(reference: Reference, evidence: tuple[Evidence, ...]) -> Findings:
+    origin = Fact((note("I got there from:"), *quoted(reference.origin.quote)), (reference.origin,))
+    return Findings("answered", "follow", evidence=evidence, caveats=(origin,))
+
+
+def _for_product(document: Document, question: Question, view: View) -> bool:
+    about = view.products.of(document)
+    return not (about and question.products) or not set(about).isdisjoint(question.products)
+
+
+def _references(origins: Iterable[Evidence], question: Question, view: View) -> list[Reference]:
+    found = (reference for origin in origins for reference in references(origin, view))
+    return [reference for reference in found if _for_product(reference.target, question, view)]
+
+
+def _from_identifiers(question: Question, view: View) -> list[Reference]:
+    """From the rows and sentences about a code in the question, if there are few enough to be about it alone."""
+    for name in identifiers(question.text):
+        places = [(d, s) for d, s in view.mentions(name) if _for_product(d, question, view)]
+        if view.products.named_in(name) or view.document(name) or len(places) > _MOST_ORIGINS:
+            continue
+        pattern = identifier_pattern(name)
+        origins = [p for place in places for p in passages(*place) if pattern.search(normalise(p.quote))]
+        found = _references(origins, question, view) if len(origins) <= _MOST_ORIGINS else []
+        if len({reference.target.id for reference in found}) == 1:
+            return found
+    return []
+
+
+def _from_named_documents(question: Question, view: View) -> list[Reference]:
+    named = filter(None, map(view.document, TOKEN.findall(question.text)))
+    origins = (passage for d in named for section in d.sections for passage in passages(d, section))
+    return sorted(_references(origins, question, view), key=lambda ref: -_shared(question, ref.origin, view))
+
+
+def _from_search(question: Question, view: View, *, parts_too: bool = False) -> list[Reference]:
+    hits = view.search(question.text, question.products, _MOST_ORIGINS + 2)
+    # With no product named, one product's document is no ground to start from.
+    general = [hit for hit in hits if question.products or not view.products.of(hit.document)]
+    origins = [passage for hit in general for passage in passages(hit.document, hit.section)]
+    found = _pointing(origins, question, view)
+    if parts_too:
+        about = [origin for origin in origins[:100] if _shared(question, origin, view)]
+        found += [reference for origin in about for reference in part_references(origin, view)]
+    return [reference for reference in found if _for_product(reference.target, question, view)]
+
+
+def _pointing(origins: Iterable[Evidence], question: Question, view: View) -> list[Reference]:
+    """The references of those passages that are about the question, the closest first."""
+    found = [ref for ref in _references(origins, question, view) if _shared(question, ref.origin, view)]
+    return sorted(found, key=lambda reference: -_shared(question, reference.origin, view))
+
+
+def _sentences(evidence: Evidence) -> Iterator[Evidence]:
+    return (passage for passage in passages(evidence.document, evidence.section) if passage.quote in evidence.quote)
+
+
+def _own_words(question: Question, view: View) -> list[str]:
+    """Without the products, documents and pointing words, which only say where to start."""
+    text = question.text
+    for mention in reversed(view.products.mentions(text)):
+        text = text[: mention.start] + text[mention.end :]
+    return [word for word in TOKEN.findall(_REFERS.sub(" ", text)) if word.isalpha() or not view.document(word)]
+
+
+def _shared(question: Question, origin: Evidence, view: View) -> int:
+    return len(set(terms(" ".join(_own_words(question, view)))) & set(terms(origin.quote)))
+
+
+def _rest(question: Question, origin: Evidence, view: View) -> str:
+    """The question without the words that the pointing passage accounts for; empty if nothing is left to ask."""
+    accounted = set(terms(origin.quote))
+    rest = " ".join(word for word in _own_words(question, view) if accounted.isdisjoint(terms(word)))
+    return rest if terms(rest) else ""
+
+
+def _answer_in(reference: Reference, question: Question, view: View) -> tuple[Evidence, ...]:
+    rest = _rest(question, reference.origin, view)
+    if _WANTS_STEPS.search(_REFERS.sub(" ", question.text)) and (steps := _procedure(reference)):
+        return steps
+    return best_evidence(Question(rest, question.products), view, [reference.target.id]) if rest else ()
+
+
+def _likely_in(reference: Reference, question: Question, view: View) -> tuple[Evidence, ...]:
+    """The asker knows that the answer is in the target, so a section headed by one of their words will do."""
+    wanted = set(terms(_rest(question, reference.origin, view)))
+    headed = [section for section in reference.target.sections if wanted & set(terms(section.heading))]
+    section = reference.section or next(iter(headed), None)
+    if section and len(section.text) <= _LONGEST_PROCEDURE:
+        return (Evidence(reference.target, section, section.text),)
+    return _procedure(reference) if _REFERS.search(question.text) else ()
+
+
+def _procedure(reference: Reference) -> tuple[Evidence, ...]:
+    """The target's one list of steps, whole, after the warnings that come before it."""
+    document = reference.target
+    sections = [reference.section] if reference.section else document.sections
+    with_steps = [section for section in sections if any(block.kind == "steps" for block in section.blocks)]
+    if len(with_steps) != 1:
+        return ()
+    steps = with_steps[0]
+    warnings = [
+        Evidence(document, section, block.text, page=block.page)
+        for section in document.sections[: steps.number - 1]
+        for block in section.blocks
+        if block.kind == "warning"
+    ]
+    evidence = (*warnings, Evidence(document, steps, steps.text))
+    return evidence if sum(len(passage.quote) for passage in evidence) <= _LONGEST_PROCEDURE else ()

@@ -31,4 +31,4 @@ def choose_route(question: Question, view: View) -> RouteName:
 
 def run_fixed_route(name: RouteName, question: Question, view: View) -> Findings:
     findings = _FIXED[name](question, view) if name in _FIXED else None
-    return findings or search.run(question, view)
+    return findings or follow.onward(question, view, search.run(question, view))
