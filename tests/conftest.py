@@ -1,9 +1,41 @@
+import asyncio
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
+from engine.ingest import ingest
 from engine.store.database import Database
+from tests.support.library import DEALER, read_folder
 
 
 @pytest.fixture
 async def database(tmp_path):
     async with Database.open(str(tmp_path / "test.db")) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def dealer_library():
+    return read_folder(DEALER)[0]
+
+
+@pytest.fixture(scope="session")
+def dealer_db_template(tmp_path_factory):
+    """The sample folder, ingested once. Never write to it: take `dealer_db`."""
+    path = tmp_path_factory.mktemp("dealer") / "dealer.db"
+
+    async def fill():
+        async with Database.open(str(path)) as database:
+            await ingest(DEALER, database)
+
+    # In a thread of its own, since the test that first asks for it may already have a loop.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, fill()).result()
+    return path
+
+
+@pytest.fixture
+def dealer_db(dealer_db_template, tmp_path):
+    """The path, as text, of this test's own database with the sample folder in it."""
+    return str(shutil.copy(dealer_db_template, tmp_path / "dealer.db"))

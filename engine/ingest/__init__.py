@@ -1,1 +1,7 @@
-"""Makes the database hold exactly one folder's documents."""
+"""Makes the database hold exactly a folder's documents."""
+
+from engine.ingest.report import Report
+from engine.ingest.run import Progress, ingest
+from engine.ingest.watch import watch
+
+__all__ = ["Progress", "Report", "ingest", "watch"]

@@ -1,13 +1,128 @@
 """The stored library."""
 
+import asyncio
+import datetime
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
 from engine.documents.library import Library
-from engine.store.database import Database
+from engine.documents.model import Document, Product, Record
+from engine.documents.recalls.model import Notice
+from engine.documents.skill import Skill
+from engine.store.database import Connection, Database
+from engine.store.tables.library import documents, library
+
+FOLDER = "folder"
+_FROM_FOLDER = documents.c.origin == FOLDER
+
+
+class _Catalogue(Record):
+    """All that a folder gives besides its documents."""
+
+    products: tuple[Product, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    skills: tuple[Skill, ...] = ()
+    unread_files: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class PackedLibrary:
+    """A folder's library as rows, made before the transaction so that the write lock is held briefly."""
+
+    rows: list[dict[str, Any]]
+    catalogue: str
+    fingerprint: str
+    ingested: datetime.date | None
+
+
+@dataclass(frozen=True)
+class FolderState:
+    fingerprint: str
+    # Every stored file, with the ids that it supersedes.
+    withdrawals: dict[str, tuple[str, ...]]
 
 
 async def library_generation(database: Database) -> int:
     """A number that grows with every change to the library; 0 before the first ingestion."""
-    raise NotImplementedError
+    async with database.reading() as connection:
+        return int((await connection.execute(sa.select(library.c.generation))).scalar_one())
 
 
 async def load_library(database: Database) -> Library:
-    raise NotImplementedError
+    async with database.reading() as connection:
+        head = (await connection.execute(sa.select(library.c.catalogue, library.c.ingested))).one()
+        rows = (await connection.execute(sa.select(documents.c.origin, documents.c.body))).all()
+    return await asyncio.to_thread(_unpack, head.catalogue, head.ingested, rows)
+
+
+def _unpack(catalogue: str, ingested: datetime.date | None, rows: Sequence[sa.Row[Any, Any]]) -> Library:
+    by_id: dict[str, Document] = {}
+    # Should a document from elsewhere have the id of a file, the file wins.
+    for row in sorted(rows, key=lambda row: row.origin == FOLDER):
+        document = Document.model_validate_json(row.body)
+        by_id[document.id.casefold()] = document
+    ordered = tuple(sorted(by_id.values(), key=lambda document: (document.file, document.id)))
+    return Library(documents=ordered, ingested=ingested, **dict(_Catalogue.model_validate_json(catalogue)))
+
+
+async def put_document(connection: Connection, document: Document, origin: str) -> None:
+    """Adds or replaces a document that comes from no file. Ingestion leaves it alone."""
+    await remove_document(connection, document.id)
+    await connection.execute(documents.insert(), _row(document, origin))
+
+
+async def remove_document(connection: Connection, document_id: str) -> None:
+    """Removes what `put_document` added, if it is there."""
+    await connection.execute(library.update().values(generation=library.c.generation + 1))
+    await connection.execute(documents.delete().where(~_FROM_FOLDER, documents.c.id == document_id.casefold()))
+
+
+def pack(folder: Library) -> PackedLibrary:
+    rows = [_row(document, FOLDER) for document in folder.documents]
+    catalogue = _Catalogue(**{name: getattr(folder, name) for name in _Catalogue.model_fields}).model_dump_json()
+    return PackedLibrary(rows, catalogue, _digest(catalogue + "".join(row["digest"] for row in rows)), folder.ingested)
+
+
+async def folder_state(database: Database) -> FolderState:
+    async with database.reading() as connection:
+        fingerprint = (await connection.execute(sa.select(library.c.fingerprint))).scalar_one()
+        rows = await connection.execute(sa.select(documents.c.file, documents.c.supersedes).where(_FROM_FOLDER))
+        return FolderState(fingerprint, {row.file: tuple(row.supersedes) for row in rows})
+
+
+async def replace_folder(connection: Connection, packed: PackedLibrary, expected: FolderState) -> bool:
+    """Writes what differs. False, with nothing written, if someone stored another library since `expected`."""
+    current = (await connection.execute(sa.select(library.c.fingerprint).with_for_update())).scalar_one()
+    if current == packed.fingerprint:
+        return True
+    if current != expected.fingerprint:
+        return False
+    stored = (await connection.execute(sa.select(documents.c.id, documents.c.digest).where(_FROM_FOLDER))).all()
+    wanted, present = {row["digest"] for row in packed.rows}, {row.digest for row in stored}
+    if stale := [{"stale": row.id} for row in stored if row.digest not in wanted]:
+        await connection.execute(documents.delete().where(_FROM_FOLDER, documents.c.id == sa.bindparam("stale")), stale)
+    if fresh := [row for row in packed.rows if row["digest"] not in present]:
+        await connection.execute(documents.insert(), fresh)
+    head = {"fingerprint": packed.fingerprint, "catalogue": packed.catalogue, "ingested": packed.ingested}
+    await connection.execute(library.update().values(generation=library.c.generation + 1, **head))
+    return True
+
+
+def _row(document: Document, origin: str) -> dict[str, Any]:
+    body = document.model_dump_json()
+    return {
+        "origin": origin,
+        "id": document.id.casefold(),
+        "file": document.file,
+        "supersedes": list(document.supersedes),
+        "digest": _digest(body),
+        "body": body,
+    }
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

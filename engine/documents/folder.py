@@ -1,0 +1,88 @@
+"""Which files of a folder are documents."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from engine.documents.corpus import is_corpus_file
+from engine.documents.reading import Reading, ending, read_file, reading_key, size_limit, too_large
+from engine.errors import SetupError
+
+_NOT_DOCUMENTS = {"skills", "recalls.toml"}
+_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "node_modules"}
+# A notice may hide in one of these, so each counts as a file that could not be read.
+_OTHER_DOCUMENTS = {
+    *(".doc", ".docm", ".dot", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp", ".numbers", ".xps", ".epub"),
+    *(".eml", ".msg", ".mht", ".mhtml", ".rst", ".adoc", ".tif", ".tiff", ".zip", ".7z", ".rar", ".gdoc", ".gsheet"),
+}
+
+
+@dataclass
+class Listing:
+    """Paths are from the folder's root, with forward slashes."""
+
+    files: list[str] = field(default_factory=list)
+    # With the reason. `refused` should have been documents; `ignored`, such as pictures, never were.
+    refused: dict[str, str] = field(default_factory=dict)
+    ignored: dict[str, str] = field(default_factory=dict)
+
+
+def is_clutter(name: str) -> bool:
+    """Hidden files, and what editors and file managers leave behind."""
+    return name.startswith((".", "~$")) or name.endswith("~") or name.casefold() in _CLUTTER
+
+
+def list_folder(folder: Path) -> Listing:
+    if not folder.is_dir():
+        raise SetupError(f"{folder} is not a folder. Give the folder that holds the documents.")
+    listing = Listing()
+    _list(folder.resolve(), folder.resolve(), listing)
+    return listing
+
+
+def _list(root: Path, directory: Path, listing: Listing) -> None:
+    try:
+        paths = sorted(path for path in directory.iterdir() if not is_clutter(path.name))
+    except OSError as error:
+        listing.refused[directory.relative_to(root).as_posix()] = f"it cannot be opened: {error.strerror}"
+        return
+    for path in paths:
+        file = path.relative_to(root).as_posix()
+        if file in _NOT_DOCUMENTS or is_corpus_file(file):
+            continue
+        if (printable := file.encode(errors="replace").decode()) != file:
+            listing.refused[printable] = "its name is not UTF-8; rename it"
+        elif os.path.islink(path):  # noqa: PTH114  Unlike Path's, these never raise.
+            _list_link(root, file, listing)
+        elif os.path.isdir(path):  # noqa: PTH112
+            _list(root, path, listing)
+        elif size_limit(file):
+            listing.files.append(file)
+        elif ending(file) in _OTHER_DOCUMENTS:
+            listing.refused[file] = f"{ending(file)} files are not read; save it as PDF, DOCX or XLSX"
+        else:
+            listing.ignored[file] = "not a document format"
+
+
+def _list_link(root: Path, file: str, listing: Listing) -> None:
+    """Links are never followed: one could show a file under a path that more people may read."""
+    target = Path(os.path.realpath(root / file))
+    if target.is_relative_to(root) and target.exists() and not any(map(is_clutter, target.relative_to(root).parts)):
+        listing.ignored[file] = "a link to something else in the folder"
+    else:
+        listing.refused[file] = "it is a link that leads out of the documents; copy the file in"
+
+
+def read_path(folder: Path, file: str, known: frozenset[str] = frozenset()) -> tuple[str | None, Reading | None]:
+    """The file's key, and its reading unless that key is `known`. A file that could not be opened has no key."""
+    path, limit = folder / file, size_limit(file) or 0
+    try:
+        if not path.is_file():
+            return None, Reading(fault="it is not an ordinary file")
+        if path.stat().st_size > limit:
+            return None, too_large(limit)
+        data = path.read_bytes()
+    except OSError as error:
+        return None, Reading(fault=f"it cannot be opened: {error.strerror}")
+    key = reading_key(file, data)
+    return key, None if key in known else read_file(file, data)

@@ -1,0 +1,129 @@
+"""What an author says about a document, in front matter or in corpus.toml."""
+
+import datetime
+import re
+from collections import Counter
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from engine.text.dates import read_date
+
+
+def _as_names(value: Any) -> Any:
+    names = [value] if isinstance(value, str | int) else value
+    if not isinstance(names, list | tuple):
+        return value
+    return [_as_text(name) for name in names if name != ""]
+
+
+def _as_groups(value: Any) -> Any:
+    return _as_names([name.strip() for name in value.split(",")] if isinstance(value, str) else value)
+
+
+def _as_text(value: Any) -> Any:
+    return str(value).strip() if isinstance(value, str | int) else value
+
+
+def _as_date(value: Any) -> Any:
+    if isinstance(value, datetime.datetime):
+        return value.date()
+    return (read_date(value) or value) if isinstance(value, str) else value
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
+GroupNames = Annotated[tuple[str, ...], BeforeValidator(_as_groups)]
+Text = Annotated[str, BeforeValidator(_as_text)]
+
+
+class Metadata(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: Text = ""
+    title: Text = ""
+    products: Names = ()
+    # None says nothing; an empty list lets no one in.
+    access: GroupNames | None = None
+    supersedes: Names = ()
+    date: Annotated[datetime.date | None, BeforeValidator(_as_date)] = None
+    url: Text = ""
+
+
+class FrontMatter(BaseModel):
+    """`fault` says why it could not be read; the document is then for no one."""
+
+    metadata: Metadata = Metadata()
+    fault: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+_OPENING = re.compile(r"\s*-{3,}[ \t]*\n")
+_CLOSING = re.compile(r"^[ \t]*(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
+_KEY = re.compile(r"^[ \t]*[\"']?[\w-]+[\"']?[ \t]*:", re.MULTILINE)
+_ACCESS_LINE = re.compile(r"^[ \t]*access[ \t]*[:=]", re.MULTILINE | re.IGNORECASE)
+_MISPLACED = re.compile(r"^(?:-{3,}|\+{3}|[—–]+)[ \t]*\n(?:.+\n){0,30}?access[ \t]*[:=]", re.MULTILINE)
+_ENTRY = re.compile(r"^(?:id|supersedes)[ \t]*:.*(?:\n[ \t]*- .*)*", re.MULTILINE | re.IGNORECASE)
+_HEAD_CHARACTERS = 500
+
+
+def split_front_matter(text: str) -> tuple[FrontMatter, str]:
+    """The front matter, and the text after it."""
+    opening = _OPENING.match(text)
+    if not opening:
+        if _MISPLACED.search(text[:_HEAD_CHARACTERS].partition("```")[0]):
+            return FrontMatter(fault="it must be the first thing in the file, between two lines of ---"), text
+        return FrontMatter(), text
+    closing = _CLOSING.search(text, opening.end())
+    source = text[opening.end() : closing.start() if closing else None]
+    if not _KEY.match(re.sub(r"(?m)^#.*", "", source).lstrip()) and not _ACCESS_LINE.search(source):
+        # A horizontal rule, not front matter.
+        return FrontMatter(), text
+    if not closing:
+        return _salvage(source, "the closing line of --- is missing"), source
+    try:
+        return _read(source), text[closing.end() :]
+    except ValidationError as error:
+        return _salvage(source, f"`{error.errors()[0]['loc'][0]}` has the wrong form"), text[closing.end() :]
+    except (yaml.YAMLError, ValueError) as error:
+        return _salvage(source, _describe(error)), text[closing.end() :]
+
+
+def _read(source: str) -> FrontMatter:
+    # BaseLoader keeps every value as it was typed: the id 0012 is not the number 10.
+    loaded = yaml.load(source, yaml.BaseLoader)
+    if not isinstance(loaded, dict):
+        raise ValueError("it is not a list of `key: value` lines")
+    counts = Counter(key.value.casefold() for key, _ in yaml.compose(source, yaml.BaseLoader).value)
+    if repeated := [key for key in Metadata.model_fields if counts[key] > 1]:
+        raise ValueError(f"`{repeated[0]}` is given twice")
+    values = {key.casefold(): value for key, value in loaded.items()}
+    warnings = [
+        f"the front matter key `{key}` is ignored; did you mean `{meant}`?"
+        for key in values
+        if key not in Metadata.model_fields
+        for meant in get_close_matches(key, ["access", "supersedes", "products"], n=1, cutoff=0.82)
+    ]
+    date = values.pop("date", "")
+    values["date"] = read_date(date) if isinstance(date, str) else None
+    if date and not values["date"]:
+        warnings.append(f"the date {date} is unclear and is ignored; write it as YYYY-MM-DD")
+    known = {key: value for key, value in values.items() if key in Metadata.model_fields}
+    return FrontMatter(metadata=Metadata.model_validate(known), warnings=tuple(warnings))
+
+
+def _salvage(source: str, fault: str) -> FrontMatter:
+    """A typing error on one line must not bring back the document that this one withdraws."""
+    values: dict[str, Any] = {}
+    for entry in _ENTRY.findall(source):
+        with suppress(yaml.YAMLError, ValueError):
+            values |= _read(entry).metadata.model_dump(exclude_defaults=True)
+    return FrontMatter(metadata=Metadata(**values), fault=fault)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        return f"line {error.problem_mark.line + 2}: {error.problem}"
+    return str(error).splitlines()[0]

@@ -1,0 +1,187 @@
+"""HTML, and the formats that are read by way of it: Markdown and DOCX."""
+
+import re
+from collections.abc import Iterator
+
+from bs4 import BeautifulSoup, Tag
+from bs4.dammit import UnicodeDammit
+from bs4.element import NavigableString, PageElement, PreformattedString
+
+from engine.documents.model import Block, Link
+from engine.documents.readers.html_table import read_table
+from engine.documents.readers.parts import Content, Heading, Part, list_block, paragraph, squeeze, unwrap
+
+_UNSEEN = {"script", "style", "template", "noscript", "head", "title", "svg", "iframe", "select", "del", "s", "strike"}
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_CONTAINERS = {
+    *("address", "article", "aside", "blockquote", "body", "center", "dd", "details", "div", "dl", "dt", "fieldset"),
+    *("figcaption", "figure", "footer", "form", "header", "hr", "html", "li", "main", "p", "section", "summary"),
+    *("tbody", "td", "tfoot", "th", "thead", "tr", "caption"),
+}
+_BLOCKS = {*_HEADINGS, *_CONTAINERS, "ol", "ul", "pre", "table"}
+_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_WARNING_CLASS = re.compile(r"\b(warning|caution|danger|important|attention)\b", re.IGNORECASE)
+_PAGE_FURNITURE = "nav, button, [role=navigation], [role=banner], [role=contentinfo], [role=search], a.headerlink"
+_RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
+# Stands for <br> until the source's own line ends have been dealt with.
+_BREAK = "\u2028"
+
+
+def read_html(data: bytes) -> Content:
+    page = parse(UnicodeDammit(data, user_encodings=["utf-8"], is_html=True).unicode_markup or "")
+    title = squeeze(page.title.get_text()) if page.title else ""
+    furniture = [tag for tag in page.select("header, footer") if _frames_the_page(tag)]
+    for tag in [*furniture, *page.select(_PAGE_FURNITURE)]:
+        tag.extract()
+    parts = html_parts(page.select_one("main, [role=main]") or page)
+    return Content(parts, title="" if page.h1 else title)
+
+
+def _frames_the_page(tag: Tag) -> bool:
+    return not tag.find_parent(["main", "article", "section"]) and not tag.find("h1")
+
+
+def parse(markup: str) -> BeautifulSoup:
+    # lxml closes <p>, <li> and <td> as a browser does. The prefix keeps bs4 from taking short text for a file name.
+    return BeautifulSoup(f"<!-- -->{markup}", "lxml")
+
+
+def html_parts(root: Tag) -> list[Part]:
+    for tag in root.find_all(_is_unseen):
+        tag.extract()
+    return [part for part in _flow(root) if not isinstance(part, Block) or part.text or part.table]
+
+
+def _is_unseen(tag: Tag) -> bool:
+    if tag.get("role") == "tabpanel":
+        return False
+    return tag.name in _UNSEEN or tag.has_attr("hidden") or bool(_HIDDEN_STYLE.search(str(tag.get("style", ""))))
+
+
+def _flow(parent: Tag) -> Iterator[Part]:
+    """The children in order: each run of inline content is a paragraph."""
+    run: list[PageElement] = []
+    for child in parent.children:
+        if isinstance(child, Tag) and (child.name in _BLOCKS or child.find(_BLOCKS)):
+            yield from _paragraph(run)
+            run = []
+            yield from _block(child)
+        else:
+            run.append(child)
+    yield from _paragraph(run)
+
+
+def _paragraph(run: list[PageElement]) -> Iterator[Part]:
+    lines = (unwrap(line.split("\n")) for line in "".join(map(_inline, run)).split(_BREAK))
+    if text := "\n".join(filter(None, lines)):
+        yield paragraph(text)
+        for node in run:
+            yield from _links(node)
+
+
+def _inline(node: PageElement) -> str:
+    if not isinstance(node, Tag):
+        return str(node) if isinstance(node, NavigableString) and not isinstance(node, PreformattedString) else ""
+    if node.name == "br":
+        return _BREAK
+    text = "".join(map(_inline, node.children))
+    if node.name == "sup" and re.fullmatch(r"[-+]?\d+", text):
+        # Else 10 with a footnote mark 2 would read as 102.
+        return text.translate(_RAISED)
+    return f"{_BREAK}{text}{_BREAK}" if node.name in _BLOCKS else text
+
+
+def _one_line(tag: Tag) -> str:
+    """Lines that were apart, as in a cell, stay apart."""
+    *lines, last = [line for line in map(squeeze, _inline(tag).split(_BREAK)) if line] or [""]
+    mark = ";" if tag.find(["li", "p"]) else ""
+    return " ".join([*(line + mark if line[-1].isalnum() else line for line in lines), last])
+
+
+def _links(node: PageElement) -> Iterator[Link]:
+    if isinstance(node, Tag):
+        for anchor in [node] if node.name == "a" else node.find_all("a"):
+            if (target := str(anchor.get("href", "")).strip()) and (text := _one_line(anchor)):
+                yield Link(text=text, target=target)
+
+
+def _block(tag: Tag) -> Iterator[Part]:
+    if tag.name in _HEADINGS:
+        if text := _one_line(tag).rstrip("¶ "):
+            yield Heading(_HEADINGS[tag.name], text)
+    elif tag.name == "pre":
+        yield Block(kind="code", text=_inline(tag).replace(_BREAK, "\n").strip("\n").rstrip())
+    elif tag.name in ("ol", "ul"):
+        yield from _list(tag)
+    elif tag.name == "dl" and not tag.find(["table", "pre", *_HEADINGS]):
+        yield from _definitions(tag)
+    elif tag.name == "table" and (table := read_table(tag, _one_line)):
+        yield table
+        yield from _links(tag)
+    elif tag.name == "blockquote" or tag.name in ("div", "aside"):
+        yield from _box(tag)
+    else:
+        yield from _flow(tag)
+
+
+def _box(tag: Tag) -> Iterator[Part]:
+    """A warning's paragraphs and lists become one block, so that they are never quoted apart."""
+    parts = list(_flow(tag))
+    blocks = [part for part in parts if isinstance(part, Block)]
+    marked = _WARNING_CLASS.search(" ".join(tag.get_attribute_list("class")))
+    opens_as_warning = tag.name == "blockquote" and blocks and blocks[0].kind == "warning"
+    if (marked or opens_as_warning) and not any(isinstance(part, Heading) for part in parts):
+        yield Block(kind="warning", text="\n".join(block.text for block in blocks if not block.table))
+        yield from (part for part in parts if not isinstance(part, Block) or part.table)
+    else:
+        yield from parts
+
+
+def _list(tag: Tag) -> Iterator[Part]:
+    lines: list[str] = []
+    after: list[Part] = []
+    number = _whole_number(tag.get("start"), 1)
+    for item in tag.find_all(recursive=False):
+        parts = list(_flow(item) if item.name == "li" else _block(item))
+        if any(isinstance(part, Heading) for part in parts):
+            # Sections that a page only lays out as a list.
+            yield from _flow(tag)
+            return
+        blocks = [part for part in parts if isinstance(part, Block) and part.text]
+        after += [part for part in parts if not isinstance(part, Block) or part.table]
+        if item.name != "li":
+            lines += [f"  {line}" if lines else line for block in blocks for line in block.text.split("\n")]
+        elif blocks:
+            number = _whole_number(item.get("value"), number)
+            lines += _item_lines(f"{number}." if tag.name == "ol" else "-", blocks)
+        number += item.name == "li"
+    if lines:
+        yield list_block(lines)
+    yield from after
+
+
+def _item_lines(mark: str, blocks: list[Block]) -> list[str]:
+    lines = [mark]
+    for block in blocks:
+        if block.kind in ("list", "steps"):
+            lines += [f"  {line}" for line in block.text.split("\n")]
+        elif block.kind == "code" and "\n" in block.text:
+            lines += [f"  - {line.strip()}" for line in block.text.split("\n") if line.strip()]
+        elif lines[-1].startswith(" "):
+            lines.append(f"  - {squeeze(block.text)}")
+        else:
+            lines[-1] += f" {squeeze(block.text)}"
+    return lines if lines[0] != mark or mark != "-" else [line[2:] for line in lines[1:]]
+
+
+def _definitions(tag: Tag) -> Iterator[Part]:
+    lines = []
+    for definition in tag.find_all("dd"):
+        term = definition.find_previous_sibling("dt")
+        name = _one_line(term).rstrip(":") if term else ""
+        lines.append(f"- {name}{' ' if name.endswith('?') else ': '}{_one_line(definition)}" if name else f"- {_one_line(definition)}")
+    yield from [list_block(lines), *_links(tag)] if lines else _flow(tag)
+
+
+def _whole_number(attribute: object, default: int) -> int:
+    return int(str(attribute)) if re.fullmatch(r"\d{1,6}", str(attribute)) else default

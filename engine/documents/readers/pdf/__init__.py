@@ -1,0 +1,1 @@
+"""PDF: from placed characters back to headings, paragraphs, lists and tables."""

@@ -1,0 +1,45 @@
+"""What an ingestion did, for the admin."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Report:
+    documents: int = 0
+    sections: int = 0
+    notices: int = 0
+    skills: int = 0
+    # Files that were read this time; the others were unchanged.
+    read: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    # Each file with the reason.
+    skipped: dict[str, str] = field(default_factory=dict)
+    for_no_one: dict[str, str] = field(default_factory=dict)
+    ignored: dict[str, str] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+    changed: bool = False
+
+    @property
+    def summary(self) -> str:
+        """Counts alone, fit for a log."""
+        held = {"document": self.documents, "section": self.sections, "recall notice": self.notices, "skill": self.skills}
+        done = {
+            "read": len(self.read),
+            "unchanged": self.documents - len(self.read),
+            "removed": len(self.removed),
+            "skipped": len(self.skipped),
+            "for no one": len(self.for_no_one),
+        }
+        holdings = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in held.items() if count)
+        files = ", ".join(f"{count:,} {state}" for state, count in done.items() if count)
+        return f"{holdings or 'No documents'}. Files: {files or 'none'}."
+
+    def lines(self) -> list[str]:
+        lines = [f"Skipped {file}: {reason}." for file, reason in self.skipped.items()]
+        lines += [f"No one may read {file}: {reason}." for file, reason in self.for_no_one.items()]
+        lines += [f"Warning: {warning.rstrip('.')}{'' if warning.endswith('?') else '.'}" for warning in self.warnings]
+        for reason in dict.fromkeys(self.ignored.values()):
+            files = [file for file, why in self.ignored.items() if why == reason]
+            more = f" and {len(files) - 3:,} more" if len(files) > 3 else ""
+            lines.append(f"Ignored {', '.join(files[:3])}{more}: {reason}.")
+        return [*lines, self.summary]

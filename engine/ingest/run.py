@@ -1,0 +1,63 @@
+"""One ingestion: read what changed, then replace the stored library in one transaction."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from engine.documents.corpus import read_corpus
+from engine.documents.folder import list_folder, read_path
+from engine.documents.reading import Reading
+from engine.errors import SetupError
+from engine.ingest.build import build_library
+from engine.ingest.report import Report
+from engine.store.database import Database
+from engine.store.library import folder_state, pack, replace_folder
+from engine.store.readings import load_readings, save_readings
+
+# Called with the stage, how much of it is done, and how much there is. It may be called from any thread.
+Progress = Callable[[str, int, int], None]
+
+
+async def ingest(folder: Path, database: Database, progress: Progress | None = None) -> Report:
+    """Makes the database hold exactly this folder's documents, or raises SetupError and leaves it as it was."""
+    while True:
+        # If another process stored something else meanwhile, ours may be the older view of the folder: look again.
+        if report := await _attempt(Path(folder), database, progress or (lambda *_: None)):
+            return report
+
+
+async def _attempt(folder: Path, database: Database, progress: Progress) -> Report | None:
+    before = await folder_state(database)
+    listing = await asyncio.to_thread(list_folder, folder)
+    corpus = await asyncio.to_thread(read_corpus, folder)
+    stored = await load_readings(database)
+    known = frozenset(stored)
+    readings: dict[str, Reading] = {}
+    keys: dict[str, str] = {}
+    for done, file in enumerate(listing.files):
+        progress("Reading files", done, len(listing.files))
+        key, reading = await asyncio.to_thread(read_path, folder, file, known)
+        readings[file] = reading or await asyncio.to_thread(Reading.model_validate_json, stored[str(key)])
+        if key:
+            keys[file] = key
+    progress("Reading files", len(listing.files), len(listing.files))
+    library, report = await asyncio.to_thread(build_library, folder, corpus, listing, readings, before.withdrawals)
+    if not report.documents:
+        cause = next((f" {file}: {reason}." for file, reason in report.skipped.items()), "")
+        raise SetupError(
+            f"{folder} holds no readable document.{cause} Add Markdown, text, HTML, PDF, DOCX, XLSX, CSV or TSV files."
+        )
+    fresh = {file: key for file, key in keys.items() if key not in known}
+    bodies = await asyncio.to_thread(lambda: {key: readings[file].model_dump_json() for file, key in fresh.items()})
+    packed = await asyncio.to_thread(pack, library)
+    async with database.transaction() as connection:
+        if not await replace_folder(connection, packed, before):
+            return None
+        await save_readings(connection, bodies, keep=set(keys.values()))
+    return replace(
+        report,
+        read=tuple(file for file in fresh if readings[file].sections),
+        removed=tuple(sorted(before.withdrawals.keys() - readings.keys() - listing.refused.keys())),
+        changed=packed.fingerprint != before.fingerprint,
+    )
