@@ -93,7 +93,9 @@ def _unique_ids(stated: Mapping[str, Metadata]) -> tuple[dict[str, str], list[st
     owners: dict[str, str] = {}
     warnings = []
     # Of files with one id, the one that supersedes it keeps it, or else the newest.
-    for file in sorted(stated, key=lambda f: (stated[f].id in stated[f].supersedes, str(stated[f].date or "")), reverse=True):
+    for file in sorted(
+        stated, key=lambda f: (stated[f].id in stated[f].supersedes, str(stated[f].date or "")), reverse=True
+    ):
         if wanted := stated[file].id:
             owner = owners.setdefault(wanted.casefold(), file)
             ids[file] = wanted if owner == file else f"{wanted} ({file})"

@@ -22,7 +22,12 @@ class Report:
     @property
     def summary(self) -> str:
         """Counts alone, fit for a log."""
-        held = {"document": self.documents, "section": self.sections, "recall notice": self.notices, "skill": self.skills}
+        held = {
+            "document": self.documents,
+            "section": self.sections,
+            "recall notice": self.notices,
+            "skill": self.skills,
+        }
         done = {
             "read": len(self.read),
             "unchanged": self.documents - len(self.read),

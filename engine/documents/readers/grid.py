@@ -19,7 +19,9 @@ def table_block(header_rows: Sequence[Row], rows: Sequence[Row], caption: str = 
     columns = [column for column in zip_longest(headers, *(rows[i] for i in kept), fillvalue="") if any(column)]
     head, *body = zip(*columns, strict=True)
     row_pages = tuple(pages[index] for index in kept) if pages else ()
-    return Block(kind="table", table=Table(headers=head, rows=tuple(body), caption=caption, row_pages=row_pages), page=page)
+    return Block(
+        kind="table", table=Table(headers=head, rows=tuple(body), caption=caption, row_pages=row_pages), page=page
+    )
 
 
 def looks_like_header(row: Row, below: Sequence[Row]) -> bool:

@@ -179,7 +179,11 @@ def _definitions(tag: Tag) -> Iterator[Part]:
     for definition in tag.find_all("dd"):
         term = definition.find_previous_sibling("dt")
         name = _one_line(term).rstrip(":") if term else ""
-        lines.append(f"- {name}{' ' if name.endswith('?') else ': '}{_one_line(definition)}" if name else f"- {_one_line(definition)}")
+        lines.append(
+            f"- {name}{' ' if name.endswith('?') else ': '}{_one_line(definition)}"
+            if name
+            else f"- {_one_line(definition)}"
+        )
     yield from [list_block(lines), *_links(tag)] if lines else _flow(tag)
 
 

@@ -77,6 +77,8 @@ def sections_of(parts: Iterable[Part]) -> tuple[Section, ...]:
         else:
             links.append(part)
     return tuple(
-        Section(number=number, path=tuple(h.text for h in path), blocks=tuple(blocks), links=tuple(dict.fromkeys(links)))
+        Section(
+            number=number, path=tuple(h.text for h in path), blocks=tuple(blocks), links=tuple(dict.fromkeys(links))
+        )
         for number, (path, blocks, links) in enumerate((group for group in groups if group[1]), start=1)
     )

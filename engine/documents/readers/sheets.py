@@ -13,7 +13,9 @@ from engine.documents.readers.parts import Content, Heading, Part
 
 def _table(rows: list[list[str]]) -> Block:
     top = next(index for index, row in enumerate(rows) if sum(map(bool, row)) > 1)
-    return table_block(rows[top : top + 1], rows[top + 1 :], " ".join(cell for row in rows[:top] for cell in row if cell))
+    return table_block(
+        rows[top : top + 1], rows[top + 1 :], " ".join(cell for row in rows[:top] for cell in row if cell)
+    )
 
 
 def read_delimited(data: bytes) -> Content:
