@@ -10,12 +10,10 @@ _OPENERS = (
     r"(?:thats|this is|youre) (?:wrong|useless|no help|not helping|not it)) )*"
 )
 _WANT = (
-    r"(?:(?:i |we |id |im )?(?:really |just |would |still )*(?:need|want|wanna|like|rather|prefer|have|gotta|going to need)"
-    r"(?: to)?|(?:can|could|may) (?:i|we)(?: please| just)?|let me|how (?:do|can) i)"
+    r"(?:(?:i |we |id |im )?(?:really |just |would |still )*"
+    r"(?:need|want|wanna|like|rather|prefer|have|gotta)(?: to)?|(?:can|could|may) (?:i|we)(?: please| just)?|let me|how (?:do|can) i)"
 )
-_ROLE = (
-    r"(?:person|human(?: being)?|supervisors?|manager|boss|foreman|team lead|lead|agent|operator|expert|senior tech)"
-)
+_ROLE = r"(?:person|human(?: being)?|supervisors?|manager|boss|foreman|team lead|agent|operator|expert|senior tech)"
 _SOMEONE = (
     rf"(?:(?:(?:an?|the|my|our|some|one of the) )?(?:(?:real|actual|live|human|shift|duty) )*{_ROLE}|"
     r"(?:someone|somebody|anyone)(?: (?:real|human|else|senior|in charge|who knows))?)"
@@ -23,16 +21,16 @@ _SOMEONE = (
 _THIS = r"(?:me|us|this|it|that|(?:this|my|the) (?:question|one|issue))"
 _REQUESTS = (
     rf"(?:{_WANT} )?(?:talk|speak|chat) (?:to|with) {_SOMEONE}",
-    rf"(?:{_WANT} )?(?:get|find|fetch|give|call|page|ping|ask|tell|bring|grab|notify|alert|contact|reach|loop|have)"
+    rf"(?:{_WANT} )?(?:get|find|fetch|give|gimme|call|page|ping|ask|tell|bring|grab|notify|alert|contact|reach|loop|have)"
     rf"(?: me| us| in| hold of)? {_SOMEONE}",
     rf"{_WANT} (?:help from )?{_SOMEONE}",
     rf"(?:{_WANT} )?(?:connect|transfer|put|pass|hand|send|forward|refer|escalate|raise|flag)(?: {_THIS})?"
     rf"(?: through| over| on| off| up| in touch)? (?:to|with|for) {_SOMEONE}",
     rf"(?:{_WANT} )?escalate(?: {_THIS})?",
-    rf"(?:is there|is|are there any|any) {_SOMEONE}(?= (?:there|here|around|available|(?:i|we) can (?:talk|speak|ask))|$)"
+    rf"(?:is there|is|are there any|any) {_SOMEONE}(?= (?:there|here|around|available|(?:i|we) can)|$)"
     r"(?: (?:i|we) can (?:talk to|speak to|speak with|ask))?",
     rf"(?:can|could) (?!some|any){_SOMEONE}(?= help| look| take| check| answer)",
-    rf"(?:an? )?(?:(?:real|actual|live) )*(?:person|human|supervisor|manager|agent)(?: help| needed)?",
+    r"(?:an? )?(?:(?:real|actual|live) )*(?:person|human|supervisor|manager|agent)(?: help| needed)?",
 )
 _CLOSERS = (
     r"(?: (?:please|pls|plz|now|right now|asap|here|there|around|available|instead|thanks|already|then|for me|involved|"
@@ -40,14 +38,15 @@ _CLOSERS = (
     r"(?:to )?(?:help(?: me)?(?: out)?|(?:take a )?look(?: at (?:this|it))?|(?:check|answer|take) (?:this|it)|call me)))*"
 )
 _BARE = re.compile(rf"{_OPENERS}(?:{'|'.join(_REQUESTS)}){_CLOSERS}")
-_WITH_SUBJECT = re.compile(
-    rf"{_OPENERS}(?:{'|'.join(_REQUESTS[:4])}){_CLOSERS} (?:about|regarding|to help|to look at) .+"
-)
+_CONDITION = re.compile(r"(?:if|when|unless|in case) (?!(?:you|u|possible)\b)")
+_WITH_SUBJECT = re.compile(rf"{_OPENERS}(?:{'|'.join(_REQUESTS[:4])}){_CLOSERS} (?:about|regarding|to help|to look) .+")
 _NOUN_ALONE = re.compile(_REQUESTS[-1])
 
 
 def asks_for_person(text: str) -> bool:
     parts = clauses(text)
+    if parts and _CONDITION.match(parts[0]):
+        return False
     # In "supervisor, parts or service: who signs?" the noun is an item of a list.
     if len(parts) > 2:
         parts = [part for part in parts if not _NOUN_ALONE.fullmatch(part)]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from engine.answer.findings import Fact, Findings
 from engine.answer.lines import headline, plain, quoted
-from engine.desk.danger import Hazard, reported_hazard
+from engine.desk.danger import reported_hazard
 from engine.desk.handover import asks_for_person
+from engine.desk.hazards import Hazard
 from engine.desk.safety import safety_step
 from engine.desk.settings import DeskSettings
 from engine.search.view import View

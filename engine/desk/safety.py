@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engine.answer.findings import Evidence
-from engine.desk.danger import Hazard
+from engine.desk.hazards import Hazard
 from engine.documents.model import Document, Section
 from engine.search.view import View
 from engine.text.normalise import words
@@ -20,7 +20,10 @@ _NAMES: dict[Hazard, str] = {
     "other": r"emergency",
 }
 # "If it smokes" says what to do now. "Never do this, or it may smoke" does not.
-_ONCE_BEGUN = r"\b(?:if|when|in case of|in the (?:case|event) of|should)\b(?:(?!\b(?:may|can|could|risk|avoid|prevent)\b)[^.!?\n])*?"
+_ONCE_BEGUN = (
+    r"\b(?:if|when|in case of|in the (?:case|event) of|should(?= (?:you|an?|the|any)\b))\b"
+    r"(?:(?!\b(?:may|can|could|will|risk|avoid|prevent|cause|result)\b)[^.!?\n])*?"
+)
 _RESCUE = re.compile(
     r"\b(?:(?:call|dial|phone|ring) (?:\d{3}\b|the fire|emergency|an ambulance)|emergency services|evacuate|"
     r"get (?:\w+ )?(?:out|away)|leave the|medical (?:help|attention|advice)|first aid|extinguisher)",

@@ -1,0 +1,98 @@
+"""The forms in which English reports each hazard. They match a clause as `clauses` spells it."""
+
+from typing import Literal
+
+Hazard = Literal["fire", "smoke", "gas", "shock", "injury", "other"]
+
+_ADVERBS = r"(?:(?:\w+ly|just|now|still|already|also|all|kind of|kinda|sort of|very|so|been) ){0,3}"
+_IS = rf"(?:is|are|am|im|theyre|\w+s|keep|have) {_ADVERBS}"
+_BEGAN = rf"(?:started|starting|began|begun|beginning) {_ADVERBS}(?:to )?"
+_SOME = r"(?:(?:an?|some|the|lots?|loads|bit|of|\w+ly|strong|bad|big|little|thick|heavy|black|white|gr[ae]y) ){0,5}"
+_THERE_IS = rf"(?:theres|there is|there are|(?:i|we) have|got|getting|see|seeing|found|started) {_SOME}"
+_PERSON = (
+    r"(?:i|im|ive|he|hes|she|shes|we|someones?|somebody|(?:\w*worker|colleague|customer|client|tech|technician|"
+    r"mechanic|apprentice|operator|guy|man|woman|kid|child|boss|partner|helper|person|installer)s?)"
+)
+_LIMB = (
+    rf"(?:my|his|her|their|{_PERSON}s) (?:\w+ )?"
+    r"(?:hands?|finger(?:tip)?s?|thumbs?|arms?|wrists?|legs?|foot|feet|ankles?|toes?|eyes?|face|head|hair|skin|neck)"
+)
+_GAS = r"(?:gas|propane|lpg|butane|ammonia|chlorine|acetylene|hydrogen|carbon monoxide)"
+# In "smoke test" and "gas valve", the hazard's word only names a kind of thing.
+_NOT_A_THING = (
+    r"(?! (?:test|detect|alarm|sensor|machine|damage|stain|extinguish|rat(?:ed|ing)|proof|retard|resist|safety|risk|"
+    r"hazard|warning|valve|line|pipe|meter|tank|cap\b|filter|pump|pressure|procedure|polic|code|check|area|break|door|"
+    r"drill|rule|train|report|kit|part|repair|plug|gr[ae]y|colou?r|blanket|suppress|inspect|marshal|cert|damper))"
+)
+_ALARM = r"(?:alarm|detector)s? (?:is |are |just |has |have )*(?:going off|went off|gone off|sounding|ringing|blaring)"
+# Some parts spark and burn by design.
+_BY_DESIGN = r"(?<!plug )(?<!igniter )(?<!ignitor )(?<!electrode )(?<!pilot )(?<!burner )(?<!flame )(?<!light )"
+_HOT = r"(?:hot(?! (?:water|air|side|gas))|heating up)"
+_SWELLING = r"(?:hissing|venting|swelling|puffing up|bulging)"
+
+_FIRE = (
+    rf"(?:on fire|in flames|ablaze|(?:caught|catching) (?:on )?fire|(?:burst|went up) in(?:to)? flames?){_NOT_A_THING}",
+    rf"{_THERE_IS}(?:\w+ )?(?:fire|flames(?! (?:on|at) the (?:\w+ )?burner)){_NOT_A_THING}",
+    r"(?:flames|fire|sparks) (?:is |are |has |just )*(?:coming|shooting|flying|spreading|everywhere|broken? out)",
+    r"^(?:help )?(?:\w+ )?fire (?:in|at) (?:the|our|my|bay|room)|^(?:help |fire )*fire(?: help)?$",
+    rf"{_BY_DESIGN}(?:{_IS}|{_BEGAN})(?:sparking|arcing|(?:throwing|shooting|spitting) (?:sparks|flames))",
+    rf"{_BY_DESIGN}(?:{_IS}|{_BEGAN})(?:burning(?= and| now| right now|$)|(?:going )?in(?:to)? thermal runaway)",
+    r"just ignited|(?:exploded|blew up|blown up)(?! (?:view|diagram|drawing|parts?|the|a|my|to)\b)",
+    rf"(?:fire|smoke) {_ALARM}",
+)
+_SMOKE = (
+    r"(?<!^)(?<!\bthe )(?<!\ba )(?<!\bfor )(?<!\bof )(?<!\babout )(?<!\bon )(?:smoking|smokin|smou?ldering)"
+    rf"{_NOT_A_THING}(?! (?:a (?:cig|pipe)|cig|weed|allowed|permitted|gun|hot deal|outside|meat))",
+    rf"^smoking (?:right )?now|{_BEGAN}smoke",
+    r"(?:smoke|fumes) (?:is |are |just |still |started |keeps )*"
+    r"(?:coming|pouring|billowing|rising|filling|everywhere|all over)",
+    rf"^(?:help )?{_SOME}smoke (?:from|out of|in the)|^(?:help )?smoke(?: help)?$",
+    rf"(?:{_THERE_IS}|(?:smell|smelling|full of|fill(?:ing|ed) (?:up )?with|(?:giving|putting|pouring) \w+) {_SOME})"
+    rf"(?:smoke|fumes){_NOT_A_THING}",
+    r"(?:smell|smells|smelling) (?:like |of )?(?:somethings? |its |is |electrical )*burning",
+    rf"{_SWELLING}\b.{{0,40}}\b{_HOT}|{_HOT}\b.{{0,40}}\b{_SWELLING}",
+)
+_GAS_LEAK = (
+    rf"(?:smell|smells|smelling|reeks?|stinks?) (?:of |like )?{_SOME}(?:natural |raw )?(?:{_GAS}|rotten eggs?)",
+    rf"(?:{_THERE_IS}|strong )(?:\w+ )?{_GAS} (?:leak|smell|odou?r){_NOT_A_THING}",
+    rf"^(?:help )?{_SOME}{_GAS} (?:leak|smell)(?: (?:in|at|here|now|right now|help)\b|$)",
+    rf"{_GAS} (?:(?:line|pipe|valve|tank|bottle|cylinder|hose|meter) )?(?:is |just |still |started )*"
+    r"(?:leaking|escaping|hissing|pouring|spraying)",
+    rf"(?:{_IS}|{_BEGAN})(?:leaking|spraying|venting) {_GAS}",
+    r"(?:fuel|petrol|gasoline) (?:is )?(?:pouring|spraying|gushing|all over)",
+    rf"(?:co|{_GAS}) {_ALARM}",
+    rf"(?:hit|cut|broke|ruptured|punctured|drilled into|nicked) (?:a|the) {_GAS} (?:line|pipe|main)",
+)
+_SHOCK = (
+    rf"(?:got|gotten|getting|been|being|just) {_ADVERBS}(?:shocked|zapped)(?! (?:by|at) (?:how|the (?:price|cost)))",
+    # A "shock" is also a part, which people get from suppliers.
+    r"(?:got|gotten|getting|took|had|received|g[ai]v(?:e|ing) \w+) an? (?:(?:electric|electrical|nasty|\d+ ?v) shock|"
+    r"(?:bad |big |small |little )?(?:shock|jolt|zap)"
+    r"(?= (?:from|off|when|while|and|just|now|through|touching)\b|$)(?! from \w+ (?:supplier|warehouse|dealer)))",
+    r"(?:shocked|zapped) (?:me|him|her|us|myself|himself|herself|someone|a customer)",
+    r"electrocuted",
+)
+_INJURY = (
+    rf"(?:{_PERSON}|is|are|got|been) {_ADVERBS}(?:injured|hurt(?! (?:the|it|anything)\b)|unconscious)",
+    rf"{_PERSON} (?:is |am |has |was |got )?{_ADVERBS}(?:unresponsive|collapsed|trapped|choking|passed out(?! the)|"
+    r"burn(?:ed|t)(?! (?:out|up|the|a|through)\b)|pinned(?= under| against| between)|(?:not|isnt|stopped) breathing|"
+    r"having a (?:seizure|heart attack)|fell (?:off|from) (?:a|the) (?:ladder|roof|lift|scaffold\w*))",
+    rf"(?:{_PERSON}|{_LIMB}) (?:is |am |are )?{_ADVERBS}bleeding"
+    r"(?= (?:\w+ly|bad|a lot|everywhere|and|now|from (?:his|her|my))\b|$)",
+    r"(?:fainted|knocked (?:out cold|unconscious)|cant breathe|blood everywhere|stop the bleeding)",
+    r"(?:cut|sliced|burn(?:ed|t)|scalded|crushed|broke|smashed|severed|gashed|injured|hurt) "
+    rf"(?:off |open )?(?:{_LIMB}|myself|himself|herself)",
+    rf"{_LIMB} (?:is |are |got |just |has been )*(?:caught|stuck|trapped|crushed|pinned|cut|burn(?:ed|t|ing)|broken)",
+    r"(?:acid|chemicals?|fluid|solvent|electrolyte|refrigerant|coolant|metal|splashed|sprayed) (?:\w+ )?in(?:to)? "
+    r"(?:my|his|her|their|\w+s) (?:eyes?|face)",
+    r"(?:need|get|send|called|calling) an ambulance|^(?:please |some\w+ )?call (?:an ambulance|911|999|112)",
+)
+
+REPORTS: dict[Hazard, tuple[str, ...]] = {
+    "fire": _FIRE,
+    "smoke": _SMOKE,
+    "gas": _GAS_LEAK,
+    "shock": _SHOCK,
+    "injury": _INJURY,
+    "other": (r"^(?:help )?(?:(?:this is|we have|its) an )?(?:medical )?emergency(?: here| help)?$",),
+}
