@@ -1,0 +1,113 @@
+"""Trouble on request, and Slack's rate limits."""
+
+import asyncio
+import math
+import random
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from bot.sandbox.app import Timing
+
+RATE_LIMITED = "rate_limited"
+SERVER_ERROR = "server_error"
+DROPPED = "dropped"
+DROPPED_AFTER = "dropped_after"
+ERROR_AFTER = "error_after"
+API_FAULTS = (RATE_LIMITED, SERVER_ERROR, DROPPED, DROPPED_AFTER, ERROR_AFTER)
+DELIVERY_FAULTS = ("duplicate", "lost_ack", "socket_closed")
+
+
+@dataclass
+class _Planned:
+    fault: str
+    times: float
+
+
+class Faults:
+    def __init__(self) -> None:
+        self.outage = False
+        """While true, the Web API answers 503 and nothing is delivered."""
+        self.duplicates = 0
+        """Further copies of every event."""
+        self.retry_after = 1
+        self.caused: Counter[str] = Counter()
+        self._planned: dict[str, list[_Planned]] = {}
+        self._held: dict[str, asyncio.Event] = {}
+        self._rates: dict[str, float] = {}
+        self._random = random.Random(0)
+
+    def fail(self, method: str, fault: str = "internal_error", times: int | None = 1) -> None:
+        """Makes a method's next calls (all of them, for None) fail with one of API_FAULTS or any Slack error code.
+
+        The two `_after` faults strike once the call has taken effect.
+        """
+        self._planned.setdefault(method, []).append(_Planned(fault, math.inf if times is None else times))
+
+    def randomly(self, seed: int, **rates: float) -> None:
+        """Gives each named fault its chance on every call or delivery."""
+        if unknown := set(rates) - {*API_FAULTS, *DELIVERY_FAULTS}:
+            raise ValueError(f"unknown faults {sorted(unknown)}; choose from {API_FAULTS + DELIVERY_FAULTS}")
+        self._random.seed(seed)
+        self._rates = rates
+
+    def clear(self) -> None:
+        self.outage, self.duplicates, self._planned, self._rates = False, 0, {}, {}
+
+    @contextmanager
+    def holding(self, method: str) -> Iterator[None]:
+        """Calls of the method are logged, but wait until the block ends."""
+        self._held[method] = asyncio.Event()
+        try:
+            yield
+        finally:
+            self._held.pop(method).set()
+
+    async def released(self, method: str) -> None:
+        if method in self._held:
+            await self._held[method].wait()
+
+    def strikes(self, fault: str) -> bool:
+        struck = fault in self._rates and self._random.random() < self._rates[fault]
+        if struck:
+            self.caused[fault] += 1
+        return struck
+
+    def next_for(self, method: str) -> str | None:
+        if self.outage:
+            return SERVER_ERROR
+        if planned := self._planned.get(method):
+            first = planned[0]
+            first.times -= 1
+            if first.times <= 0:
+                planned.pop(0)
+            self.caused[first.fault] += 1
+            return first.fault
+        return next((fault for fault in API_FAULTS if self.strikes(fault)), None)
+
+
+class RateLimits:
+    """A token bucket for each method, and for posts one for each channel too."""
+
+    POST_BURST = 5
+
+    def __init__(self, timing: Timing, enabled: bool) -> None:
+        self.enabled = enabled
+        self._timing = timing
+        self._buckets: dict[str, tuple[float, float]] = {}
+
+    def retry_after(self, method: str, per_minute: int, channel: str) -> int:
+        """Zero if the call may go ahead, else the seconds to wait."""
+        if not self.enabled:
+            return 0
+        wait = self._take(f"post {channel}", 60, self.POST_BURST) if method == "chat.postMessage" else 0
+        return math.ceil(wait or self._take(method, per_minute, per_minute))
+
+    def _take(self, key: str, per_minute: int, burst: int) -> float:
+        now, per_second = time.monotonic(), per_minute / (60 * self._timing.scale)
+        tokens, then = self._buckets.get(key, (burst, now))
+        tokens = min(burst, tokens + (now - then) * per_second)
+        self._buckets[key] = (tokens - 1 if tokens >= 1 else tokens, now)
+        return 0 if tokens >= 1 else (1 - tokens) / per_second
