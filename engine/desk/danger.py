@@ -21,7 +21,7 @@ _SUPPOSED = re.compile(
     r"(?:how (?:do|would|can|should) (?:i|you|we)|how to) (?:tell|know|check|test|detect|report|log|handle|treat)|"
     r"(?:what|which) (?:causes|makes)|(?:manual|bulletin|label|page|section|notice) (?:says|mentions|warns))\b"
     r"|^(?:can|could|would|will|might|may|should|do|does|did|has|have|is|are) "
-    r"(?!$|an? $|(?:you|someone|anyone) (?:help|come|please))"
+    r"(?!(?:you|someone|anyone) (?:help|come|please))"
     r"|\b(?:could|would|might|may|will)(?: \w+){0,2} $"
 )
 _DENIED = re.compile(

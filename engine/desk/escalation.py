@@ -6,13 +6,14 @@ from typing import Any
 
 from engine.answer.reply import Reply
 from engine.desk.intercept import ASKED_FOR_PERSON
-from engine.desk.queue import get_review, make_move, open_review, unfinished
+from engine.desk.queue import find_reviews, get_review, make_move, open_review, unfinished
 from engine.desk.review import UNFINISHED, Actor, Cause, Matter
 from engine.store.database import Connection, insert
-from engine.store.tables.reviews import feedback
+from engine.store.tables.reviews import feedback, reviews
 
 Place = Mapping[str, Any]
 
+_RECENT_SECONDS = 600
 _WHY: dict[Cause, str] = {
     "asked": "The bot could not answer, and they asked for a supervisor.",
     "wrong": "They marked the bot's answer as wrong.",
@@ -28,21 +29,18 @@ async def on_reply(connection: Connection, reply: Reply, person: str, place: Pla
     """
     if place is None or not (reply.urgent or reply.status == "gave_up"):
         return
-    wants_person = reply.stop_reason == ASKED_FOR_PERSON
-    if wants_person or reply.urgent:
-        for review in await unfinished(connection, person):
-            if review.place == place and (wants_person or review.urgent):
-                if review.matter.reply != reply.id:
-                    await make_move(connection, review.id, "add", Actor(person), reply.message)
-                return
-    if wants_person and about is not None and about.status != "smalltalk":
+    if reply.urgent:
+        await _on_danger(connection, reply, person, place)
+    elif reply.stop_reason != ASKED_FOR_PERSON:
+        matter = _matter(reply, reply.stop_reason or _WHY["gave_up"])
+        await open_review(connection, reply.id, person, place, "gave_up", matter, tell=False)
+    elif about is not None:
         matter = _matter(about, ASKED_FOR_PERSON).model_copy(update={"typed": f"{about.message}\n{reply.message}"})
-        await _open_or_reopen(connection, about.id, person, place, "asked", matter, tell=False)
-        return
-    cause: Cause = "danger" if reply.urgent else "asked" if wants_person else "gave_up"
-    await open_review(
-        connection, reply.id, person, place, cause, _matter(reply, reply.stop_reason or _WHY[cause]), tell=False
-    )
+        if not await _open_or_reopen(connection, about.id, person, place, "asked", matter, tell=False):
+            [review] = await find_reviews(connection, reviews.c.key == about.id)
+            await make_move(connection, review.id, "add", Actor(person), reply.message)
+    elif not await _add_to_recent(connection, reply, person, place, None):
+        await open_review(connection, reply.id, person, place, "asked", _matter(reply, ASKED_FOR_PERSON), tell=False)
 
 
 async def on_failure(connection: Connection, key: str, text: str, person: str, place: Place) -> None:
@@ -63,6 +61,21 @@ async def rate(connection: Connection, reply: Reply, person: str, *, helpful: bo
     await connection.execute(
         adding.on_conflict_do_update(index_elements=["reply", "person"], set_={"helpful": helpful})
     )
+
+
+async def _on_danger(connection: Connection, reply: Reply, person: str, place: Place) -> None:
+    if not await _add_to_recent(connection, reply, person, place, "danger"):
+        await open_review(connection, reply.id, person, place, "danger", _matter(reply, reply.stop_reason), tell=False)
+
+
+async def _add_to_recent(connection: Connection, reply: Reply, person: str, place: Place, cause: Cause | None) -> bool:
+    """Someone alarmed or impatient writes several times. That is one review, and each message is passed on."""
+    for review in await unfinished(connection, person):
+        if review.place == place and cause in (None, review.cause) and time.time() - review.created < _RECENT_SECONDS:
+            if review.matter.reply != reply.id:
+                await make_move(connection, review.id, "add", Actor(person), reply.message)
+            return True
+    return False
 
 
 async def _open_or_reopen(

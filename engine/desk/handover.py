@@ -10,8 +10,8 @@ _OPENERS = (
     r"(?:thats|this is|youre) (?:wrong|useless|no help|not helping|not it)) )*"
 )
 _WANT = (
-    r"(?:(?:i |we |id |im )?(?:really |just |would |still )*"
-    r"(?:need|want|wanna|like|rather|prefer|have|gotta)(?: to)?|(?:can|could|may) (?:i|we)(?: please| just)?|let me|how (?:do|can) i)"
+    r"(?:(?:i |we |id |im )?(?:really |just |would |still )*(?:need|want|wanna|like|rather|prefer|have|gotta)(?: to)?|"
+    r"(?:can|could|may) (?:i|we)(?: please| just)?|let me|how (?:do|can) i)"
 )
 _ROLE = r"(?:person|human(?: being)?|supervisors?|manager|boss|foreman|team lead|agent|operator|expert|senior tech)"
 _SOMEONE = (
@@ -21,7 +21,7 @@ _SOMEONE = (
 _THIS = r"(?:me|us|this|it|that|(?:this|my|the) (?:question|one|issue))"
 _REQUESTS = (
     rf"(?:{_WANT} )?(?:talk|speak|chat) (?:to|with) {_SOMEONE}",
-    rf"(?:{_WANT} )?(?:get|find|fetch|give|gimme|call|page|ping|ask|tell|bring|grab|notify|alert|contact|reach|loop|have)"
+    rf"(?:{_WANT} )?(?:get|find|fetch|give|gimme|call|page|ping|ask|tell|bring|grab|notify|alert|contact|reach|loop)"
     rf"(?: me| us| in| hold of)? {_SOMEONE}",
     rf"{_WANT} (?:help from )?{_SOMEONE}",
     rf"(?:{_WANT} )?(?:connect|transfer|put|pass|hand|send|forward|refer|escalate|raise|flag)(?: {_THIS})?"

@@ -7,7 +7,8 @@ Hazard = Literal["fire", "smoke", "gas", "shock", "injury", "other"]
 _ADVERBS = r"(?:(?:\w+ly|just|now|still|already|also|all|kind of|kinda|sort of|very|so|been) ){0,3}"
 _IS = rf"(?:is|are|am|im|theyre|\w+s|keep|have) {_ADVERBS}"
 _BEGAN = rf"(?:started|starting|began|begun|beginning) {_ADVERBS}(?:to )?"
-_SOME = r"(?:(?:an?|some|the|lots?|loads|bit|of|\w+ly|strong|bad|big|little|thick|heavy|black|white|gr[ae]y) ){0,5}"
+_KINDS = r"strong|bad|big|huge|small|little|faint|thick|heavy|black|white|gr[ae]y"
+_SOME = rf"(?:(?:an?|some|the|lots?|loads|bit|of|\w+ly|{_KINDS}) ){{0,5}}"
 _THERE_IS = rf"(?:theres|there is|there are|(?:i|we) have|got|getting|see|seeing|found|started) {_SOME}"
 _PERSON = (
     r"(?:i|im|ive|he|hes|she|shes|we|someones?|somebody|(?:\w*worker|colleague|customer|client|tech|technician|"

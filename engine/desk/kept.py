@@ -1,0 +1,162 @@
+"""Keeps, edits, retires and flags answers. Each enters the library as a document, for search to find."""
+
+import hashlib
+import time
+from collections.abc import Iterable
+
+import sqlalchemy as sa
+
+from engine.desk.kept_answer import FLAG_WORDS, ORIGIN, Content, Flag, Kept, day_of
+from engine.desk.queue import get_review
+from engine.desk.review import NOT_A_SUPERVISOR, Actor, Refused
+from engine.documents.access import EVERYONE, Access, group_set
+from engine.documents.model import Block, Document, Section
+from engine.search.view import View
+from engine.store.database import Connection, Database, insert
+from engine.store.library import put_document, remove_document
+from engine.store.outbox import enqueue
+from engine.store.tables.library import documents
+from engine.store.tables.reviews import kept_answers
+from engine.text.normalise import normalise
+
+FLAGGED = "kept_flagged"
+
+
+class Invalid(Refused):
+    """A refusal that is about one field of `Content`."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+async def find_kept(connection: Connection, *conditions: sa.ColumnElement[bool]) -> list[Kept]:
+    """Flagged ones first, then the newest."""
+    query = sa.select(kept_answers).where(*conditions).order_by(kept_answers.c.flag.is_(None), kept_answers.c.id.desc())
+    return [Kept.model_validate(row) for row in (await connection.execute(query)).mappings()]
+
+
+async def kept_for(connection: Connection, review_id: int) -> Kept | None:
+    return next(iter(await find_kept(connection, kept_answers.c.review == review_id)), None)
+
+
+async def may_manage(connection: Connection, kept: Kept, view: View) -> bool:
+    """A supervisor sees and changes a kept answer only if they may read all that it rests on."""
+    return all(document.access.allows(view.groups) for document in await _stored(connection, kept.basis))
+
+
+async def keep(
+    connection: Connection, review_id: int, content: Content, actor: Actor, author: str, view: View, version: int = 0
+) -> Kept:
+    """Keeps a review's answer, or edits the `version` that was kept. Saving clears a flag and undoes retirement."""
+    if not actor.is_supervisor:
+        raise Refused(NOT_A_SUPERVISOR)
+    content = _checked(content, view)
+    now = time.time()
+    basis = {document.id: _digest(document) for document in await _stored(connection, content.rests_on)}
+    row = {"person": actor.person, "author": author, "content": content.model_dump(mode="json"), "basis": basis}
+    changes = {**row, "state": "kept", "flag": None, "version": version + 1, "changed": now}
+    if version:
+        await _require_manager(connection, review_id, view)
+        statement: sa.Executable = _at_version(review_id, version).values(changes)
+    elif (await get_review(connection, review_id)).state == "answered":
+        statement = (
+            insert(connection, kept_answers).values(review=review_id, created=now, **changes).on_conflict_do_nothing()
+        )
+    else:
+        raise Refused("Answer the request first.")
+    if not (await connection.execute(statement)).rowcount:
+        raise Refused("Someone else changed this answer meanwhile. Open it again to see their version.")
+    [kept] = await find_kept(connection, kept_answers.c.review == review_id)
+    await _publish(connection, kept)
+    return kept
+
+
+async def retire(connection: Connection, review_id: int, actor: Actor, view: View) -> Kept:
+    if not actor.is_supervisor:
+        raise Refused(NOT_A_SUPERVISOR)
+    kept = await _require_manager(connection, review_id, view)
+    changes = {"state": "retired", "flag": None, "version": kept_answers.c.version + 1}
+    await connection.execute(kept_answers.update().where(kept_answers.c.id == kept.id).values(changes))
+    await remove_document(connection, kept.document_id)
+    return kept
+
+
+async def flag_outdated(database: Database, now: float) -> None:
+    """Flags each answer whose documents changed or whose date has come, and tells the supervisors once."""
+    async with database.reading() as connection:
+        answers = await find_kept(connection, kept_answers.c.state == "kept")
+        rested_on = await _stored(connection, {name for kept in answers for name in kept.basis})
+        withdrawals = await connection.scalars(sa.select(documents.c.supersedes)) if rested_on else []
+    withdrawn = {name.casefold() for names in withdrawals for name in names}
+    digests = {document.id: _digest(document) for document in rested_on if document.id.casefold() not in withdrawn}
+    for kept in answers:
+        basis = {name: digests.get(name, "") for name in kept.basis}
+        if basis != kept.basis:
+            await _flag(database, kept, "changed", basis)
+        elif kept.flag is None and kept.content.review_date <= day_of(now):
+            await _flag(database, kept, "due", basis)
+
+
+async def _flag(database: Database, kept: Kept, flag: Flag, basis: dict[str, str]) -> None:
+    async with database.transaction() as connection:
+        changes = {"flag": flag, "basis": basis, "version": kept.version + 1}
+        if not (await connection.execute(_at_version(kept.review, kept.version).values(changes))).rowcount:
+            return
+        # Publishing again also narrows it, if a document that it rests on was restricted.
+        await _publish(connection, kept.model_copy(update=changes))
+        if kept.flag != flag:
+            await enqueue(connection, FLAGGED, FLAGGED, {"review": kept.review}, f"{FLAGGED}:{kept.id}:{kept.version}")
+
+
+def _checked(content: Content, view: View) -> Content:
+    question, answer = " ".join(normalise(content.question).split()), content.answer.strip()
+    groups = tuple(sorted(group_set(content.groups)))
+    for field, value in {"question": question, "answer": answer, "groups": groups}.items():
+        if not value:
+            raise Invalid(field, "This cannot be empty.")
+    if content.review_date <= day_of(time.time()):
+        raise Invalid("review_date", "Choose a day after today.")
+    for name in content.rests_on:
+        if (document := view.document(name)) is None:
+            raise Invalid("rests_on", f"{name} is no longer among your documents.")
+        if shut_out := [group for group in groups if not document.access.allows(frozenset({group, EVERYONE}))]:
+            raise Invalid("groups", f"It rests on {document.title}, which {' and '.join(shut_out)} may not read.")
+    return content.model_copy(update={"question": question, "answer": answer, "groups": groups})
+
+
+async def _require_manager(connection: Connection, review_id: int, view: View) -> Kept:
+    kept = await kept_for(connection, review_id)
+    if kept is None or not await may_manage(connection, kept, view):
+        raise Refused("There is no kept answer here that you may read.")
+    return kept
+
+
+def _at_version(review_id: int, version: int) -> sa.Update:
+    return kept_answers.update().where(kept_answers.c.review == review_id, kept_answers.c.version == version)
+
+
+async def _publish(connection: Connection, kept: Kept) -> None:
+    content = kept.content
+    limits = [document.access for document in await _stored(connection, kept.basis)]
+    doubt = f" (awaits review: {FLAG_WORDS[kept.flag]})" if kept.flag else ""
+    document = Document(
+        id=kept.document_id,
+        file=kept.file,
+        title=f"Answer by {kept.author}{doubt}",
+        access=Access.all_of([Access.any_of(content.groups), *limits]),
+        sections=(Section(number=1, path=(content.question,), blocks=(Block(kind="paragraph", text=content.answer),)),),
+        products=content.products,
+        date=kept.date,
+    )
+    await put_document(connection, document, ORIGIN)
+
+
+async def _stored(connection: Connection, ids: Iterable[str]) -> list[Document]:
+    query = sa.select(documents.c.body).where(documents.c.id.in_([name.casefold() for name in ids]))
+    return [Document.model_validate_json(body) for body in await connection.scalars(query)]
+
+
+def _digest(document: Document) -> str:
+    """Moving a file is no change to what it says."""
+    return hashlib.sha256(document.model_dump_json(include={"sections", "access", "products"}).encode()).hexdigest()

@@ -1,0 +1,77 @@
+"""An answer that a supervisor kept as knowledge."""
+
+import datetime
+from typing import Any, Literal
+
+from engine.answer.lines import Line, headline, note, quoted
+from engine.documents.model import Record
+
+ORIGIN = "kept"
+
+Flag = Literal["changed", "due"]
+FLAG_WORDS: dict[Flag, str] = {"changed": "a document it rests on has changed", "due": "its review date has passed"}
+
+
+class Content(Record):
+    """What the supervisor fills in."""
+
+    question: str
+    answer: str
+    groups: tuple[str, ...]
+    review_date: datetime.date
+    products: tuple[str, ...] = ()
+    rests_on: tuple[str, ...] = ()
+
+
+class Kept(Record):
+    id: int
+    review: int
+    person: str
+    author: str
+    content: Content
+    basis: dict[str, str]
+    state: Literal["kept", "retired"]
+    flag: Flag | None
+    version: int
+    changed: float
+
+    @property
+    def document_id(self) -> str:
+        return f"ANSWER-{self.id}"
+
+    @property
+    def file(self) -> str:
+        return f"{ORIGIN}/{self.document_id}"
+
+    @property
+    def date(self) -> datetime.date:
+        return day_of(self.changed)
+
+    @property
+    def standing(self) -> str:
+        if self.state == "retired":
+            return "Retired"
+        return f"Needs review: {FLAG_WORDS[self.flag]}" if self.flag else f"Review by {self.content.review_date}"
+
+    def lines(self) -> list[Line]:
+        content = self.content
+        facts = [
+            f"{self.document_id} by {self.author}, {self.date}",
+            f"For {', '.join(content.groups)}",
+            ", ".join(content.products) or "All products",
+            *([f"Rests on {', '.join(content.rests_on)}"] if content.rests_on else []),
+            self.standing,
+        ]
+        return [headline(content.question), *quoted(content.answer), note(" · ".join(facts))]
+
+    def as_case(self) -> dict[str, Any]:
+        """A case for `shoptalk eval`: the question must go on citing this answer."""
+        question = self.content.question
+        if self.content.products and not any(name.casefold() in question.casefold() for name in self.content.products):
+            question = f"{self.content.products[0]}: {question}"
+        turn = {"say": question, "status": ["answered"], "cites": [{"file": self.file}]}
+        return {"id": self.document_id.lower(), "kind": "kept", "groups": list(self.content.groups), "turns": [turn]}
+
+
+def day_of(moment: float) -> datetime.date:
+    return datetime.datetime.fromtimestamp(moment, datetime.UTC).date()
