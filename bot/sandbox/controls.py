@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from bot.sandbox.model import Json, Refused, nodes, unescape
+from bot.sandbox.model import Json, Refused, nodes
 
 # For each kind of element: the key of its value in a payload, and the key of its initial value in a block.
 VALUE_KEYS = {
@@ -34,7 +34,7 @@ class Control:
     @property
     def names(self) -> list[str]:
         labels = (self.element.get("text"), self.block.get("label"), self.element.get("placeholder"))
-        return [*(unescape(label["text"]) for label in labels if label), *self.ids, "/".join(self.ids)]
+        return [*(label["text"] for label in labels if label), *self.ids, "/".join(self.ids)]
 
     def value_of(self, choice: Any) -> Any:
         """A typed text, or an option's label or value (or a list of them), as the payload carries it."""
@@ -52,7 +52,7 @@ class Control:
 
     def _option(self, name: str) -> Json:
         for option in nodes([self.element.get("options"), self.element.get("option_groups")]):
-            if "value" in option and name in (option["value"], unescape(option["text"]["text"])):
+            if "value" in option and name in (option["value"], option["text"]["text"]):
                 return option
         raise Refused(f"There is no option {name!r}.")
 

@@ -13,6 +13,7 @@ OTHER_TEAM = "T0OUTSIDE"
 APP = "A0SANDBOX"
 BOT_USER = "U0BOT"
 BOT_ID = "B0BOT"
+MARKED_UP = ("mrkdwn", "markdown")
 
 
 class HasId(Protocol):
@@ -91,12 +92,13 @@ class Surface:
 
     @property
     def shown(self) -> str:
-        """The words on the screen, with Slack's three entities decoded."""
-        return unescape("\n".join(texts(self.blocks)))
+        """The words on the screen: markup has its three entities decoded, plain text stands as it is."""
+        worded = (node for node in nodes(self.blocks) if isinstance(node.get("text"), str))
+        return "\n".join(unescape(node["text"]) if node["type"] in MARKED_UP else node["text"] for node in worded)
 
     @property
     def buttons(self) -> list[str]:
-        return [unescape(node["text"]["text"]) for node in nodes(self.blocks) if node.get("type") == "button"]
+        return [node["text"]["text"] for node in nodes(self.blocks) if node.get("type") == "button"]
 
 
 @dataclass(eq=False, kw_only=True)

@@ -1,0 +1,1 @@
+"""The browser page: a small Slack client for the stand-in."""

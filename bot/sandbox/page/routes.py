@@ -1,0 +1,83 @@
+"""Serves the page, to this machine's own browser only."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlencode
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from pydantic import ValidationError
+
+from bot.sandbox.model import ApiError, Refused
+from bot.sandbox.page.acts import Act, perform
+from bot.sandbox.page.screen import Guide, screen
+from bot.sandbox.server import Sandbox
+
+STATIC = Path(__file__).parent / "static"
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+POLL_SECONDS = 20
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+@web.middleware
+async def _own_origin_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """The page needs no login, so no other site may drive it, by a request or by pointing its name here."""
+    own = f"http://{request.host}"
+    if request.url.host not in LOOPBACK or request.headers.get("Origin", own) != own:
+        raise web.HTTPForbidden(text="Open this page at the address that was printed.")
+    response = await handler(request)
+    if not response.prepared:
+        response.headers.update(HEADERS)
+    return response
+
+
+class Page:
+    def __init__(self, slack: Sandbox, guide: Guide) -> None:
+        """Adds the page to a stand-in that has not started yet."""
+        self._slack, self._guide = slack, guide
+        slack.web.middlewares.append(_own_origin_only)
+        slack.web.add_routes(
+            [
+                web.get("/", self._index),
+                web.static("/static", STATIC),
+                web.get("/screen", self._screen),
+                web.post("/act", self._act),
+                web.get(r"/archives/{channel}/p{digits:\d+}", self._permalink),
+            ]
+        )
+
+    async def _index(self, request: web.Request) -> web.FileResponse:
+        return web.FileResponse(STATIC / "index.html")
+
+    async def _permalink(self, request: web.Request) -> web.Response:
+        digits = request.match_info["digits"]
+        thread = request.query.get("thread_ts", f"{digits[:-6]}.{digits[-6:]}")
+        raise web.HTTPFound("/#" + urlencode({"channel": request.match_info["channel"], "thread": thread}))
+
+    async def _screen(self, request: web.Request) -> web.Response:
+        """Answers once the workspace differs from the version that the page has."""
+        workspace, query, people = self._slack.workspace, request.query, self._guide.people
+        with suppress(TimeoutError):
+            changed = workspace.until(lambda: str(workspace.version) != query.get("version"))
+            await asyncio.wait_for(changed, POLL_SECONDS)
+        person = self._slack.person(query["person"] if query.get("person") in people else next(iter(people)))
+        shown = screen(self._slack, self._guide, person, query.get("channel", ""), query.get("thread", ""))
+        return web.json_response(shown)
+
+    async def _act(self, request: web.Request) -> web.Response:
+        if "Origin" not in request.headers:
+            raise web.HTTPForbidden(text="Only the page may act.")
+        try:
+            act = Act.model_validate_json(await request.read())
+            if act.person not in self._guide.people:
+                raise Refused("There is no such person.")
+            return web.json_response(await perform(self._slack, self._slack.person(act.person), act))
+        except ValidationError:
+            return web.json_response({"error": "That request was not understood."}, status=400)
+        except (Refused, ApiError) as refusal:
+            return web.json_response({"error": str(refusal)}, status=409)
