@@ -33,8 +33,8 @@ _REQUESTS = (
     r"(?:an? )?(?:(?:real|actual|live) )*(?:person|human|supervisor|manager|agent)(?: help| needed)?",
 )
 _CLOSERS = (
-    r"(?: (?:please|pls|plz|now|right now|asap|here|there|around|available|instead|thanks|already|then|for me|involved|"
-    r"not a bot|(?:on|about|for|with) (?:this|it|that)(?: one)?|"
+    r"(?: (?:please|pls|plz|now|right now|asap|here|there|around|available|instead|thanks|already|then|for me|"
+    r"involved|not a bot|(?:on|about|for|with) (?:this|it|that)(?: one)?|"
     r"(?:to )?(?:help(?: me)?(?: out)?|(?:take a )?look(?: at (?:this|it))?|(?:check|answer|take) (?:this|it)|call me)))*"
 )
 _BARE = re.compile(rf"{_OPENERS}(?:{'|'.join(_REQUESTS)}){_CLOSERS}")

@@ -86,8 +86,10 @@ async def flag_outdated(database: Database, now: float) -> None:
     """Flags each answer whose documents changed or whose date has come, and tells the supervisors once."""
     async with database.reading() as connection:
         answers = await find_kept(connection, kept_answers.c.state == "kept")
+        if not answers:
+            return
         rested_on = await _stored(connection, {name for kept in answers for name in kept.basis})
-        withdrawals = await connection.scalars(sa.select(documents.c.supersedes)) if rested_on else []
+        withdrawals: Iterable[list[str]] = await connection.scalars(sa.select(documents.c.supersedes))
     withdrawn = {name.casefold() for names in withdrawals for name in names}
     digests = {document.id: _digest(document) for document in rested_on if document.id.casefold() not in withdrawn}
     for kept in answers:

@@ -85,7 +85,7 @@ async def make_report(connection: Connection, since: float, until: float) -> Rep
 
     async def count(column: sa.Column[object], *conditions: sa.ColumnElement[bool]) -> Counter[object]:
         query = sa.select(column, sa.func.count()).where(*conditions).group_by(column)
-        return Counter({value: number for value, number in await connection.execute(query)})
+        return Counter(dict((await connection.execute(query)).all()))
 
     async def waits(*conditions: sa.ColumnElement[bool]) -> list[float]:
         query = sa.select(sa.func.min(review_events.c.created - reviews.c.created)).group_by(reviews.c.id)

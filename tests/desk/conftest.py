@@ -1,0 +1,30 @@
+import pytest
+
+from engine.conversation.assistant import Assistant
+from engine.conversation.message import Message
+from engine.documents.access import group_set
+from engine.search.shelf import Shelf
+from engine.store.database import Database
+from tests.support.desk import ASKER, PLACE
+
+
+@pytest.fixture(autouse=True)
+def keywords_alone(monkeypatch):
+    monkeypatch.setenv("SHOPTALK_ENCODERS", "off")
+
+
+@pytest.fixture
+async def assistant(dealer_db):
+    async with Database.open(dealer_db) as database:
+        yield Assistant(database, Shelf(database))
+
+
+@pytest.fixture
+def say(assistant):
+    async def say(text, groups=("service",), thread="t", place=PLACE):
+        turn = await assistant.answer(Message(text, ASKER.person, group_set([*groups, "everyone"]), thread))
+        async with assistant.database.transaction() as connection:
+            await turn.save(connection, place=place)
+        return turn.reply
+
+    return say

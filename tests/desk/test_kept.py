@@ -1,0 +1,144 @@
+import datetime
+import shutil
+import time
+
+import pytest
+
+from engine.desk.kept import FLAGGED, Invalid, flag_outdated, keep, kept_for, retire
+from engine.desk.review import Refused
+from engine.ingest import ingest
+from tests.support.desk import ASKER, SAM, content, move, opened, queued
+from tests.support.library import DEALER
+
+QUESTION = "What is the spoke length for a C-3S rear wheel?"
+ANSWER = "Use 254 mm spokes on both sides, laced two-cross."
+BLEED = "service/procedures/brake-bleed.md"
+BOSS = frozenset({"everyone", "supervisors"})
+
+
+async def kept(assistant, filled, review=None, actor=SAM, version=0, groups=BOSS):
+    if review is None:
+        review = await opened(assistant.database, key=filled.question)
+        await move(assistant.database, review, "answer", SAM, filled.answer)
+    view = await assistant.shelf.view(groups)
+    async with assistant.database.transaction() as connection:
+        await keep(connection, review.id, filled, actor, "Sam Example", view, version)
+    return review
+
+
+async def flag_of(assistant, review, days_on=0):
+    await flag_outdated(assistant.database, time.time() + days_on * 86_400)
+    async with assistant.database.reading() as connection:
+        return (await kept_for(connection, review.id)).flag
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(DEALER, tmp_path / "folder")
+
+
+@pytest.fixture
+async def bleed_id(assistant):
+    return next(document.id for document in (await assistant.shelf.view(BOSS)).documents if document.file == BLEED)
+
+
+async def test_it_answers_the_same_question_in_other_words(assistant, say, monkeypatch):
+    monkeypatch.delenv("SHOPTALK_ENCODERS")
+    await kept(assistant, content(QUESTION, ANSWER, products=("C-3S",)))
+    await kept(
+        assistant, content("can customers borrow a bike while theirs is in for repair", "Yes, for up to 9 days.")
+    )
+    await kept(
+        assistant, content("m5 dropper post is sagging, how much air goes in the cartridge", "Pump it to 275 psi.")
+    )
+    rewordings = {
+        "how long are the spokes on the back wheel of the c3s": "254 mm",
+        "rebuilding a step-through rear wheel, which spokes do I order": "254 mm",
+        "do we lend out a loaner bike during a repair": "9 days",
+        "what pressure for the mountain 5 dropper seatpost": "275 psi",
+    }
+    for text, expected in rewordings.items():
+        reply = await say(text, thread=text)
+        assert expected in reply.text, text
+        assert reply.citations[0].title == "Answer by Sam Example"
+        assert "Sam Example" in reply.text
+    for text in ("spoke length for a t7 rear wheel", "c3s rear wheel axle torque"):
+        assert "254" not in (await say(text, thread=text)).text
+
+
+async def test_it_reaches_only_its_groups_and_survives_ingestion(assistant, say, folder):
+    await kept(assistant, content(QUESTION, ANSWER, groups=("Service",)))
+    (folder / BLEED).unlink()
+    await ingest(folder, assistant.database)
+    assert "254" in (await say(QUESTION)).text
+    assert "254" not in (await say(QUESTION, groups=["sales"], thread="other")).text
+
+
+async def test_it_can_be_edited_retired_and_brought_back(assistant, say):
+    review = await kept(assistant, content(QUESTION, ANSWER))
+    await kept(assistant, content(QUESTION, "Use 256 mm spokes."), review, version=1)
+    assert "256" in (await say(QUESTION)).text
+    with pytest.raises(Refused, match="Someone else changed"):
+        await kept(assistant, content(QUESTION, "stale"), review, version=1)
+    view = await assistant.shelf.view(BOSS)
+    async with assistant.database.transaction() as connection:
+        await retire(connection, review.id, SAM, view)
+    assert "256" not in (await say(QUESTION)).text
+    await kept(assistant, content(QUESTION, ANSWER), review, version=3)
+    assert "254" in (await say(QUESTION)).text
+
+
+async def test_it_cannot_go_to_groups_who_may_not_read_what_it_rests_on(assistant, bleed_id):
+    with pytest.raises(Invalid, match="sales may not read"):
+        await kept(assistant, content(QUESTION, ANSWER, groups=("service", "sales"), rests_on=(bleed_id,)))
+
+
+@pytest.mark.parametrize(
+    "fields", [{"groups": ()}, {"review_date": datetime.date(2020, 1, 1)}, {"rests_on": ("NOPE",)}, {"question": " "}]
+)
+async def test_a_bad_field_is_named(assistant, fields):
+    with pytest.raises(Invalid) as refusal:
+        await kept(assistant, content(QUESTION, ANSWER).model_copy(update=fields))
+    assert [refusal.value.field] == list(fields)
+
+
+async def test_only_a_supervisor_who_may_read_its_documents_changes_it(assistant, bleed_id):
+    review = await kept(assistant, content(QUESTION, ANSWER, groups=("service",), rests_on=(bleed_id,)))
+    for who in ({"actor": ASKER}, {"groups": frozenset({"everyone"})}):
+        with pytest.raises(Refused):
+            await kept(assistant, content(QUESTION, "changed"), review, version=1, **who)
+
+
+@pytest.mark.parametrize("change", ["edited", "deleted", "superseded"])
+async def test_it_is_flagged_once_when_its_document_changes(assistant, say, folder, bleed_id, change):
+    filled = content(QUESTION, ANSWER, groups=("service",), rests_on=(bleed_id,))
+    review = await kept(assistant, filled)
+    (folder / "specs/unrelated.md").write_text("# Unrelated\n\nWords.")
+    await ingest(folder, assistant.database)
+    assert await flag_of(assistant, review) is None
+    if change == "edited":
+        (folder / BLEED).write_text((folder / BLEED).read_text() + "\nA new step.\n")
+    elif change == "deleted":
+        (folder / BLEED).unlink()
+    else:
+        (folder / "service/new.md").write_text(f"---\nsupersedes: {bleed_id}\n---\n# New\n\nWords.")
+    await ingest(folder, assistant.database)
+    assert [await flag_of(assistant, review) for _ in range(2)] == ["changed", "changed"]
+    assert len(await queued(assistant.database, FLAGGED)) == 1
+    assert "awaits review" in (await say(QUESTION)).text
+
+
+async def test_it_narrows_with_a_document_that_is_restricted_later(assistant, say, folder, bleed_id):
+    review = await kept(assistant, content(QUESTION, ANSWER, groups=("service",), rests_on=(bleed_id,)))
+    (folder / BLEED).write_text((folder / BLEED).read_text().replace("---\n", "---\naccess: [supervisors]\n", 1))
+    await ingest(folder, assistant.database)
+    assert await flag_of(assistant, review) == "changed"
+    assert "254" not in (await say(QUESTION)).text
+
+
+async def test_it_is_flagged_on_its_review_date_until_saved_again(assistant):
+    review = await kept(assistant, content(QUESTION, ANSWER))
+    assert await flag_of(assistant, review, days_on=28) is None
+    assert await flag_of(assistant, review, days_on=31) == "due"
+    await kept(assistant, content(QUESTION, ANSWER), review, version=2)
+    assert await flag_of(assistant, review) is None
