@@ -23,10 +23,8 @@ class Turn:
     async def save(
         self, connection: Connection, place: Mapping[str, Any] | None = None, thread: str | None = None
     ) -> None:
-        """`place` is the platform's address for later messages. `thread` moves the conversation there."""
+        """`place` is the platform's address for later messages. The conversation goes on in `thread`."""
         person, moved_to = self.message.person, thread or self.message.thread
         await save_reply(connection, moved_to, person, self.reply.model_dump(mode="json"))
         await save_conversation(connection, moved_to, person, self.state.model_dump(mode="json"))
         await on_reply(connection, self.reply, person, place, self.previous)
-        if moved_to != self.message.thread:
-            await save_conversation(connection, self.message.thread, person, Conversation().model_dump(mode="json"))
