@@ -2,10 +2,10 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from bot.slack.settings import SlackSettings
 from engine.desk.settings import DeskSettings
 from engine.errors import SetupError
 
@@ -16,7 +16,7 @@ class Config(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     desk: DeskSettings = DeskSettings()
-    slack: dict[str, Any] = {}
+    slack: SlackSettings = SlackSettings()
 
 
 def load_config(path: Path | None) -> Config:

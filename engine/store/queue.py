@@ -73,10 +73,9 @@ class Backlog:
 class Queue:
     def __init__(self, table: sa.Table) -> None:
         self.table = table
-        self._ready = _ready(table)
-        locked = self._ready.with_for_update(skip_locked=True, of=table)
-        self._lock_ready = locked.limit(sa.bindparam("limit"))
-        self._any_ready = self._ready.limit(1)
+        ready = _ready(table)
+        self._lock_ready = ready.with_for_update(skip_locked=True, of=table).limit(sa.bindparam("limit"))
+        self._any_ready = ready.order_by(None).limit(1)
 
     async def add(
         self,
@@ -92,15 +91,19 @@ class Queue:
         row |= {"state": "open", "attempts": 0, "due": 0, "created": time.time()}
         await connection.execute(insert(connection, self.table).on_conflict_do_nothing(index_elements=["key"]), row)
 
-    async def claim(self, database: Database, limit: int, seconds: float) -> list[Job]:
-        """Lease up to `limit` jobs, each the first of its lane."""
-        # Looking first keeps an idle worker out of the line for SQLite's one writer.
+    async def has_work(self, database: Database, *, by: float) -> bool:
         async with database.engine.connect() as connection:
-            if await connection.scalar(self._any_ready, {"now": time.time()}) is None:
-                return []
-        table, now = self.table, time.time()
+            return await connection.scalar(self._any_ready, {"now": by}) is not None
+
+    async def claim(self, database: Database, limit: int, seconds: float, held: Collection[int] = ()) -> list[Job]:
+        """Lease up to `limit` jobs, each the first of its lane. `held` are still at work here, whatever their lease."""
+        # Looking first keeps an idle worker out of the line for SQLite's one writer.
+        if not await self.has_work(database, by=time.time()):
+            return []
         async with database.transaction() as connection:
-            ids = (await connection.scalars(self._lock_ready, {"now": now, "limit": limit})).all()
+            table, now = self.table, time.time()
+            ready = await connection.scalars(self._lock_ready, {"now": now, "limit": limit})
+            ids = [id_ for id_ in ready if id_ not in held]
             rows = await connection.execute(
                 table.update()
                 .where(table.c.id.in_(ids))
@@ -120,6 +123,11 @@ class Queue:
         leased = sa.and_(self.table.c.state == "open", self.table.c.lease.is_not(None))
         async with database.transaction() as connection:
             await connection.execute(self.table.update().where(leased).values(lease=None, due=0))
+
+    async def forget_done(self, database: Database, *, before: float) -> None:
+        old = sa.and_(self.table.c.state == "done", self.table.c.created < before)
+        async with database.transaction() as connection:
+            await connection.execute(self.table.delete().where(old))
 
     async def backlog(self, connection: Connection) -> Backlog:
         table, now = self.table, time.time()

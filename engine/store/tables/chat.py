@@ -12,6 +12,8 @@ chat_threads = sa.Table(
     sa.Column("thread", sa.Text, primary_key=True),
     sa.Column("person", sa.Text, primary_key=True),
     sa.Column("conversation", sa.Text, nullable=False),
+    # The reply whose choices wait for this person.
+    sa.Column("asking", sa.Text, index=True),
     # The time of the last message there that was not between this person and the bot, if any came since their turn.
     sa.Column("interrupted", sa.Double),
     # The time of their last turn.

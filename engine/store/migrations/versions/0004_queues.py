@@ -21,6 +21,7 @@ def upgrade() -> None:
         sa.Column("thread", sa.Text, primary_key=True),
         sa.Column("person", sa.Text, primary_key=True),
         sa.Column("conversation", sa.Text, nullable=False),
+        sa.Column("asking", sa.Text, index=True),
         sa.Column("interrupted", sa.Double),
         sa.Column("created", sa.Double, nullable=False, index=True),
     )

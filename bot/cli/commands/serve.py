@@ -1,0 +1,56 @@
+import asyncio
+import logging
+import signal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import DEFAULT_DB, ConfigFile, Db, ModelName
+
+log = logging.getLogger(__name__)
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(help="The folder of documents.")],
+    db: Db = DEFAULT_DB,
+    config: ConfigFile = None,
+    model: ModelName = None,
+    http: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Take Slack's requests over HTTP, not in Socket Mode.")
+    ] = None,
+    health: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Serve /health at this address.")] = None,
+) -> None:
+    """Ingest the folder, then answer in Slack until stopped."""
+    asyncio.run(_run(folder, db, config, model, http, health))
+
+
+async def _run(
+    folder: Path, db: str, config_file: Path | None, model: str | None, http: str | None, health: str | None
+) -> None:
+    from bot.cli.config import load_config
+    from bot.cli.ingesting import ingest_with_progress
+    from bot.cli.wiring import open_assistant
+    from bot.slack.service import running
+    from bot.slack.tokens import Tokens
+    from bot.slack.transport import Address
+
+    config, tokens = load_config(config_file), Tokens()
+    http_at = Address.parse(http, "--http") if http else None
+    health_at = Address.parse(health, "--health") if health else None
+    # Before ingestion, which may take minutes.
+    tokens.require(http=http_at is not None)
+    async with open_assistant(db, config, model) as assistant:
+        report = await ingest_with_progress(folder, assistant.database)
+        async with running(assistant, config.slack, tokens, folder=folder, http=http_at, health=health_at) as service:
+            stop = asyncio.Event()
+            for number in (signal.SIGTERM, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            for line in report.lines():
+                log.info("%s", line)
+            if at := service.health_address:
+                log.info("Health is at http://%s:%s/health", at.host, at.port)
+            way = f"at http://{at.host}:{at.port}/slack/events" if (at := service.http) else "in Socket Mode"
+            log.info("Answering Slack %s", way)
+            await stop.wait()
+            log.info("Finishing what was taken in, then stopping.")

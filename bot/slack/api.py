@@ -1,0 +1,107 @@
+"""Slack's Web API, with its failures sorted by what can be done about them."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import aiohttp
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.slack.logs import library_log
+from bot.slack.tokens import Tokens
+
+Json = dict[str, Any]
+
+_TIMEOUT_SECONDS = 10
+_READ_PAUSES = (0.1, 0.4)
+_LONGEST_READ_PAUSE = 3
+_UNCLEAR = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
+
+
+class SlackError(Exception):
+    """Its text is a method and an error code, and is safe to log."""
+
+    def __init__(self, method: str, code: str) -> None:
+        super().__init__(f"{method}: {code}")
+        self.code = code
+
+
+class Refused(SlackError):
+    """Slack said no, and did nothing."""
+
+
+class Unclear(SlackError):
+    """The call may or may not have had its effect."""
+
+
+class RateLimited(SlackError):
+    def __init__(self, method: str, seconds: float) -> None:
+        super().__init__(method, "ratelimited")
+        self.seconds = seconds
+
+
+class Api:
+    def __init__(self, client: AsyncWebClient) -> None:
+        self.client = client
+        self._paused_until: dict[tuple[str, str], float] = {}
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, tokens: Tokens) -> AsyncIterator["Api"]:
+        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=_TIMEOUT_SECONDS)) as session:
+            token, url = tokens.bot_token.get_secret_value(), tokens.api_url.rstrip("/") + "/"
+            # The SDK's own retry sends a post again when the connection drops, though Slack may have taken it.
+            yield cls(AsyncWebClient(token, url, session=session, retry_handlers=[], logger=library_log))
+
+    async def call(self, method: str, **arguments: Any) -> Json:
+        """One try. Arguments that are None are left out."""
+        # Posting is limited for each channel, and all else for each method.
+        limit = (method, arguments["channel"] if method == "chat.postMessage" else "")
+        if (wait := self._paused_until.get(limit, 0) - time.monotonic()) > 0:
+            raise RateLimited(method, wait)
+        try:
+            response = await getattr(self.client, method.replace(".", "_"))(**arguments)
+        except SlackApiError as error:
+            failure = _sort(method, error.response)
+            if isinstance(failure, RateLimited):
+                self._paused_until[limit] = time.monotonic() + failure.seconds
+            raise failure from None
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise Unclear(method, type(error).__name__) from None
+        return dict(response.data)
+
+    async def insist(self, method: str, **arguments: Any) -> Json:
+        """A call that is safe to repeat, tried through brief trouble."""
+        for pause in _READ_PAUSES:
+            try:
+                return await self.call(method, **arguments)
+            except Unclear:
+                await asyncio.sleep(pause)
+            except RateLimited as limit:
+                if limit.seconds > _LONGEST_READ_PAUSE:
+                    raise
+                await asyncio.sleep(limit.seconds)
+        return await self.call(method, **arguments)
+
+    async def collect(self, method: str, field: str, **arguments: Any) -> list[Any]:
+        """`field` from every page. A short page need not be the last."""
+        found, cursor = [], None
+        while True:
+            page = await self.insist(method, cursor=cursor, limit=200, **arguments)
+            found += page[field]
+            if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
+                return found
+
+
+def _sort(method: str, response: Any) -> SlackError:
+    # For a body that is not JSON, the SDK hands over aiohttp's response instead of its own.
+    data, status = getattr(response, "data", None), getattr(response, "status_code", 500)
+    code = data.get("error") if isinstance(data, dict) else None
+    if status == 429 or code in ("ratelimited", "rate_limited"):
+        return RateLimited(method, float(response.headers.get("Retry-After", 1)))
+    if code is None or status >= 500 or code in _UNCLEAR:
+        return Unclear(method, code or f"HTTP {status}")
+    return Refused(method, code)

@@ -1,0 +1,62 @@
+"""The /shoptalk command."""
+
+import asyncio
+import time
+
+from bot.slack.api import Json, SlackError
+from bot.slack.app import LOOKUP_FAILED, App
+from bot.slack.blocks import escape
+from bot.slack.incoming import typed_text
+from bot.slack.questions import COMMAND
+from engine.store.inbox import receive
+
+NAME = "/shoptalk"
+
+# Slack shows an error unless the command is answered in 3 seconds.
+_LOOKUP_SECONDS = 2
+_HELP = """I answer from the documents that you may read, and say where each answer is from.
+• Mention me in a channel, or send me a direct message. Follow up in the thread, with no mention.
+• `{name} ask QUESTION` asks in private: I answer in a direct message.
+• `{name} whoami` shows your groups and how many documents they open.
+If I cannot answer, I can pass your question to a supervisor."""
+_STANDINGS = {"member": "a full member of this workspace", "guest": "a guest here"}
+
+
+async def respond(app: App, body: Json) -> str:
+    """What only the person who typed the command sees."""
+    text = typed_text(body.get("text", ""), app.me.user)
+    verb, *rest = text.split(maxsplit=1) or ["help"]
+    if not rest and verb.casefold() in ("help", "ask"):
+        return _HELP.format(name=NAME)
+    if not rest and verb.casefold() == "whoami":
+        return await _whoami(app, body["user_id"])
+    payload, person = {"text": rest[0] if verb.casefold() == "ask" else text}, body["user_id"]
+    await receive(app.database, COMMAND, person, payload, key=body["trigger_id"], person=person, sent=time.time())
+    app.inbox.wake()
+    return "I will answer you in a direct message."
+
+
+async def _whoami(app: App, person_id: str) -> str:
+    # A look-up that is slow goes on, so that the next try finds its answer cached.
+    described: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+
+    async def describe() -> None:
+        try:
+            described.set_result(await _describe(app, person_id))
+        except SlackError:
+            described.set_result(LOOKUP_FAILED)
+
+    app.tasks.start(describe())
+    await asyncio.wait([described], timeout=_LOOKUP_SECONDS)
+    return described.result() if described.done() else LOOKUP_FAILED
+
+
+async def _describe(app: App, person_id: str) -> str:
+    person = await app.directory.person(person_id)
+    count = len((await app.assistant.shelf.view(person.groups)).documents)
+    return escape(
+        f"You are {_STANDINGS.get(person.standing, 'from outside this workspace')}. "
+        f"Your groups: {', '.join(sorted(person.groups)) or 'none'}. "
+        f"You may read {count:,} {'document' if count == 1 else 'documents'}."
+        + (" You can answer escalated questions." if person.is_supervisor else "")
+    )

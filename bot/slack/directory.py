@@ -1,0 +1,106 @@
+"""Which groups a person is in, and who can read a channel."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.slack.api import Refused
+from bot.slack.settings import SlackSettings
+from bot.slack.workspace import Standing, User, Workspace
+from engine.documents.access import EVERYONE, Access, Groups
+
+Bindings = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    name: str
+    standing: Standing
+    groups: Groups
+    is_supervisor: bool
+
+
+@dataclass(frozen=True)
+class Audience:
+    """The groups of each kind of reader in a channel."""
+
+    readers: frozenset[Groups]
+    is_public: bool
+
+    def may_read(self, access: Access) -> bool:
+        return all(map(access.allows, self.readers))
+
+
+class Directory:
+    """It fails closed: when Slack will not say, it raises SlackError."""
+
+    def __init__(self, workspace: Workspace, settings: SlackSettings, bindings: Bindings) -> None:
+        self.workspace = workspace
+        self.bindings = bindings
+        self._settings = settings
+
+    async def person(self, id_: str) -> Person:
+        await self.workspace.refresh()
+        user = await self.workspace.user.get(id_)
+        groups = _groups(user, await self._rosters())
+        return Person(user.id, user.name, user.standing, groups, self._settings.supervisors in groups)
+
+    async def members(self, group: str) -> list[str]:
+        """The ids of the people whom the admin put in a group."""
+        await self.workspace.refresh()
+        users = await self.workspace.users(await self._roster(group.casefold()))
+        return sorted(user.id for user in users if _is_person(user))
+
+    async def audience(self, channel_id: str) -> Audience:
+        await self.workspace.refresh()
+        channel = await self.workspace.channel.get(channel_id)
+        users = await self.workspace.users(await self.workspace.members.get(channel_id))
+        rosters = await self._rosters()
+        declared = frozenset(self._settings.channels.get(channel_id, ()))
+        # The admin's word is about the workspace's own members: a guest or an outsider still narrows the audience.
+        readers = {
+            _groups(user, rosters) | (declared if user.standing == "member" else frozenset())
+            for user in filter(_is_person, users)
+        }
+        if channel.is_public:
+            # It can be read without joining it, and from elsewhere if it is shared.
+            readers.add(declared | {EVERYONE})
+            if channel.is_external or (channel.is_org_wide and not declared):
+                readers.add(frozenset())
+        # With nobody listed, nothing is known of whoever comes to read.
+        return Audience(frozenset(readers or [frozenset()]), channel.is_public)
+
+    async def may_show(self, channel_id: str, access: Access) -> bool:
+        return not access.clauses or (await self.audience(channel_id)).may_read(access)
+
+    async def _rosters(self) -> dict[str, frozenset[str]]:
+        return {group: await self._roster(group) for group in self.bindings}
+
+    async def _roster(self, group: str) -> frozenset[str]:
+        return frozenset().union(*[await self._source(source) for source in self.bindings.get(group, ())])
+
+    async def _source(self, source: str) -> frozenset[str]:
+        if source[0] in "UW":
+            return frozenset([source])
+        if source[0] == "S":
+            user_group = (await self.workspace.user_groups()).get(source)
+            return user_group.members if user_group else frozenset()
+        try:
+            # Anyone may join a public channel, so it grants nothing.
+            is_public = (await self.workspace.channel.get(source)).is_public
+            return frozenset() if is_public else await self.workspace.members.get(source)
+        except Refused as refusal:
+            if refusal.code in ("channel_not_found", "not_in_channel"):
+                return frozenset()
+            raise
+
+
+def _is_person(user: User) -> bool:
+    return user.standing not in ("bot", "deactivated")
+
+
+def _groups(user: User, rosters: Mapping[str, frozenset[str]]) -> Groups:
+    if not _is_person(user):
+        return frozenset()
+    granted = frozenset(group for group, roster in rosters.items() if user.id in roster)
+    return granted | {EVERYONE} if user.standing == "member" else granted

@@ -1,0 +1,91 @@
+"""A person's message as Slack sends it, reduced to what they typed."""
+
+import hashlib
+import re
+
+from bot.slack.api import Json
+from bot.slack.posts import Place
+from bot.slack.workspace import Identity
+from engine.documents.model import Record
+from engine.store.database import Database
+from engine.store.inbox import receive
+from engine.text.normalise import fold, normalise
+
+MESSAGE = "message"
+
+# The rest are joins, topics, bots and the like.
+_FROM_A_PERSON = {None, "file_share", "thread_broadcast"}
+_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+_EMPHASIS = re.compile(r"(?<!\S)(\*|_|`{1,3})(?=\S)([^*_`\n]+)(?<=\S)\1(?![^\W_])")
+
+
+class Incoming(Record):
+    channel: str
+    ts: str
+    thread: str
+    person: str
+    text: str
+    mentions_bot: bool
+    has_files: bool = False
+    edited: float = 0
+
+    @property
+    def place(self) -> Place:
+        return Place(channel=self.channel, thread=self.thread)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(fold(self.text).encode(errors="replace")).hexdigest()[:16]
+
+
+def typed_text(markup: str, bot_user: str) -> str:
+    """Tokens are resolved before entities, and &amp; last, so that nothing is decoded twice."""
+    markup = re.sub(rf"^\s*<@{bot_user}(\|[^<>]*)?>[\s,:]*|<@{bot_user}(\|[^<>]*)?>", " ", markup)
+    text = _TOKEN.sub(_token_text, markup).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    # PostgreSQL stores no NUL.
+    return normalise(_EMPHASIS.sub(r"\2", text).replace("\0", ""))
+
+
+def _token_text(token: re.Match[str]) -> str:
+    target, label = token[1], token[2]
+    if target.startswith(("@", "#")):
+        return target[0] + (label or target[1:])
+    if target.startswith("!"):
+        return label or "@" + target[1:]
+    # A phone turns some numbers into links and may respell the target. The label is what was typed.
+    return label or re.sub(r"^(tel|mailto):", "", target)
+
+
+def read_message(event: Json, me: Identity) -> Incoming | None:
+    """From a `message` or `app_mention` event. None for what cannot be meant for the bot."""
+    is_change = event.get("subtype") == "message_changed"
+    message = event["message"] if is_change else event
+    markup = message.get("text") or ""
+    if message.get("subtype") not in _FROM_A_PERSON or message.get("bot_id"):
+        return None
+    if message.get("user") in (None, me.user, "USLACKBOT"):
+        return None
+    # A link preview or a new reply also "changes" a message.
+    if is_change and markup == (event.get("previous_message") or {}).get("text"):
+        return None
+    incoming = Incoming(
+        channel=event["channel"],
+        ts=message["ts"],
+        thread=message.get("thread_ts") or message["ts"],
+        person=message["user"],
+        text=typed_text(markup, me.user),
+        mentions_bot=bool(re.search(rf"<@{me.user}[|>]", markup)),
+        has_files=bool(message.get("files")),
+        edited=(message.get("edited") or {}).get("ts") or (event.get("ts", 0) if is_change else 0),
+    )
+    is_reply = incoming.thread != incoming.ts
+    return incoming if incoming.mentions_bot or incoming.place.is_direct or is_reply or is_change else None
+
+
+async def store_message(database: Database, incoming: Incoming) -> None:
+    # The time of the edit is part of the key, since a question may be changed and then changed back.
+    key = f"{incoming.channel}:{incoming.ts}:{incoming.digest}:{incoming.edited:.6f}"
+    sent = incoming.edited or float(incoming.ts)
+    await receive(
+        database, MESSAGE, incoming.place.lane, incoming.model_dump(), key=key, person=incoming.person, sent=sent
+    )

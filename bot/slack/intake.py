@@ -1,0 +1,101 @@
+"""The Bolt app. Whatever must not be lost is stored before it is acknowledged."""
+
+import re
+from collections.abc import Callable
+
+from slack_bolt.async_app import AsyncAck, AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+
+from bot.slack import command
+from bot.slack.api import Json
+from bot.slack.app import App
+from bot.slack.gestures import Gestures
+from bot.slack.incoming import read_message, store_message
+from bot.slack.logs import library_log
+from bot.slack.tasks import log_failure
+from bot.slack.workspace import USER_GROUPS
+from engine.store.chat import note_change
+
+MESSAGE_EVENTS = ("app_mention", "message")
+HOME_EVENT = "app_home_opened"
+# What each event makes stale. Its own content is not used: a group's list of users is cut at 500.
+CHANGE_EVENTS: dict[str, Callable[[Json], str]] = {
+    "subteam_created": lambda event: USER_GROUPS,
+    "subteam_updated": lambda event: USER_GROUPS,
+    "subteam_members_changed": lambda event: USER_GROUPS,
+    "user_change": lambda event: event["user"]["id"],
+    "member_joined_channel": lambda event: event["channel"],
+    "member_left_channel": lambda event: event["channel"],
+    "channel_shared": lambda event: event["channel"],
+    "channel_id_changed": lambda event: event["old_channel_id"],
+}
+_CHANNEL_SUBTYPES = re.compile(r"(channel|group)_(join|leave|convert_to_(public|private))")
+
+
+class Intake:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._gestures = Gestures(app)
+
+    def bolt(self, signing_secret: str) -> AsyncApp:
+        bolt = AsyncApp(
+            name="shoptalk",
+            client=self._app.api.client,
+            signing_secret=signing_secret,
+            # In Socket Mode there is no secret, and no request to verify.
+            request_verification_enabled=bool(signing_secret),
+            authorize=self._authorize,
+            # By default Bolt acknowledges first. This way a listener that fails gets the event sent again.
+            process_before_response=True,
+            # The bot's own joining and leaving change what it can see.
+            ignoring_self_events_enabled=False,
+            attaching_conversation_kwargs_enabled=False,
+            logger=library_log,
+        )
+        # Bolt leaves an event without a listener unacknowledged, so one listener takes them all.
+        bolt.event(re.compile(".*"))(self._on_event)
+        bolt.action(re.compile(".*"))(self._on_click)
+        bolt.view(re.compile(".*"))(self._on_submit)
+        bolt.command(re.compile(".*"))(self._on_command)
+        bolt.error(self._on_error)
+        return bolt
+
+    async def _authorize(self, enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:
+        """From what was learnt at the start, so that no acknowledgement waits for Slack."""
+        me, token = self._app.me, self._app.api.client.token
+        return AuthorizeResult(
+            enterprise_id=enterprise_id, team_id=team_id, bot_user_id=me.user, bot_id=me.bot, bot_token=token
+        )
+
+    async def _on_event(self, event: Json) -> None:
+        if event["type"] in CHANGE_EVENTS:
+            await self._note_change(CHANGE_EVENTS[event["type"]](event))
+        elif event["type"] == HOME_EVENT and event.get("tab") == "home":
+            self._app.tasks.start(self._show_home(event["user"]))
+        elif _CHANNEL_SUBTYPES.fullmatch(event.get("subtype") or ""):
+            await self._note_change(event["channel"])
+        elif event["type"] in MESSAGE_EVENTS and (incoming := read_message(event, self._app.me)):
+            await store_message(self._app.database, incoming)
+            self._app.inbox.wake()
+
+    async def _on_click(self, ack: AsyncAck, body: Json) -> None:
+        await self._gestures.on_click(body)
+        await ack()
+
+    async def _on_submit(self, ack: AsyncAck, body: Json) -> None:
+        errors = await self._gestures.on_submit(body)
+        await (ack(response_action="errors", errors=errors) if errors else ack())
+
+    async def _on_command(self, ack: AsyncAck, body: Json) -> None:
+        await ack(text=await command.respond(self._app, body))
+
+    async def _on_error(self, error: Exception) -> None:
+        log_failure("Taking in a request", error)
+
+    async def _note_change(self, subject: str) -> None:
+        async with self._app.database.transaction() as connection:
+            await note_change(connection, subject)
+
+    async def _show_home(self, person_id: str) -> None:
+        for show in self._app.home:
+            await show(await self._app.directory.person(person_id))

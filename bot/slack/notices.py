@@ -1,0 +1,62 @@
+"""Plain messages: the bot's own short lines, and the engine's notices."""
+
+import logging
+from functools import partial
+from typing import Any
+
+from bot.slack.app import App
+from bot.slack.blocks import pages
+from bot.slack.posts import Place
+from engine.answer.lines import Line, plain
+from engine.documents.access import Access
+from engine.store.database import Connection
+from engine.store.outbox import enqueue
+from engine.store.queue import Job
+
+log = logging.getLogger(__name__)
+
+_LINE = "line"
+
+
+def install(app: App) -> None:
+    app.on_delivery(_LINE, partial(_deliver_line, app))
+    app.on_delivery("notice", partial(_deliver_notice, app))
+
+
+async def say(connection: Connection, job: Job, place: Place, text: str) -> None:
+    """Answer a job with one line that anyone may read."""
+    payload = {"person": job.person, "place": place.model_dump(), "text": text}
+    await enqueue(connection, _LINE, job.lane, payload, f"line:{job.key}")
+
+
+async def _deliver_line(app: App, job: Job) -> None:
+    await app.posts.send(job, Place.model_validate(job.payload["place"]), pages([plain(job.payload["text"])]))
+
+
+async def _deliver_notice(app: App, job: Job) -> None:
+    access = await app.access_today(job.payload.get("documents", ()))
+    if person := job.payload.get("person"):
+        await _tell_person(app, job, person, access)
+    elif channel := app.settings.review_channel:
+        may_show = await app.directory.may_show(channel, access)
+        await _post(app, job, Place(channel=channel), may_show)
+    else:
+        supervisors = await app.directory.members(app.settings.supervisors)
+        if not supervisors:
+            log.warning("A notice for the supervisors reached no one. Set review_channel under [slack].")
+        for supervisor in supervisors:
+            await _tell_person(app, job, supervisor, access)
+
+
+async def _tell_person(app: App, job: Job, person_id: str, access: Access) -> None:
+    person = await app.directory.person(person_id)
+    if person.standing != "deactivated":
+        await _post(app, job, await app.posts.direct(person_id), access.allows(person.groups))
+
+
+async def _post(app: App, job: Job, place: Place, may_show: bool) -> None:
+    lines: list[Any] = job.payload.get("lines" if may_show else "fallback") or []
+    if lines:
+        # The engine's key may name a document, and a post's name is there for all in the channel to read.
+        name = f"notice:{job.id}:{job.created}:{place.channel}"
+        await app.posts.send(job, place, pages(map(Line.model_validate, lines)), name)

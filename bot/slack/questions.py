@@ -1,0 +1,170 @@
+"""From a stored message to a reply in the outbox."""
+
+import time
+from dataclasses import dataclass, replace
+
+from bot.slack import replies
+from bot.slack.api import SlackError
+from bot.slack.app import LOOKUP_FAILED, App, Gesture, Said
+from bot.slack.directory import Person
+from bot.slack.incoming import MESSAGE, Incoming
+from bot.slack.notices import say
+from bot.slack.posts import Place
+from bot.slack.status import working
+from bot.slack.worker import Kind
+from engine.answer.reply import Reply
+from engine.conversation.message import Message
+from engine.desk.escalation import on_failure
+from engine.store import chat
+from engine.store.chat import Seat, Wording
+from engine.store.database import Connection
+from engine.store.queue import Job
+
+COMMAND = "command"
+
+_RECENT_SECONDS = 30 * 60
+_FAILED = "Something went wrong on my side, and I could not answer this. I have passed it to a supervisor."
+_NO_FILES = "I cannot read photos or files. Please type the question, with any number or code that it needs."
+
+
+@dataclass(frozen=True)
+class Ask:
+    person: Person
+    text: str
+    # With no thread, the reply starts one.
+    place: Place
+    # The conversation that this continues.
+    seat: Seat | None
+    incoming: Incoming | None = None
+    # The reply to this message before it was edited.
+    outdates: str | None = None
+
+
+class Questions:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        app.inbox.kinds[MESSAGE] = Kind(self._on_message, self._give_up)
+        app.inbox.kinds[COMMAND] = Kind(self._on_command, self._give_up)
+        app.on_click(replies.CHOOSE, self._on_choice)
+
+    async def _on_message(self, job: Job) -> None:
+        incoming = Incoming.model_validate(job.payload)
+        async with self._app.database.reading() as connection:
+            earlier = await chat.find_wording(connection, incoming.channel, incoming.ts)
+            seat = await _seat_for(connection, incoming)
+        if earlier and (earlier.digest == incoming.digest or earlier.edited > incoming.edited):
+            return
+        is_addressed = incoming.mentions_bot or incoming.place.is_direct or earlier is not None
+        if not is_addressed and seat is None:
+            await _overhear(job, incoming)
+            return
+        person = await self._app.directory.person(incoming.person)
+        if person.standing == "bot" or (earlier is None and await self._is_taken(job, person, incoming)):
+            return
+        if not is_addressed and not (seat and await self._is_for_bot(person, incoming, seat)):
+            await _overhear(job, incoming)
+        elif incoming.has_files and not incoming.text:
+            async with job.finishing() as connection:
+                await say(connection, job, incoming.place, _NO_FILES)
+        else:
+            outdates = earlier.reply if earlier else None
+            await self._answer(job, Ask(person, incoming.text, incoming.place, seat, incoming, outdates))
+
+    async def _on_command(self, job: Job) -> None:
+        """A slash command has no thread, and may come from a channel that the bot is not in."""
+        person = await self._app.directory.person(job.person)
+        await self._answer(job, Ask(person, job.payload["text"], await self._app.posts.direct(person.id), None))
+
+    async def _on_choice(self, job: Job, person: Person, click: Gesture) -> None:
+        reply_id, _, index = click.value.partition(" ")
+        reply, asker = await self._app.load_reply(reply_id) or (None, None)
+        async with self._app.database.reading() as connection:
+            seat = await chat.find_seat(connection, asking=reply_id)
+        if reply and asker != person.id:
+            await self._app.whisper(click, "Only the person who asked can choose. Mention me to ask your own question.")
+        elif reply is None or seat is None or click.place is None:
+            await self._app.whisper(click, "That question is no longer open. Please ask it again.")
+        else:
+            await self._answer(job, Ask(person, reply.options[int(index)], click.place, seat))
+
+    async def _is_taken(self, job: Job, person: Person, incoming: Incoming) -> bool:
+        is_unthreaded = incoming.thread == incoming.ts
+        if is_unthreaded and not incoming.place.is_direct:
+            return False
+        for listener in self._app.listeners:
+            await listener(job, Said(person, incoming.text, incoming.place, incoming.mentions_bot, is_unthreaded))
+            if job.is_finished:
+                return True
+        return False
+
+    async def _is_for_bot(self, person: Person, incoming: Incoming, seat: Seat) -> bool:
+        async with self._app.database.reading() as connection:
+            posts = await chat.find_posts(connection, channel=seat.channel, thread=seat.thread, person=person.id)
+        since = seat.interrupted
+        follows_bot = since is None or any(since < float(post.message) < float(incoming.ts) for post in posts)
+        message = Message(incoming.text, person.id, person.groups, seat.conversation)
+        return await self._app.assistant.is_for_bot(message, follows_bot=follows_bot and not incoming.edited)
+
+    async def _answer(self, job: Job, ask: Ask) -> None:
+        here = f"{ask.place.channel}:{ask.place.thread or job.key}"
+        message = Message(ask.text, ask.person.id, ask.person.groups, ask.seat.conversation if ask.seat else here)
+        with working(self._app, ask.place) as on_step:
+            turn = await self._app.assistant.answer(message, on_step)
+            delivery = await replies.address(self._app, turn.reply, ask.person.id, ask.place)
+        place = delivery.place
+        conversation = here if place == ask.place else f"{place.channel}:{turn.reply.id}"
+        seat = Seat(place.channel, place.thread or replies.unposted(turn.reply.id), ask.person.id, conversation)
+        async with job.finishing() as connection:
+            await turn.save(connection, place=place.model_dump(), thread=conversation)
+            await replies.send(connection, job.lane, delivery)
+            await _record(connection, job, ask, turn.reply, seat)
+
+    async def _give_up(self, job: Job, error: Exception) -> None:
+        incoming = Incoming.model_validate(job.payload) if job.kind == MESSAGE else None
+        place = incoming.place if incoming else await self._app.posts.direct(job.person)
+        async with job.finishing() as connection:
+            if isinstance(error, SlackError):
+                await say(connection, job, place, LOOKUP_FAILED)
+            else:
+                await on_failure(connection, job.key, job.payload["text"], job.person, place.model_dump())
+                await say(connection, job, place, _FAILED)
+            # The reply to the old wording must not stand as the answer to the new.
+            earlier = incoming and await chat.find_wording(connection, incoming.channel, incoming.ts)
+            if earlier and earlier.reply:
+                await chat.save_wording(connection, replace(earlier, digest="", reply=None))
+                await replies.outdate(connection, job.lane, earlier.reply, job.person)
+
+
+async def _seat_for(connection: Connection, incoming: Incoming) -> Seat | None:
+    channel, person = incoming.channel, incoming.person
+    seat = await chat.find_seat(connection, channel=channel, thread=incoming.thread, person=person)
+    if seat or not incoming.place.is_direct:
+        return seat
+    recent = await chat.find_seat(connection, channel=channel, person=person, since=time.time() - _RECENT_SECONDS)
+    # Someone quick may answer under a message before the bot has noted that message's id.
+    return recent if recent and (incoming.thread == incoming.ts or replies.is_unposted(recent.thread)) else None
+
+
+async def _overhear(job: Job, incoming: Incoming) -> None:
+    async with job.finishing() as connection:
+        if not incoming.edited:
+            await chat.interrupt(connection, incoming.channel, incoming.thread, float(incoming.ts))
+
+
+async def _record(connection: Connection, job: Job, ask: Ask, reply: Reply, seat: Seat) -> None:
+    """Notes whose turn it was, what now waits for a click, and what this reply replaces."""
+    asking = ask.seat.asking if ask.seat else None
+    if asking:
+        await chat.stop_asking(connection, asking)
+    if asking and reply.status != "smalltalk":
+        if asking != ask.outdates:
+            await replies.close_choices(connection, asking, ask.person.id)
+        asking = None
+    if (incoming := ask.incoming) is not None:
+        if incoming.thread != incoming.ts:
+            await chat.interrupt(connection, incoming.channel, incoming.thread, float(incoming.ts))
+        wording = Wording(incoming.channel, incoming.ts, incoming.person, incoming.digest, incoming.edited, reply.id)
+        await chat.save_wording(connection, wording)
+    await chat.save_seat(connection, replace(seat, asking=reply.id if reply.options else asking))
+    if ask.outdates:
+        await replies.outdate(connection, job.lane, ask.outdates, ask.person.id)

@@ -1,0 +1,176 @@
+"""Where a reply may go, and its delivery there."""
+
+import logging
+from contextlib import suppress
+from functools import partial
+
+from bot.slack import trace
+from bot.slack.api import RateLimited, Refused, SlackError
+from bot.slack.app import App
+from bot.slack.blocks import Page, button, pages
+from bot.slack.notices import say
+from bot.slack.posts import Place
+from engine.answer.lines import note, plain
+from engine.answer.reply import Reply
+from engine.desk.escalation import on_failure
+from engine.documents.access import Access
+from engine.documents.model import Record
+from engine.store import chat
+from engine.store.database import Connection
+from engine.store.outbox import enqueue
+from engine.store.queue import Job
+
+log = logging.getLogger(__name__)
+
+CHOOSE = "choose"
+
+_UNPOSTED = "unposted:"
+_MOST_CHOICES = 25
+_ECHO_LENGTH = 300
+_MOVED = "I have answered you in a direct message."
+_MOVED_UNSURE = "I could not check who can read this channel, so I have answered you in a direct message."
+_WITHHELD = "The documents, or your access to them, changed before I could post the answer. Please ask again."
+_OUTDATED = "Outdated: the question was edited after I gave this answer, so I have withdrawn it."
+_UNDELIVERED = "I could not post my answer to this. I have passed your question to a supervisor."
+
+
+class Delivery(Record):
+    reply: str
+    person: str
+    place: Place
+    # If the reply was moved: where the question was asked, and the line to leave there.
+    origin: Place | None = None
+    pointer: str = ""
+
+
+def install(app: App) -> None:
+    app.on_delivery("reply", partial(_deliver, app), partial(_give_up, app))
+    app.on_delivery("outdated", partial(_mark_outdated, app))
+    app.on_delivery("chosen", partial(_remove_choices, app))
+
+
+def unposted(reply_id: str) -> str:
+    """Stands for the thread that a reply will start, until Slack gives it an id."""
+    return _UNPOSTED + reply_id
+
+
+def is_unposted(thread: str) -> bool:
+    return thread.startswith(_UNPOSTED)
+
+
+async def address(app: App, reply: Reply, person: str, place: Place) -> Delivery:
+    """To the thread if all who can read there may read the reply, else to the asker alone."""
+    delivery = Delivery(reply=reply.id, person=person, place=place)
+    try:
+        return await _narrow(app, delivery, reply.access)
+    except RateLimited:
+        return await _move(app, delivery, _MOVED_UNSURE)
+
+
+async def send(connection: Connection, lane: str, delivery: Delivery) -> None:
+    await enqueue(connection, "reply", lane, delivery.model_dump(), delivery.reply)
+
+
+async def outdate(connection: Connection, lane: str, reply_id: str, person: str) -> None:
+    await enqueue(connection, "outdated", lane, {"reply": reply_id, "person": person}, f"outdated:{reply_id}")
+
+
+async def close_choices(connection: Connection, reply_id: str, person: str) -> None:
+    """In a lane of its own: edits have a low rate limit, and no answer should wait for this one."""
+    await enqueue(connection, "chosen", reply_id, {"reply": reply_id, "person": person}, f"chosen:{reply_id}")
+
+
+async def _narrow(app: App, delivery: Delivery, access: Access) -> Delivery:
+    try:
+        if delivery.place.is_direct or await app.directory.may_show(delivery.place.channel, access):
+            return delivery
+    except RateLimited:
+        raise
+    except SlackError as error:
+        log.warning("Cannot learn who can read %s: %s", delivery.place.channel, error)
+        return await _move(app, delivery, _MOVED_UNSURE)
+    return await _move(app, delivery, _MOVED)
+
+
+async def _move(app: App, delivery: Delivery, pointer: str) -> Delivery:
+    direct = await app.posts.direct(delivery.person)
+    return delivery.model_copy(update={"place": direct, "origin": delivery.place, "pointer": pointer})
+
+
+async def _deliver(app: App, job: Job) -> None:
+    """Access is checked again, since the reply may have waited."""
+    delivery = Delivery.model_validate(job.payload)
+    if (found := await app.load_reply(delivery.reply)) is None:
+        return
+    reply = found[0]
+    access = await app.reply_access(reply)
+    if access.clauses and not access.allows((await app.directory.person(delivery.person)).groups):
+        await app.posts.send(job, delivery.origin or delivery.place, pages([plain(_WITHHELD)]), f"{job.key}:withheld")
+        return
+    final = await _narrow(app, delivery, access)
+    try:
+        await _post(app, job, reply, final, delivery.place)
+    except Refused:
+        if final.place.is_direct:
+            raise
+        # The bot was removed from the channel, or it was archived.
+        await _post(app, job, reply, await _move(app, final, _MOVED), delivery.place)
+
+
+async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: Place) -> None:
+    first = await app.posts.send(job, delivery.place, _render(app, reply, echo=delivery.place.thread is None))
+    if delivery.place.thread is None:
+        async with app.database.transaction() as connection:
+            await chat.rethread(connection, first.channel, unposted(reply.id), first.message)
+            if planned.thread and (
+                seat := await chat.find_seat(
+                    connection, channel=planned.channel, thread=planned.thread, person=job.person
+                )
+            ):
+                # It was moved only now, and the conversation follows it.
+                await chat.save_seat(connection, chat.Seat(first.channel, first.message, job.person, seat.conversation))
+    if delivery.origin:
+        with suppress(Refused):
+            await app.posts.send(job, delivery.origin, pages([plain(delivery.pointer)]), f"{job.key}:pointer")
+
+
+def _render(app: App, reply: Reply, *, echo: bool, choices: bool = True) -> list[Page]:
+    """With `echo`, the question is repeated, after the answer so that a verdict stays the first line."""
+    asked = reply.message if len(reply.message) <= _ECHO_LENGTH else reply.message[:_ECHO_LENGTH] + "…"
+    lines = [*reply.lines, note(f"You asked: {asked}")] if echo else reply.lines
+    options = reply.options[:_MOST_CHOICES] if choices else ()
+    others = [made for buttons in app.reply_buttons for made in buttons(reply)]
+    return pages(
+        lines,
+        [button(option, f"{CHOOSE}:{index}", f"{reply.id} {index}") for index, option in enumerate(options)],
+        [*others, *trace.buttons(reply)],
+    )
+
+
+async def _give_up(app: App, job: Job, _error: Exception) -> None:
+    delivery = Delivery.model_validate(job.payload)
+    found = await app.load_reply(delivery.reply)
+    place = delivery.origin or delivery.place
+    async with job.finishing(failed=True) as connection:
+        await on_failure(connection, job.key, found[0].message if found else "", job.person, place.model_dump())
+        await say(connection, job, place, _UNDELIVERED)
+
+
+async def _mark_outdated(app: App, job: Job) -> None:
+    """The old words go, so that no one acts on a verdict for another serial."""
+    posts = await app.posts.find(job.payload["reply"])
+    try:
+        for post in posts:
+            await app.posts.update(post, pages([plain(_OUTDATED)])[0])
+    except Refused:
+        # A workspace may limit how long a message can be edited.
+        place = Place(channel=posts[0].channel, thread=posts[0].thread or posts[0].message)
+        text = "Outdated: the question was edited. Do not rely on my earlier answer to it."
+        await app.posts.send(job, place, pages([plain(text)]))
+
+
+async def _remove_choices(app: App, job: Job) -> None:
+    posts, found = await app.posts.find(job.payload["reply"]), await app.load_reply(job.payload["reply"])
+    if posts and found:
+        with suppress(Refused):
+            await app.posts.update(posts[-1], _render(app, found[0], echo=posts[0].thread is None, choices=False)[-1])

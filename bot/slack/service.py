@@ -1,0 +1,189 @@
+"""The running service: what `serve`, the demo and the tests all start."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from bot.slack import notices, replies, startup, trace
+from bot.slack.api import Api, SlackError
+from bot.slack.app import App
+from bot.slack.catchup import CatchUp
+from bot.slack.directory import Directory
+from bot.slack.intake import Intake
+from bot.slack.questions import Questions
+from bot.slack.settings import SlackSettings, Timing
+from bot.slack.tasks import Tasks, log_failure
+from bot.slack.tokens import Tokens
+from bot.slack.transport import Address, Socket, events_route, health_route, listening
+from bot.slack.workspace import Workspace
+from engine.conversation.assistant import Assistant
+from engine.ingest import watch
+from engine.store.timers import take_turn
+
+log = logging.getLogger(__name__)
+
+Extension = Callable[[App], object]
+
+_PARTS: Sequence[Extension] = (Questions, replies.install, notices.install, trace.install)
+# Longer than Slack sends an event again, and than catching up looks back.
+_KEYS_KEPT_SECONDS = 3 * 24 * 3600
+_HEALTH_SECONDS = 5
+_WATCH_AGAIN_SECONDS = 10
+
+
+class Service:
+    def __init__(self, app: App) -> None:
+        self.app = app
+        self.socket: Socket | None = None
+        # Where /slack/events and /health are served, if they are.
+        self.http: Address | None = None
+        self.health_address: Address | None = None
+        self._is_open = False
+        self._catch_up = CatchUp(app)
+        app.every(3600, "forget done jobs", self._forget_done_jobs)
+
+    async def is_listening(self) -> bool:
+        return self._is_open and (self.socket is None or await self.socket.session() is not None)
+
+    async def health(self) -> dict[str, object]:
+        queues: dict[str, object] = {}
+        with suppress(sa.exc.SQLAlchemyError, OSError):
+            async with asyncio.timeout(_HEALTH_SECONDS), self.app.database.reading() as connection:
+                workers = (self.app.inbox, self.app.outbox)
+                queues = {w.queue.table.name: asdict(await w.queue.backlog(connection)) for w in workers}
+        slack = await self.is_listening()
+        return {"ok": slack and bool(queues), "slack": slack, "database": bool(queues), **queues}
+
+    async def drain(self, seconds: float) -> bool:
+        """Wait until nothing is left that could be done in that time. False if some is."""
+        deadline = time.time() + seconds
+        while time.time() < deadline:
+            if await self.app.inbox.is_idle(until=deadline) and await self.app.outbox.is_idle(until=deadline):
+                await self.app.tasks.wait(deadline - time.time())
+                return True
+            self.app.outbox.wake()
+            await asyncio.sleep(0.02)
+        return False
+
+    @asynccontextmanager
+    async def working(self) -> AsyncIterator[None]:
+        workers = Tasks()
+        for worker in (self.app.inbox, self.app.outbox):
+            # SQLite serves one process, so any lease is that of one that died.
+            if self.app.database.is_sqlite:
+                await worker.queue.break_leases(self.app.database)
+            workers.start(worker.run())
+        try:
+            yield
+        finally:
+            try:
+                if not await self.drain(self.app.timing.drain):
+                    log.warning("Stopping with work left. It is stored, and the next start takes it up.")
+            finally:
+                await workers.cancel()
+                await self.app.tasks.cancel()
+
+    @asynccontextmanager
+    async def receiving(self, tokens: Tokens, http: Address | None) -> AsyncIterator[None]:
+        bolt = Intake(self.app).bolt(tokens.signing_secret.get_secret_value() if http else "")
+        async with AsyncExitStack() as stack:
+            tasks = Tasks()
+            if http:
+                routes = [events_route(bolt), health_route(self.health)]
+                self.http = await stack.enter_async_context(listening(http, routes))
+            else:
+                self.socket = Socket(bolt, self.app.api, tokens.app_token.get_secret_value())
+                stack.push_async_callback(self.socket.close)
+                await self.socket.open()
+                tasks.start(self.socket.keep_open())
+            stack.push_async_callback(tasks.cancel)
+            self._is_open = True
+            await self._note_listening()
+            tasks.start(_repeat(1, "catch up", self._note_listening))
+            for name, (seconds, work) in self.app.periodic.items():
+                tasks.start(self._take_turns(seconds, name, work))
+            try:
+                yield
+            finally:
+                self._is_open = False
+
+    async def _note_listening(self) -> None:
+        if await self.is_listening():
+            await self._catch_up.listening()
+
+    async def _take_turns(self, seconds: float, name: str, work: Callable[[], Awaitable[object]]) -> None:
+        async def if_due() -> None:
+            if await take_turn(self.app.database, name, seconds):
+                await work()
+                self.app.outbox.wake()
+
+        await _repeat(min(seconds, 60), name, if_due)
+
+    async def _forget_done_jobs(self) -> None:
+        for worker in (self.app.inbox, self.app.outbox):
+            await worker.queue.forget_done(self.app.database, before=time.time() - _KEYS_KEPT_SECONDS)
+
+
+async def _repeat(seconds: float, name: str, work: Callable[[], Awaitable[object]]) -> None:
+    while True:
+        try:
+            await work()
+        except Exception as error:
+            log_failure(f"The job '{name}'", error)
+        await asyncio.sleep(seconds)
+
+
+async def _prepare(assistant: Assistant, settings: SlackSettings, timing: Timing, api: Api) -> App:
+    me = await startup.identify(api)
+    workspace = Workspace(api, assistant.database, me, timing)
+    await startup.check_review_channel(workspace, settings)
+    names = startup.group_names(await assistant.shelf.library(), settings)
+    if backup := assistant.desk.backup_group:
+        names.add(backup.casefold())
+    bindings = await startup.bind_groups(assistant.database, workspace, settings, names)
+    with suppress(SlackError):
+        await startup.warn_of_empty_groups(workspace, bindings, names)
+        await startup.warn_of_bad_sources(workspace, bindings)
+    return App(assistant, settings, timing, api, me, Directory(workspace, settings, bindings))
+
+
+@asynccontextmanager
+async def running(
+    assistant: Assistant,
+    settings: SlackSettings,
+    tokens: Tokens,
+    *,
+    folder: Path | None = None,
+    http: Address | None = None,
+    health: Address | None = None,
+    extensions: Sequence[Extension] = (),
+    timing: Timing | None = None,
+) -> AsyncIterator[Service]:
+    """Answers in Slack while the block runs, then finishes what it has taken in. `folder` is watched for changes."""
+    tokens.require(http=http is not None)
+    async with AsyncExitStack() as stack:
+        api = await stack.enter_async_context(Api.open(tokens))
+        try:
+            app = await _prepare(assistant, settings, timing or Timing(), api)
+            for install in (*_PARTS, *extensions):
+                install(app)
+            service = Service(app)
+            if health:
+                routes = [health_route(service.health)]
+                service.health_address = await stack.enter_async_context(listening(health, routes))
+            await stack.enter_async_context(service.working())
+            await stack.enter_async_context(service.receiving(tokens, http))
+        except SlackError as error:
+            raise startup.explain(error) from None
+        if folder:
+            watcher = Tasks()
+            watcher.start(_repeat(_WATCH_AGAIN_SECONDS, "watch the folder", partial(watch, folder, app.database)))
+            stack.push_async_callback(watcher.cancel)
+        yield service

@@ -1,0 +1,126 @@
+"""The two ways that Slack reaches the app: a socket that the bot opens, or signed HTTP requests."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from aiohttp import web
+from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+
+from bot.slack.api import Api, Refused
+from bot.slack.tasks import log_failure
+from engine.errors import SetupError
+
+log = logging.getLogger(__name__)
+
+_CONNECT_SECONDS = 10
+_CHECK_SECONDS = 0.25
+# The SDK gets this long to reconnect by itself, as it does at once when Slack asks for a refresh.
+_GRACE_SECONDS = 1.5
+_PING_SECONDS = 5
+
+
+class Socket:
+    """Keeps one connection open. The SDK alone may retry a spent address for ever, and never say so."""
+
+    def __init__(self, bolt: AsyncApp, api: Api, app_token: str) -> None:
+        self._bolt, self._api, self._app_token = bolt, api, app_token
+        self._handler: AsyncSocketModeHandler | None = None
+
+    async def session(self) -> object | None:
+        """Something that differs for each connection, or None while there is none."""
+        client = self._handler.client if self._handler else None
+        return client.current_session if client and await client.is_connected() else None
+
+    async def open(self) -> None:
+        try:
+            await self._connect()
+        except Refused as refusal:
+            raise SetupError(
+                f"Slack refused {refusal}. Set SLACK_APP_TOKEN to an app-level token (xapp-…) with the scope "
+                "connections:write, and turn on Socket Mode for the app."
+            ) from None
+        except TimeoutError:
+            raise SetupError(
+                "Cannot open Slack's socket. Allow outgoing WebSocket connections, or use --http."
+            ) from None
+
+    async def keep_open(self) -> None:
+        down = 0.0
+        while True:
+            await asyncio.sleep(_CHECK_SECONDS)
+            down = 0 if await self.session() else down + _CHECK_SECONDS
+            if down >= _GRACE_SECONDS:
+                log.warning("The connection to Slack is down. Opening another.")
+                down = 0
+                try:
+                    await self._connect()
+                except Exception as error:
+                    log_failure("Connecting to Slack", error)
+
+    async def close(self) -> None:
+        if handler := self._handler:
+            self._handler = None
+            await handler.client.close()  # type: ignore[no-untyped-call]
+
+    async def _connect(self) -> None:
+        await self.close()
+        url = (await self._api.insist("apps.connections.open", app_token=self._app_token))["url"]
+        self._handler = AsyncSocketModeHandler(self._bolt, self._app_token, ping_interval=_PING_SECONDS)
+        self._handler.client.wss_uri = url
+        async with asyncio.timeout(_CONNECT_SECONDS):
+            await self._handler.client.connect()  # type: ignore[no-untyped-call]
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+
+    @classmethod
+    def parse(cls, text: str, option: str) -> "Address":
+        host, _, port = text.rpartition(":")
+        if not host or not port.isdecimal() or int(port) > 65535:
+            raise SetupError(f"{option} takes HOST:PORT, such as 127.0.0.1:3000.")
+        return cls(host.strip("[]"), int(port))
+
+
+def events_route(bolt: AsyncApp) -> web.RouteDef:
+    async def handle(request: web.Request) -> web.Response:
+        # Bolt parses a request before it checks the signature.
+        with suppress(ValueError, AttributeError, TypeError, LookupError):
+            return await to_aiohttp_response(await bolt.async_dispatch(await to_bolt_request(request)))
+        return web.Response(status=400, text="This is not a request from Slack.")
+
+    return web.post("/slack/events", handle)
+
+
+def health_route(health: Callable[[], Awaitable[dict[str, object]]]) -> web.RouteDef:
+    async def handle(_request: web.Request) -> web.Response:
+        report = await health()
+        return web.json_response(report, status=200 if report["ok"] else 503)
+
+    return web.get("/health", handle)
+
+
+@asynccontextmanager
+async def listening(address: Address, routes: Iterable[web.RouteDef]) -> AsyncIterator[Address]:
+    """Gives the address in use, which tells the port when 0 was asked for."""
+    application = web.Application()
+    application.add_routes(routes)
+    runner = web.AppRunner(application, access_log=None, shutdown_timeout=3)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, address.host, address.port).start()
+        except OSError as error:
+            raise SetupError(
+                f"Cannot listen on {address.host}:{address.port}: {error.strerror}. Choose another address."
+            ) from None
+        yield Address(address.host, runner.addresses[0][1])
+    finally:
+        await runner.cleanup()

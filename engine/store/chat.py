@@ -1,0 +1,119 @@
+"""Reads and writes what is remembered about the chat platform."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from engine.store.database import Connection, insert
+from engine.store.tables.chat import chat_changes, chat_posts, chat_questions, chat_threads, chat_values
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One person's part in one thread."""
+
+    channel: str
+    thread: str
+    person: str
+    conversation: str
+    asking: str | None = None
+    interrupted: float | None = None
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The version of a message that was last answered."""
+
+    channel: str
+    message: str
+    person: str
+    digest: str
+    edited: float
+    reply: str | None
+
+
+@dataclass(frozen=True)
+class Post:
+    """One of the bot's messages. Something too long for one has several parts, from 0."""
+
+    name: str
+    part: int
+    channel: str
+    thread: str | None
+    message: str
+    person: str
+
+
+_SEATS = sa.select(*chat_threads.c[tuple(Seat.__annotations__)]).order_by(chat_threads.c.created.desc()).limit(1)
+_WORDINGS = sa.select(*chat_questions.c[tuple(Wording.__annotations__)])
+_POSTS = sa.select(*chat_posts.c[tuple(Post.__annotations__)]).order_by(chat_posts.c.part)
+
+
+async def find_seat(connection: Connection, *, since: float = 0, **columns: str) -> Seat | None:
+    """The latest seat that has these values."""
+    row = (await connection.execute(_SEATS.filter_by(**columns).where(chat_threads.c.created >= since))).first()
+    return Seat(*row) if row else None
+
+
+async def save_seat(connection: Connection, seat: Seat) -> None:
+    await _put(connection, chat_threads, asdict(seat) | {"created": time.time()})
+
+
+async def rethread(connection: Connection, channel: str, old: str, new: str) -> None:
+    """Give a seat the id of its thread, unless its person has already spoken there."""
+    if await find_seat(connection, channel=channel, thread=new) is None:
+        await connection.execute(chat_threads.update().filter_by(channel=channel, thread=old).values(thread=new))
+
+
+async def stop_asking(connection: Connection, reply_id: str) -> None:
+    await connection.execute(chat_threads.update().filter_by(asking=reply_id).values(asking=None))
+
+
+async def interrupt(connection: Connection, channel: str, thread: str, at: float) -> None:
+    await connection.execute(chat_threads.update().filter_by(channel=channel, thread=thread).values(interrupted=at))
+
+
+async def known_channels(connection: Connection) -> list[str]:
+    return list(await connection.scalars(sa.select(chat_threads.c.channel).distinct()))
+
+
+async def find_wording(connection: Connection, channel: str, message: str) -> Wording | None:
+    row = (await connection.execute(_WORDINGS.filter_by(channel=channel, message=message))).first()
+    return Wording(*row) if row else None
+
+
+async def save_wording(connection: Connection, wording: Wording) -> None:
+    await _put(connection, chat_questions, asdict(wording) | {"created": time.time()})
+
+
+async def find_posts(connection: Connection, **columns: str) -> list[Post]:
+    return [Post(*row) for row in await connection.execute(_POSTS.filter_by(**columns))]
+
+
+async def save_post(connection: Connection, post: Post) -> None:
+    await _put(connection, chat_posts, asdict(post) | {"created": time.time()})
+
+
+async def note_change(connection: Connection, subject: str) -> None:
+    await _put(connection, chat_changes, {"subject": subject, "created": time.time()})
+
+
+async def changes_since(connection: Connection, since: float) -> dict[str, float]:
+    rows = await connection.execute(sa.select(chat_changes).where(chat_changes.c.created >= since))
+    return {row.subject: row.created for row in rows}
+
+
+async def load_value(connection: Connection, name: str) -> Any:
+    return await connection.scalar(sa.select(chat_values.c.value).filter_by(name=name))
+
+
+async def save_value(connection: Connection, name: str, value: Any) -> None:
+    await _put(connection, chat_values, {"name": name, "value": value})
+
+
+async def _put(connection: Connection, table: sa.Table, row: Mapping[str, Any]) -> None:
+    statement = insert(connection, table).values(row)
+    await connection.execute(statement.on_conflict_do_update(index_elements=table.primary_key, set_=row))

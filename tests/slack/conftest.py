@@ -1,0 +1,15 @@
+import pytest
+
+from tests.support.slack import open_shop
+
+
+@pytest.fixture
+async def closed_shop(dealer_db):
+    async with open_shop(dealer_db) as shop:
+        yield shop
+
+
+@pytest.fixture
+async def shop(closed_shop):
+    async with closed_shop.serving():
+        yield closed_shop
