@@ -1,0 +1,1 @@
+"""Actions: a planner can only propose one; a stored state machine does the rest."""

@@ -1,0 +1,146 @@
+"""Makes moves of the transition table on stored actions. A move, its record and its messages share one transaction."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import sqlalchemy as sa
+
+from engine.desk.actions.action import STANDING, TRANSITIONS, WITHOUT_EFFECT, Action, Move, Proposal, Role, State
+from engine.desk.actions.settings import ActionSettings, Declared
+from engine.desk.review import NOT_A_SUPERVISOR, Actor, Refused
+from engine.store.database import Connection, insert
+from engine.store.outbox import enqueue
+from engine.store.tables.actions import action_claims, action_events, actions
+from engine.text.identifiers import identifier_key
+
+# Outbox kinds: the supervisors' card as it now is, and a word to the requester about one move.
+CARD = "action_card"
+TO_REQUESTER = "action_to_requester"
+
+CODE = Actor("")
+# Longer than any call may take, so a run that outlasts it has lost its process.
+LEASE_SECONDS = 90.0
+_CONFIRM_WITHIN_SECONDS = 24 * 3600
+_FOR_SUPERVISORS: tuple[State, ...] = ("waiting", "unclear", "undo_unclear")
+_PASSING: tuple[State, ...] = ("ready", "running", "undo_ready", "undoing")
+
+
+async def find_actions(connection: Connection, *conditions: sa.ColumnElement[bool]) -> list[Action]:
+    query = sa.select(actions).where(*conditions).order_by(actions.c.created)
+    return [Action.model_validate(row) for row in (await connection.execute(query)).mappings()]
+
+
+async def get_action(connection: Connection, action_id: str, *, lock: bool = False) -> Action:
+    query = sa.select(actions).where(actions.c.id == action_id)
+    row = (await connection.execute(query.with_for_update() if lock else query)).mappings().first()
+    if row is None:
+        raise Refused("This request no longer exists.")
+    return Action.model_validate(row)
+
+
+async def save_proposal(
+    connection: Connection, proposal: Proposal, person: str, place: Mapping[str, Any] | None
+) -> None:
+    now = time.time()
+    row = {"id": proposal.id, "person": person, "place": place, "proposal": proposal.model_dump(mode="json")}
+    timing = {"due": now + _CONFIRM_WITHIN_SECONDS, "created": now}
+    await connection.execute(actions.insert().values(**row, **timing, state="proposed", detail=""))
+    await _record(connection, proposal.id, "ask", "", "proposed", person, "")
+
+
+async def confirm(connection: Connection, action_id: str, actor: Actor, declared: Declared) -> Action:
+    """The requester's yes: the action is ready to run, waits for approval, or is refused as a repeat."""
+    action = await get_action(connection, action_id, lock=True)
+    proposal, settings = action.proposal, declared.get(action.proposal.name)
+    _check(action, "confirm", actor)
+    if settings is None:
+        return await make_move(connection, action_id, "refuse", CODE, declared, "This action is no longer offered.")
+    if settings.once and not await _claim(connection, proposal):
+        repeat = "It was already done, or is already on its way."
+        return await make_move(connection, action_id, "refuse", CODE, declared, repeat)
+    move: Move = "confirm" if within_limit(proposal, settings) else "send_up"
+    return await make_move(connection, action_id, move, actor, declared)
+
+
+def within_limit(proposal: Proposal, settings: ActionSettings) -> bool:
+    return proposal.amount is not None and proposal.amount <= settings.limit
+
+
+async def make_move(
+    connection: Connection, action_id: str, move: Move, actor: Actor, declared: Declared, detail: str = ""
+) -> Action:
+    """Makes one move, or raises Refused. The row is locked, so of two who race the second is refused."""
+    action = await get_action(connection, action_id, lock=True)
+    _check(action, move, actor)
+    state = TRANSITIONS[move][1][action.state]
+    changes: dict[str, Any] = {"state": state, "detail": detail, "due": _due(state, declared.get(action.proposal.name))}
+    if move == "approve":
+        changes["approver"] = actor.person
+    await connection.execute(actions.update().where(actions.c.id == action_id).values(changes))
+    if state in WITHOUT_EFFECT:
+        await connection.execute(action_claims.delete().where(action_claims.c.action == action_id))
+    event = await _record(connection, action_id, move, action.state, state, actor.person, detail)
+    await _announce(connection, action, state, event)
+    return action.model_copy(update=changes)
+
+
+async def remember_card(connection: Connection, action_id: str, card: Mapping[str, Any]) -> None:
+    await connection.execute(actions.update().where(actions.c.id == action_id).values(card=card))
+
+
+def _check(action: Action, move: Move, actor: Actor) -> None:
+    roles, leads = TRANSITIONS[move]
+    own = actor.person == action.person
+    holds: dict[Role, bool] = {
+        "requester": own,
+        "approver": actor.is_supervisor and not own,
+        "supervisor": actor.is_supervisor,
+        "code": actor is CODE,
+    }
+    if not any(holds[role] for role in roles):
+        if "requester" in roles:
+            raise Refused("Only the person who asked can do that. Nothing was changed.")
+        raise Refused("Another supervisor must decide on your own request." if holds["supervisor"] else NOT_A_SUPERVISOR)
+    if action.state not in leads:
+        raise Refused(f"Nothing was changed. This request now stands as: {STANDING[action.state]}.")
+    if move == "undo" and (action.due is None or action.due < time.time()):
+        raise Refused("The time to undo this has passed.")
+    if move in ("confirm", "approve") and action.due is not None and action.due < time.time():
+        raise Refused("This request has expired. Ask again if it is still needed.")
+
+
+def _due(state: State, settings: ActionSettings | None) -> float | None:
+    if state in ("running", "undoing"):
+        return time.time() + LEASE_SECONDS
+    if settings and state in ("waiting", "ready"):
+        return time.time() + settings.expires_hours * 3600
+    if settings and state == "done" and settings.can_undo:
+        return time.time() + settings.undo_minutes * 60
+    return None
+
+
+async def _claim(connection: Connection, proposal: Proposal) -> bool:
+    row = {"name": proposal.name, "key": identifier_key(proposal.key), "action": proposal.id}
+    claiming = insert(connection, action_claims).values(row).on_conflict_do_nothing()
+    return await connection.scalar(claiming.returning(action_claims.c.action)) is not None
+
+
+async def _record(
+    connection: Connection, action_id: str, move: str, before: str, state: State, person: str, detail: str
+) -> int | None:
+    row = {"action": action_id, "move": move, "before": before, "state": state, "person": person, "detail": detail}
+    return await connection.scalar(
+        action_events.insert().values(**row, created=time.time()).returning(action_events.c.id)
+    )
+
+
+async def _announce(connection: Connection, before: Action, state: State, event: int | None) -> None:
+    if before.place is None:
+        return
+    payload = {"action": before.id, "state": state, "person": before.person}
+    # An offer that nobody took up runs out in silence.
+    if state not in _PASSING and (before.state, state) != ("proposed", "expired"):
+        await enqueue(connection, TO_REQUESTER, f"action:{before.id}:requester", payload, f"{TO_REQUESTER}:{event}")
+    if state in _FOR_SUPERVISORS or before.state in _FOR_SUPERVISORS or before.approver or before.card:
+        await enqueue(connection, CARD, f"action:{before.id}", payload, f"{CARD}:{event}")
