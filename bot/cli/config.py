@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bot.slack.settings import SlackSettings
+from engine.desk.actions.settings import ActionSettings
 from engine.desk.settings import DeskSettings
 from engine.errors import SetupError
 
@@ -15,6 +16,7 @@ _DEFAULT_FILE = Path("shoptalk.toml")
 class Config(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    actions: dict[str, ActionSettings] = {}
     desk: DeskSettings = DeskSettings()
     slack: SlackSettings = SlackSettings()
 

@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterable
 
 from rich.console import Console
 from rich.text import Text
 from rich.tree import Tree
 
 from engine.answer.findings import Step
-from engine.answer.lines import Line
+from engine.answer.lines import Line, item
 from engine.answer.reply import Reply
 
 _STYLES = {"headline": "bold", "source": "dim", "note": "italic"}
@@ -16,13 +17,13 @@ _PREFIXES = {"quote": "│ ", "item": "• ", "code": "    ", "source": "Source:
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def print_lines(lines: Iterable[Line]) -> None:
+    Console().print(Text("\n").join(map(_line, lines)), soft_wrap=True)
+
+
 def print_reply(reply: Reply) -> None:
-    console = Console()
-    for line in reply.lines:
-        console.print(_line(line), soft_wrap=True)
-    for option in reply.options:
-        console.print(_text(f"• {option}"))
-    console.print(_text(f"shoptalk trace {reply.id}", "dim"))
+    print_lines([*reply.lines, *map(item, reply.options)])
+    Console().print(_text(f"shoptalk trace {reply.id}", "dim"))
 
 
 def print_trace(reply: Reply) -> None:

@@ -22,4 +22,4 @@ def existing(db: str) -> str:
 @asynccontextmanager
 async def open_assistant(db: str, config: Config, model: str | None = None) -> AsyncIterator[Assistant]:
     async with Database.open(db) as database:
-        yield Assistant(database, Shelf(database), config.desk)
+        yield Assistant(database, Shelf(database), config.desk, actions=config.actions)

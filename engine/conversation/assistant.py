@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from engine.agent.loop import OnStep, run_agent
 from engine.agent.mind import Mind
@@ -14,12 +14,17 @@ from engine.answer.lines import note, plain
 from engine.answer.reply import Reply
 from engine.conversation.followups import Reading, readings, settles
 from engine.conversation.message import Message
-from engine.conversation.phrasing import reads_as_question
+from engine.conversation.phrasing import agrees, reads_as_question
 from engine.conversation.smalltalk import smalltalk
 from engine.conversation.state import Conversation, remember
 from engine.conversation.turn import Turn
+from engine.desk.actions.action import Proposal
+from engine.desk.actions.propose import Offer, propose, proposing_tool
+from engine.desk.actions.request import read_request
+from engine.desk.actions.settings import Declared
 from engine.desk.intercept import intercept, needs_person
 from engine.desk.settings import DeskSettings
+from engine.documents.library import Library
 from engine.routes.router import run_fixed_route
 from engine.search.shelf import Shelf
 from engine.search.view import View
@@ -30,35 +35,33 @@ from engine.text.normalise import normalise
 LONGEST_MESSAGE = 8000
 
 _TOOLS: Sequence[Tool] = (search.TOOL, recall_status.TOOL, read.TOOL, query.TOOL)
+_USE_THE_BUTTON = "Only the Confirm button under the request confirms it, so that nothing is done by mistake."
 _TOO_LONG = f"That is more than I can take in one message. Please ask again in under {LONGEST_MESSAGE:,} characters."
 
 
+@dataclass
 class Assistant:
-    def __init__(
-        self, database: Database, shelf: Shelf, desk: DeskSettings | None = None, new_mind: Callable[[], Mind] = Mind
-    ) -> None:
-        self.database = database
-        self.shelf = shelf
-        self.desk = desk or DeskSettings()
-        self._new_mind = new_mind
+    database: Database
+    shelf: Shelf
+    desk: DeskSettings = field(default_factory=DeskSettings)
+    new_mind: Callable[[], Mind] = Mind
+    actions: Declared = field(default_factory=dict)
 
     async def answer(self, message: Message, on_step: OnStep | None = None) -> Turn:
         """Works out the reply. Nothing is stored until the caller saves the turn."""
         view = await self.shelf.view(message.groups)
         state, previous = await self._recollect(message, view)
-        if aside := await asyncio.to_thread(self._aside, message.text, state, view):
+        if aside := await asyncio.to_thread(self._aside, message.text, state, previous, view):
             # It leaves a pending question pending.
             reply = compose(Question(""), aside, []).model_copy(update={"message": message.text[:LONGEST_MESSAGE]})
             return Turn(message, reply, state, previous)
-        mind = self._new_mind()
-        for reading in await asyncio.to_thread(readings, normalise(message.text), state, view):
-            findings = await self._find(reading.question, view, mind, on_step)
-            if _stands(reading, findings):
-                break
+        mind = self.new_mind()
+        reading, findings, proposal = await self._work_out(normalise(message.text), state, view, mind, on_step)
         findings = _with_origin(findings, reading, view)
-        statements = await mind.write(reading.question, findings)
-        reply = mind.sign(compose(reading.question, findings, statements)).model_copy(update={"message": message.text})
-        return Turn(message, reply, remember(reading.question, reading.borrowed_from, findings, reply), previous)
+        reply = mind.sign(compose(reading.question, findings, await mind.write(reading.question, findings)))
+        reply = reply.model_copy(update={"message": message.text, "action_id": proposal.id if proposal else None})
+        state = remember(reading.question, reading.borrowed_from, findings, reply)
+        return Turn(message, reply, state, previous, proposal)
 
     async def is_for_bot(self, message: Message, *, follows_bot: bool) -> bool:
         """Whether a reply in a shared thread, with no mention, is meant for the bot."""
@@ -78,19 +81,52 @@ class Assistant:
             previous = await load_reply(connection, state.reply_id) if state.reply_id else None
         return state, Reply.model_validate(previous.reply) if previous else None
 
-    def _aside(self, text: str, state: Conversation, view: View) -> Findings | None:
+    def _aside(self, text: str, state: Conversation, previous: Reply | None, view: View) -> Findings | None:
         """The reply to a message that is no question for the documents."""
         if for_a_person := intercept(normalise(text[:LONGEST_MESSAGE]), view, self.desk, state.products):
             return for_a_person
         if len(text) > LONGEST_MESSAGE:
             return Findings("clarify", facts=(Fact((plain(_TOO_LONG),)),))
+        if previous and previous.action_id and agrees(text):
+            return Findings("smalltalk", facts=(Fact((plain(_USE_THE_BUTTON),)),))
         return smalltalk(normalise(text), view)
 
-    async def _find(self, question: Question, view: View, mind: Mind, on_step: OnStep | None) -> Findings:
+    async def _work_out(
+        self, text: str, state: Conversation, view: View, mind: Mind, on_step: OnStep | None
+    ) -> tuple[Reading, Findings, Proposal | None]:
+        candidates = await asyncio.to_thread(readings, text, state, view)
+        if self.actions:
+            library = await self.shelf.library()
+            as_typed = Reading(Question(text, view.products.named_in(text) or state.products))
+            for reading in (as_typed, candidates[0]):
+                if offer := await asyncio.to_thread(self._offer, reading.question, state, view, library):
+                    return reading, offer.findings, offer.proposal
+        for reading in candidates:
+            findings, proposal = await self._find(reading.question, view, mind, on_step)
+            if _stands(reading, findings):
+                break
+        return reading, findings, proposal
+
+    def _offer(self, question: Question, state: Conversation, view: View, library: Library) -> Offer | None:
+        request = read_request(question.text, self.actions, view, question.products, state.answer)
+        return propose(request, self.actions, view, library) if request else None
+
+    async def _find(
+        self, question: Question, view: View, mind: Mind, on_step: OnStep | None
+    ) -> tuple[Findings, Proposal | None]:
         route = await mind.route(question, view)
-        if route == "agent":
-            return await run_agent(Run(question, view), mind, _TOOLS, on_step)
-        return await asyncio.to_thread(run_fixed_route, route, question, view)
+        if route != "agent":
+            return await asyncio.to_thread(run_fixed_route, route, question, view), None
+        run = Run(question, view)
+        findings = await run_agent(run, mind, await self._tools(view), on_step)
+        offers = [step.observation.data for step in run.history if isinstance(step.observation.data, Offer)]
+        if findings.status == "answered" and offers and offers[0].proposal:
+            return replace(findings, status="awaiting_approval"), offers[0].proposal
+        return findings, None
+
+    async def _tools(self, view: View) -> list[Tool]:
+        proposing = proposing_tool(self.actions, view, await self.shelf.library()) if self.actions else None
+        return [*_TOOLS, *filter(None, [proposing])]
 
 
 def _stands(reading: Reading, findings: Findings) -> bool:

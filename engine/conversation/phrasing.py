@@ -78,3 +78,10 @@ def reads_as_question(text: str) -> bool:
 
 def changes_subject(text: str) -> bool:
     return _CHANGES_SUBJECT.search(text) is not None
+
+
+def agrees(text: str) -> bool:
+    return (
+        re.fullmatch(r"(?:\W*(?:yes|yep|yeah|confirm(?:ed)?|do it|go ahead|please))+\W*", text, re.IGNORECASE)
+        is not None
+    )

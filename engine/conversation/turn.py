@@ -7,6 +7,8 @@ from typing import Any
 from engine.answer.reply import Reply
 from engine.conversation.message import Message
 from engine.conversation.state import Conversation
+from engine.desk.actions.action import Proposal
+from engine.desk.actions.machine import save_proposal
 from engine.desk.escalation import on_reply
 from engine.store.database import Connection
 from engine.store.replies import save_conversation, save_reply
@@ -19,6 +21,7 @@ class Turn:
     state: Conversation
     # The person's reply before this one in the thread.
     previous: Reply | None = None
+    proposal: Proposal | None = None
 
     async def save(
         self, connection: Connection, place: Mapping[str, Any] | None = None, thread: str | None = None
@@ -27,4 +30,6 @@ class Turn:
         person, moved_to = self.message.person, thread or self.message.thread
         await save_reply(connection, moved_to, person, self.reply.model_dump(mode="json"))
         await save_conversation(connection, moved_to, person, self.state.model_dump(mode="json"))
+        if self.proposal:
+            await save_proposal(connection, self.proposal, person, place)
         await on_reply(connection, self.reply, person, place, self.previous)

@@ -77,5 +77,7 @@ def _entries(settings: ActionSettings, wanted: str, library: Library) -> Iterato
 def _amount(cell: str) -> Decimal | None:
     # A sheet's cells are already spelled 1234.5; "1.2k" and the like are left to a person.
     plain = re.fullmatch(r"\d+\.\d+", cell) is not None
-    number = None if re.search(r"\d[^\W\d]$", cell) else read_number(_AROUND_A_NUMBER.sub("", cell), "." if plain else None)
+    number = (
+        None if re.search(r"\d[^\W\d]$", cell) else read_number(_AROUND_A_NUMBER.sub("", cell), "." if plain else None)
+    )
     return number if number is not None and number > 0 else None

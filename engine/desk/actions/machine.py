@@ -101,7 +101,9 @@ def _check(action: Action, move: Move, actor: Actor) -> None:
     if not any(holds[role] for role in roles):
         if "requester" in roles:
             raise Refused("Only the person who asked can do that. Nothing was changed.")
-        raise Refused("Another supervisor must decide on your own request." if holds["supervisor"] else NOT_A_SUPERVISOR)
+        raise Refused(
+            "Another supervisor must decide on your own request." if holds["supervisor"] else NOT_A_SUPERVISOR
+        )
     if action.state not in leads:
         raise Refused(f"Nothing was changed. This request now stands as: {STANDING[action.state]}.")
     if move == "undo" and (action.due is None or action.due < time.time()):

@@ -46,7 +46,9 @@ def _offer(request: Request, settings: ActionSettings, view: View, library: Libr
     # Someone who may not read the table learns nothing of it here, not even whether it holds the key.
     seen = entry if table else None
     if seen and seen.already_done:
-        done = Fact((headline(f"Nothing to do: the records show that this was already done for {seen.key}."),), (seen.evidence,))
+        done = Fact(
+            (headline(f"Nothing to do: the records show that this was already done for {seen.key}."),), (seen.evidence,)
+        )
         return Offer(Findings("answered", facts=(done,)))
     proposal = Proposal(
         id=f"a-{secrets.token_hex(6)}",

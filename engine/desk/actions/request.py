@@ -16,7 +16,9 @@ _COURTESY = (
     r"(?P<asks>(?:can|could|would|will) (?:you|u)|i(?:'d| would) like (?:you )?to|(?:i |we )?(?:need|want) (?:you )?to"
     r"|go ahead and|let'?s)?\W*(?:(?:please|pls|just)\W+)*"
 )
-_OBJECT = re.compile(r"(?:an?|the|another|some|me|us|it|this|that|those|them|new|replacement|for|one)\b|[#\w./-]*\d", re.I)
+_OBJECT = re.compile(
+    r"(?:an?|the|another|some|me|us|it|this|that|those|them|new|replacement|for|one)\b|[#\w./-]*\d", re.I
+)
 _ASKS_ABOUT = re.compile(r"\b(?:what|where|when|why|how|which|who|status|has|did|is|was)\b", re.IGNORECASE)
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _QUANTITY = re.compile(
@@ -103,7 +105,9 @@ def _described(
     rest: str, settings: ActionSettings, view: View, products: Sequence[str], last: tuple[str, str] | None
 ) -> dict[str, Document]:
     """The identifiers that the request's words describe: the thread's last one, or else the product's."""
-    names = " ".join([*settings.verbs, settings.key or "", *(rest[m.start : m.end] for m in view.products.mentions(rest))])
+    names = " ".join(
+        [*settings.verbs, settings.key or "", *(rest[m.start : m.end] for m in view.products.mentions(rest))]
+    )
     things = set(terms(rest)) - _NO_THING - set(terms(names))
     if last and (document := view.document(last[1])):
         labels = [label for _, section in view.mentions(last[0]) for label in _labels(section.text, last[0])]
