@@ -16,35 +16,45 @@ _KEPT_VIEWS = 32
 
 
 class Shelf:
+    """After a change, callers wait for the reload: the old library may show too much."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._generation = -1
         self._library = Library()
-        self._readings = Readings(Index(()), ())
+        self._readings: Readings | None = None
         self._views: dict[Groups, View] = {}
         self._changing = asyncio.Lock()
 
+    async def library(self) -> Library:
+        """The library as it is now, with no access applied. It is for code that decides, never for a reply."""
+        if await library_generation(self._database) != self._generation:
+            async with self._changing:
+                await self._catch_up()
+        return self._library
+
     async def view(self, groups: Groups) -> View:
-        """The library as it is now, for these groups. It waits for a reload: the old view may show too much."""
-        generation = await library_generation(self._database)
-        if generation == self._generation and groups in self._views:
+        """The library as it is now, for these groups."""
+        if await library_generation(self._database) == self._generation and groups in self._views:
             return self._views[groups]
         async with self._changing:
-            if (generation := await library_generation(self._database)) != self._generation:
-                await self._load()
-                self._generation = generation
+            await self._catch_up()
             if groups not in self._views:
+                self._readings = self._readings or await self._index()
                 if len(self._views) == _KEPT_VIEWS:
                     del self._views[next(iter(self._views))]
                 self._views[groups] = await asyncio.to_thread(View, self._library, groups, self._readings)
             return self._views[groups]
 
-    async def _load(self) -> None:
-        # The old index goes first, so that two are never in memory for long.
-        self._generation, self._views, self._readings = -1, {}, Readings(Index(()), ())
-        self._library = library = await load_library(self._database)
-        index = await asyncio.to_thread(Index.of, library)
+    async def _catch_up(self) -> None:
+        if (generation := await library_generation(self._database)) != self._generation:
+            # The old index goes first, so that two are never in memory for long.
+            self._views, self._readings = {}, None
+            self._library, self._generation = await load_library(self._database), generation
+
+    async def _index(self) -> Readings:
+        index = await asyncio.to_thread(Index.of, self._library)
         if encoders := await asyncio.to_thread(load_encoders):
             vectors = await vectors_of(self._database, encoders, index.pieces)
             await asyncio.to_thread(index.add_vectors, encoders, vectors)
-        self._readings = Readings(index, library.products)
+        return Readings(index, self._library.products)
