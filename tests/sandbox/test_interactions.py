@@ -3,34 +3,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
 from bot.sandbox.model import Refused
-
-
-def plain(text):
-    return {"type": "plain_text", "text": text}
-
-
-BUTTON = [{"type": "actions", "elements": [{"type": "button", "action_id": "go", "text": plain("Go"), "value": "7"}]}]
-OPTIONS = [{"text": plain("Thread"), "value": "t"}, {"text": plain("Direct"), "value": "d"}]
-FORM = {
-    "type": "modal",
-    "callback_id": "form",
-    "title": plain("Form"),
-    "submit": plain("Send"),
-    "blocks": [
-        {
-            "type": "input",
-            "block_id": "answer",
-            "label": plain("Answer"),
-            "element": {"type": "plain_text_input", "action_id": "text", "max_length": 10},
-        },
-        {
-            "type": "input",
-            "block_id": "where",
-            "label": plain("Where"),
-            "element": {"type": "radio_buttons", "action_id": "to", "options": OPTIONS, "initial_option": OPTIONS[0]},
-        },
-    ],
-}
+from tests.support.blockkit import BUTTON, FORM
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ export async function watch(draw) {
     } catch {
       version = "";
       if (!signal.aborted) {
-        notify("The demo is not running. This page reconnects when it starts again.");
+        notify("The demo is not running. Start it again, and open the address that it prints.");
         await new Promise((resume) => setTimeout(resume, 1000));
       }
       continue;

@@ -1,0 +1,172 @@
+import aiohttp
+import pytest
+from playwright.async_api import expect
+
+from bot.sandbox.page.routes import Page
+from bot.sandbox.page.screen import Guide
+from bot.sandbox.server import Sandbox
+from tests.support.blockkit import BUTTON, FORM, OPTIONS, plain, section
+from tests.support.browser import PHONE, visiting
+
+
+@pytest.fixture
+async def slack(manifest):
+    sandbox = Sandbox(manifest, deadline=60, rate_limits=False)
+    people = [sandbox.add_person("Member", id="U1"), sandbox.add_person("Other", id="U2")]
+    Page(sandbox, Guide({person.id: "Reads." for person in people}, ["What is new?"]))
+    async with sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def member(slack):
+    return slack.person("U1")
+
+
+@pytest.fixture
+def channel(slack, member):
+    return slack.add_channel("general", [member, slack.person("U2")])
+
+
+async def test_a_conversation_on_a_phone(slack, client, connect, heard, member, channel):
+    await connect()
+    async with visiting(slack.url, PHONE) as visitor:
+        page = visitor.page
+        await page.get_by_role("button", name="What is new?").click()
+        mention = await slack.wait_for(lambda: next((each for each in heard if each["type"] == "app_mention"), None))
+        assert mention["text"] == f"{slack.mention} What is new?"
+
+        await client.assistant_threads_setStatus(channel_id=channel.id, thread_ts=mention["ts"], status="is looking")
+        await expect(visitor.thread.get_by_role("status")).to_have_text("echo is looking")
+        await client.chat_postMessage(channel=channel.id, thread_ts=mention["ts"], text="*Little* " + "x" * 300)
+        await expect(visitor.thread.locator("strong")).to_have_text("Little")
+        await expect(visitor.thread.get_by_role("status")).to_have_count(0)
+        assert await visitor.thread.evaluate("list => list.scrollWidth") <= PHONE["width"]
+
+        await visitor.reply("/echo here")
+        await expect(page.locator("#notice")).to_contain_text("not supported in threads")
+        await visitor.reply("thanks")
+        await visitor.thread.get_by_text("thanks").click()
+        await visitor.thread.locator("article", has_text="thanks").get_by_role("button", name="Edit").click()
+        await visitor.reply("many thanks")
+        edit = await slack.wait_for(lambda: [each for each in heard if each.get("message", {}).get("edited")])
+        assert (edit[0]["message"]["text"], edit[0]["message"]["thread_ts"]) == ("many thanks", mention["ts"])
+
+        await client.chat_postMessage(channel=member.id, text="For you alone")
+        await expect(visitor.place("echo").locator(".badge")).to_have_text("1")
+        await visitor.open("echo")
+        await expect(visitor.channel).to_contain_text("For you alone")
+        await expect(visitor.place("echo").locator(".badge")).to_have_count(0)
+        await visitor.become("Other")
+        await visitor.open("echo")
+        await expect(visitor.channel).not_to_contain_text("For you alone")
+
+
+async def test_text_stays_text(slack, client, member, channel):
+    markup = '<img src=x onerror="document.title=1"> & <b>bold</b>'
+    member.say(channel, markup)
+    blocks = [
+        {"type": "section", "text": plain(markup)},
+        section("<javascript:alert(1)|press> <https://example.com|ok>"),
+    ]
+    await client.chat_postMessage(channel=channel.id, text="x", blocks=blocks)
+    async with visiting(slack.url) as visitor:
+        await expect(visitor.channel.get_by_text(markup, exact=True)).to_have_count(2)
+        await expect(visitor.channel.locator(".text img, .text b")).to_have_count(0)
+        await expect(visitor.channel.locator("a")).to_have_text(["ok"])
+
+
+async def test_a_modal_home_and_a_command(slack, app, client, connect, channel):
+    submitted, chosen = [], []
+    extras = {
+        "Until": {"type": "datepicker"},
+        "Also": {"type": "checkboxes", "options": OPTIONS},
+        "Kind": {"type": "static_select", "options": OPTIONS},
+    }
+    inputs = [
+        {"type": "input", "block_id": name, "label": plain(name), "element": element | {"action_id": "a"}}
+        for name, element in extras.items()
+    ]
+
+    @app.action("go")
+    async def go(ack, body):
+        await ack()
+        await client.views_open(trigger_id=body["trigger_id"], view=FORM | {"blocks": FORM["blocks"] + inputs})
+
+    @app.action("menu")
+    async def menu(ack, action):
+        chosen.append(action["selected_option"]["value"])
+        await ack()
+
+    @app.view("form")
+    async def form(ack, view):
+        submitted.append(view["state"]["values"])
+        await ack({"response_action": "errors", "errors": {"answer": "Say more"}} if len(submitted) == 1 else "")
+
+    @app.command("/echo")
+    async def echo(ack, command):
+        await ack(f"You said {command['text']}")
+
+    await connect()
+    overflow = section("Waiting") | {"accessory": {"type": "overflow", "action_id": "menu", "options": OPTIONS}}
+    await client.views_publish(user_id="U1", view={"type": "home", "blocks": [overflow, *BUTTON]})
+    async with visiting(slack.url) as visitor:
+        page, modal = visitor.page, visitor.modal
+        await visitor.say("/echo this")
+        await expect(visitor.channel.locator(".ephemeral")).to_contain_text("You said this")
+
+        await visitor.open("App Home")
+        await page.get_by_label("More").select_option(label="Direct")
+        assert await slack.wait_for(lambda: chosen) == ["d"]
+        await page.get_by_role("button", name="Go", exact=True).click()
+        await modal.get_by_role("button", name="Send").click()
+        await expect(modal.get_by_text("Please complete this required field.")).to_have_count(4)
+
+        await modal.get_by_label("Answer").fill("typed")
+        await modal.get_by_label("Until").fill("2027-01-31")
+        await modal.get_by_role("checkbox", name="Direct").check()
+        await modal.get_by_label("Kind").select_option(label="Thread")
+        await modal.get_by_role("button", name="Send").click()
+        await expect(modal).to_contain_text("Say more")
+        await modal.get_by_role("button", name="Send").click()
+        await expect(modal).to_be_hidden()
+    values = submitted[1]
+    assert values["answer"]["text"]["value"] == "typed"
+    assert values["where"]["to"]["selected_option"] == values["Kind"]["a"]["selected_option"] == OPTIONS[0]
+    assert (values["Until"]["a"]["selected_date"], values["Also"]["a"]["selected_options"]) == (
+        "2027-01-31",
+        OPTIONS[1:],
+    )
+
+
+@pytest.mark.parametrize(
+    ("headers", "change", "status"),
+    [
+        ({"Origin": "own"}, {}, 200),
+        ({}, {}, 403),
+        ({"Origin": "http://example.com"}, {}, 403),
+        ({"Origin": "null"}, {}, 403),
+        ({"Origin": "http://example.com", "Host": "example.com"}, {}, 403),
+        ({"Origin": "own"}, {"person": "U0BOT"}, 409),
+        ({"Origin": "own"}, {"channel": "C404"}, 409),
+        ({"Origin": "own"}, {"text": "x" * 40_001}, 409),
+        ({"Origin": "own"}, {"do": "dance"}, 400),
+    ],
+)
+async def test_only_the_page_may_act(slack, channel, headers, change, status):
+    headers = {name: slack.url if value == "own" else value for name, value in headers.items()}
+    act = {"do": "say", "person": "U1", "channel": channel.id, "text": "hello"} | change
+    async with aiohttp.request("POST", f"{slack.url}/act", json=act, headers=headers) as response:
+        assert response.status == status
+    assert len(slack.workspace.messages[channel.id]) == (status == 200)
+
+
+async def test_a_screen_holds_only_what_its_person_may_see(slack, client, member, channel):
+    secret = member.say(slack.add_channel("closed", [member], private=True), "secret")
+    await client.chat_postEphemeral(channel=channel.id, user=member.id, text="secret")
+    query = {"person": "U2", "channel": secret.channel, "thread": secret.ts}
+    async with aiohttp.request("GET", f"{slack.url}/screen", params=query) as response:
+        assert (await response.json())["channel"] == channel.id
+        assert "secret" not in await response.text()
+    async with aiohttp.request("GET", f"{slack.url}/screen", headers={"Host": "example.com"}) as response:
+        assert response.status == 403
