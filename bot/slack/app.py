@@ -82,6 +82,8 @@ class App:
         self.periodic: dict[str, tuple[float, Callable[[], Awaitable[object]]]] = {}
         # Each gives buttons to go under a reply.
         self.reply_buttons: list[Callable[[Reply], Sequence[Json]]] = []
+        # The same, for buttons that go once `replies.close_choices` is called.
+        self.reply_choices: list[Callable[[Reply], Sequence[Json]]] = []
         # Each may take a message for itself, by ending its job.
         self.listeners: list[Callable[[Job, Said], Awaitable[None]]] = []
         # Called when someone opens the Home tab.

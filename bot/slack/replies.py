@@ -139,7 +139,8 @@ def _render(app: App, reply: Reply, *, echo: bool, choices: bool = True) -> list
     asked = reply.message if len(reply.message) <= _ECHO_LENGTH else reply.message[:_ECHO_LENGTH] + "…"
     lines = [*reply.lines, note(f"You asked: {asked}")] if echo else reply.lines
     options = reply.options[:_MOST_CHOICES] if choices else ()
-    others = [made for buttons in app.reply_buttons for made in buttons(reply)]
+    offering = [*app.reply_choices, *app.reply_buttons] if choices else app.reply_buttons
+    others = [made for buttons in offering for made in buttons(reply)]
     return pages(
         lines,
         [button(option, f"{CHOOSE}:{index}", f"{reply.id} {index}") for index, option in enumerate(options)],

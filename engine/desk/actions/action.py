@@ -91,7 +91,6 @@ class Action(Record):
     approver: str | None
     # Why it stands as it does, in words that hold no amount.
     detail: str
-    card: dict[str, Any] | None
     # When the present state runs out: an expiry, the end of a lease, or the end of the time to undo.
     due: float | None
     created: float

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from engine.desk.actions.action import STANDING, TRANSITIONS, WITHOUT_EFFECT, Action, Move, Proposal, Role, State
 from engine.desk.actions.settings import ActionSettings, Declared
 from engine.desk.review import NOT_A_SUPERVISOR, Actor, Refused
+from engine.documents.access import Groups
 from engine.store.database import Connection, insert
 from engine.store.outbox import enqueue
 from engine.store.tables.actions import action_claims, action_events, actions
@@ -22,7 +23,6 @@ CODE = Actor("")
 # Longer than any call may take, so a run that outlasts it has lost its process.
 LEASE_SECONDS = 90.0
 _CONFIRM_WITHIN_SECONDS = 24 * 3600
-_FOR_SUPERVISORS: tuple[State, ...] = ("waiting", "unclear", "undo_unclear")
 _PASSING: tuple[State, ...] = ("ready", "running", "undo_ready", "undoing")
 
 
@@ -49,13 +49,13 @@ async def save_proposal(
     await _record(connection, proposal.id, "ask", "", "proposed", person, "")
 
 
-async def confirm(connection: Connection, action_id: str, actor: Actor, declared: Declared) -> Action:
+async def confirm(connection: Connection, action_id: str, actor: Actor, groups: Groups, declared: Declared) -> Action:
     """The requester's yes: the action is ready to run, waits for approval, or is refused as a repeat."""
     action = await get_action(connection, action_id, lock=True)
     proposal, settings = action.proposal, declared.get(action.proposal.name)
     _check(action, "confirm", actor)
-    if settings is None:
-        return await make_move(connection, action_id, "refuse", CODE, declared, "This action is no longer offered.")
+    if settings is None or not settings.permits(groups):
+        return await make_move(connection, action_id, "refuse", CODE, declared, "It is no longer open to you.")
     if settings.once and not await _claim(connection, proposal):
         repeat = "It was already done, or is already on its way."
         return await make_move(connection, action_id, "refuse", CODE, declared, repeat)
@@ -81,12 +81,8 @@ async def make_move(
     if state in WITHOUT_EFFECT:
         await connection.execute(action_claims.delete().where(action_claims.c.action == action_id))
     event = await _record(connection, action_id, move, action.state, state, actor.person, detail)
-    await _announce(connection, action, state, event)
+    await _announce(connection, action, state, detail, event)
     return action.model_copy(update=changes)
-
-
-async def remember_card(connection: Connection, action_id: str, card: Mapping[str, Any]) -> None:
-    await connection.execute(actions.update().where(actions.c.id == action_id).values(card=card))
 
 
 def _check(action: Action, move: Move, actor: Actor) -> None:
@@ -130,19 +126,20 @@ async def _claim(connection: Connection, proposal: Proposal) -> bool:
 
 async def _record(
     connection: Connection, action_id: str, move: str, before: str, state: State, person: str, detail: str
-) -> int | None:
+) -> int:
     row = {"action": action_id, "move": move, "before": before, "state": state, "person": person, "detail": detail}
-    return await connection.scalar(
+    added = await connection.execute(
         action_events.insert().values(**row, created=time.time()).returning(action_events.c.id)
     )
+    return int(added.scalar_one())
 
 
-async def _announce(connection: Connection, before: Action, state: State, event: int | None) -> None:
+async def _announce(connection: Connection, before: Action, state: State, detail: str, event: int) -> None:
     if before.place is None:
         return
-    payload = {"action": before.id, "state": state, "person": before.person}
+    payload = {"action": before.id, "state": state, "detail": detail, "person": before.person}
     # An offer that nobody took up runs out in silence.
     if state not in _PASSING and (before.state, state) != ("proposed", "expired"):
         await enqueue(connection, TO_REQUESTER, f"action:{before.id}:requester", payload, f"{TO_REQUESTER}:{event}")
-    if state in _FOR_SUPERVISORS or before.state in _FOR_SUPERVISORS or before.approver or before.card:
+    if state == "waiting" or (before.state != "proposed" and state not in ("running", "undoing")):
         await enqueue(connection, CARD, f"action:{before.id}", payload, f"{CARD}:{event}")

@@ -22,7 +22,8 @@ _OBJECT = re.compile(
 _ASKS_ABOUT = re.compile(r"\b(?:what|where|when|why|how|which|who|status|has|did|is|was)\b", re.IGNORECASE)
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _QUANTITY = re.compile(
-    rf"(?:^(?:(?:me|us|another) )*|\b(?:qty|quantity):? ?|(?<!\S)x ?)(?P<count>\d+|{'|'.join(_COUNTS)})(?: ?x)?(?![\w./-])",
+    r"(?:^(?:(?:me|us|another) )*|\b(?:qty|quantity):? ?|(?<!\S)x ?)"
+    rf"(?P<count>\d+|{'|'.join(_COUNTS)})(?: ?x)?(?![\w./-])",
     re.IGNORECASE,
 )
 _SERIAL = re.compile(r"\b(?:serial(?: number| no\.?)?|s/n|sn)\W+\S+", re.IGNORECASE)

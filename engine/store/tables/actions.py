@@ -14,7 +14,6 @@ actions = sa.Table(
     sa.Column("state", sa.Text, nullable=False, index=True),
     sa.Column("approver", sa.Text),
     sa.Column("detail", sa.Text, nullable=False),
-    sa.Column("card", sa.JSON),
     sa.Column("due", sa.Double),
     sa.Column("created", sa.Double, nullable=False),
 )

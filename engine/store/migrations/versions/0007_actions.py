@@ -17,7 +17,6 @@ def upgrade() -> None:
         sa.Column("state", sa.Text, nullable=False),
         sa.Column("approver", sa.Text),
         sa.Column("detail", sa.Text, nullable=False),
-        sa.Column("card", sa.JSON),
         sa.Column("due", sa.Double),
         sa.Column("created", sa.Double, nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_actions"),
