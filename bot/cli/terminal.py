@@ -48,6 +48,8 @@ def _step(so_far: tuple[Step, ...]) -> Tree:
     if step.reason:
         branch.add(_text(f"Why: {step.reason}"))
     branch.add(_text(f"{'Result' if step.ok else 'Failed'}: {step.result}"))
+    if step.skill:
+        branch.add(_text(f"Skill: {step.skill}"))
     if step.guard:
         branch.add(_text(f"Guard: {step.guard}", "yellow"))
     cost = f"{step.seconds * 1000:.0f} ms ({sum(s.seconds for s in so_far) * 1000:.0f} so far)"

@@ -1,10 +1,11 @@
 """How a run becomes findings: only what its tools showed can be cited or offered."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from engine.agent.finish import Finish
-from engine.agent.tool import Run, ToolError
+from engine.agent.serials import check_ending, in_order_asked
+from engine.agent.tool import Observation, Run, ToolError
 from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import headline, plain
 from engine.answer.stock import NOT_FOUND, WHICH_PRODUCT, documents_behind
@@ -18,6 +19,7 @@ _SOURCE_LINE = 130
 
 def finish(run: Run, arguments: Finish) -> tuple[Findings, list[str]]:
     """The findings, and the labels that were dropped."""
+    check_ending(run, arguments)
     established = _established(run)
     if arguments.clarify:
         return _clarify(run, arguments, established), []
@@ -41,16 +43,26 @@ def give_up(run: Run, reason: str) -> Findings:
 
 
 def _established(run: Run) -> Findings:
-    results = [exchange.observation for exchange in run.history if exchange.ok]
+    # Whatever order the planner took, the gravest verdict opens the reply.
+    results = sorted(run.results, key=_gravity)
     return Findings(
         "answered",
         "agent",
-        facts=tuple(fact for result in results for fact in result.facts),
-        caveats=tuple(fact for result in results for fact in result.caveats),
-        verdicts=tuple(verdict for result in results for verdict in result.verdicts),
-        value=next((result.value for result in reversed(results) if result.value is not None), None),
+        facts=_once(fact for result in results for fact in result.facts),
+        caveats=_once(fact for result in results for fact in result.caveats),
+        verdicts=in_order_asked(run),
+        value=next((result.value for result in reversed(run.results) if result.value is not None), None),
         consulted=tuple(document for result in results for document in result.consulted),
     )
+
+
+def _gravity(result: Observation) -> tuple[bool, ...]:
+    found = {verdict.result for verdict in result.verdicts}
+    return "affected" not in found, "unknown" not in found, not found
+
+
+def _once(facts: Iterable[Fact]) -> tuple[Fact, ...]:
+    return tuple({(fact.lines, *(passage.label for passage in fact.evidence)): fact for fact in facts}.values())
 
 
 def _shown(run: Run) -> dict[str, list[Evidence]]:

@@ -1,19 +1,20 @@
 """The agent loop. A planner proposes one call at a time; this runs it, under guards that no planner can lift."""
 
-import json
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from pydantic import ValidationError
+from rapidfuzz import process
 
 from engine.agent.ending import finish, give_up
 from engine.agent.finish import FINISH, Finish
-from engine.agent.planner import Planner
+from engine.agent.meaning import check_meaning, with_lenders
+from engine.agent.planner import BudgetSpent, Planner
 from engine.agent.tool import Call, Exchange, Observation, Run, Tool, ToolError
 from engine.answer.findings import Findings, Step
 from engine.documents.access import Access
-from engine.text.normalise import fold
 
 MAX_STEPS = 6
 _LONGEST_STORED_RESULT = 2000
@@ -24,37 +25,59 @@ OnStep = Callable[[int, str], Awaitable[None]]
 
 async def run_agent(run: Run, planner: Planner, tools: Sequence[Tool], on_step: OnStep | None = None) -> Findings:
     steps: list[Step] = []
-    while len(steps) < MAX_STEPS:
+    findings = None
+    while findings is None and len(steps) < MAX_STEPS:
         started = time.perf_counter()
-        call = await planner.next_call(run, tools)
-        if any(_signature(call) == _signature(earlier.call) for earlier in run.history):
-            steps.append(_step(run, call, started, "This call was made before.", ok=False, guard="repeat"))
-            return replace(give_up(run, "The same step came up twice."), steps=tuple(steps))
+        offered = _offered(run, tools)
         try:
-            if call.tool == FINISH:
-                findings, dropped = finish(run, Finish.model_validate(call.args))
-                result = f"Dropped, as no tool showed them: {', '.join(dropped)}" if dropped else findings.status
-                steps.append(_step(run, call, started, result, guard="unseen_evidence" if dropped else None))
-                return replace(findings, steps=tuple(steps))
-            observation = await _run_tool(run, call, tools, on_step)
-        except (ToolError, ValidationError) as failure:
-            error = failure if isinstance(failure, ToolError) else _malformed(call, tools, failure)
-            run.history.append(Exchange(call, Observation(str(error)), ok=False))
-            steps.append(_step(run, call, started, str(error), ok=False, guard=error.guard))
-        else:
-            run.history.append(Exchange(call, observation))
-            steps.append(_step(run, call, started, observation.text))
-    return replace(give_up(run, f"No answer within {MAX_STEPS} steps."), steps=tuple(steps))
+            call = await planner.next_call(run, offered)
+        except BudgetSpent as spent:
+            return replace(give_up(run, str(spent)), steps=tuple(steps))
+        step, findings = await _take(run, call, offered, on_step)
+        steps.append(step.model_copy(update={"seconds": time.perf_counter() - started}))
+    return replace(findings or give_up(run, f"No answer within {MAX_STEPS} steps."), steps=tuple(steps))
+
+
+def _offered(run: Run, tools: Sequence[Tool]) -> list[Tool]:
+    limits = [result.allowed_tools for result in run.results if result.allowed_tools is not None]
+    return [tool for tool in tools if tool.essential or all(tool.name in limit for limit in limits)]
+
+
+async def _take(run: Run, call: Call, tools: Sequence[Tool], on_step: OnStep | None) -> tuple[Step, Findings | None]:
+    """One step, with the findings if it ends the run."""
+    if run.made(call):
+        step = _step(run, call, "This call was made before.", ok=False, guard="repeat")
+        return step, give_up(run, "The same step came up twice.")
+    try:
+        if call.fault:
+            raise ToolError(call.fault, guard="malformed_reply")
+        if call.tool == FINISH:
+            findings, dropped = await asyncio.to_thread(finish, run, Finish.model_validate(call.args))
+            result = f"Dropped, as no tool showed them: {', '.join(dropped)}" if dropped else findings.status
+            return _step(run, call, result, guard="unseen_evidence" if dropped else None), findings
+        observation = await _run_tool(run, call, tools, on_step)
+    except (ToolError, ValidationError) as failure:
+        error = failure if isinstance(failure, ToolError) else _malformed(call, tools, failure)
+        run.history.append(Exchange(call, Observation(str(error)), ok=False))
+        return _step(run, call, str(error), ok=False, guard=error.guard), None
+    run.history.append(Exchange(call, observation))
+    return _step(run, call, observation.text, skill=observation.skill), None
 
 
 async def _run_tool(run: Run, call: Call, tools: Sequence[Tool], on_step: OnStep | None) -> Observation:
     chosen = next((tool for tool in tools if tool.name == call.tool), None)
     if chosen is None:
-        names = ", ".join([*(tool.name for tool in tools), FINISH])
-        raise ToolError(f"There is no tool {call.tool!r}. The tools are: {names}.", guard="unknown_tool")
+        raise _unknown(call.tool, [*(tool.name for tool in tools), FINISH])
     if on_step:
         await on_step(len(run.history) + 1, chosen.activity)
-    return await chosen.call(run, call.args)
+    await asyncio.to_thread(check_meaning, run, chosen, call.args, tools)
+    return with_lenders(run, call.args, await chosen.call(run, call.args))
+
+
+def _unknown(name: str, names: list[str]) -> ToolError:
+    near = process.extractOne(name, names, score_cutoff=75)
+    suggestion = f" Did you mean {near[0]}?" if near else ""
+    return ToolError(f"There is no tool {name!r}.{suggestion} The tools are: {', '.join(names)}.", guard="unknown_tool")
 
 
 def _malformed(call: Call, tools: Sequence[Tool], error: ValidationError) -> ToolError:
@@ -64,23 +87,20 @@ def _malformed(call: Call, tools: Sequence[Tool], error: ValidationError) -> Too
     return ToolError(f"Bad arguments for {call.tool}. {faults}. Its arguments are: {valid}.", guard="bad_arguments")
 
 
-def _signature(call: Call) -> str:
-    given = {name: value for name, value in call.args.items() if value not in (None, [], "")}
-    return fold(json.dumps([call.tool, given], sort_keys=True, ensure_ascii=False, default=str))
-
-
-def _step(run: Run, call: Call, started: float, result: str, *, ok: bool = True, guard: str | None = None) -> Step:
+def _step(
+    run: Run, call: Call, result: str, *, ok: bool = True, guard: str | None = None, skill: str | None = None
+) -> Step:
     # A call's arguments and reason can repeat any earlier result, so a step needs the access of all of them.
-    documents = [document for exchange in run.history for document in exchange.observation.documents]
+    documents = [document for earlier in run.results for document in earlier.documents]
     return Step(
         tool=call.tool,
         args=call.args,
         ok=ok,
         reason=call.reason,
         result=result[:_LONGEST_STORED_RESULT],
-        seconds=time.perf_counter() - started,
         tokens=call.tokens,
         guard=guard,
+        skill=skill,
         access=Access.all_of(document.access for document in documents),
         documents=tuple(dict.fromkeys(document.id for document in documents)),
     )

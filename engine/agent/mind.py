@@ -32,4 +32,8 @@ class Mind:
 
 def _next_by_rule(run: Run) -> Call:
     plan = recall if is_recall_check(run.question, run.view) else chain
-    return plan.next_call(run)
+    # The rules may take over from a model. They see their own calls alone, and reuse those that it already made.
+    own = Run(run.question, run.view)
+    while (earlier := run.made(call := plan.next_call(own))) and not own.made(call):
+        own.history.append(earlier)
+    return call

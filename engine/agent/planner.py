@@ -6,6 +6,10 @@ from typing import Protocol
 from engine.agent.tool import Call, Run, Tool
 
 
+class BudgetSpent(Exception):
+    """A planner has used up its tokens or its time. The message is the run's stop reason."""
+
+
 class Planner(Protocol):
     async def next_call(self, run: Run, tools: Sequence[Tool]) -> Call:
         """One step, from the question and the results so far. `finish` is always allowed besides `tools`."""

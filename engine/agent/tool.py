@@ -2,7 +2,8 @@
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable
+import json
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from engine.answer.findings import Evidence, Fact, Question, Verdict
 from engine.documents.model import Document
 from engine.search.view import View
+from engine.text.normalise import fold
 
 
 class ToolError(Exception):
@@ -31,6 +33,14 @@ class Call:
     args: dict[str, Any]
     reason: str = ""
     tokens: int = 0
+    # Why the planner's reply could not be read as a call. The loop sends it back, and runs nothing.
+    fault: str = ""
+
+    @property
+    def signature(self) -> str:
+        """What two spellings of the same call share."""
+        given = {name: value for name, value in self.args.items() if value not in (None, [], "")}
+        return fold(json.dumps([self.tool, given, self.fault], sort_keys=True, ensure_ascii=False, default=str))
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,10 @@ class Observation:
     consulted: tuple[Document, ...] = ()
     # The tool's own typed result, for the rule planner.
     data: object = None
+    # From here on the run has only these tools, the essential ones and `finish`. A later result cannot widen it.
+    allowed_tools: frozenset[str] | None = None
+    # The name and version of the skill that this result loaded, for the trace.
+    skill: str | None = None
 
     @property
     def citable(self) -> list[Evidence]:
@@ -58,9 +72,14 @@ class Observation:
     @property
     def text(self) -> str:
         """What a model and the trace are shown."""
-        facts = [line.text for fact in (*self.facts, *self.caveats) for line in fact.lines]
+        facts = map(_with_labels, (*self.facts, *self.caveats))
         passages = [f"[{e.label}] {e.document.title} > {e.section.heading}: {e.quote}" for e in self.evidence]
         return "\n".join(filter(None, [self.summary, *facts, *passages]))
+
+
+def _with_labels(fact: Fact) -> str:
+    labels = dict.fromkeys(f" [{passage.label}]" for passage in fact.evidence)
+    return "\n".join(line.text for line in fact.lines) + "".join(labels)
 
 
 @dataclass(frozen=True)
@@ -80,6 +99,20 @@ class Run:
     view: View
     history: list[Exchange] = field(default_factory=list)
 
+    @property
+    def results(self) -> list[Observation]:
+        """Of the calls that worked. An error may echo what a planner made up, so it vouches for nothing."""
+        return [exchange.observation for exchange in self.history if exchange.ok]
+
+    def made(self, call: Call) -> Exchange | None:
+        """The same call from earlier. A refused one does not count once a later result may have mended it."""
+        mended = False
+        for earlier in reversed(self.history):
+            if earlier.call.signature == call.signature and (earlier.ok or not mended):
+                return earlier
+            mended |= earlier.ok
+        return None
+
 
 @dataclass(frozen=True)
 class Tool:
@@ -90,18 +123,26 @@ class Tool:
     call: Callable[[Run, dict[str, Any]], Awaitable[Observation]]
     # What the thread's status says meanwhile. It names no document.
     activity: str = "Looking it up"
+    # Arguments that are prose, or that the tool checks itself. In all others, an identifier must come from the
+    # question or an earlier result, and be of the kind that the argument's name says.
+    free_text: Collection[str] = ()
+    # No result's `allowed_tools` takes it away.
+    essential: bool = False
 
 
 A = TypeVar("A", bound=Arguments)
 
 
-def tool(name: str, arguments: type[A], activity: str) -> Callable[[Callable[[Run, A], Observation]], Tool]:
+def tool(
+    name: str, arguments: type[A], activity: str, *, free_text: Collection[str] = (), essential: bool = False
+) -> Callable[[Callable[[Run, A], Observation]], Tool]:
     """Makes a tool of a plain function, which runs off the event loop. Its docstring is the description."""
 
     def decorate(function: Callable[[Run, A], Observation]) -> Tool:
         async def call(run: Run, args: dict[str, Any]) -> Observation:
             return await asyncio.to_thread(function, run, arguments.model_validate(args))
 
-        return Tool(name, inspect.getdoc(function) or "", arguments.model_json_schema(), call, activity)
+        description = inspect.getdoc(function) or ""
+        return Tool(name, description, arguments.model_json_schema(), call, activity, free_text, essential)
 
     return decorate

@@ -65,6 +65,8 @@ class Step(Record):
     tokens: int = 0
     # The guard that refused or trimmed the call.
     guard: str | None = None
+    # The name and version of the skill that the call loaded.
+    skill: str | None = None
     access: Access = Access()
     # The ids of the documents behind `access`, so that an old step can be checked against today's.
     documents: tuple[str, ...] = ()

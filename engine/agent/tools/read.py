@@ -1,5 +1,6 @@
 """The `read` tool."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from pydantic import Field
@@ -10,6 +11,7 @@ from engine.documents.model import Document, Section
 
 _BUDGET = 6000
 _MOST_LISTED = 40
+_LABEL = re.compile(r"\[?(.+)#(\d{1,6})\]?")
 
 
 class Read(Arguments):
@@ -21,11 +23,14 @@ class Read(Arguments):
 def read(run: Run, arguments: Read) -> Observation:
     """Read a document, or one section of it."""
     document = run.view.document(arguments.document)
+    wanted = arguments.section
+    if document is None and (label := _LABEL.fullmatch(arguments.document)):
+        document, wanted = run.view.document(label[1]), wanted or int(label[2])
     if document is None:
         raise ToolError(f"No document has the id {arguments.document!r}. Take an id from a search result.")
-    sections = [section for section in document.sections if arguments.section in (None, section.number)]
+    sections = [section for section in document.sections if wanted in (None, section.number)]
     if not sections:
-        raise ToolError(f"{document.id} has no section {arguments.section}. It has: {_contents(document.sections)}.")
+        raise ToolError(f"{document.id} has no section {wanted}. It has: {_contents(document.sections)}.")
     evidence = tuple(_within_budget(document, sections))
     rest = sections[len(evidence) :]
     return Observation(f"Not shown: {_contents(rest)}." if rest else "", evidence)

@@ -16,7 +16,7 @@ class Search(Arguments):
     product: str | None = Field(default=None, description="Only this product's documents, and general ones.")
 
 
-@tool("search", Search, "Searching the documents")
+@tool("search", Search, "Searching the documents", free_text=("query", "product"))
 def search(run: Run, arguments: Search) -> Observation:
     """Find passages in the documents. Each comes with a label that `finish` can cite."""
     query = normalise(arguments.query)
