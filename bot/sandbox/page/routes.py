@@ -62,6 +62,8 @@ class Page:
     async def _screen(self, request: web.Request) -> web.Response:
         """Answers once the workspace differs from the version that the page has."""
         workspace, query, people = self._slack.workspace, request.query, self._guide.people
+        if not people:
+            raise web.HTTPServiceUnavailable(text="The workspace is not ready.")
         with suppress(TimeoutError):
             changed = workspace.until(lambda: str(workspace.version) != query.get("version"))
             await asyncio.wait_for(changed, POLL_SECONDS)

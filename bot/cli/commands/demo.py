@@ -1,0 +1,22 @@
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import ModelName
+
+
+def command(
+    folder: Annotated[
+        Path | None, typer.Argument(help="Your own documents. Without it, a fictional dealer's.", show_default=False)
+    ] = None,
+    # Not SHOPTALK_DB: that may name the real service's database.
+    db: Annotated[Path | None, typer.Option(help="A SQLite file that keeps the demo between runs.")] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port; 0 takes any free one.")] = 0,
+    model: ModelName = None,
+) -> None:
+    """Try the bot in a browser, in a local stand-in for Slack."""
+    from bot.cli.demonstration import demonstrate
+
+    asyncio.run(demonstrate(folder, db, port, model))
