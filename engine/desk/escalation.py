@@ -7,7 +7,7 @@ from typing import Any
 from engine.answer.reply import Reply
 from engine.desk.intercept import ASKED_FOR_PERSON
 from engine.desk.queue import find_reviews, get_review, make_move, open_review, unfinished
-from engine.desk.review import UNFINISHED, Actor, Cause, Matter
+from engine.desk.review import UNFINISHED, Actor, Cause, Matter, Review
 from engine.store.database import Connection, insert
 from engine.store.tables.reviews import feedback, reviews
 
@@ -36,9 +36,10 @@ async def on_reply(connection: Connection, reply: Reply, person: str, place: Pla
         await open_review(connection, reply.id, person, place, "gave_up", matter, tell=False)
     elif about is not None:
         matter = _matter(about, ASKED_FOR_PERSON).model_copy(update={"typed": f"{about.message}\n{reply.message}"})
-        if not await _open_or_reopen(connection, about.id, person, place, "asked", matter, tell=False):
-            [review] = await find_reviews(connection, reviews.c.key == about.id)
-            await make_move(connection, review.id, "add", Actor(person), reply.message)
+        review, is_new = await open_review(connection, about.id, person, place, "asked", matter, tell=False)
+        if not is_new:
+            is_open = (await get_review(connection, review.id, lock=True)).state in UNFINISHED
+            await make_move(connection, review.id, "add" if is_open else "reopen", Actor(person), reply.message)
     elif not await _add_to_recent(connection, reply, person, place, None):
         await open_review(connection, reply.id, person, place, "asked", _matter(reply, ASKED_FOR_PERSON), tell=False)
 
@@ -50,9 +51,11 @@ async def on_failure(connection: Connection, key: str, text: str, person: str, p
     )
 
 
-async def escalate(connection: Connection, reply: Reply, person: str, place: Place, cause: Cause) -> bool:
-    """For a button under a reply. False if the supervisors already have it."""
-    return await _open_or_reopen(connection, reply.id, person, place, cause, _matter(reply, _WHY[cause]), tell=True)
+async def escalate(
+    connection: Connection, reply: Reply, person: str, place: Place, cause: Cause, why: str = ""
+) -> tuple[Review, bool]:
+    """For a button under the reply to `person`. Gives its one review, and whether that is new."""
+    return await open_review(connection, reply.id, person, place, cause, _matter(reply, why or _WHY[cause]), tell=True)
 
 
 async def rate(connection: Connection, reply: Reply, person: str, *, helpful: bool) -> None:
@@ -76,16 +79,6 @@ async def _add_to_recent(connection: Connection, reply: Reply, person: str, plac
                 await make_move(connection, review.id, "add", Actor(person), reply.message)
             return True
     return False
-
-
-async def _open_or_reopen(
-    connection: Connection, reply_id: str, person: str, place: Place, cause: Cause, matter: Matter, *, tell: bool
-) -> bool:
-    review, is_new = await open_review(connection, reply_id, person, place, cause, matter, tell=tell)
-    if is_new or (await get_review(connection, review.id, lock=True)).state in UNFINISHED:
-        return is_new
-    await make_move(connection, review.id, "reopen", Actor(person))
-    return True
 
 
 def _matter(reply: Reply, why: str) -> Matter:

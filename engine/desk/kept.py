@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import sqlalchemy as sa
 
 from engine.desk.kept_answer import FLAG_WORDS, ORIGIN, Content, Flag, Kept, day_of
-from engine.desk.queue import get_review
+from engine.desk.queue import find_reviews, get_review, redraw_card
 from engine.desk.review import NOT_A_SUPERVISOR, Actor, Refused
 from engine.documents.access import EVERYONE, Access, group_set
 from engine.documents.model import Block, Document, Section
@@ -16,7 +16,7 @@ from engine.store.database import Connection, Database, insert
 from engine.store.library import put_document, remove_document
 from engine.store.outbox import enqueue
 from engine.store.tables.library import documents
-from engine.store.tables.reviews import kept_answers
+from engine.store.tables.reviews import kept_answers, reviews
 from engine.text.normalise import normalise
 
 FLAGGED = "kept_flagged"
@@ -51,13 +51,13 @@ async def keep(
     """Keeps a review's answer, or edits the `version` that was kept. Saving clears a flag and undoes retirement."""
     if not actor.is_supervisor:
         raise Refused(NOT_A_SUPERVISOR)
-    content = _checked(content, view)
+    content = checked(content, view)
     now = time.time()
     basis = {document.id: _digest(document) for document in await _stored(connection, content.rests_on)}
     row = {"person": actor.person, "author": author, "content": content.model_dump(mode="json"), "basis": basis}
     changes = {**row, "state": "kept", "flag": None, "version": version + 1, "changed": now}
     if version:
-        await _require_manager(connection, review_id, view)
+        await managed(connection, review_id, view)
         statement: sa.Executable = _at_version(review_id, version).values(changes)
     elif (await get_review(connection, review_id)).state == "answered":
         statement = (
@@ -69,16 +69,18 @@ async def keep(
         raise Refused("Someone else changed this answer meanwhile. Open it again to see their version.")
     [kept] = await find_kept(connection, kept_answers.c.review == review_id)
     await _publish(connection, kept)
+    await _redraw(connection, kept)
     return kept
 
 
 async def retire(connection: Connection, review_id: int, actor: Actor, view: View) -> Kept:
     if not actor.is_supervisor:
         raise Refused(NOT_A_SUPERVISOR)
-    kept = await _require_manager(connection, review_id, view)
+    kept = await managed(connection, review_id, view)
     changes = {"state": "retired", "flag": None, "version": kept_answers.c.version + 1}
     await connection.execute(kept_answers.update().where(kept_answers.c.id == kept.id).values(changes))
     await remove_document(connection, kept.document_id)
+    await _redraw(connection, kept.model_copy(update={"version": kept.version + 1}))
     return kept
 
 
@@ -111,7 +113,8 @@ async def _flag(database: Database, kept: Kept, flag: Flag, basis: dict[str, str
             await enqueue(connection, FLAGGED, FLAGGED, {"review": kept.review}, f"{FLAGGED}:{kept.id}:{kept.version}")
 
 
-def _checked(content: Content, view: View) -> Content:
+def checked(content: Content, view: View) -> Content:
+    """The content, tidied. Raises Invalid, above all for an audience wider than that of a document it rests on."""
     question, answer = " ".join(normalise(content.question).split()), content.answer.strip()
     groups = tuple(sorted(group_set(content.groups)))
     for field, value in {"question": question, "answer": answer, "groups": groups}.items():
@@ -127,11 +130,18 @@ def _checked(content: Content, view: View) -> Content:
     return content.model_copy(update={"question": question, "answer": answer, "groups": groups})
 
 
-async def _require_manager(connection: Connection, review_id: int, view: View) -> Kept:
+async def managed(connection: Connection, review_id: int, view: View) -> Kept:
+    """The review's kept answer. Raises Refused unless this reader may manage it."""
     kept = await kept_for(connection, review_id)
     if kept is None or not await may_manage(connection, kept, view):
         raise Refused("There is no kept answer here that you may read.")
     return kept
+
+
+async def _redraw(connection: Connection, kept: Kept) -> None:
+    # The answer may outlive its review, which is erased with the person who asked.
+    for review in await find_reviews(connection, reviews.c.id == kept.review):
+        await redraw_card(connection, review, f"kept:{kept.id}:{kept.version}")
 
 
 def _at_version(review_id: int, version: int) -> sa.Update:

@@ -43,6 +43,11 @@ async def history(connection: Connection, review_id: int) -> list[Event]:
     return [Event.model_validate(row) for row in (await connection.execute(query)).mappings()]
 
 
+async def get_event(connection: Connection, event_id: int) -> Event:
+    query = sa.select(review_events).where(review_events.c.id == event_id)
+    return Event.model_validate((await connection.execute(query)).mappings().one())
+
+
 async def open_review(
     connection: Connection, key: str, person: str, place: Mapping[str, Any], cause: Cause, matter: Matter, *, tell: bool
 ) -> tuple[Review, bool]:
@@ -53,7 +58,7 @@ async def open_review(
     added = await connection.scalar(adding.on_conflict_do_nothing().returning(reviews.c.id))
     [review] = await find_reviews(connection, reviews.c.key == key)
     if added is not None:
-        await _announce(connection, review, "open", person, kinds=[TO_ASKER] if tell else [])
+        await _announce(connection, review, {TO_ASKER: tell, TO_SUPERVISORS: review.urgent}, "open", person, "", False)
     return review, added is not None
 
 
@@ -69,26 +74,33 @@ async def make_move(
 ) -> Review:
     """Makes one move of the table, or raises Refused. The row is locked, so of two who race the second is refused."""
     review = await get_review(connection, review_id, lock=True)
+    changes = plan_move(review, move, actor, text, to)
+    # More words from the asker must not put off the chase of a review that already waited for a supervisor.
+    if restarts_clock := move != "add" or review.state == "waiting":
+        changes |= {"changed": time.time(), "chases": 0}
+    await connection.execute(reviews.update().where(reviews.c.id == review_id).values(changes))
+    moved = review.model_copy(update=changes)
+    told = {TO_ASKER: restarts_clock, TO_SUPERVISORS: move == "add" or moved.owner != actor.person}
+    await _announce(connection, moved, told, move, actor.person, text.strip(), private)
+    return moved
+
+
+async def note_asked_in(connection: Connection, review_id: int, place: Mapping[str, Any]) -> None:
+    await connection.execute(reviews.update().where(reviews.c.id == review_id).values(asked_in=dict(place)))
+
+
+async def redraw_card(connection: Connection, review: Review, key: str) -> None:
+    await enqueue(connection, CARD, f"review:{review.id}", {"review": review.id, "person": review.person}, f"{CARD}:{key}")
+
+
+def plan_move(review: Review, move: Move, actor: Actor, text: str, to: Actor | None) -> dict[str, Any]:
+    """The columns that the move would change. Raises Refused."""
     state = next_state(review, move, actor)
-    text = text.strip()
-    if TRANSITIONS[move].needs_text and not text:
+    if TRANSITIONS[move].needs_text and not text.strip():
         raise Refused("Write something first.")
     if move != "add" and len(text) > MAX_TEXT:
         raise Refused(f"That is too long. Keep it within {MAX_TEXT:,} characters.")
-    changes: dict[str, Any] = {"state": state, "owner": _next_owner(review, move, actor, to)}
-    # More words from the asker must not put off the chase of a review that already waited for a supervisor.
-    if move != "add" or review.state == "waiting":
-        changes |= {"changed": time.time(), "chases": 0}
-    await connection.execute(reviews.update().where(reviews.c.id == review_id).values(changes))
-    review = review.model_copy(update=changes)
-    calls = move in ("add", "reopen") or review.owner != actor.person
-    await _announce(connection, review, move, actor.person, text, private, [TO_ASKER, *[TO_SUPERVISORS] * calls])
-    return review
-
-
-async def remember_address(connection: Connection, review_id: int, **address: Any) -> None:
-    """Stores where the platform put the `card`, or the thread that the asker was `asked_in`."""
-    await connection.execute(reviews.update().where(reviews.c.id == review_id).values(address))
+    return {"state": state, "owner": _next_owner(review, move, actor, to)}
 
 
 def _next_owner(review: Review, move: Move, actor: Actor, to: Actor | None) -> str | None:
@@ -104,19 +116,14 @@ def _next_owner(review: Review, move: Move, actor: Actor, to: Actor | None) -> s
 
 
 async def _announce(
-    connection: Connection,
-    review: Review,
-    move: str,
-    person: str,
-    text: str = "",
-    private: bool = False,
-    kinds: list[str] | None = None,
+    connection: Connection, review: Review, told: Mapping[str, bool], move: str, person: str, text: str, private: bool
 ) -> None:
     row = {"review": review.id, "move": move, "person": person, "text": text, "owner": review.owner, "private": private}
-    event = await connection.scalar(
-        review_events.insert().values(**row, created=time.time()).returning(review_events.c.id)
-    )
-    for kind in (CARD, *(kinds or [])):
-        # Two lanes, so that trouble with the review channel never holds up an answer.
-        lane = f"review:{review.id}:asker" if kind == TO_ASKER else f"review:{review.id}"
-        await enqueue(connection, kind, lane, {"review": review.id, "event": event}, f"{kind}:{event}")
+    adding = review_events.insert().values(**row, created=time.time())
+    event = await connection.scalar(adding.returning(review_events.c.id))
+    await redraw_card(connection, review, str(event))
+    payload = {"review": review.id, "event": event, "person": review.person}
+    # Two lanes, so that trouble with the review channel never holds up an answer.
+    for kind, lane in ((TO_ASKER, f"review:{review.id}:asker"), (TO_SUPERVISORS, f"review:{review.id}")):
+        if told[kind]:
+            await enqueue(connection, kind, lane, payload, f"{kind}:{event}")

@@ -134,7 +134,7 @@ async def unanswered(
 
 
 def unanswered_lines(groups: Sequence[Sequence[str]], limit: int) -> list[Line]:
-    lines = []
+    lines = [headline("Unanswered questions" if groups else "No unanswered questions")]
     for group in groups[:limit]:
         first, *others = (" ".join(text.split())[:200] for text, _ in Counter(group).most_common(3))
         also = f" (also: {' / '.join(others)})" if others else ""

@@ -54,8 +54,7 @@ class Review(Record):
     matter: Matter
     state: State
     owner: str | None
-    card: dict[str, Any] | None
-    asked_in: str | None
+    asked_in: dict[str, Any] | None
     chases: int
     created: float
     changed: float

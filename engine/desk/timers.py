@@ -28,7 +28,7 @@ async def chase_overdue(database: Database, settings: DeskSettings, now: float) 
     for review in overdue:
         unchanged = (reviews.c.id == review.id, reviews.c.chases == review.chases, reviews.c.changed == review.changed)
         whom = _LADDER[review.state][min(review.chases, 1)]
-        payload = {"review": review.id, "state": review.state, "whom": whom}
+        payload = {"review": review.id, "state": review.state, "whom": whom, "person": review.person}
         async with database.transaction() as connection:
             won = await connection.execute(
                 reviews.update().where(*unchanged).values(chases=review.chases + 1, changed=now)

@@ -49,7 +49,7 @@ async def test_get_me_a_person_carries_the_real_question_once(assistant, say):
     assert (await say("get me a person")).status == "gave_up"
     await say("human please")
     async with assistant.database.transaction() as connection:
-        assert not await escalate(connection, asked, ASKER.person, PLACE, "asked")
+        assert not (await escalate(connection, asked, ASKER.person, PLACE, "asked"))[1]
     [review] = await reviews_of(assistant)
     assert UNKNOWN in review.matter.typed
     assert review.matter.details == ("C-3S",)

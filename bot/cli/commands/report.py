@@ -31,7 +31,6 @@ def command(
         if as_json:
             print(json.dumps({**report.model_dump(), "unanswered": groups}))
         else:
-            heading = headline("Unanswered questions" if groups else "No unanswered questions")
-            print_lines([*report.lines(), heading, *unanswered_lines(groups, _GROUPS_SHOWN)])
+            print_lines([*report.lines(), *unanswered_lines(groups, _GROUPS_SHOWN)])
 
     asyncio.run(run())

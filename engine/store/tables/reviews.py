@@ -16,9 +16,8 @@ reviews = sa.Table(
     sa.Column("matter", sa.JSON, nullable=False),
     sa.Column("state", sa.Text, nullable=False, index=True),
     sa.Column("owner", sa.Text),
-    # The platform's own addresses of the card, and of the supervisor's question to the asker.
-    sa.Column("card", sa.JSON),
-    sa.Column("asked_in", sa.Text),
+    # The platform's own address of the thread in which the supervisor asked back.
+    sa.Column("asked_in", sa.JSON),
     sa.Column("chases", sa.Integer, nullable=False),
     sa.Column("created", sa.Double, nullable=False, index=True),
     sa.Column("changed", sa.Double, nullable=False),
