@@ -86,7 +86,9 @@ def update(slack: Service, args: Json) -> Json:
         raise ApiError("msg_too_long")
     metadata = _metadata(args) if "metadata" in args else message.metadata
     # Text without blocks deletes the blocks.
-    slack.messaging.change(message, **_content(args), metadata=metadata, edited=slack.workspace.next_ts())
+    content = _content(args)
+    edited = None if content["blocks"] else slack.workspace.next_ts()
+    slack.messaging.change(message, **content, metadata=metadata, edited=edited)
     shape = message_json(slack.workspace, message)
     return {"channel": message.channel, "ts": message.ts, "text": message.text, "message": shape}
 
