@@ -6,10 +6,10 @@ from typing import Any
 
 from engine.answer.reply import Reply
 from engine.desk.intercept import ASKED_FOR_PERSON
-from engine.desk.queue import find_reviews, get_review, make_move, open_review, unfinished
+from engine.desk.queue import get_review, make_move, open_review, unfinished
 from engine.desk.review import UNFINISHED, Actor, Cause, Matter, Review
 from engine.store.database import Connection, insert
-from engine.store.tables.reviews import feedback, reviews
+from engine.store.tables.reviews import feedback
 
 Place = Mapping[str, Any]
 

@@ -24,9 +24,15 @@ class Ground:
 def grounds(question: str, answer: str, cited: Sequence[str], view: View) -> list[Ground]:
     """The documents that were `cited`, and those that best match, the likely ones first. Blocks."""
     figures = {figure for figure in _figures(answer) - _figures(question) if len(figure) > 2}
-    hits = [hit for hit in view.search(f"{question} {answer}", limit=_MOST) if not hit.document.file.startswith(f"{ORIGIN}/")]
+    hits = [
+        hit
+        for hit in view.search(f"{question} {answer}", limit=_MOST)
+        if not hit.document.file.startswith(f"{ORIGIN}/")
+    ]
     likely = {hit.document.id for hit in hits if figures & _figures(hit.piece)}
-    documents = {document.id: document for document in (*filter(None, map(view.document, cited)), *(h.document for h in hits))}
+    documents = {
+        document.id: document for document in (*filter(None, map(view.document, cited)), *(h.document for h in hits))
+    }
     found = [Ground(document, name in likely) for name, document in documents.items()]
     return sorted(found, key=lambda ground: not ground.is_likely)[:_MOST]
 

@@ -90,7 +90,9 @@ async def note_asked_in(connection: Connection, review_id: int, place: Mapping[s
 
 
 async def redraw_card(connection: Connection, review: Review, key: str) -> None:
-    await enqueue(connection, CARD, f"review:{review.id}", {"review": review.id, "person": review.person}, f"{CARD}:{key}")
+    await enqueue(
+        connection, CARD, f"review:{review.id}", {"review": review.id, "person": review.person}, f"{CARD}:{key}"
+    )
 
 
 def plan_move(review: Review, move: Move, actor: Actor, text: str, to: Actor | None) -> dict[str, Any]:

@@ -18,7 +18,6 @@ def command(
     """Show volume, outcomes, time to answer, and the unanswered questions grouped by likeness."""
     from bot.cli.terminal import print_lines
     from bot.cli.wiring import existing
-    from engine.answer.lines import headline
     from engine.desk.report import DAY, make_report, unanswered, unanswered_lines
     from engine.store.database import Database
 

@@ -1,0 +1,95 @@
+"""A review's evidence and history, under the access of the supervisor who opens it."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from bot.slack.api import Json, SlackError
+from bot.slack.app import App, Gesture
+from bot.slack.blocks import blocks, escape, modal
+from bot.slack.desk.card import standing, title
+from bot.slack.desk.gates import number, opening, require_supervisor
+from bot.slack.desk.parts import context, excerpt, section
+from bot.slack.desk.sight import Sight, matter_lines, place_of, question_of, sight_of
+from bot.slack.directory import Person
+from engine.answer.lines import Line, headline, note, plain, quoted
+from engine.desk.queue import MAX_TEXT, get_review, history
+from engine.desk.report import duration
+from engine.desk.review import Event, Review
+
+_HITS = 3
+_REPLY_LINES = 30
+_EVENTS = 12
+_DID = {
+    "open": "asked",
+    "claim": "claimed it",
+    "reassign": "handed it to <@{owner}>",
+    "ask_back": "asked back",
+    "add": "wrote",
+    "answer": "answered",
+    "dismiss": "dismissed it",
+    "reopen": "reopened it",
+}
+
+
+def install(app: App) -> None:
+    app.on_open("desk_details", opening(app, _build))
+
+
+async def _build(app: App, person: Person, click: Gesture) -> Json:
+    require_supervisor(person)
+    async with app.database.reading() as connection:
+        review = await get_review(connection, number(click.value))
+        events = await history(connection, review.id)
+    sight = await sight_of(app, review, person)
+    body = [
+        section(f"*{title(review)}* from <@{review.person}>{await _link(app, review)}"),
+        *blocks(matter_lines(review, sight, whole=True)),
+        context(f"{escape(review.matter.why)} {standing(review)}."),
+        *blocks(await _bots_reply(app, review, person)),
+        *blocks(await _own_evidence(app, review, person, sight)),
+        section("*History*"),
+        *(block for event in events[-_EVENTS:] for block in _event(event)),
+    ]
+    return modal("Details", body)
+
+
+async def _link(app: App, review: Review) -> str:
+    place = place_of(review)
+    with suppress(SlackError):
+        if place.thread and not place.is_direct:
+            found = await app.api.insist("chat.getPermalink", channel=place.channel, message_ts=place.thread)
+            return f" · <{escape(found['permalink'])}|Open the thread>"
+    return ""
+
+
+async def _bots_reply(app: App, review: Review, person: Person) -> list[Line]:
+    found = await app.load_reply(review.matter.reply) if review.matter.reply else None
+    if found is None:
+        return []
+    reply, heading = found[0], headline("What the bot said")
+    if not (await app.reply_access(reply)).allows(person.groups):
+        return [heading, note("It rests on documents that you may not read now.")]
+    steps = [note(f"Steps: {', '.join(step.tool for step in reply.steps)}")] if reply.steps else []
+    rest = [note("The rest is left out here.")] if len(reply.lines) > _REPLY_LINES else []
+    return [heading, *reply.lines[:_REPLY_LINES], *rest, *steps]
+
+
+async def _own_evidence(app: App, review: Review, person: Person, sight: Sight) -> list[Line]:
+    """The supervisor often may read what the asker may not."""
+    view = await app.assistant.shelf.view(person.groups)
+    products = review.matter.products if sight.details else ()
+    hits = await asyncio.to_thread(view.search, question_of(review, sight), products, _HITS)
+    asker = await app.directory.person(review.person)
+    lines = [headline("Nearest passages that you may read")]
+    for hit in hits:
+        closed = "" if hit.document.access.allows(asker.groups) else f" · {asker.name} may not read this"
+        source = f"{hit.document.title}, {hit.section.heading}{closed}"
+        lines += [*excerpt(hit.piece), Line(style="source", text=source, url=hit.document.url)]
+    return lines if hits else [*lines, plain("None.")]
+
+
+def _event(event: Event) -> list[Json]:
+    did = _DID[event.move].format(owner=event.owner)
+    words = quoted(" ".join(event.text.split())[:MAX_TEXT])
+    return [context(f"<@{event.person}> {did}, {duration(time.time() - event.created)} ago"), *blocks(words)]

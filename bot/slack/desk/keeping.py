@@ -1,0 +1,161 @@
+"""The form that keeps, edits and retires an answer, and the message that one needs review."""
+
+import asyncio
+import datetime
+import hashlib
+import time
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from bot.slack.api import Json
+from bot.slack.app import App, Gesture
+from bot.slack.blocks import blocks, modal, pages, plain_text
+from bot.slack.desk.card import desk_button, supervisors_places
+from bot.slack.desk.gates import acting, checking, number, opening, require_supervisor, typed
+from bot.slack.desk.parts import choose_many, field, option, text_box
+from bot.slack.desk.sight import actor, question_of, sight_of
+from bot.slack.directory import Person
+from engine.answer.lines import note, plain
+from engine.desk.grounds import grounds
+from engine.desk.kept import FLAGGED, Invalid, checked, flag_outdated, keep, kept_for, managed, retire
+from engine.desk.kept_answer import FLAG_WORDS, Content, day_of
+from engine.desk.queue import MAX_TEXT, get_review, history
+from engine.desk.review import Refused
+from engine.documents.access import EVERYONE
+from engine.search.view import View
+from engine.store.queue import Job
+
+_FORM = "desk_keep_form"
+_POLL_SECONDS = 30
+_LONGEST_QUESTION = 300
+
+
+def install(app: App) -> None:
+    app.on_open("desk_keep", opening(app, _form))
+    app.on_submit(_FORM, acting(app, _save), checking(app, _check, "answer"))
+    app.on_delivery(FLAGGED, partial(_deliver_flag, app))
+    app.every(_POLL_SECONDS, "flag kept answers", lambda: flag_outdated(app.database, time.time()))
+
+
+async def _form(app: App, person: Person, click: Gesture) -> Json:
+    require_supervisor(person)
+    review_id, view = number(click.value), await app.assistant.shelf.view(person.groups)
+    async with app.database.reading() as connection:
+        kept = await kept_for(connection, review_id) and await managed(connection, review_id, view)
+    content = kept.content if kept else await _draft(app, person, review_id)
+    # An old date would only be refused.
+    if content.review_date <= day_of(time.time()):
+        content = content.model_copy(update={"review_date": _next_review(app)})
+    found = await asyncio.to_thread(grounds, content.question, content.answer, content.rests_on, view)
+    titles = {ground.document.id: ground.document.title for ground in found}
+    ticked = content.rests_on if kept else [ground.document.id for ground in found if ground.is_likely]
+    date = {"type": "datepicker", "initial_date": content.review_date.isoformat()}
+    body = [
+        *blocks([note(f"{kept.document_id} by {kept.author} · {kept.standing}")] if kept else []),
+        field(
+            "question",
+            "Question",
+            text_box(_LONGEST_QUESTION, content.question),
+            "Word it as anyone would ask it. Its readers see this too, so leave out names and private details.",
+        ),
+        field("answer", "Answer", text_box(MAX_TEXT, content.answer), f"It will be cited as {person.name}'s answer."),
+        field("groups", "Who may read it", _choices({name: name for name in _groups(app)}, content.groups)),
+        *_optional("products", "Products", {name: name for name in view.products.names}, content.products),
+        *_optional("rests_on", "Documents it rests on", titles, ticked),
+        field("review_date", "Review it on", date),
+    ]
+    if kept and kept.state == "kept":
+        body += _optional("retire", "Retire", {"retire": "Stop giving this answer"}, ())
+    state = f"{review_id} {kept.version if kept else 0}"
+    name, submit = ("Kept answer", "Save") if kept else ("Keep this answer", "Keep")
+    return modal(name, body, callback_id=_FORM, private_metadata=state, submit=plain_text(submit))
+
+
+async def _draft(app: App, person: Person, review_id: int) -> Content:
+    """No group is ticked beforehand, so that the audience is always a choice."""
+    async with app.database.reading() as connection:
+        review, events = await get_review(connection, review_id), await history(connection, review_id)
+    if review.state != "answered":
+        raise Refused("Answer the request first.")
+    sight = await sight_of(app, review, person)
+    return Content(
+        question=question_of(review, sight),
+        answer=next(event.text for event in reversed(events) if event.move == "answer"),
+        groups=(),
+        review_date=_next_review(app),
+        products=review.matter.products if sight.details else (),
+        rests_on=review.matter.documents,
+    )
+
+
+def _next_review(app: App) -> datetime.date:
+    return day_of(time.time()) + datetime.timedelta(days=app.assistant.desk.kept_review_days)
+
+
+def _groups(app: App) -> list[str]:
+    return [*sorted(app.directory.bindings.keys() - {EVERYONE}), EVERYONE]
+
+
+def _token(name: str) -> str:
+    """An option's value holds 75 characters, and a name may be longer."""
+    return hashlib.sha256(name.encode()).hexdigest()[:16]
+
+
+def _choices(labels: dict[str, str], chosen: Sequence[str]) -> Json:
+    options = {name: option(label, _token(name)) for name, label in labels.items()}
+    return choose_many(list(options.values()), [options[name] for name in chosen if name in options])
+
+
+def _optional(name: str, label: str, labels: dict[str, str], chosen: Sequence[str]) -> list[Json]:
+    hints = {
+        "products": "With none, it applies to all.",
+        "rests_on": "It is flagged when one of these changes, and reaches only those who may read them.",
+    }
+    return [field(name, label, _choices(labels, chosen), hints.get(name, ""), optional=True)] if labels else []
+
+
+def _content(app: App, form: Gesture, view: View) -> Content:
+    def chosen(name: str, known: Iterable[str]) -> tuple[str, ...]:
+        tokens = form.inputs.get(name) or []
+        names = tuple(each for each in known if _token(each) in tokens)
+        if len(names) < len(tokens):
+            raise Invalid(name, "One of these no longer exists. Close this form and open it again.")
+        return names
+
+    return Content(
+        question=typed(form, "question"),
+        answer=typed(form, "answer"),
+        groups=chosen("groups", _groups(app)),
+        review_date=datetime.date.fromisoformat(typed(form, "review_date")),
+        products=chosen("products", view.products.names),
+        rests_on=chosen("rests_on", (document.id for document in view.documents)),
+    )
+
+
+async def _check(app: App, person: Person, form: Gesture) -> None:
+    require_supervisor(person)
+    if not form.inputs.get("retire"):
+        view = await app.assistant.shelf.view(person.groups)
+        checked(_content(app, form, view), view)
+
+
+async def _save(app: App, job: Job, person: Person, form: Gesture) -> None:
+    require_supervisor(person)
+    review_id, version = map(number, form.value.split())
+    view = await app.assistant.shelf.view(person.groups)
+    async with job.finishing() as connection:
+        if form.inputs.get("retire"):
+            await retire(connection, review_id, actor(person), view)
+        else:
+            await keep(connection, review_id, _content(app, form, view), actor(person), person.name, view, version)
+
+
+async def _deliver_flag(app: App, job: Job) -> None:
+    """It names neither the question nor the document, so any channel may see it."""
+    async with app.database.reading() as connection:
+        kept = await kept_for(connection, job.payload["review"])
+    if kept is None or kept.flag is None:
+        return
+    text = f"{kept.document_id}, kept by {kept.author}, needs review: {FLAG_WORDS[kept.flag]}."
+    for place, _ in await supervisors_places(app):
+        await app.posts.send(job, place, pages([plain(text)], [desk_button("keep", kept.review, "Review it")]))

@@ -1,0 +1,117 @@
+"""The buttons and forms that move a review along."""
+
+from typing import cast
+
+from bot.slack.api import Json
+from bot.slack.app import App, Gesture
+from bot.slack.blocks import blocks, modal, plain_text
+from bot.slack.desk.card import title
+from bot.slack.desk.gates import acting, checking, number, opening, typed
+from bot.slack.desk.parts import context, field, option, section, text_box
+from bot.slack.desk.sight import actor, matter_lines, place_of, sight_of
+from bot.slack.directory import Person
+from engine.answer.lines import note, quoted
+from engine.desk.queue import MAX_TEXT, get_review, history, make_move, plan_move
+from engine.desk.review import Actor, Move, Refused, Review, next_state
+from engine.documents.access import EVERYONE
+from engine.store.queue import Job
+
+# For each move that takes words: the form's title, its field's label, and its submit button.
+_FORMS: dict[Move, tuple[str, str, str]] = {
+    "answer": ("Answer", "Your answer", "Send"),
+    "ask_back": ("Ask back", "Your question", "Send"),
+    "dismiss": ("Dismiss", "Your reason", "Dismiss"),
+    "add": ("Reply", "Your reply", "Send"),
+}
+_IN_THREAD = "thread"
+
+
+def install(app: App) -> None:
+    for move in ("claim", "reopen"):
+        app.on_click(f"desk_{move}", acting(app, _make))
+    for move in (*_FORMS, "reassign"):
+        app.on_open(f"desk_{move}", opening(app, _form))
+        app.on_submit(
+            f"desk_{move}_form", acting(app, _make), checking(app, _check, "text" if move in _FORMS else "to")
+        )
+
+
+def _move_of(gesture: Gesture) -> Move:
+    return cast(Move, gesture.name.removeprefix("desk_").removesuffix("_form"))
+
+
+async def _load(app: App, gesture: Gesture) -> Review:
+    async with app.database.reading() as connection:
+        return await get_review(connection, number(gesture.value))
+
+
+async def _target(app: App, gesture: Gesture) -> Actor | None:
+    return actor(await app.directory.person(chosen)) if (chosen := typed(gesture, "to")) else None
+
+
+async def _check(app: App, person: Person, form: Gesture) -> None:
+    plan_move(await _load(app, form), _move_of(form), actor(person), typed(form, "text"), await _target(app, form))
+
+
+async def _make(app: App, job: Job, person: Person, gesture: Gesture) -> None:
+    review_id, text, to = number(gesture.value), typed(gesture, "text"), await _target(app, gesture)
+    private = bool(text) and typed(gesture, "where") != _IN_THREAD
+    async with job.finishing() as connection:
+        await make_move(connection, review_id, _move_of(gesture), actor(person), text, to=to, private=private)
+
+
+async def _form(app: App, person: Person, click: Gesture) -> Json:
+    review, move = await _load(app, click), _move_of(click)
+    next_state(review, move, actor(person))
+    body = [
+        section(f"*{title(review)}* from <@{review.person}>"),
+        *blocks(matter_lines(review, await sight_of(app, review, person))),
+    ]
+    if move == "reassign":
+        name, submit = "Reassign", "Reassign"
+        body.append(await _supervisor_field(app, review))
+    else:
+        name, label, submit = _FORMS[move]
+        body += [*await _last_exchange(app, review), field("text", label, text_box(MAX_TEXT))]
+        body += [context("The supervisors will see it.")] if move == "add" else await _who_sees(app, review)
+    return modal(name, body, callback_id=f"{click.name}_form", private_metadata=click.value, submit=plain_text(submit))
+
+
+async def _last_exchange(app: App, review: Review) -> list[Json]:
+    async with app.database.reading() as connection:
+        events = [event for event in await history(connection, review.id) if event.move in ("ask_back", "add")]
+    lines = []
+    for event in events[-3:]:
+        author = await app.directory.workspace.user.get(event.person)
+        lines += [note(f"{author.name} wrote:"), *quoted(" ".join(event.text.split())[:MAX_TEXT])]
+    return blocks(lines)
+
+
+async def _who_sees(app: App, review: Review) -> list[Json]:
+    """Neither choice is made beforehand: a price or a fault should reach a whole channel only on purpose."""
+    place = place_of(review)
+    if place.is_direct:
+        return [context(f"It goes to <@{review.person}> by direct message. Other supervisors can read it too.")]
+    audience = await app.directory.audience(place.channel)
+    readers = "Anyone in the workspace" if audience.is_public else "Everyone in that channel"
+    if any(EVERYONE not in groups for groups in audience.readers):
+        readers += ", guests and outsiders too,"
+    asker = await app.directory.workspace.user.get(review.person)
+    choices = [
+        option("In the thread", _IN_THREAD, f"{readers} can read it."),
+        option("By direct message", "direct", f"Only {asker.name} and the supervisors can read it."),
+    ]
+    return [
+        field("where", "Who will see it", {"type": "radio_buttons", "options": choices}),
+        context(f"The thread is in <#{place.channel}>."),
+    ]
+
+
+async def _supervisor_field(app: App, review: Review) -> Json:
+    ids = [person for person in await app.directory.members(app.settings.supervisors) if person != review.owner]
+    if not ids:
+        raise Refused("There is no other supervisor.")
+    users = sorted(await app.directory.workspace.users(ids), key=lambda user: user.name.casefold())
+    menu = {"type": "static_select", "options": [option(user.name, user.id) for user in users]}
+    # A menu holds a hundred.
+    return field("to", "Hand it to", menu if len(users) <= 100 else {"type": "users_select"})

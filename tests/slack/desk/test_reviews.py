@@ -1,0 +1,225 @@
+import asyncio
+import copy
+import time
+
+import pytest
+
+from engine.desk.timers import chase_overdue
+
+PRICE = "What is the dealer price of a BP-36-2?"
+
+
+async def test_from_question_to_answer_in_the_thread(desk, shop):
+    question = await desk.escalated()
+    for words in ("spoke length", "C-3S", "could not answer", "Nobody has it"):
+        assert words in desk.card.shown
+    await desk.press(shop.boss, desk.card, "Claim")
+    assert "Boss has your request" in (await shop.answer(question)).shown
+    await desk.press(shop.boss, desk.card, "Answer")
+    assert "Anyone in the workspace" in shop.boss.modal.shown
+    assert list(await shop.boss.submit({"text": "254 mm"})) == ["where"]
+    await shop.boss.submit({"where": "In the thread"})
+    assert "254 mm" in (await shop.answer(question)).shown
+    assert len(desk.cards) == 1
+    assert "Answered by" in desk.card.shown
+
+
+async def test_an_answer_by_direct_message_leaves_a_neutral_line(desk, shop):
+    question = await desk.escalated(PRICE)
+    await desk.answer("It is 412.65", "By direct message")
+    [direct] = shop.slack.posts(shop.tech.dm)
+    assert "412.65" in direct.shown
+    assert "dealer price" in direct.shown
+    assert "direct message" in (await shop.answer(question)).shown
+    assert [post for post in shop.slack.posts(None) if "412.65" in post.shown] == [direct]
+
+
+async def test_pressing_twice_asks_once(desk, shop):
+    question = await desk.escalated()
+    await desk.press(shop.tech, shop.slack.posts(question)[0], "Ask a supervisor")
+    assert len(desk.cards) == 1
+    assert "already have this" in shop.tech.ephemerals[-1].shown
+
+
+async def test_of_two_who_claim_at_once_one_wins_and_the_other_is_told(desk, shop):
+    question = await desk.escalated()
+    screen = copy.copy(desk.card)
+    await asyncio.gather(shop.boss.click(screen, "Claim"), desk.deputy.click(screen, "Claim"))
+    await shop.settled()
+    [told] = shop.boss.ephemerals + desk.deputy.ephemerals
+    assert "already has this request" in told.shown
+    assert sum("has your request" in post.shown for post in shop.slack.posts(question)) == 1
+
+
+async def test_someone_who_is_no_supervisor_changes_and_sees_nothing(desk, shop):
+    await desk.escalated()
+    shop.slack.join(shop.reviews, shop.clerk)
+    before = await desk.reviews()
+    await desk.press(shop.clerk, desk.card, "Claim")
+    assert "Only a supervisor" in shop.clerk.ephemerals[-1].shown
+    for label in ("Answer", "Ask back", "Reassign", "Dismiss", "Details"):
+        await desk.press(shop.clerk, desk.card, label)
+        assert "Only a supervisor" in shop.clerk.modal.shown
+        assert "spoke" not in shop.clerk.modal.shown
+        await shop.clerk.close_modal()
+    assert await desk.reviews() == before
+
+
+async def test_a_supervisor_demoted_while_typing_cannot_submit(desk, shop):
+    await desk.escalated()
+    await desk.press(shop.boss, desk.card, "Answer")
+    shop.slack.change_group(shop.groups["supervisors"], members=[desk.deputy])
+    await shop.settled()
+    errors = await shop.boss.submit({"text": "254 mm", "where": "In the thread"})
+    assert "Only a supervisor" in errors["text"]
+    assert [review.state for review in await desk.reviews()] == ["open"]
+
+
+async def test_an_overtaken_answer_stays_in_its_form(desk, shop):
+    await desk.escalated()
+    await desk.press(shop.boss, desk.card, "Answer")
+    await desk.press(desk.deputy, desk.card, "Claim")
+    assert "Deputy already has" in (await shop.boss.submit({"text": "254 mm", "where": "In the thread"}))["text"]
+
+
+@pytest.mark.parametrize("way", ["thread", "direct thread", "unthreaded", "button"])
+async def test_the_technicians_reply_reaches_the_supervisor_who_asked_back(desk, shop, way):
+    question = await desk.escalated()
+    where = "In the thread" if way in ("thread", "button") else "By direct message"
+    await desk.fill(shop.boss, desk.card, "Ask back", {"text": "Which rim?", "where": where})
+    asked = shop.slack.posts(question if where == "In the thread" else shop.tech.dm)[-1]
+    assert "Which rim?" in asked.shown
+    shop.mate.say(question, "no idea myself")
+    if way == "button":
+        await desk.fill(shop.tech, asked, "Reply", {"text": "the deep one"})
+    else:
+        shop.tech.say({"thread": question, "direct thread": asked, "unthreaded": shop.tech.dm}[way], "the deep one")
+    passed = await shop.answer(desk.card)
+    assert "the deep one" in passed.shown
+    assert shop.boss.id in passed.pings
+    assert [review.state for review in await desk.reviews()] == ["claimed"]
+
+
+async def test_a_new_question_to_the_bot_is_not_taken_for_the_reply(desk, shop):
+    await desk.escalated(where=shop.tech.dm)
+    await desk.fill(shop.boss, desk.card, "Ask back", {"text": "Which rim?"})
+    await shop.answer(shop.tech.say(shop.tech.dm, "what is the battery capacity of the T-7?"))
+    assert [review.state for review in await desk.reviews()] == ["waiting"]
+
+
+async def test_reassign_dismiss_and_reopen(desk, shop):
+    question = await desk.escalated()
+    await desk.fill(shop.boss, desk.card, "Reassign", {"to": "Deputy"})
+    assert desk.deputy.id in (await shop.answer(desk.card)).pings
+    assert "Deputy has your request" in (await shop.answer(question)).shown
+    await desk.fill(desk.deputy, desk.card, "Dismiss", {"text": "Ask the maker", "where": "In the thread"})
+    closed = await shop.answer(question)
+    assert "Ask the maker" in closed.shown
+    await desk.press(shop.mate, closed, "Reopen")
+    assert "Dismissed" in desk.card.shown
+    await desk.press(shop.tech, closed, "Reopen")
+    assert "Nobody has it" in desk.card.shown
+    assert {shop.boss.id, desk.deputy.id} <= set((await shop.answer(desk.card)).pings)
+
+
+async def test_helpful_calls_no_one_and_wrong_opens_the_askers_review(desk, shop):
+    answer = await shop.answer(shop.tech.ask(shop.floor, "what is the battery capacity of the T-7?"))
+    await desk.press(shop.tech, answer, "Helpful")
+    assert desk.cards == []
+    await desk.press(shop.mate, answer, "Wrong")
+    assert "A colleague marked" in desk.card.shown
+    assert [(review.cause, review.person) for review in await desk.reviews()] == [("wrong", shop.tech.id)]
+
+
+async def test_get_me_a_person_needs_no_mention(desk, shop):
+    question = shop.tech.ask(shop.floor, "Battery serial 2509-0412: is it affected by a recall?")
+    await shop.settled()
+    shop.tech.say(question, "just get me a person")
+    assert "passed this to the supervisors" in (await shop.answer(question)).shown
+    assert "2509-0412" in desk.card.shown
+
+
+@pytest.mark.parametrize("text", ["the pack is smoking", "code red in bay 2"])
+async def test_danger_calls_every_supervisor_at_once(desk, shop, text):
+    shop.slack.leave(shop.reviews, desk.deputy)
+    await shop.answer(shop.tech.ask(shop.bench, text))
+    assert "DANGER" in desk.card.shown
+    assert shop.boss.id in (await shop.answer(desk.card)).pings
+    assert text in shop.slack.posts(desk.deputy.dm)[-1].shown
+
+
+async def test_a_private_question_stays_off_a_card_that_others_can_read(desk, shop):
+    shop.slack.join(shop.reviews, shop.clerk)
+    await desk.escalated(where=shop.tech.dm)
+    await desk.fill(shop.boss, desk.card, "Ask back", {"text": "Which rim?"})
+    await shop.answer(shop.tech.say(shop.tech.dm, "the deep one"))
+    in_channel = " ".join(f"{post.shown} {post.text}" for post in shop.slack.posts(shop.reviews))
+    assert not any(words in in_channel for words in ("spoke", "C-3S", "deep one"))
+    await desk.press(shop.boss, desk.card, "Details")
+    assert all(words in shop.boss.modal.shown for words in ("spoke", "C-3S", "deep one"))
+
+
+async def test_evidence_opens_under_the_supervisors_own_access(desk, shop):
+    await desk.escalated(PRICE)
+    assert "412.65" not in desk.card.shown
+    await desk.press(shop.boss, desk.card, "Details")
+    assert "412.65" in shop.boss.modal.shown
+    assert "Tech may not read this" in shop.boss.modal.shown
+
+
+async def test_a_supervisor_is_not_shown_a_reply_that_they_may_not_read(closed_desk):
+    desk, shop = closed_desk, closed_desk.shop
+    shop.slack.add_group("leads", [shop.clerk])
+    shop.slack.join(shop.reviews, shop.clerk, quietly=True)
+    shop.settings = shop.settings.model_copy(update={"supervisors": "leads"})
+    async with desk.serving():
+        answer = await shop.answer(shop.tech.say(shop.tech.dm, "how far from a building does the quarantine drum go"))
+        assert "12 meters" in answer.shown
+        await desk.press(shop.tech, answer, "Wrong")
+        await desk.press(shop.clerk, desk.card, "Details")
+        assert "may not read now" in shop.clerk.modal.shown
+        assert "12 meters" not in shop.clerk.modal.shown + desk.card.shown
+
+
+async def test_peoples_words_ping_no_one(desk, shop):
+    question = await desk.escalated("spoke length for a c3s rear wheel @here <!channel> & *stuff*")
+    await desk.answer("<!channel> @here see <https://example.com|this>")
+    answer = await shop.answer(question)
+    assert "<!channel>" in answer.shown
+    assert not answer.pings
+    assert not answer.links
+    assert set(desk.card.pings) <= {shop.tech.id, shop.boss.id}
+
+
+async def test_an_unclaimed_review_is_chased_and_then_the_backup_is_called(desk, shop):
+    await desk.escalated()
+    for minutes in (31, 62):
+        await chase_overdue(shop.app.database, shop.app.assistant.desk, time.time() + minutes * 60)
+        assert shop.boss.id in (await shop.answer(desk.card)).pings
+        assert len(shop.slack.posts(desk.owner.dm)) == (minutes > 60)
+    assert "spoke" not in shop.slack.posts(desk.owner.dm)[0].shown
+
+
+async def test_with_no_review_channel_each_supervisor_gets_a_card(closed_desk):
+    desk, shop = closed_desk, closed_desk.shop
+    shop.settings = shop.settings.model_copy(update={"review_channel": None})
+    async with desk.serving():
+        await desk.escalated()
+        await desk.press(shop.boss, shop.slack.posts(shop.boss.dm)[0], "Claim")
+        [card] = shop.slack.posts(desk.deputy.dm)
+        assert "spoke" in card.shown
+        assert "Claim" not in card.buttons
+
+
+async def test_a_review_outlives_a_restart_and_dropped_connections(closed_desk):
+    desk, shop = closed_desk, closed_desk.shop
+    async with desk.serving():
+        question = shop.tech.ask(shop.floor, "spoke length for a c3s rear wheel")
+        answer = await shop.answer(question)
+        shop.slack.faults.fail("chat.postMessage", "dropped_after", times=2)
+        await desk.press(shop.tech, answer, "Ask a supervisor")
+    async with desk.serving():
+        shop.slack.faults.fail("chat.postMessage", "dropped_after")
+        await desk.answer("254 mm")
+        assert len(desk.cards) == 1
+        assert sum("254 mm" in post.shown for post in shop.slack.posts(question)) == 1
