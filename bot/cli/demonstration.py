@@ -24,6 +24,8 @@ from bot.slack.service import running
 from bot.slack.settings import SlackSettings
 from bot.slack.startup import group_names
 from bot.slack.tokens import Tokens
+from engine.documents.access import EVERYONE, group_set
+from engine.documents.library import Library
 from engine.errors import SetupError
 
 SAMPLE_ROLES = [Role("Technician", ("service",)), Role("Parts clerk", ("parts",))]
@@ -33,6 +35,7 @@ SAMPLE_QUESTIONS = [
     "What is the dealer price of a BP-36-2?",
     "How tight are the motor mount bolts on a T-7?",
     "Which bikes use the BP-36-2?",
+    "Order 2 BP-36-2",
     "How many warranty claims are there for the C-3?",
 ]
 # Longer than Slack's three seconds, as the bot shares a machine with a browser here.
@@ -57,8 +60,7 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         print("\n".join(report.lines()), file=sys.stderr)
 
         supervisors = config.slack.supervisors
-        groups = group_names(await assistant.shelf.library(), SlackSettings(supervisors=supervisors))
-        groups |= {config.desk.backup_group.casefold()} if config.desk.backup_group else set()
+        groups = _groups_named(await assistant.shelf.library(), config)
         roles = role_for_each(sorted(groups), supervisors) if own_folder else SAMPLE_ROLES + oversight(supervisors)
         cast = populate(slack, roles, supervisors)
         guide.people = {role.id: role.about for role in roles}
@@ -83,6 +85,11 @@ def _shipped(in_wheel: str, in_checkout: str) -> Path:
 def _config_in(folder: Path) -> Config:
     file = folder / "shoptalk.toml"
     return load_config(file) if file.is_file() else Config()
+
+
+def _groups_named(library: Library, config: Config) -> set[str]:
+    in_settings = [config.desk.backup_group or "", *(name for each in config.actions.values() for name in each.groups)]
+    return (group_names(library, config.slack) | group_set(in_settings)) - {EVERYONE}
 
 
 def _workspace_file(db: Path) -> Path:
