@@ -133,7 +133,7 @@ def _products(question: Question, view: View) -> Findings | None:
         return _side_by_side(" ".join(topic), question.products, view)
     first, second = question.products[:2]
     own = [[d for d in view.documents if view.products.of(d) == (name,)] for name in (first, second)]
-    pairs = list(product(*own))
+    pairs = list(product(own[0], own[1]))
     if not pairs or len(question.products) > 2:
         return None
 

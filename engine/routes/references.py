@@ -48,7 +48,7 @@ def references(origin: Evidence, view: View) -> list[Reference]:
 
 def part_references(origin: Evidence, view: View) -> list[Reference]:
     """The documents whose titles hold a part number of the passage."""
-    found = {}
+    found: dict[str, Reference] = {}
     for name in identifiers(origin.quote):
         if not view.products.named_in(name):
             pattern = identifier_pattern(name)

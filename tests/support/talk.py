@@ -1,0 +1,33 @@
+"""Conversations with the engine, with no chat platform."""
+
+from contextlib import asynccontextmanager
+
+from bot.cli.asking import Request, ask
+from bot.cli.config import Config
+from bot.cli.wiring import open_assistant
+from engine.ingest import ingest
+from tests.support.library import write_folder
+
+
+class Talk:
+    def __init__(self, assistant, folder=None):
+        self.assistant, self.folder = assistant, folder
+
+    async def __call__(self, *messages, groups=("service",), thread="t"):
+        """The reply to the last of the messages, sent in one thread."""
+        for message in messages:
+            reply = await ask(self.assistant, Request(question=message, groups=list(groups), thread=thread))
+        return reply
+
+    async def add(self, files):
+        await ingest(write_folder(files, self.folder), self.assistant.database)
+
+
+@asynccontextmanager
+async def talking(db, config=None, folder=None):
+    async with open_assistant(str(db), config or Config()) as assistant:
+        yield Talk(assistant, folder)
+
+
+def cited(reply):
+    return [(citation.source, citation.section) for citation in reply.citations]
