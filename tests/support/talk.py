@@ -2,10 +2,13 @@
 
 from contextlib import asynccontextmanager
 
+import pytest
+
 from bot.cli.asking import Request, ask
 from bot.cli.config import Config
 from bot.cli.wiring import open_assistant
 from engine.ingest import ingest
+from tests.support.heaters import HEATERS
 from tests.support.library import write_folder
 
 
@@ -31,3 +34,16 @@ async def talking(db, config=None, folder=None):
 
 def cited(reply):
     return [(citation.source, citation.section) for citation in reply.citations]
+
+
+@pytest.fixture
+async def heaters(tmp_path):
+    async with talking(tmp_path / "heaters.db", folder=tmp_path / "heaters") as talk:
+        await talk.add(HEATERS)
+        yield talk
+
+
+@pytest.fixture
+async def dealer(dealer_db):
+    async with talking(dealer_db) as talk:
+        yield talk
