@@ -17,7 +17,9 @@ async def test_revisions_are_diffed_and_the_old_one_is_marked(heaters, question)
     assert "Inlet union: was Torque 35 Nm; now Torque 31 Nm" in reply.text
     assert "CP-090" in reply.text
     assert "Outlet" not in reply.text
-    assert all(line.text.endswith("(superseded)") for line in reply.lines if line.style == "source" and "V2" in line.text)
+    assert all(
+        line.text.endswith("(superseded)") for line in reply.lines if line.style == "source" and "V2" in line.text
+    )
 
 
 async def test_a_subject_narrows_the_diff_and_the_rest_is_counted(heaters):

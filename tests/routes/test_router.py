@@ -13,7 +13,11 @@ CASES = {
         "which carrier has order SO-41074",
         "how many chains for an m5 are in stock",
     ],
-    "calculate": ["average claim cost at Riverside", "how many claims were rejected", "total cost of claims per dealer"],
+    "calculate": [
+        "average claim cost at Riverside",
+        "how many claims were rejected",
+        "total cost of claims per dealer",
+    ],
     "list": ["list all error codes", "which models use the CH-54-4", "show all pending claims"],
     "follow": ["E45 showing, what are the steps", "the fork bulletin points to another document, what is the deadline"],
     "compare": ["t7 vs k2 rear axle torque", "what changed in the c3 spec", "SPEC-C3-R4 compared with SPEC-C3-R5"],
