@@ -1,14 +1,150 @@
 """Records every recall check, and tells people when a later notice covers a serial that was cleared."""
 
+import asyncio
+import datetime
+import hashlib
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from engine.answer.findings import Verdict
+from engine.answer.lines import Line, headline, item, note, plain
 from engine.answer.reply import Reply
 from engine.documents.access import Groups
+from engine.documents.recalls.model import Notice
+from engine.documents.recalls.serials import compact
+from engine.recalls.check import unit_of
+from engine.recalls.judge import CLEAR, Judgement, Unit, judge
+from engine.recalls.wording import describe, stop_use
 from engine.search.shelf import Shelf
-from engine.store.database import Connection, Database
+from engine.store.database import Connection, Database, insert
+from engine.store.outbox import enqueue
+from engine.store.tables.recall_checks import recall_checks
+
+COLUMNS = ("checked", "person", "product", "part", "serial", "result", "notices", "later_result", "reply")
+
+_SUPERVISORS = "told_supervisors"
+_PERSON = "told_person"
+_WITHOUT_THE_NOTICE = (
+    "A notice that is not shown here may cover serials that were cleared. `shoptalk checks` lists them."
+)
+
+
+@dataclass(frozen=True)
+class _Change:
+    row: sa.Row[Any]
+    unit: Unit
+    judgement: Judgement
 
 
 async def record_checks(connection: Connection, reply: Reply, person: str, groups: Groups) -> None:
-    pass
+    common = {"reply": reply.id, "person": person, "groups": sorted(groups), "created": time.time()}
+    rows = [
+        {**common, **verdict.model_dump(), "position": position, _PERSON: "", _SUPERVISORS: ""}
+        for position, verdict in enumerate(reply.verdicts)
+    ]
+    if rows:
+        await connection.execute(insert(connection, recall_checks).on_conflict_do_nothing(), rows)
+
+
+async def check_rows(connection: Connection) -> list[tuple[str, ...]]:
+    """Every check, oldest first, under COLUMNS."""
+    rows = await connection.execute(sa.select(recall_checks).order_by("created", "reply", "position"))
+    return [
+        (
+            datetime.datetime.fromtimestamp(row.created, datetime.UTC).isoformat(timespec="seconds"),
+            row.person,
+            row.context.get("product", ""),
+            row.part,
+            row.serial,
+            row.result,
+            " ".join(row.context.get("notices", [])),
+            row.told_supervisors,
+            row.reply,
+        )
+        for row in rows
+    ]
 
 
 async def notify_changed(database: Database, shelf: Shelf) -> None:
-    pass
+    """Judges the cleared serials again. Any number of processes may run it, any number of times."""
+    is_open = sa.or_(recall_checks.c[_PERSON] != "affected", recall_checks.c[_SUPERVISORS] != "affected")
+    query = sa.select(recall_checks).where(recall_checks.c.result.in_(CLEAR), is_open).order_by("created", "position")
+    async with database.reading() as connection:
+        rows = (await connection.execute(query)).all()
+    readers: defaultdict[Groups, list[sa.Row[Any]]] = defaultdict(list)
+    for row in rows:
+        readers[frozenset(row.groups)].append(row)
+    for_supervisors: list[_Change] = []
+    every_notice: tuple[Notice, ...] = ()
+    for groups, own in readers.items():
+        view = await shelf.view(groups)
+        every_notice = (*view.notices, *view.hidden_notices)
+        changes = await asyncio.to_thread(_changes, own, every_notice)
+        for_supervisors += changes
+        readable = await asyncio.to_thread(_changes, [change.row for change in changes], view.notices)
+        await _tell(database, readable, _PERSON, view.notices)
+    await _tell(database, for_supervisors, _SUPERVISORS, every_notice)
+
+
+def _changes(rows: Sequence[sa.Row[Any]], notices: Sequence[Notice]) -> list[_Change]:
+    changes = []
+    for row in rows:
+        unit = unit_of(Verdict(part=row.part, serial=row.serial, result=row.result, context=row.context))
+        judgement = judge(unit, notices)
+        if judgement.result not in CLEAR and judgement.findings:
+            changes.append(_Change(row, unit, judgement))
+    return changes
+
+
+async def _tell(database: Database, changes: Sequence[_Change], column: str, notices: Sequence[Notice]) -> None:
+    """One message for each recipient and notice, in the transaction that marks its checks as told."""
+    messages: defaultdict[tuple[str, str], list[_Change]] = defaultdict(list)
+    for change in changes:
+        if getattr(change.row, column) not in (change.judgement.result, "affected"):
+            person = change.row.person if column == _PERSON else ""
+            messages[person, change.judgement.findings[-1].notice.document].append(change)
+    for (person, _), due in messages.items():
+        async with database.transaction() as connection:
+            if won := [change for change in due if await _mark(connection, change, column)]:
+                await _enqueue(connection, person if column == _PERSON else None, won, notices)
+
+
+async def _mark(connection: Connection, change: _Change, column: str) -> bool:
+    row, columns = change.row, recall_checks.c
+    untold = (columns.reply == row.reply, columns.position == row.position, columns[column] == getattr(row, column))
+    result = await connection.execute(recall_checks.update().where(*untold).values({column: change.judgement.result}))
+    return result.rowcount == 1
+
+
+async def _enqueue(
+    connection: Connection, person: str | None, changes: Sequence[_Change], known: Sequence[Notice]
+) -> None:
+    notices = list({f.notice.document: f.notice for change in changes for f in change.judgement.findings}.values())
+    instruction = stop_use(notices, known)
+    documents = {notice.document for notice in notices} | ({instruction[0].document} if instruction else set())
+    lines = _lines(changes, notices, instruction[1].quote if instruction else "")
+    payload: dict[str, Any] = {"lines": [line.model_dump() for line in lines], "documents": sorted(documents)}
+    if person is None:
+        payload |= {"supervisors": True, "fallback": [plain(_WITHOUT_THE_NOTICE).model_dump()]}
+    else:
+        payload["person"] = person
+    told = repr([person, *((c.row.reply, c.row.position, c.judgement.result) for c in changes)])
+    key = f"recall-watch:{hashlib.sha256(told.encode()).hexdigest()[:32]}"
+    await enqueue(connection, "notice", f"recall-watch:{person or ''}", payload, key)
+
+
+def _lines(changes: Sequence[_Change], notices: Sequence[Notice], instruction: str) -> list[Line]:
+    units = {(change.row.part, compact(change.row.serial)): change for change in changes}.values()
+    count = "A serial that was cleared earlier is" if len(units) == 1 else f"{len(units)} serials cleared earlier are"
+    lines = [headline(f"{count} no longer clear. {instruction}".strip())]
+    for change in units:
+        result = "Now affected" if change.judgement.result == "affected" else "May be affected"
+        day = datetime.datetime.fromtimestamp(change.row.created, datetime.UTC).date()
+        lines.append(item(f"{result}: {describe(change.unit)} (cleared on {day})"))
+    lines.append(plain("Trace these units and tell their owners."))
+    return [*lines, *(note(f"See {notice.title} ({notice.document}).") for notice in notices)]

@@ -1,16 +1,130 @@
-"""Whether a question asks for a recall check, and of which serials."""
+"""Whether a question asks for a recall check, and of which serials on which parts."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from engine.answer.findings import Question
+from engine.documents.recalls import phrases
+from engine.documents.recalls.phrases import phrase
+from engine.recalls.matching import Subject
+from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number, read_numbers
+from engine.recalls.subjects import Missing, names_something, resolve
 from engine.search.view import View
 
-_CUED = re.compile(r"\b(?:serial|s/?n)\s+([\w-]*\d[\w-]*)", re.IGNORECASE)
+MOST_SERIALS = 200
+
+_OPEN_QUESTION = phrase(r"which|what'?s?|how|where|when|why|who|list|all|every|show|many")
+_RECALL = rf"(?:{phrases.NOTICE.pattern})"
+_IS_IT_RECALLED = phrase(
+    rf"recalled|(?:affected|covered|hit) by|(?:under|in|on|part of|subject to) (?:\w+ ){{0,3}}{_RECALL}"
+    rf"|{_RECALL} (?:check|status|apply|applies)|check (?:\w+ ){{0,6}}{_RECALL}|affected(?=\W*$)"
+)
+_IS_THERE_ONE = phrase(rf"(?:any|there an?|there any|ha(?:ve|s) an?) (?:\w+ )?{_RECALL}|{_RECALL}(?=\W*$)")
+_ONE_UNIT = phrase(r"this|these|my|mine|our|his|her|their|customer'?s?|owner'?s?|here|got an?|it")
+_ABOUT_THE_WORK = phrase(
+    r"free|pay|paid|costs?|claims?|approval|deadline|warranty|labou?r|charge for|ship\w*|dispos\w+|stor(?:e|age)|kit"
+    r"|(?:a|the) recalled|can (?:i|we|they)|should|must|need"
+)
+
+
+@dataclass(frozen=True)
+class Asked:
+    serial: str
+    field: str
+    subject: Subject | Missing
+    # The lots and date codes that the question gives as well.
+    details: tuple[Number, ...] = ()
 
 
 def serials_in(question: Question, view: View) -> list[str]:
-    return _CUED.findall(question.text)
+    """The serials to be checked, as typed and in order."""
+    return [number.text for number in read_numbers(question.text, view)[0]]
 
 
 def is_recall_check(question: Question, view: View) -> bool:
-    return bool(serials_in(question, view))
+    text = question.text
+    if serials := serials_in(question, view):
+        if ASKS_ABOUT_RECALL.search(text):
+            return True
+        # Without a word of recalls, a serial that a record holds is looked up there.
+        notices = {notice.document for notice in view.notices}
+        return all(document.id in notices for serial in serials[:3] for document, _ in view.mentions(serial))
+    asking = next((s for s in re.split(r"[.?!]|,? and (?=wh|how)", text) if _asks_if_recalled(s)), "")
+    if not asking or _OPEN_QUESTION.search(asking) or _ABOUT_THE_WORK.search(asking):
+        return False
+    subject = resolve(text, question.products, "", view)
+    if isinstance(subject, Subject) and subject.name:
+        return True
+    return is_about_one_unit(question) and (bool(view.notices) or isinstance(subject, Missing))
+
+
+def is_about_one_unit(question: Question) -> bool:
+    """As against "is there a recall on that model?"."""
+    return bool(_ONE_UNIT.search(question.text)) or not _IS_THERE_ONE.search(question.text)
+
+
+def read_question(question: Question, view: View) -> list[Asked]:
+    """Each serial with its subject; with no serial, one entry whose serial is ""."""
+    numbers, details = read_numbers(question.text, view)
+    if not numbers:
+        return [Asked("", "", resolve(question.text, question.products, "", view))]
+    text = _blanked(question.text, [*numbers, *details])
+    known: dict[tuple[str, str], Subject | Missing] = {}
+    asked = []
+    for number, about in zip(numbers, _words_for_each(text, numbers, view), strict=True):
+        about = re.sub(r"(?:[\s,;]*¤)+", " :", about).strip()
+        key = (about, number.text if len(numbers) <= 20 else re.sub(r"\d", "9", number.text))
+        if key not in known:
+            known[key] = resolve(about, question.products, number.text, view)
+        asked.append(Asked(number.text, number.field, known[key], tuple(details)))
+    return asked
+
+
+def _asks_if_recalled(sentence: str) -> bool:
+    return bool(
+        phrases.NOTICE.search(sentence) and (_IS_IT_RECALLED.search(sentence) or _IS_THERE_ONE.search(sentence))
+    )
+
+
+def _blanked(text: str, numbers: Sequence[Number]) -> str:
+    """Every place where one of the numbers stands, repeats included, is filled with ¤."""
+    typed = "|".join(re.escape(number.text) for number in sorted(numbers, key=lambda n: -len(n.text)))
+    return re.sub(rf"(?<![^\W_])(?:{typed})(?![^\W_])", lambda match: "¤" * len(match[0]), text, flags=re.IGNORECASE)
+
+
+def _words_for_each(text: str, numbers: Sequence[Number], view: View) -> list[str]:
+    """The whole question for each serial, unless it names something else for each."""
+    gaps = [
+        text[low:high]
+        for low, high in zip([0, *(n.end for n in numbers)], [*(n.start for n in numbers), None], strict=True)
+    ]
+    naming = {gap: len(numbers) > 1 and names_something(gap, view) for gap in set(gaps)}
+    if not any(naming[gap] for gap in gaps[1:-1]):
+        return [text] * len(numbers)
+    is_by_line = all("\n" in gap for gap in gaps[1:-1])
+    found: list[str] = []
+    last = ""
+    for before, after in zip(gaps, gaps[1:], strict=False):
+        if is_by_line:
+            line = f"{before.rpartition(chr(10))[2]}¤{after.partition(chr(10))[0]}"
+            own = line if names_something(line, view) else before.partition("\n")[2] if found else before
+        elif naming[gaps[-1]]:
+            own = f"{before}¤{after}" if naming[gaps[0]] and not after.lstrip().startswith("(") else after
+        else:
+            own = before
+        last = _completed(own, last or gaps[0], view) if own and names_something(own, view) else last or text
+        found.append(last)
+    return found
+
+
+def _completed(own: str, earlier: str, view: View) -> str:
+    """ "…and the pump 123" keeps the earlier product, and "…and the X-2's 123" the earlier part."""
+    mentions, before = view.products.mentions(own), view.products.mentions(earlier)
+    if not mentions:
+        return " ".join([*(mention.product for mention in before), own])
+    if names_something(own[: mentions[0].start] + own[mentions[-1].end :], view):
+        return own
+    for mention in reversed(before):
+        earlier = earlier[: mention.start] + earlier[mention.end :]
+    return f"{own} {earlier}"

@@ -1,9 +1,99 @@
 """What was read from a recall notice."""
 
+from typing import Literal
+
 from engine.documents.model import Record
+
+SERIAL = "serial"
+Place = Literal["whole", "start", "end"]
+
+
+class Span(Record):
+    """The values from `first` to `last`, as written; "" is an open end and "?" any one character."""
+
+    first: str = ""
+    last: str = ""
+    place: Place = "whole"
+    without_first: bool = False
+    without_last: bool = False
+
+    def __str__(self) -> str:
+        if self.first == self.last:
+            values = self.first
+        elif self.first and self.last and not (self.without_first or self.without_last):
+            values = f"{self.first} to {self.last}"
+        else:
+            lower = f"after {self.first}" if self.without_first else f"from {self.first}"
+            upper = f"before {self.last}" if self.without_last else f"up to {self.last}"
+            values = " and ".join(words for words, end in ((lower, self.first), (upper, self.last)) if end)
+        return {"whole": "", "start": "beginning with ", "end": "ending with "}[self.place] + values
+
+
+class Passage(Record):
+    """A notice's own words, and the number of their section."""
+
+    section: int
+    quote: str
+
+
+class Rule(Passage):
+    """The units that match all of `spans` (with none, every unit) are covered or, with `excludes`, spared.
+
+    A rule with a `doubt` is a statement that could not be read: it clears nothing and may cover anything.
+    """
+
+    spans: tuple[Span, ...] = ()
+    excludes: bool = False
+    # The models that it is stated for; none means all.
+    models: tuple[str, ...] = ()
+    # What the values are: serials, or a date code, lot or batch.
+    field: str = SERIAL
+    doubt: str = ""
+    # Rules of one paragraph, list or table share this.
+    block: int = 0
+
+    def __str__(self) -> str:
+        return " and ".join(map(str, self.spans)) or "every unit"
+
+
+class Condition(Passage):
+    """Something besides the serial that decides: a unit needs what `words` describe or, with `spares`, escapes by it."""
+
+    words: tuple[str, ...]
+    spares: bool = False
+    models: tuple[str, ...] = ()
 
 
 class Notice(Record):
     document: str
-    # The identifiers and names of what it recalls.
+    title: str = ""
+    sections: tuple[int, ...] = ()
+    # The identifiers and product names of what it recalls.
     subjects: tuple[str, ...] = ()
+    # Those of the subjects that are products of the folder.
+    products: tuple[str, ...] = ()
+    # Its models are given by how they begin.
+    has_model_prefixes: bool = False
+    # Folded words for what it recalls: proper names, and the kind of thing.
+    names: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()
+    # Its other identifiers and products, but for those that it calls unaffected or gives as the replacement.
+    mentions: tuple[str, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    years: tuple[int, ...] = ()
+    stop_use: Passage | None = None
+    amends: tuple[str, ...] = ()
+    # It takes units out of the notices that it amends.
+    narrows: bool = False
+    # False for a bulletin that reads like a recall but never says so.
+    is_certain: bool = True
+    is_corrected: bool = False
+
+    @property
+    def doubts(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.doubt]
+
+    @property
+    def needs_person(self) -> bool:
+        return bool(self.doubts) or not self.is_certain

@@ -1,14 +1,158 @@
 """Finds the recall notices among a folder's documents."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from engine.documents.model import Document, Product
-from engine.documents.recalls.model import Notice
+from engine.documents.recalls.conditions import model_years, read_conditions, stop_use
+from engine.documents.recalls.corrections import FILE, corrected, read_corrections
+from engine.documents.recalls.coverage import read_rules
+from engine.documents.recalls.model import Notice, Rule
+from engine.documents.recalls.naming import Naming
+from engine.documents.recalls.phrases import phrase
+from engine.documents.recalls.recognise import Candidate, candidates
+from engine.documents.recalls.serials import form
+from engine.text.identifiers import identifier_key, identifier_pattern
+from engine.text.normalise import fold, normalise, words
+
+_AMENDS = phrase(
+    r"amend\w*|addend\w+|supplement\w*|updates?|extends|extension|expands|expansion|widens|narrows|corrects|correction|revis\w+"
+)
+_NARROWS = phrase(
+    r"narrow\w*|reduc\w+|smaller|no longer|now (?:covers |applies to |includes )?only|replaces the \w* ?range|withdrawn|cancell?ed|lifted"
+)
+_SHORTEST_TELLING_FORM = 6
 
 
 def read_notices(
     documents: Sequence[Document], products: Sequence[Product], folder: Path
 ) -> tuple[list[Notice], list[str]]:
     """The notices, with the folder's corrections applied, and warnings for the admin."""
-    return [], []
+    corrections = read_corrections(folder)
+    fixes = {d.id: fix for d in documents if (fix := corrections.get(fold(d.id)) or corrections.get(fold(d.file)))}
+    known = {fold(name) for document in documents for name in (document.id, document.file)}
+    warnings = [f'{FILE}: no document has the id or path "{name}".' for name in corrections if name not in known]
+    declared = {name for document in documents for name in document.products} - {product.name for product in products}
+    products = [*products, *(Product(name=name) for name in sorted(declared))]
+    notices = []
+    for document, notice in _read_all(
+        [d for d in documents if d.id not in fixes or fixes[d.id].recall], documents, products, set(fixes)
+    ):
+        notice = corrected(notice, fixes[document.id], document) if document.id in fixes else notice
+        keys = set(map(identifier_key, notice.subjects))
+        named = tuple(product.name for product in products if identifier_key(product.name) in keys)
+        notices.append(notice.model_copy(update={"products": named}))
+    return notices, [*warnings, *_warnings(notices, documents)]
+
+
+def _read_all(
+    wanted: Sequence[Document], documents: Sequence[Document], products: Sequence[Product], forced: set[str]
+) -> list[tuple[Document, Notice]]:
+    ids = {identifier_key(document.id) for document in documents}
+    found = {document.id: candidates(document, document.id in forced) for document in wanted if document.sections}
+    plain = [d for d in wanted if any(candidate.is_certain for candidate in found.get(d.id, []))]
+    read: list[tuple[Document, Notice]] = []
+    earlier: dict[str, list[str]] = {}
+    for document in (d for d in wanted if d.sections):
+        amends = _amended(document, plain)
+        earlier[document.id] = [*amends, *(d.id for d in plain if fold(d.id) in map(fold, document.supersedes))]
+        if earlier[document.id] and document not in plain:
+            found[document.id] = candidates(document, follows_notice=True)
+        read += [(document, _notice(document, c, products, ids, amends)) for c in found[document.id]]
+    # A later notice may name its subject only by the notice that it follows.
+    for index, (document, notice) in enumerate(read):
+        inherited = [name for _, other in read if other.document in earlier[document.id] for name in other.subjects]
+        if inherited and not set(inherited) & set(notice.subjects):
+            read[index] = document, notice.model_copy(update={"subjects": (*notice.subjects, *inherited)})
+    return [(d, n) for d, n in read if n.is_certain or any(rule.spans for rule in n.rules)]
+
+
+def _amended(document: Document, notices: Sequence[Document]) -> tuple[str, ...]:
+    opening = normalise(" ".join([document.title, *(b.text for s in document.sections[:2] for b in s.blocks)]))
+    lines = [line for line in re.split(r"(?<=\.) (?=[A-Z])", opening) if _AMENDS.search(line)]
+    if _AMENDS.search(document.title):
+        lines = [opening]
+    others = [other for other in notices if lines and other is not document and any(map(str.isdigit, other.id))]
+    is_later = [o for o in others if not (o.date and document.date and o.date > document.date)]
+    return tuple(other.id for other in is_later if any(map(identifier_pattern(other.id).search, lines)))
+
+
+def _notice(
+    document: Document, candidate: Candidate, products: Sequence[Product], ids: set[str], amends: tuple[str, ...]
+) -> Notice:
+    sections = candidate.sections
+    # A document may be named after the very part that it recalls.
+    ids = ids - {identifier_key(product.name) for product in products}
+    ids -= {identifier_key(document.id)} if document.file.rpartition("/")[2].startswith(f"{document.id}.") else set()
+    naming = Naming(document, candidate.title, sections, products, ids)
+    rules = _rules(naming, candidate, bool(amends))
+    names, kinds = naming.words()
+    text = normalise("\n".join([candidate.title, *(section.text for section in sections)]))
+    subjects = (*naming.subjects, *(model for rule in rules if not rule.excludes for model in rule.models))
+    own_words = {*names, *kinds, *(kind.rstrip("s") for kind in kinds), *words(" ".join(subjects)), "unit", "units"}
+    values = {identifier_key(end) for rule in rules for span in rule.spans for end in (span.first, span.last)}
+    return Notice(
+        document=document.id,
+        title=candidate.title,
+        sections=tuple(section.number for section in sections),
+        subjects=tuple(dict.fromkeys(subjects)),
+        has_model_prefixes=naming.has_model_prefixes,
+        names=names,
+        kinds=kinds,
+        mentions=tuple(name for name in naming.mentions() if identifier_key(name) not in values),
+        rules=tuple(rules),
+        conditions=tuple(read_conditions(sections, rules, own_words)),
+        years=model_years(text),
+        stop_use=stop_use(sections),
+        amends=amends,
+        narrows=bool(amends) and _NARROWS.search(text) is not None,
+        is_certain=candidate.is_certain,
+    )
+
+
+def _rules(naming: Naming, candidate: Candidate, is_amendment: bool) -> list[Rule]:
+    """Reads twice: a code that is shaped like the serials of the first reading is a serial, labelled or not."""
+    rules = read_rules(candidate.sections, naming.role_of, naming.named, is_amendment)
+    ends = [end for rule in rules for span in rule.spans if span.place == "whole" for end in (span.first, span.last)]
+    naming.serial_forms = {form(end) for end in ends if len(form(end)) >= _SHORTEST_TELLING_FORM}
+    return [
+        _unglued(rule, naming) for rule in read_rules(candidate.sections, naming.role_of, naming.named, is_amendment)
+    ]
+
+
+def _unglued(rule: Rule, naming: Naming) -> Rule:
+    codes = rule.models or ([rule.spans[0].first] if rule.doubt and rule.spans else [])
+    return (
+        rule.model_copy(update={"models": (*rule.models, *naming.glued_model(codes[0]))}) if len(codes) == 1 else rule
+    )
+
+
+def _warnings(notices: Sequence[Notice], documents: Sequence[Document]) -> Iterator[str]:
+    withdrawn = {fold(old) for document in documents for old in document.supersedes}
+    current = {document.id: document for document in documents if fold(document.id) not in withdrawn}
+    notices = [notice for notice in notices if notice.document in current]
+    if unsure := sum(notice.needs_person for notice in notices):
+        yield f"{unsure} of {len(notices)} recall notices cannot clear every serial; `shoptalk recalls` says why."
+    about_products = [document for document in current.values() if document.products]
+    for notice in notices:
+        own = current[notice.document]
+        wider = (d for d in about_products if _is_wider(d, own) and _speaks_of(d, notice.subjects))
+        if other := next(wider, None):
+            yield (
+                f"{own.file}: this recall is readable by fewer people than {other.file}, which describes its product. "
+                'The others will get "Cannot tell". Widen its access.'
+            )
+
+
+def _is_wider(one: Document, other: Document) -> bool:
+    """Whether someone may read the one but not the other."""
+    readers = [frozenset({"everyone"})]
+    for clause in one.access.clauses:
+        readers = [reader | {group} for reader in readers for group in clause]
+    return any(not other.access.allows(reader) for reader in readers)
+
+
+def _speaks_of(document: Document, subjects: Sequence[str]) -> bool:
+    text = normalise("\n".join([*document.products, *(section.text for section in document.sections)]))
+    return any(identifier_pattern(subject).search(text) for subject in subjects)

@@ -1,0 +1,100 @@
+"""An admin's word on what a notice covers, from recalls.toml at the folder's root."""
+
+import hashlib
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from engine.documents.model import Document
+from engine.documents.recalls.model import SERIAL, Notice, Passage, Rule
+from engine.documents.recalls.ranges import Context, read_statement
+from engine.errors import SetupError
+from engine.text.normalise import fold, normalise
+
+FILE = "recalls.toml"
+
+
+class Correction(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    recall: bool = True
+    subjects: list[str] | None = None
+    serials: list[str] | None = None
+    models: dict[str, list[str]] = {}
+    exceptions: list[str] = Field(default=[], alias="except")
+    stop_use: str | None = None
+    # The notice's fingerprint when it was corrected.
+    checked: str | None = None
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    notices: dict[str, Correction] = {}
+
+
+def read_corrections(folder: Path) -> dict[str, Correction]:
+    """By folded document id or file path."""
+    path = folder / FILE
+    if not path.is_file():
+        return {}
+    try:
+        notices = _File.model_validate(tomllib.loads(path.read_text("utf-8-sig"))).notices
+    except UnicodeDecodeError:
+        raise SetupError(f"{FILE} is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, OSError) as error:
+        raise SetupError(f"{FILE} cannot be read: {error}.") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        keys = ", ".join(field.alias or name for name, field in Correction.model_fields.items())
+        place = ".".join(map(str, fault["loc"]))
+        raise SetupError(f'{FILE}: {place}: {fault["msg"]}. A [notices."ID"] table takes: {keys}.') from None
+    return {fold(name): correction for name, correction in notices.items()}
+
+
+def fingerprint(document: Document) -> str:
+    text = fold(" ".join(section.text for section in document.sections))
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def corrected(notice: Notice, correction: Correction, document: Document) -> Notice:
+    source = next((rule for rule in notice.rules), Passage(section=notice.sections[0], quote=notice.title))
+    blank = Rule(section=source.section, quote=source.quote)
+    rules, conditions = list(notice.rules), notice.conditions
+    if correction.serials is not None or correction.models:
+        rules, conditions = _rules(correction.serials or [], blank, Context(SERIAL), document), ()
+        for model, serials in correction.models.items():
+            rules += _rules(serials, blank, Context(SERIAL, models=(model,)), document)
+        if not rules:
+            raise SetupError(f"{FILE}: {document.id} lists no serials. If it recalls nothing, write recall = false.")
+    rules += _rules(correction.exceptions, blank, Context(SERIAL, excludes=True), document)
+    if correction.checked not in (None, fingerprint(document)):
+        rules.append(blank.model_copy(update={"doubt": f"it has changed since it was corrected in {FILE}"}))
+    subjects = notice.subjects if correction.subjects is None else tuple(correction.subjects)
+    stop = Passage(section=0, quote=correction.stop_use) if correction.stop_use else notice.stop_use
+    changes = {
+        "subjects": tuple(dict.fromkeys((*subjects, *correction.models))),
+        "mentions": notice.mentions if correction.subjects is None else (),
+        "rules": tuple(rules),
+        "conditions": conditions,
+        "stop_use": stop,
+    }
+    return notice.model_copy(update={**changes, "is_certain": True, "is_corrected": True})
+
+
+def _rules(entries: Sequence[str], blank: Rule, context: Context, document: Document) -> list[Rule]:
+    rules = []
+    for entry in entries:
+        if fold(entry) == "all":
+            rules.append(blank.model_copy(update={"models": context.models, "excludes": context.excludes}))
+            continue
+        found = read_statement(normalise(entry), blank, context, lambda _: "")
+        if doubt := next((rule.doubt for rule in found if rule.doubt), "" if found else "it holds no serial"):
+            raise SetupError(
+                f'{FILE}: "{entry}" under {document.id} cannot be read: {doubt}. '
+                'Write "A100 to A200", "A150", "from A100", "beginning with A1" or "all".'
+            )
+        rules += found
+    return rules

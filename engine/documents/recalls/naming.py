@@ -1,0 +1,149 @@
+"""What a notice is about: its subjects, the words for them, and what else it mentions."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from engine.documents.model import Document, Product, Section
+from engine.documents.recalls import phrases
+from engine.documents.recalls.phrases import phrase
+from engine.documents.recalls.serials import compact, form
+from engine.documents.recalls.statements import all_statements
+from engine.documents.recalls.tables import table_subjects
+from engine.documents.recalls.tokens import labelled_models, mark, unglued
+from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
+from engine.text.normalise import normalise, words
+
+_REASON = re.compile(r"\b(?:due to|because|posing|for risk)\b[^;]*", re.IGNORECASE)
+_REFERENCE = re.compile(
+    rf"(?:{phrases.NOTICE.pattern}|{phrases.OTHER_LABEL.pattern}|notice|campaign) ?(?:no\.?|number|#|id) ?:? ?\S+"
+    rf"|{phrases.OTHER_LABEL.pattern} \S*\d\S*|\b(?:19|20)\d\d(?:-\d+)*\b(?![\w-])",
+    re.IGNORECASE,
+)
+_REPLACEMENT = re.compile(
+    r"(?:\b(?:replac|swap|exchang)\w* (?:[\w-]+ ){0,6}?(?:with|by|for)|\b(?:replacement|new|revised|improved)\b(?: is)?)"
+    r" (?:[A-Za-z]+ ){0,4}\(?([\w./-]*\d[\w./-]*)",
+    re.IGNORECASE,
+)
+_GENERAL = frozenset(
+    words(
+        "a an the of on in at to and or for with by from this that these all certain some only is are was were its their we"
+        " recall recalls recalled recalling announce announces expand expands expansion reannounces notice safety alert"
+        " bulletin field action service campaign amendment update urgent important product products voluntary voluntarily"
+        " involves includes covers affects applies included affected repair replace replacement model models number numbers"
+        " serial serials year years brand sold made inc corp corporation company co ltd llc hazard hazards risk part parts"
+        " vin vins unit units through between following about"
+    )
+)
+
+
+class Naming:
+    """The identifiers of one notice, sorted by what they are."""
+
+    def __init__(
+        self, document: Document, title: str, sections: Sequence[Section], products: Sequence[Product], ids: set[str]
+    ) -> None:
+        self._title, self._ids = normalise(title), ids
+        self._sections = sections
+        self._said = [text for _, text in all_statements(sections)]
+        self._products = {
+            product.name: [identifier_pattern(name) for name in (product.name, *product.aliases)]
+            for product in products
+        }
+        self._scope = [text for text in self._said if phrases.COVERS.search(text) and not phrases.SPARES.search(text)]
+        self.subjects = _unique(self._spelled(name) for name in (*self._find_subjects(), *document.products))
+        self._keys = {identifier_key(subject) for subject in self.subjects}
+        self.serial_forms: set[str] = set()
+
+    def role_of(self, token: str) -> str:
+        """A token's role where the notice as a whole settles it, or ""."""
+        if identifier_key(token) in self._keys:
+            return "model"
+        if identifier_key(token) in self._ids:
+            return "other"
+        return "value" if form(token) in self.serial_forms else ""
+
+    def named(self, text: str) -> list[str]:
+        """The subjects that a text names, in order."""
+        places = {name: match.start() for name in self.subjects if (match := self._find(name, text))}
+        return sorted(places, key=places.__getitem__)
+
+    def glued_model(self, token: str) -> list[str]:
+        """The longest model that a code from a table without borders opens with."""
+        heads = [name for name in self.subjects if compact(token).startswith(compact(name)) and len(name) > 3]
+        heads = [name for name in heads if len(compact(token)) - len(compact(name)) > 4]
+        return [max(heads, key=len)] if heads else []
+
+    def mentions(self) -> tuple[str, ...]:
+        found: list[str] = []
+        for text in (self._title, *(normalise(h) for s in self._sections for h in s.path), *self._said):
+            if not phrases.SPARES.search(text) or phrases.COVERS.search(phrases.SPARES.sub("", text)):
+                text = _REPLACEMENT.sub(lambda match: match[0].removesuffix(match[1]), text)
+                found += [*identifiers(text), *self._products_in(text)]
+        return _unique(name for name in found if identifier_key(name) not in self._keys | self._ids)
+
+    def words(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The proper names and the common words by which people would call what is recalled."""
+        title = _REASON.split(self._title)[0].partition(";")[0]
+        objects = (re.split(r"\b(?:recalling|involves|includes|covers)\b", text)[-1] for text in self._scope[:2])
+        opening = " ".join(_REASON.split(text)[0] for text in objects)[:400]
+        body = " ".join(self._said)
+        in_lower_case = {word.rstrip("s") for word in re.findall(r"(?<![\w./@-])[a-z]+(?![\w@/]|\.\w)", body)}
+        in_capitals = set(words(" ".join(re.findall(r"(?<=[\w,\"] )\"?[A-Z][\w&-]*", body))))
+        is_title_case = len(re.findall(r"\b[a-z]{5,}", title)) == 0
+        in_capitals |= set(
+            words(" ".join(re.findall(r"\b[A-Z]\w+", title if is_title_case else title.partition(" ")[2])))
+        )
+        usable = [word for word in words(f"{title} {opening}") if word.isalpha() and word[1:] and word not in _GENERAL]
+        in_codes = {word for name in identifiers(f"{title} {opening}") for word in words(name)}
+        names = [w for w in usable if w in in_capitals and w.rstrip("s") not in in_lower_case and w not in in_codes]
+        kinds = [word for word in usable if word in words(title) and word not in names and word not in in_codes]
+        return tuple(dict.fromkeys(names)), tuple(dict.fromkeys(kinds))
+
+    @property
+    def has_model_prefixes(self) -> bool:
+        pattern = phrase(rf"{phrases.MODEL.pattern} (?:that |which )?(?:begin|start)\w* with")
+        return any(map(pattern.search, self._said))
+
+    def _spelled(self, name: str) -> str:
+        """A product's own name, however the notice writes it."""
+        return next((p for p, patterns in self._products.items() if any(x.fullmatch(name) for x in patterns)), name)
+
+    def _find(self, name: str, text: str) -> re.Match[str] | None:
+        patterns = self._products.get(name) or [identifier_pattern(name)]
+        return next(filter(None, (pattern.search(text) for pattern in patterns)), None)
+
+    def _products_in(self, text: str) -> list[str]:
+        spans = {name: match.span() for name in self._products if (match := self._find(name, text))}
+        return [
+            name
+            for name, (start, end) in spans.items()
+            if not any(low <= start and end <= high and (low, high) != (start, end) for low, high in spans.values())
+        ]
+
+    def _find_subjects(self) -> list[str]:
+        found = self._codes(_REFERENCE.sub("", _REASON.sub("", self._title))) + self._products_in(self._title)
+        for text in self._said:
+            if not phrases.SPARES.search(text):
+                text = _REPLACEMENT.sub(lambda match: match[0].removesuffix(match[1]), unglued(text))
+                found += labelled_models(text)
+                if text in self._scope or phrases.FIELD.search(text):
+                    found += self._codes(_REFERENCE.sub("", text)) + self._products_in(text)
+        for section in self._sections:
+            found += [name for heading in section.path[1:] for name in self._codes(normalise(heading))]
+            for table in (block.table for block in section.blocks if block.table):
+                rows = [row for row in table.rows if not phrases.SPARES.search(" ".join(row))]
+                found += [name for row in rows for name in table_subjects(table, row)]
+        return [name for name in found if identifier_key(name) not in self._ids and not re.fullmatch(r"\d{1,2}", name)]
+
+    def _codes(self, text: str) -> list[str]:
+        """The identifiers that stand before any label makes them serials, and that are not glued to one."""
+        marked = mark(text, "", lambda _: "")
+        first_value = marked.text.find("§") if marked.values else len(marked.text)
+        return [name for place, name in marked.models if place < first_value or "§" not in marked.text[place:]]
+
+
+def _unique(names: Iterable[str]) -> tuple[str, ...]:
+    found: dict[str, str] = {}
+    for name in names:
+        found.setdefault(identifier_key(name), name)
+    return tuple(name for key, name in found.items() if key)

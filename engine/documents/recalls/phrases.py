@@ -1,0 +1,83 @@
+"""The English in which notices say what they cover."""
+
+import re
+
+from engine.documents.recalls.model import SERIAL
+
+
+def phrase(pattern: str) -> re.Pattern[str]:
+    """Whole words, in any case."""
+    return re.compile(rf"(?<![^\W_])(?:{pattern})(?![^\W_])", re.IGNORECASE)
+
+
+NOTICE = phrase(
+    r"recall(?:s|ed|ing)?|(?:safety|hazard) (?:notice|notification|alert|bulletin|advisory|campaign|warning letter)"
+    r"|field (?:safety )?(?:corrective )?(?:action|notice|campaign|correction|modification)|fsca|fsn"
+    r"|(?:service|repair|replacement|retrofit|rework|inspection) campaign|corrective action (?:notice|program(?:me)?)"
+    r"|stop[- ](?:sale|use|ride|ship)(?: notice| order)?|(?:product|market) withdrawal|withdrawal notice"
+    r"|(?:device|product) (?:correction|removal)|airworthiness directive"
+    r"|mandatory (?:service bulletin|replacement|retrofit|modification|inspection|action)"
+)
+ANNOUNCES = phrase(
+    r"(?:is|are|been|being|hereby) (?:\w+ly |now |also )?(?:recalled|recalling)|we recall"
+    r"|th(?:is|e) (?:recall|field action|campaign) (?:now |also |only )?(?:involves|includes|covers|affects|applies to)"
+)
+DENIES = phrase(r"(?:this|it) is not an? (?:safety |product )?recall|not an? (?:safety |product )?recall notice")
+HAZARD = phrase(r"hazard\w*|injur\w+|fire|burns?|shock|unsafe|defect\w*|faulty|overheat\w*|danger\w*|quarantined?")
+STOP_USE = phrase(
+    r"(?:stop|cease|discontinue|suspend) (?:us(?:e|ing)|\w+ing)|(?:must|should|may|shall|is|are) not (?:to )?be \w+"
+    r"|(?:(?:do|must|should) not|don't|never|not to) (?!include|apply|affect|need|have|require|cover|know|yet)\w+"
+    r"|out of (?:service|use)|(?:remove|withdraw)\w* (?:\w+ ){0,4}from (?:service|use|sale)|unplug\w*"
+    r"|(?:switch|shut|turn) (?:\w+ ){0,3}(?:off|down)|keep (?:\w+ ){1,3}(?:off|away|out|unplugged)|lock out|quarantine"
+)
+FIRM_STOP = phrase(r"stop|cease|discontinue|must not|out of (?:service|use)|(?:do|should) not (?:use|operate|run)")
+
+_NUMBER = r"(?: ?(?:numbers?|nos?\.?|nr\.?|#|codes?))?"
+FIELDS = {
+    SERIAL: rf"serials?{_NUMBER}|s/ns?|sns?|vins?|(?:vehicle|product|hull) identification numbers?|imeis?"
+    r"|(?:frame|chassis|unit|machine) (?:numbers?|nos?\.?)",
+    "date code": r"(?:date|production|manufactur\w+) codes?",
+    "lot": rf"(?:lots?|batch(?:es)?){_NUMBER}",
+}
+FIELD = phrase("|".join(FIELDS.values()))
+MODEL = phrase(
+    rf"models?(?! years?){_NUMBER}|(?:part|item|article|catalog(?:ue)?|product|type|style) ?(?:numbers?|nos?\.?|#|codes?)"
+    r"|p/ns?|skus?"
+)
+# What follows these is neither a model nor a serial.
+OTHER_LABEL = phrase(
+    r"(?:campaign|claim|labou?r|error|fault|recall|reference|phone|order|zip) (?:codes?|numbers?|nos?\.?)"
+    r"|kits?|form|bulletin|procedure|call|phone|tel|fax|firmware|software|version|upcs?|box"
+)
+
+COVERS = phrase(
+    r"recalled|recalling|affected|affects?|included|includes?|covered|covers?|involved|involves?|impacted|appl(?:y|ies)"
+    r"|subject to|concerned|concerns|extend(?:s|ed)?|expand(?:s|ed)?|in scope|part of th(?:e|is) recall"
+)
+SPARES = phrase(
+    r"(?:not|no longer|never|\w+n't) (?:being |been )?(?:recalled|affect(?:ed)?|included?|cover(?:ed)?|involved?"
+    r"|impacted|apply|subject to|concerned|in scope|(?:part of|in|under) th(?:e|is) (?:recall|campaign|action|notice))"
+    r"|unaffected|exempt(?:ed|ions?)?|(?:is|are|been) (?:therefore |now )?(?:excluded|excepted)"
+    r"|(?:removed|released|excluded) from th(?:e|is) recall|^(?:exceptions?|exclusions?|excluded)"
+)
+EXCEPT = phrase(r"except(?:ing| for)?|excluding|excludes|other than|apart from|with the exception of|but not|save for")
+THE_REST = phrase(r"outside|others?|not (?:listed|shown|in (?:this|these|the|that) (?:ranges?|list|table))")
+HEDGE = phrase(
+    r"(?:may|might|could) (?:also |still |later )?be (?:affected|recalled|included|added|involved|extended|expanded)"
+    r"|not limited to|(?:partial|preliminary|provisional|incomplete|initial|interim) (?:list|range)s?|not exhaustive"
+    r"|(?:list|range)s? (?:is|are) (?:not (?:yet )?(?:complete|final)|incomplete|provisional|preliminary|partial)"
+    r"|still (?:being )?(?:investigat|trac|identif)\w+|under investigation|(?:identified|known|confirmed) so far"
+    r"|to be (?:confirmed|determined|announced)|tb[acd]|among others|and others|etc"
+)
+ELSEWHERE = phrase(r"website|web site|www|https?|online|portal|attach\w+|annex|appendix|enclos\w+|separate\w*")
+ALL_SERIALS = phrase(
+    r"(?:all|every|any) (?:serials?(?: numbers?)?|s/ns?|vins?)(?! (?:numbers? )?(?:from|between|in|within|listed|above"
+    r"|below|that|which|with|beginning|starting|ending|up|before|after|outside|not|other))"
+    r"|(?:regardless|irrespective) of (?:the |its |their )?serial(?: numbers?)?|whatever (?:the|its|their) serial"
+)
+SOME = phrase(r"certain|some|selected|specific|limited|a number of|a (?:small )?batch")
+
+
+def field_named(text: str) -> str | None:
+    """The kind of number that a text speaks of; serials where it speaks of several."""
+    return next((field for field, pattern in FIELDS.items() if phrase(pattern).search(text)), None)

@@ -1,0 +1,46 @@
+"""A notice's text as single statements."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from engine.documents.model import Block, Section
+from engine.text.normalise import normalise
+from engine.text.sentences import sentence_spans
+
+# Web pages lose the space after a full stop, and "Nos." or "S/N." ends no sentence.
+_RUN_ON = re.compile(r"(?<=[a-z)\"]{2}\.)(?=[A-Z])|(?<=\d\.)(?=[A-Z][a-z]{2})")
+_NO_END = re.compile(r"\b(?:nos|nr|ser|s/n|incl|corp|co|ltd)\.$", re.IGNORECASE)
+_BULLET = re.compile(r"^\s*(?:-|\d+\.) ")
+# A line that breaks off here goes on in the next.
+_UNFINISHED = re.compile(r"(?:[-,]|\b[a-z]+)$")
+
+
+def statements(block: Block) -> list[str]:
+    """The sentences of a paragraph or of each item of a list, or the rows of a table."""
+    lines = [_BULLET.sub("", line) for line in normalise(block.full_text).splitlines()]
+    if block.table is not None:
+        return lines
+    if block.kind in ("paragraph", "warning"):
+        lines = _merged(lines, _UNFINISHED)
+    found: list[str] = []
+    for line in lines:
+        line = _RUN_ON.sub("\n", line)
+        found += _merged([line[start:end] for start, end in sentence_spans(line, longest=len(line))], _NO_END)
+    return found
+
+
+def all_statements(sections: Sequence[Section]) -> Iterator[tuple[int, str]]:
+    """Every statement, with the number of its section."""
+    for section in sections:
+        for block in section.blocks:
+            yield from ((section.number, statement) for statement in statements(block))
+
+
+def _merged(pieces: Sequence[str], goes_on: re.Pattern[str]) -> list[str]:
+    merged: list[str] = []
+    for piece in pieces:
+        if merged and goes_on.search(merged[-1][-30:]):
+            merged[-1] += f" {piece}"
+        else:
+            merged.append(piece)
+    return merged

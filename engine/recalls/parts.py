@@ -1,0 +1,145 @@
+"""Which parts a product has and what they are called, from the reader's documents."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from engine.answer.findings import Evidence
+from engine.documents.model import Document, Section, Table
+from engine.search.english import STOP_WORDS
+from engine.search.terms import stem
+from engine.search.view import View
+from engine.text.identifiers import identifier_key, identifiers
+from engine.text.normalise import normalise, words
+from engine.text.sentences import sentence_spans
+
+_FILLER = re.compile(r"(?:[\s,:(#-]|\b(?:part|number|no\.?|model|type|p/n|pn|ref\.?|code|item)\b)*$", re.IGNORECASE)
+_IS = re.compile(
+    r"(?:^|\bthe |\bits )([a-z ]{3,30}?) (?:is|are) (?:(?:the|an?|part|model|number) )*(?:[a-z-]+ ){0,2}$",
+    re.IGNORECASE,
+)
+_AFTER_ARTICLE = re.compile(r"\b(?:the|an?|one|two|its)\s+(?:[\w-]+\s+){0,2}$|^\s*$", re.IGNORECASE)
+_NO_NAME = frozenset(
+    words("uses use carries carry takes take ships comes fitted built has serial part number model type")
+)
+_LONGEST_NAME = 3
+_SHORTEST_CLIPPING = 4
+# A longer table is a log or a price list rather than a description of products.
+_MOST_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    # What it is called, the main noun last.
+    label: tuple[str, ...]
+    product: str
+    evidence: Evidence
+
+    def fit(self, stems: set[str]) -> int:
+        """How well a question's words name it; 0 for not at all."""
+        named = [word for word in self.label if is_among(word, stems)]
+        in_heading = any(is_among(word, stems) for word in words(self.evidence.section.heading) if word in self.label)
+        return 2 * len(named) + 2 * (self.label[-1] in named) + 2 * in_heading if named else 0
+
+
+_KNOWN: WeakKeyDictionary[View, dict[str, list[Part]]] = WeakKeyDictionary()
+
+
+def stems_of(text: str) -> set[str]:
+    return {form for word in words(text) if word.isalpha() and word not in STOP_WORDS for form in (word, stem(word))}
+
+
+def is_among(word: str, stems: set[str]) -> bool:
+    """Also when it was clipped, as "comp" for compressor."""
+    return stem(word) in stems or any(word[:end] in stems for end in range(_SHORTEST_CLIPPING, len(word) - 2))
+
+
+def parts_of(product: str, view: View) -> list[Part]:
+    """From documents about this product alone first."""
+    known = _KNOWN.setdefault(view, {})
+    if product not in known:
+        notices = {notice.document for notice in view.notices if notice.is_certain}
+        about = [d for d in view.documents if product in view.products.of(d) and d.id not in notices]
+        about.sort(key=lambda document: (not document.products, len(view.products.of(document))))
+        known[product] = [
+            part
+            for document in about
+            for section in document.sections
+            for part in _in_section(product, document, section, view)
+            if part.label and not view.document(part.name) and not view.products.named_in(part.name)
+        ]
+    return known[product]
+
+
+def best_fitting(parts: Sequence[Part], stems: set[str]) -> list[Part]:
+    """The parts that the words name best, each once: several when the words leave it open."""
+    named = [part for part in parts if part.fit(stems)]
+    named = [part for part in named if part.evidence.document.products] or named
+    best: dict[str, Part] = {}
+    for part in named:
+        said = {word for word in part.label if is_among(word, stems)}
+        rivals = (p for p in named if said <= set(p.label) and identifier_key(p.name) != identifier_key(part.name))
+        if not any(rival.fit(stems) > part.fit(stems) for rival in rivals):
+            best.setdefault(identifier_key(part.name), part)
+    return list(best.values())
+
+
+def label_of(name: str, text: str) -> tuple[str, ...]:
+    """What a sentence calls the part with this identifier."""
+    head, _, tail = text.partition(name)
+    before = _FILLER.sub("", head[-120:])
+    if subject := _IS.search(head[-120:]):
+        return _nouns(words(subject[1])[::-1])[::-1]
+    phrase = re.split(r"[^A-Za-z -]|\S*\d\S*", before)[-1]
+    leading = _nouns(words(phrase)[::-1])[::-1]
+    following = _nouns(words(re.split(r"[^A-Za-z -]", tail)[0]))[:2]
+    is_noun_next = following and not following[0].endswith(("s", "ed"))
+    if is_noun_next and (not leading or _AFTER_ARTICLE.search(head)):
+        return (*leading, *(word for word in following if not word.endswith(("s", "ed"))))[-_LONGEST_NAME:]
+    return leading
+
+
+def _nouns(run: Sequence[str]) -> tuple[str, ...]:
+    end = next((index for index, word in enumerate(run) if word in STOP_WORDS or word in _NO_NAME), len(run))
+    return tuple(run[:end][:_LONGEST_NAME])
+
+
+def _in_section(product: str, document: Document, section: Section, view: View) -> Iterator[Part]:
+    is_shared = len(view.products.of(document)) > 1 or not document.products
+    headed = next(filter(None, (view.products.named_in(normalise(text)) for text in section.path[::-1])), ())
+    in_scope = product in headed or (not headed and product in document.products) or not is_shared
+    for block in section.blocks:
+        if block.table is not None:
+            found = _in_table(product, block.table, in_scope, view)
+        else:
+            found = _in_prose(product, block.text, in_scope, view)
+        for name, label, quote in found:
+            alone = len(identifiers(section.text[:2000])) <= 1 + len(view.products.named_in(section.text[:2000]))
+            label = label or (_nouns(words(section.heading)) if alone else ())
+            yield Part(name, label, product, Evidence(document, section, quote, page=block.page))
+
+
+def _in_prose(product: str, text: str, in_scope: bool, view: View) -> Iterator[tuple[str, tuple[str, ...], str]]:
+    for start, end in sentence_spans(text):
+        sentence = normalise(text[start:end]).removeprefix("- ")
+        named = view.products.named_in(sentence)
+        if (product in named or (in_scope and not named)) and not re.search(r"\bnot\b|n't\b", sentence):
+            yield from ((name, label_of(name, sentence), text[start:end]) for name in identifiers(sentence))
+
+
+def _in_table(product: str, table: Table, in_scope: bool, view: View) -> Iterator[tuple[str, tuple[str, ...], str]]:
+    columns = [view.products.named_in(normalise(header)) for header in table.headers]
+    for index, row in enumerate(table.rows if len(table.rows) <= _MOST_ROWS else ()):
+        cells = [normalise(cell) for cell in row]
+        of_row = view.products.named_in(" | ".join(cells))
+        plain = [cell for cell in cells if re.search("[a-z]{3}", cell) and not view.products.named_in(cell)]
+        of_words = next((words(re.split(r"[\d,(]", c)[0]) for c in plain if not identifiers(c)), [])
+        for header, cell, of_column in zip(table.headers, cells, columns, strict=True):
+            if product in (of_column or of_row) or (in_scope and not of_column and not of_row):
+                in_header = () if of_column else _nouns(words(_FILLER.sub("", header.replace("_", " ")))[::-1])[::-1]
+                for name in identifiers(cell):
+                    own = label_of(name, cell)
+                    label = _nouns(of_words) if not in_header or len(row) == 2 and not of_row else in_header
+                    yield name, (*own, *label) if label else own, table.row_text(index)

@@ -1,0 +1,229 @@
+"""What a question's words are about: a part, a product, what a notice describes, or something still to be asked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from engine.documents.recalls import phrases
+from engine.documents.recalls.serials import compact, form, holds, series
+from engine.recalls.matching import Subject, described, is_about, names, notices_about
+from engine.recalls.parts import Part, best_fitting, label_of, parts_of, stems_of
+from engine.search.english import STOP_WORDS
+from engine.search.view import View
+from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
+from engine.text.normalise import normalise, words
+
+_NOT_A_PART = phrases.phrase(rf"{phrases.NOTICE.pattern}|serials?(?: numbers?)?|numbers?|safe|check|affected|labels?")
+_MOST_GROUPS = 4
+
+
+@dataclass(frozen=True)
+class Missing:
+    detail: Literal["product", "part"]
+    options: tuple[str, ...] = ()
+
+
+def resolve(about: str, products: Sequence[str], serial: str, view: View) -> Subject | Missing:
+    """`about` is the question without its serials. A subject with no name is one that the documents do not know."""
+    products = view.products.named_in(about) or tuple(products)
+    rest = _without_products(about, view)
+    stems = stems_of(_NOT_A_PART.sub(" ", rest))
+    own = [part for product in products for part in parts_of(product, view)]
+    subject = _by_identifier(rest, own, stems, serial, view) or _by_product(products, own, stems, serial, view)
+    subject = subject or _by_description(about, view) or _by_mention(rest, stems, view) or _by_kind(rest, stems, view)
+    if isinstance(subject, Missing):
+        return subject
+    subject = replace(subject, about=" ".join([*(p for p in products if p not in about), about]))
+    return replace(subject, doubt=subject.doubt or _stranger(subject, rest, view))
+
+
+def names_something(text: str, view: View) -> bool:
+    """Whether these few words name a product, a part or a model."""
+    if view.products.named_in(text) or any(view.mentions(name) for name in identifiers(text)):
+        return True
+    stems = stems_of(_NOT_A_PART.sub(" ", text))
+    is_part = bool(stems) and any(part.fit(stems) for part in _all_parts(view))
+    return is_part or any(map(_is_code, identifiers(text))) or bool(stems and described(text, view.notices))
+
+
+def recalled_parts(product: str, view: View) -> list[Subject]:
+    """The product's parts that a readable notice is about."""
+    subjects = {identifier_key(part.name): _subject(part) for part in reversed(parts_of(product, view))}
+    return [s for s in reversed(subjects.values()) if any(is_about(notice, s) for notice in view.notices)]
+
+
+def called(name: str, view: View) -> str:
+    """What the notices call the thing with this identifier."""
+    titles = [_NOT_A_PART.sub(":", normalise(notice.title)) for notice in view.notices if names(notice, name)]
+    return next(filter(None, (" ".join(label_of(name, title)) for title in titles if name in title)), "")
+
+
+def _subject(part: Part) -> Subject:
+    return Subject(part.name, " ".join(part.label), part.product, evidence=part.evidence)
+
+
+def _all_parts(view: View) -> list[Part]:
+    return [part for product in view.products.names for part in parts_of(product, view)]
+
+
+def _is_code(name: str) -> bool:
+    return len(compact(name)) >= 4 and not name.isdigit()
+
+
+def _without_products(text: str, view: View) -> str:
+    for mention in reversed(view.products.mentions(text)):
+        text = f"{text[: mention.start]} : {text[mention.end :]}"
+    return text
+
+
+def _typed_keys(text: str) -> dict[str, int]:
+    """The key of each run of up to four words, since AB-12-3 may be typed AB 12 3, with where it starts."""
+    tokens = re.findall(r"[^\W_]+(?:[-_./][^\W_]+)*", text)
+    runs = [
+        (start, tokens[start : start + size]) for start in range(len(tokens)) for size in range(_MOST_GROUPS, 0, -1)
+    ]
+    return {identifier_key(" ".join(run)): start for start, run in reversed(runs)}
+
+
+def _typed(candidates: Sequence[str], text: str) -> list[str]:
+    keys = _typed_keys(text)
+    by_start: dict[int, str] = {}
+    for name in sorted((name for name in set(candidates) if identifier_key(name) in keys), key=lambda n: (-len(n), n)):
+        by_start.setdefault(keys[identifier_key(name)], name)
+    return [by_start[start] for start in sorted(by_start)]
+
+
+def _by_identifier(
+    text: str, own: Sequence[Part], stems: set[str], serial: str, view: View
+) -> Subject | Missing | None:
+    recalled = [name for notice in view.notices for name in notice.subjects if name not in notice.products]
+    typed = _typed([name for name in recalled if any(map(str.isdigit, name))], text)
+    typed = typed or [name for name in identifiers(text) if any(names(notice, name) for notice in view.notices)]
+    parts = [*own, *_all_parts(view)]
+    # A code in a product's documents may be an error code or a tool; the question's words must not name another part.
+    by_word = {identifier_key(part.name) for part in best_fitting(own or parts, stems)}
+    for name in _typed([part.name for part in parts], text):
+        labels = [part for part in parts if identifier_key(part.name) == identifier_key(name)]
+        if not by_word or any(part.fit(stems) for part in labels) or f"({name})" in text:
+            typed.append(name)
+    subjects = []
+    for name in {identifier_key(name): name for name in typed}.values():
+        part = next((part for part in parts if identifier_key(part.name) == identifier_key(name)), None)
+        label = " ".join(part.label) if part else called(name, view)
+        subjects.append(_subject(part) if part and part in own else Subject(name, label))
+    chosen = [subject for subject in subjects if text.rstrip().endswith(f"({subject.name})")]
+    return _one_of(chosen or subjects, serial, view) if subjects else None
+
+
+def _by_product(
+    products: Sequence[str], own: Sequence[Part], stems: set[str], serial: str, view: View
+) -> Subject | Missing | None:
+    if len(products) > 1:
+        return Missing("product", tuple(products))
+    if not products:
+        return None
+    if parts := best_fitting(own, stems):
+        return _one_of([_subject(part) for part in parts], serial, view)
+    whole = Subject(products[0])
+    recalled = recalled_parts(products[0], view)
+    recalled += [
+        Subject(name, called(name, view), products[0])
+        for notice in view.notices
+        for name in notice.subjects[:1]
+        if products[0] in notice.products and not is_about(notice, whole) and name not in (s.name for s in recalled)
+    ]
+    if by_word := [subject for subject in recalled if stems & stems_of(subject.label)]:
+        return _one_of(by_word, serial, view)
+    if not recalled or (notices_about(whole, view.notices) and not any(_covers(s, serial, view) for s in recalled)):
+        return whole
+    covering = [subject for subject in recalled if _covers(subject, serial, view)]
+    if len(covering) == 1 and not _could_be(whole, serial, view):
+        return replace(covering[0], doubt="the question does not say which part the serial is from")
+    return Missing("part", tuple(subject.name for subject in recalled))
+
+
+def _one_of(subjects: Sequence[Subject], serial: str, view: View) -> Subject | Missing:
+    """Of several things that a question names, the one whose serial this is."""
+    noticed = [frozenset(notice.document for notice in notices_about(subject, view.notices)) for subject in subjects]
+    if len(subjects) == 1 or (noticed[0] and len(set(noticed)) == 1):
+        return subjects[0]
+    fitting = [subject for subject in subjects if _could_be(subject, serial, view)]
+    is_same_kind = len({subject.label.rpartition(" ")[2] for subject in subjects}) < len(subjects)
+    if len(fitting) == 1 and not is_same_kind:
+        return fitting[0]
+    return Missing("part", tuple(subject.name for subject in subjects))
+
+
+def _compared(subject: Subject, serial: str, view: View) -> list[bool | None]:
+    rules = [rule for notice in notices_about(subject, view.notices) for rule in notice.rules]
+    return [holds(span, serial) for rule in rules for span in rule.spans]
+
+
+def _could_be(subject: Subject, serial: str, view: View) -> bool:
+    return any(result is not None for result in _compared(subject, serial, view))
+
+
+def _covers(subject: Subject, serial: str, view: View) -> bool:
+    return any(_compared(subject, serial, view))
+
+
+def _by_description(about: str, view: View) -> Subject | None:
+    found = described(about, view.notices)
+    if not found:
+        return None
+    stems, notice = stems_of(about), found[0]
+    known = {*notice.names, *notice.kinds, *(word.rstrip("s") for word in notice.kinds)}
+    said = [word for word in re.findall(r"[^\W\d_]+", about) if word.casefold() in known & stems]
+    return Subject(" ".join(dict.fromkeys(said)) or notice.title, is_described=True)
+
+
+def _by_mention(text: str, stems: set[str], view: View) -> Subject | None:
+    """A part that the documents know, though no product or notice lists it."""
+    known = [name for name in identifiers(text) if view.mentions(name) and not view.document(name)]
+    if len(known) != 1:
+        return None
+    passages = [normalise(section.text) for _, section in view.mentions(known[0])[:5]]
+    lines = [line for passage in passages for line in passage.splitlines() if identifier_pattern(known[0]).search(line)]
+    name = next((match[0] for line in lines if (match := identifier_pattern(known[0]).search(line))), known[0])
+    kinds = {word for part in best_fitting(_all_parts(view), stems) for word in part.label} & stems
+    if kinds and not kinds & set(words(" ".join(lines))):
+        return None
+    return Subject(name, " ".join(sorted(kinds)))
+
+
+def _by_kind(text: str, stems: set[str], view: View) -> Subject | Missing:
+    """The question names no product and no known part."""
+    if any(_is_stranger(name, text, view) for name in identifiers(text)) or not view.products.names:
+        return Subject("")
+    found = {product: best_fitting(parts_of(product, view), stems) for product in view.products.names}
+    return Missing("product", tuple(product for product, parts in found.items() if parts) or view.products.names)
+
+
+def _is_stranger(name: str, text: str, view: View) -> bool:
+    """Whether a code that no document holds looks like a model or a part number."""
+    if view.mentions(name) or view.document(name):
+        return False
+    known = [*view.products.names, *(part.name for part in _all_parts(view))]
+    is_labelled = re.search(rf"{phrases.MODEL.pattern}\W*{re.escape(name)}", text, re.IGNORECASE) is not None
+    return is_labelled or any(form(name) == form(other) or series(name) == series(other) != "" for other in known)
+
+
+def _stranger(subject: Subject, text: str, view: View) -> str:
+    """A reason to doubt the subject: the question also names a model that does not go with it."""
+    notices = notices_about(subject, view.notices)
+    others = [name for name in identifiers(text) if not any(names(notice, name) for notice in notices)]
+    others = [name for name in others if compact(name) not in compact(subject.name)]
+    if not subject.is_described:
+        strangers = [name for name in others if _is_stranger(name, text, view)]
+        return f"no document you can read knows {strangers[0]}" if strangers else ""
+    documents = [document for notice in notices if (document := view.document(notice.document))]
+    written = compact(" ".join(text for d in documents for text in (d.title, *(s.text for s in d.sections))))
+    proper = re.findall(r"(?<=[\w,] )[A-Z][a-z]{2,}\b", text)
+    proper += [
+        word
+        for word in re.findall(r"^\W*([A-Z][a-z]{2,})\b", text)
+        if not view.knows_word(word) and word.casefold() not in STOP_WORDS
+    ]
+    strangers = [name for name in (*filter(_is_code, others), *proper) if compact(name) not in written]
+    return f"the notice does not name {strangers[0]}" if strangers else ""
