@@ -29,7 +29,7 @@ def compose(question: Question, findings: Findings, statements: Sequence[Stateme
         products=question.products,
         lines=tuple(_lines(parts)),
         options=findings.options,
-        citations=tuple(map(_citation, _by_section(cited))),
+        citations=tuple(map(_citation, _by_section(sorted(cited, key=lambda evidence: evidence.aside)))),
         verdicts=findings.verdicts,
         value=findings.value,
         steps=findings.steps,

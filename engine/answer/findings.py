@@ -29,6 +29,8 @@ class Evidence:
     quote: str
     lead: str = ""
     page: int | None = None
+    # Shown in its place but cited last, as a warning from another section is.
+    aside: bool = False
     superseded: bool = False
 
     @property

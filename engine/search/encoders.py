@@ -7,6 +7,7 @@ document that was embedded in the same batch change a reader's scores.
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 Vectors = NDArray[np.int8]
 
 _MAX_TOKENS = 192
+_REMEMBERED = 64
 _WORKERS = min(4, os.cpu_count() or 1)
 
 
@@ -43,16 +45,19 @@ class Encoders:
         self._embedder, self._reranker = _Bert(embedder), _Bert(reranker)
         self._classifier = np.load(reranker / "classifier.npy").astype(np.float64)
         self._pool = ThreadPoolExecutor(_WORKERS, thread_name_prefix="encoder")
+        # One question is often searched more than once.
+        self._embed_again = lru_cache(_REMEMBERED)(self._embed)
+        self._relevance_again = lru_cache(_REMEMBERED)(self._relevance)
 
     def embed_query(self, query: str) -> Vectors:
-        return self._embed(f"query: {query}")
+        return self._embed_again(f"query: {query}")
 
     def embed_passages(self, passages: Sequence[str]) -> list[Vectors]:
         return list(self._pool.map(self._embed, [f"passage: {passage}" for passage in passages]))
 
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         """How well each passage answers the query, from about -11 to 11."""
-        return list(self._pool.map(self._relevance, [(query, passage) for passage in passages]))
+        return list(self._pool.map(self._relevance_again, [(query, passage) for passage in passages]))
 
     def is_english(self, word: str) -> bool:
         """Whether a lower-case word is common enough to be one token, and so is no typing mistake."""

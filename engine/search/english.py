@@ -14,6 +14,78 @@ STOP_WORDS = _words(
     too us ve very was we were what when where which while who whom why will with would you your"""
 )
 
+# What people say around the subject of a question. Documents need not hold these words.
+FILLER = _words(
+    """actually already always amount anybody anyone anything anywhere ask asking cant come comes didnt doesnt don
+    dont else even ever exactly explain find get gets getting give go goes going gonna got gotta guy guys happen
+    happens hello help hey hi hows im incl isnt itself ive keep keeps kind know let like look looking lot make many
+    may maybe me mean meaning means might much must need needed needs no normally not now off often ok okay one ones
+    option options other out over own per please pls possible put q question quick really recommend recommended right
+    say says see seem seems show shud someone something sorry spec specs still supposed sure take takes tell tells
+    thanks thats theres thing things think thru til till try trying u until up ur use used using usually value wanna
+    want wanted wants wat way ways whats whens wheres without won wont yet"""
+)
+
+# A word before the colon may be answered by any word after it. With no colon, any stands for any other.
+_RELATED = """
+    max maximum most highest top limit peak exceed
+    rated: max maximum
+    min minimum least lowest
+    tallest heaviest fastest hottest longest largest biggest widest: max maximum limit
+    coldest smallest shortest thinnest slowest: min minimum limit
+    weight weigh mass heavy heaviest
+    carry lift load payload capacity
+    wide widest width
+    tall tallest height
+    long longest: length time
+    deep depth
+    accurate accuracy
+    steep steepest slope grade incline hill ramp downhill uphill
+    thick thin thinnest thickness
+    far: distance range
+    big large size dimension
+    fast fastest speed velocity
+    hot hottest cold coldest warm temp: temperature thermal
+    tight: torque tension tighten
+    torque: tighten
+    loud noise
+    amp amps amperage: current
+    volt volts voltage
+    watt watts wattage: power
+    cost: price
+    often: interval every
+    back rear
+    front forward
+    replace replacement change swap
+    remove removal detach
+    install fit mount attach
+    fix repair resolve solve troubleshoot
+    problem issue trouble
+    error fault
+    flash blink
+    light lamp led indicator
+    screen display
+    start begin
+    wear worn
+    leave: left
+    break broke broken
+    blow blew blown
+    hold held
+    stick stuck
+    lose lost
+    freeze froze frozen
+    bend bent
+    swell swollen
+    run operate
+    buy bought purchase order
+    send sent return ship mail
+    fresh: new
+    old previous past earlier
+    total overall together combined
+    customer owner client
+    loan loaner lend borrow
+    """
+
 _BRITISH = (
     (re.compile(r"(?<=[a-z]{3})our(s|ed|ing)?$"), r"or\1"),
     (re.compile(r"(?<=[a-z]{2}[tb])re(s?)$"), r"er\1"),
@@ -27,3 +99,9 @@ def american(word: str) -> str:
     for british, spelling in _BRITISH:
         word = british.sub(spelling, word)
     return word
+
+
+def related_words() -> list[tuple[list[str], list[str]]]:
+    """Words that may be asked, each group with the words that may answer them."""
+    lines = (line.partition(":") for line in _RELATED.strip().splitlines())
+    return [(asked.split(), (answering or asked).split()) for asked, _, answering in lines]

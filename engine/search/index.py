@@ -31,10 +31,8 @@ class Index:
                 document_of.append(number)
         # A section's pieces run from its start to the next one's.
         self.starts: Numbers = np.array([*starts, len(self.pieces)], np.int32)
-        self.section_of: Numbers = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(self.starts))
-        self.document_of: Numbers = np.array(document_of, np.int32)[self.section_of]
+        self.document_of: Numbers = np.repeat(np.array(document_of, np.int32), np.diff(self.starts))
         self.piece_terms = Postings(terms(piece.passage) for piece in self.pieces)
-        self.section_terms = Postings(map(terms, self._section_texts()))
         self.section_words = Postings(map(runs, self._section_texts()))
         self.encoders: Encoders | None = None
         self.embedded: Mask = np.array([piece.is_embedded for piece in self.pieces], np.bool_)

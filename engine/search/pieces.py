@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.documents.model import Block, Document, Section
+from engine.text.identifiers import is_identifier
 from engine.text.sentences import sentence_spans
 
 _PIECE_CHARS = 350
 # A longer table is data. Keywords and identifiers find its rows, and vectors would only cost time.
 _EMBEDDED_ROWS = 150
+_FEW_ROWS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,14 @@ class Piece:
         return f"{' > '.join(self.headings)}: {self.text}"
 
     @property
+    def is_record(self) -> bool:
+        """Whether it is one of many rows that are filed by an identifier, such as an order."""
+        table = self.block.table
+        return bool(
+            table and len(table.rows) > _FEW_ROWS and is_identifier(table.rows[self.row or 0][0].partition(" ")[0])
+        )
+
+    @property
     def is_embedded(self) -> bool:
         return self.block.table is None or len(self.block.table.rows) <= _EMBEDDED_ROWS
 
@@ -57,7 +67,7 @@ def pieces_of(document: Document) -> Iterator[Piece]:
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     """Runs of whole sentences, each as long as fits."""
     start = end = None
-    for begin, finish in sentence_spans(text, longest=_PIECE_CHARS * 2):
+    for begin, finish in sentence_spans(text):
         if start is not None and end is not None and finish - start > _PIECE_CHARS:
             yield start, end
             start = None

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.documents.model import Document, Product
@@ -48,6 +48,13 @@ class Products:
 
     def named_in(self, text: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(mention.product for mention in self.mentions(text)))
+
+    def without(self, products: Collection[str], text: str, instead: str = "") -> str:
+        """Normalised text with the names of these products taken out."""
+        for mention in reversed(self.mentions(text)):
+            if mention.product in products:
+                text = text[: mention.start] + instead + text[mention.end :]
+        return " ".join(text.split())
 
     def of(self, document: Document) -> tuple[str, ...]:
         """The products that a document applies to; none means all."""

@@ -8,10 +8,11 @@ import Stemmer
 
 from engine.search.english import STOP_WORDS, american
 from engine.text.identifiers import identifier_key, is_identifier
-from engine.text.normalise import fold
+from engine.text.normalise import fold, normalise
 
 TOKEN = re.compile(r"[^\W_]+(?:[-_./][^\W_]+)*")
 _RUN = re.compile(r"\d+|[^\W\d_]+")
+_SPACED_IDENTIFIER = re.compile(r"\b[A-Z]{2,4}®? \d+\b")
 
 _stemmer = Stemmer.Stemmer("english")
 _stemming = threading.Lock()
@@ -23,7 +24,9 @@ def runs(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    return [term for token in TOKEN.findall(fold(text)) for term in _token_terms(token)]
+    text = normalise(text)
+    found = [term for token in TOKEN.findall(text.casefold()) for term in _token_terms(token)]
+    return found + [identifier_key(name) for name in _SPACED_IDENTIFIER.findall(text)]
 
 
 def stem(word: str) -> str:

@@ -1,17 +1,28 @@
 """The one door to the documents."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from engine.documents.access import Groups
 from engine.documents.library import Library
-from engine.documents.model import Document, Section
+from engine.documents.model import Block, Document, Section
 from engine.search.index import Index
-from engine.search.keywords import Mask
-from engine.search.ranking import Hit, rank
+from engine.search.query import understand
+from engine.search.ranking import Ranking, rank
 from engine.search.reading import Readings
 from engine.search.terms import runs
 
-__all__ = ["Hit", "View"]
+
+@dataclass(frozen=True)
+class Hit:
+    """A section that matched, with its best piece: a part of a block, or a table row with its headers."""
+
+    document: Document
+    section: Section
+    block: Block
+    piece: str
+    score: float
+    row: int | None = None
 
 
 class View:
@@ -54,10 +65,20 @@ class View:
 
         They come from what applies to any of `products`, and from the documents with these ids if any are given.
         """
-        return rank(self._reading, query, self._allowed(products, documents), limit)
+        hits: dict[int, Hit] = {}
+        for match in self.rank(query, products, documents).matches:
+            piece = match.piece
+            hit = Hit(piece.document, piece.section, piece.block, piece.text, match.score, piece.row)
+            hits.setdefault(id(piece.section), hit)
+        return list(hits.values())[:limit]
 
-    def _allowed(self, products: Sequence[str], documents: Collection[str] | None) -> Mask:
-        allowed = self._reading.about([None, *products]) if products else self._reading.readable
-        if documents is None:
-            return allowed
-        return allowed & self._reading.index.pieces_in([d for d in map(self.document, documents) if d])
+    def rank(self, question: str, products: Sequence[str] = (), documents: Collection[str] | None = None) -> Ranking:
+        """The pieces behind `search`, with how each fits the question."""
+        reading = self._reading
+        query = understand(question, reading, products)
+        allowed = reading.about([None, *products]) if products else reading.readable
+        if documents is not None:
+            allowed = allowed & reading.index.pieces_in([d for d in map(self.document, documents) if d])
+        elif query.documents:
+            allowed = allowed & reading.index.pieces_in(query.documents)
+        return rank(reading, query, allowed)

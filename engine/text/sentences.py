@@ -7,7 +7,7 @@ _BREAK = re.compile(r"\s*\n\s*|(?<=[.!?])[\"')”]?\s+(?=[\"'(“]?[A-Z])")
 _NO_END = re.compile(r"(?:^\s*\d+|\b(?:e\.g|i\.e|approx|fig|no|vs|inc|mr|mrs|ms|dr|st|u\.s))\.$", re.IGNORECASE)
 
 
-def sentence_spans(text: str, longest: int = 1000) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str, longest: int = 700) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence. A line break ends one, and one past `longest` is cut at a space."""
     start = 0
     for match in _BREAK.finditer(text):

@@ -1,0 +1,163 @@
+"""Answers from running text: the right sentences, a rule with its exception, a step with its warning."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.answer.findings import Evidence
+from engine.documents.model import Block
+from engine.search.matching import answering_sentence, weight_in
+from engine.search.pieces import Piece
+from engine.search.query import Query
+from engine.search.terms import terms
+from engine.search.values import values_in
+from engine.search.wants import AMOUNT
+from engine.text.normalise import normalise
+from engine.text.sentences import sentence_spans
+
+_SHORT_BLOCK = 450
+_EXPLANATION = 900
+_LONGEST_QUOTE = 2000
+
+_EXCEPTS = r"however|except(?:ion|ions)?|unless|otherwise|(?:does|do) not apply|only (?:if|when|applies)|instead"
+QUALIFIES = re.compile(rf"\b(?:{_EXCEPTS}|halve|double|all values|applies|apply only)\b", re.IGNORECASE)
+_CARRIES_ON = re.compile(
+    rf"\W*(?:but|do not|don't|never|not|note|warning|caution|danger|important|if)\b|.*\b(?:{_EXCEPTS})\b", re.IGNORECASE
+)
+_LEANS_BACK = re.compile(rf"(?:this|these|that|those|it|they|then|but|if so|{_EXCEPTS})\b", re.IGNORECASE)
+_BOUND = r"(?:(?:up to|at (?:least|most)|(?:no |not )?(?:more|less|longer) than|within|every|about|above|below) )?"
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    block: Block
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.block.text[self.start : self.end]
+
+
+def prose_evidence(piece: Piece, query: Query) -> Evidence:
+    sentences = _run_of_text(piece)
+    own = [n for n, s in enumerate(sentences) if s.block is piece.block and piece.start < s.end and s.start < piece.end]
+    answering = answering_sentence(piece, query)
+    best = max(own, key=lambda n: (sentences[n].text == answering, weight_in(set(terms(sentences[n].text)), query.topics)))
+    if len(piece.block.text) <= _SHORT_BLOCK and not (piece.block.kind == "steps" and query.wants.kinds):
+        own = [number for number, sentence in enumerate(sentences) if sentence.block is piece.block]
+    first, last = (best, best) if piece.block.kind == "steps" and query.wants.kinds else (own[0], own[-1])
+    if not query.wants.kinds:
+        first, last = _explanation(sentences, first, last, piece, query)
+    first, last = _with_conditions(sentences, first, last)
+    quote = _joined([*_warnings_above(sentences, first), *sentences[first : last + 1]])
+    lead = _lead(answering, [sentences[number].text for number in own if number != best], query)
+    return Evidence(piece.document, piece.section, quote, lead if lead in normalise(quote) else "", piece.block.page)
+
+
+def clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit].rpartition(" ")[0] + " …"
+
+
+def _run_of_text(piece: Piece) -> list[_Sentence]:
+    """The sentences of the piece's block and of those around it, as far as the next tables."""
+    blocks: list[Block] = []
+    for block in piece.section.blocks:
+        if block.table is None:
+            blocks.append(block)
+        elif any(seen is piece.block for seen in blocks):
+            break
+        else:
+            blocks.clear()
+    return [_Sentence(block, *span) for block in blocks for span in sentence_spans(block.text)]
+
+
+def _explanation(sentences: Sequence[_Sentence], first: int, last: int, piece: Piece, query: Query) -> tuple[int, int]:
+    """When the heading is what was asked, the section is the answer, from its start if that is near."""
+    headed = weight_in(set(terms(piece.section.heading)), query.topics)
+    if not query.wants.steps and 2 * headed < weight_in(set(terms(piece.passage)), query.topics):
+        return first, last
+    if _length(sentences[: last + 1]) <= _EXPLANATION:
+        first = 0
+    while last + 1 < len(sentences) and _length(sentences[first : last + 2]) <= _EXPLANATION:
+        last += 1
+    return first, last
+
+
+def _with_conditions(sentences: Sequence[_Sentence], first: int, last: int) -> tuple[int, int]:
+    def fits(start: int, end: int) -> bool:
+        return start >= 0 and end < len(sentences) and _length(sentences[start : end + 1]) <= _LONGEST_QUOTE
+
+    while fits(first, last + 1) and _belongs_after(sentences[last], sentences[last + 1]):
+        last += 1
+    while fits(first - 1, last) and _belongs_before(sentences[first - 1], sentences[first]):
+        first -= 1
+    return first, last
+
+
+def _belongs_after(sentence: _Sentence, following: _Sentence) -> bool:
+    if following.block.kind == "warning" or sentence.text.endswith(":") or _share_an_item(sentence, following):
+        return True
+    if following.block is sentence.block and sentence.block.kind in ("list", "code"):
+        return len(sentence.block.text) <= _EXPLANATION or _CARRIES_ON.match(following.text) is not None
+    return _CARRIES_ON.match(following.text) is not None
+
+
+def _belongs_before(earlier: _Sentence, sentence: _Sentence) -> bool:
+    if earlier.block is not sentence.block:
+        return earlier.text.endswith(":")
+    return _share_an_item(earlier, sentence) or _LEANS_BACK.match(sentence.text) is not None
+
+
+def _share_an_item(sentence: _Sentence, following: _Sentence) -> bool:
+    if following.block is not sentence.block or sentence.block.kind not in ("list", "steps", "warning"):
+        return False
+    between = sentence.block.text[sentence.end : following.start]
+    return sentence.block.kind == "warning" or not between.endswith("\n")
+
+
+def _warnings_above(sentences: Sequence[_Sentence], first: int) -> list[_Sentence]:
+    """The warnings that stand just above the quoted block, or above its one line of introduction."""
+    above = [sentence for sentence in sentences[:first] if sentence.block is not sentences[first].block]
+    if above and above[-1].text.endswith(":") and above[-1].block.kind != "warning":
+        above = [sentence for sentence in above if sentence.block is not above[-1].block]
+    warnings: list[_Sentence] = []
+    while above and above[-1].block.kind == "warning" and _length(warnings) < _SHORT_BLOCK:
+        warnings.insert(0, above.pop())
+    return warnings
+
+
+def _length(sentences: Sequence[_Sentence]) -> int:
+    return sum(sentence.end - sentence.start + 1 for sentence in sentences)
+
+
+def _joined(sentences: Sequence[_Sentence]) -> str:
+    spans: dict[int, _Sentence] = {}
+    for sentence in sentences:
+        start = spans.get(id(sentence.block), sentence).start
+        spans[id(sentence.block)] = _Sentence(sentence.block, start, sentence.end)
+    return "\n".join(span.text for span in spans.values())
+
+
+def _lead(sentence: str, others: Sequence[str], query: Query) -> str:
+    """The value asked for, where the words leave no doubt which it is."""
+    weight = weight_in(set(terms(sentence)), query.topics)
+    rivals = [other for other in others if weight_in(set(terms(other)), query.topics) >= weight]
+    found = _asked_values(sentence, query)
+    if len(found) != 1 or any(_asked_values(rival, query) - found for rival in rivals):
+        return ""
+    value = re.escape(found.pop())
+    # With what makes it a limit, its other unit in brackets, and what a bare number counts.
+    stated = re.search(rf"{_BOUND}(?<![\w.]){value}(?: \(\d[^)]{{0,20}}\)|(?<=\d) [a-z]+s\b)?", normalise(sentence))
+    return stated[0] if stated else ""
+
+
+def _asked_values(sentence: str, query: Query) -> set[str]:
+    text = re.sub(r"(?<=\w) \(\d[^)]{0,20}\)", "", normalise(sentence))
+    given = {quantity.text.replace(" ", "").casefold() for quantity in query.quantities}
+    values = [value for value in values_in(text) if value.text.replace(" ", "").casefold() not in given]
+    found = {value.text for value in values if query.is_answered_by(value)}
+    # Any number answers "how many", so the sentence must hold most of what is asked.
+    asked = [topic for topic in query.topics if not topic.is_aside and not topic.is_filler]
+    held = [topic for topic in asked if topic.worth_in(set(terms(sentence)))]
+    return found if query.wants.kinds != {AMOUNT} or 2 * len(held) > len(asked) else set()

@@ -1,0 +1,89 @@
+"""Answers from a table: the value with its row, column and unit."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.answer.findings import Evidence
+from engine.answer.prose import QUALIFIES, clipped
+from engine.documents.model import Block, Table
+from engine.search.matching import fit, weight_in
+from engine.search.pieces import Piece
+from engine.search.query import Query
+from engine.search.terms import terms
+from engine.search.values import cell_value
+from engine.search.wants import AMOUNT
+
+_NEIGHBOURS = 60
+_LONGEST_LEAD = 120
+_LONGEST_NOTE = 400
+_LONGEST_ROW = 1500
+_FOOTNOTE_MARK = re.compile(r"[¹²³⁴⁵†‡*]")
+
+
+def alike_rows(piece: Piece, query: Query) -> list[Piece]:
+    """The row, and then those near it that the question fits just as well."""
+    assert piece.block.table and piece.row is not None
+    own = fit(piece, query)
+    near = range(max(piece.row - _NEIGHBOURS, 0), min(piece.row + _NEIGHBOURS, len(piece.block.table.rows)))
+    alike = [piece]
+    for row in (replace(piece, row=number) for number in near if number != piece.row):
+        present = set(terms(row.passage))
+        if all(topic.worth_in(present) for topic in own.held):
+            other = fit(row, query)
+            is_named_less = own.naming == 1 > other.naming
+            if other.cover >= own.cover and other.phrasing >= own.phrasing and other.has_value >= own.has_value:
+                alike += [] if is_named_less else [row]
+    return alike
+
+
+def row_evidence(rows: Sequence[Piece], query: Query) -> Evidence:
+    first = rows[0]
+    table = first.block.table
+    assert table and first.row is not None
+    before, after = _notes(first, query)
+    quote = "\n".join([*before, *(clipped(row.text, _LONGEST_ROW) for row in rows), *after])
+    lead = _lead(table, first.row, query) if len(rows) == 1 else ""
+    page = table.row_pages[first.row] if table.row_pages else first.block.page
+    return Evidence(first.document, first.section, quote, lead, page)
+
+
+def _lead(table: Table, row: int, query: Query) -> str:
+    """The one cell that is asked for, after its row's label. Empty if several may be."""
+    cells = table.rows[row]
+    columns = [column for column in range(1, len(cells)) if cells[column]]
+    if query.wants.kinds:
+        columns = [column for column in columns if query.is_answered_by(cell_value(table, row, column))]
+    # A cell that the question spells out only picks the row.
+    columns = [column for column in columns if not _is_given(cells[column], query)]
+    asked = [topic for topic in query.topics if not topic.is_aside and not topic.worth_in(set(terms(cells[0])))]
+    weights = {column: weight_in(set(terms(table.headers[column])), asked) for column in columns}
+    best = [column for column in columns if weights[column] == max(weights.values())]
+    if len(best) != 1 or not (weights[best[0]] or query.wants.kinds or len(cells) == 2):
+        return ""
+    header, value = table.headers[best[0]], cell_value(table, row, best[0])
+    is_plain = len(cells) == 2 and (value.kinds - {AMOUNT, "count"} or not value.kinds)
+    lead = f"{cells[0]}: {value.text}" if is_plain or not header else f"{cells[0]} · {header}: {value.text}"
+    return lead if len(lead) <= _LONGEST_LEAD and cells[0] else ""
+
+
+def _is_given(cell: str, query: Query) -> bool:
+    return all(any(term in topic.terms for topic in query.topics) for term in terms(cell)[:1] + terms(cell)[-1:])
+
+
+def _notes(piece: Piece, query: Query) -> tuple[list[str], list[str]]:
+    """The text just before and after the table, where it warns, qualifies the row, or bears on the question."""
+    blocks = piece.section.blocks
+    place = next(number for number, block in enumerate(blocks) if block is piece.block)
+    missing, marks = fit(piece, query).missing, set(_FOOTNOTE_MARK.findall(piece.text))
+
+    def matters(block: Block) -> bool:
+        if block.kind not in ("paragraph", "warning") or len(block.text) > _LONGEST_NOTE:
+            return False
+        if _FOOTNOTE_MARK.match(block.text):
+            return not marks.isdisjoint(block.text)
+        bears = weight_in(set(terms(block.text)), missing) > 0
+        return block.kind == "warning" or bears or QUALIFIES.search(block.text) is not None
+
+    before, after = blocks[max(place - 1, 0) : place], blocks[place + 1 : place + 2]
+    return [block.text for block in before if matters(block)], [block.text for block in after if matters(block)]

@@ -1,0 +1,35 @@
+"""Whether two passages say the same."""
+
+from engine.search.matching import answering_sentence, weight_in
+from engine.search.query import Query
+from engine.search.ranking import Match
+from engine.search.terms import terms
+from engine.search.values import row_values, values_in
+from engine.text.identifiers import identifier_key
+from engine.text.sentences import sentence_spans
+
+
+def gist(match: Match, query: Query) -> str:
+    """The row, or the sentence that fits the question best."""
+    text = match.piece.text
+    if match.piece.row is not None:
+        return text
+    sentences = [text[start:end] for start, end in sentence_spans(text)]
+    return answering_sentence(match.piece, query) or max(sentences, key=lambda s: weight_in(set(terms(s)), query.topics))
+
+
+def stated_values(match: Match, query: Query) -> frozenset[str]:
+    """The numbers and identifiers that answer, without the names of products."""
+    piece = match.piece
+    if piece.block.table and piece.row is not None:
+        values = row_values(piece.block.table, piece.row)
+    else:
+        values = values_in(gist(match, query))
+    asked = [value for value in values if (query.is_answered_by(value) if query.wants.kinds else value.kinds)]
+    return frozenset(identifier_key(value.text) for value in asked) - set(map(identifier_key, match.products))
+
+
+def likeness(first: str, second: str) -> float:
+    """The share of their words that two texts have in common, numbers apart."""
+    some, others = ({term for term in terms(text) if term.isalpha()} for text in (first, second))
+    return len(some & others) / max(len(some | others), 1)

@@ -1,0 +1,75 @@
+"""A close look at one piece: which of the question's topics it holds, and whether it has the value wanted."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from engine.search.pieces import Piece
+from engine.search.query import Query, Topic
+from engine.search.terms import terms
+from engine.search.values import row_values, spans_value, values_in
+from engine.text.sentences import sentence_spans
+
+
+@dataclass(frozen=True)
+class Fit:
+    held: tuple[Topic, ...]
+    missing: tuple[Topic, ...]
+    # The share of the topics that it holds, the rare ones counting for more.
+    cover: float
+    # The share of neighbouring topics that are neighbours in it too.
+    phrasing: float
+    has_value: bool
+    # For a table row, the share of its first cell that the question names.
+    naming: float
+
+
+def fit(piece: Piece, query: Query) -> Fit:
+    ordered = terms(piece.passage)
+    table, row = piece.block.table, piece.row
+    label = terms(table.rows[row][0]) if table and row is not None else []
+    if table and row is not None:
+        values = row_values(table, row)
+        # The row for "80 to 94 kg" holds the topic 88.
+        for quantity in query.quantities:
+            if any(spans_value(value, quantity) for value in values):
+                ordered += terms(quantity.text)
+    else:
+        values = values_in(answering_sentence(piece, query)) if query.wants.kinds or query.wants.choice else []
+    present, neighbours = set(ordered), set(pairwise(ordered))
+    needed = [topic for topic in query.topics if not topic.is_optional]
+    pairs = [_are_neighbours(first, second, neighbours) for first, second in pairwise(needed)]
+    return Fit(
+        held=tuple(topic for topic in query.topics if topic.worth_in(present)),
+        missing=tuple(topic for topic in needed if not topic.worth_in(present)),
+        cover=weight_in(present, needed) / (math.fsum(topic.rarity for topic in needed) or 1),
+        phrasing=sum(pairs) / max(len(pairs), 1),
+        has_value=any(query.is_answered_by(value) for value in values),
+        naming=sum(any(term in topic.terms for topic in query.topics) for term in label) / max(len(label), 1),
+    )
+
+
+def answering_sentence(piece: Piece, query: Query) -> str:
+    """The sentence that gives a value of the kind wanted for something that the question names. Empty if none does."""
+    text, things, headed = piece.text, query.things, set(terms(" ".join(piece.headings)))
+    best, most, earlier, previous_end = "", -1.0, set[str](), 0
+    for start, end in sentence_spans(text):
+        own = set(terms(text[start:end]))
+        # A sentence may lean on the one before it, but an item of a list stands alone.
+        if piece.block.kind in ("list", "steps") and "\n" in text[previous_end:start]:
+            earlier = set()
+        is_about_it = not things or weight_in(own | earlier | headed, things) > 0
+        if is_about_it and any(map(query.is_answered_by, values_in(text[start:end]))):
+            if (weight := weight_in(own, query.topics)) > most:
+                best, most = text[start:end], weight
+        earlier, previous_end = own, end
+    return best
+
+
+def weight_in(present: set[str], topics: Iterable[Topic]) -> float:
+    return math.fsum(topic.rarity * topic.worth_in(present) for topic in topics)
+
+
+def _are_neighbours(first: Topic, second: Topic, neighbours: set[tuple[str, str]]) -> bool:
+    return any((a, b) in neighbours or (b, a) in neighbours for a in first.terms for b in second.terms)

@@ -1,0 +1,41 @@
+"""Mends a mistyped or clipped word from the words of the reader's own documents."""
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from engine.search.english import FILLER, STOP_WORDS
+from engine.search.reading import Reading
+from engine.search.terms import stem
+
+_SHORTEST = 4
+_LONG = 8
+_ASKING = sorted(STOP_WORDS | FILLER)
+
+
+def look_alikes(word: str, reading: Reading) -> list[str]:
+    """For a word that no readable document has, theirs that are a letter or an ending away: hangar for hanger."""
+    if len(word) <= _SHORTEST + 1 or not word.isalpha() or reading.keywords.frequency(stem(word)):
+        return []
+    known = reading.words_opening(word[0])
+    slips = [other for other, _, _ in process.extract(word, known, scorer=OSA.distance, score_cutoff=1, limit=None)]
+    shorter = [word[:-cut] for cut in (1, 2, 3) if len(word) - cut > _SHORTEST]
+    return sorted({*slips, *(other for other in shorter if reading.keywords.frequency(other))})
+
+
+def mended(word: str, reading: Reading) -> str:
+    """The word itself, unless no readable document has it, it is no common word, and one of theirs is very near."""
+    if len(word) < _SHORTEST or not word.isalpha() or word in STOP_WORDS or word in FILLER:
+        return word
+    encoders = reading.index.encoders
+    if reading.keywords.frequency(stem(word)) or (encoders and encoders.is_english(word)):
+        return word
+    known = [*reading.words_opening(word[0]), *(other for other in _ASKING if other[0] == word[0])]
+    slips = process.extract(word, known, scorer=OSA.distance, score_cutoff=1 + (len(word) >= _LONG), limit=None)
+    # A short word with another letter is more often another word than a slip.
+    near = [
+        (distance, other)
+        for other, distance, _ in slips
+        if len(word) > _SHORTEST + 1 or len(other) > len(word) or sorted(other) == sorted(word)
+    ]
+    near += [(1.5, other) for other in known if other.startswith(word)]
+    return min(near, key=lambda pair: (pair[0], -reading.word_frequency(pair[1]), pair[1]), default=(0, word))[1]

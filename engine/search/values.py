@@ -1,0 +1,68 @@
+"""The values that a sentence or a table row holds, by kind."""
+
+import operator
+import re
+from dataclasses import dataclass
+
+from engine.documents.model import Table
+from engine.search.wants import AMOUNT, IDENTIFIER, measure_of
+from engine.text.identifiers import identifiers
+from engine.text.normalise import fold, normalise
+from engine.text.quantities import Quantity, quantities, units
+
+_BARE_NUMBER = re.compile(r"[-+±<>≤≥~]? ?\d[\d.,/ x-]*")
+_RECURS = re.compile(
+    r"\b(?:daily|weekly|monthly|yearly|annually|overnight|(?:once|twice|\w+ times) (?:a|per) \w+"
+    r"|(?:every|(?:before|after) each) (?:\d[\d,]* )?[a-z]+"
+    r"|(?:a few|several|an?) (?:minute|hour|day|week|month|year)s?)\b",
+    re.IGNORECASE,
+)
+_OPEN = (
+    (re.compile(r"up to|or (?:less|under|below)|and (?:under|below)|≤|<="), operator.le),
+    (re.compile(r"(?:and|or) (?:over|above|more|up)|at least|≥|>=|\+"), operator.ge),
+    (re.compile(r"under|below|less than|<"), operator.lt),
+    (re.compile(r"over|above|more than|>"), operator.gt),
+)
+
+
+@dataclass(frozen=True)
+class Value:
+    text: str
+    kinds: frozenset[str]
+
+
+def values_in(text: str) -> list[Value]:
+    text = normalise(text)
+    found = [Value(quantity.text, frozenset([quantity.kind, AMOUNT])) for quantity in quantities(text)]
+    found += [Value(name, frozenset([IDENTIFIER])) for name in identifiers(text)]
+    if not any(value.kinds & {"time", "length"} for value in found):
+        found += [Value(words, frozenset(["time"])) for words in _RECURS.findall(text)]
+    return found
+
+
+def cell_value(table: Table, row: int, column: int) -> Value:
+    """The cell. A bare number takes its unit and kind from its header, or else from its row's label."""
+    cell = table.rows[row][column]
+    kinds = {kind for value in values_in(cell) for kind in value.kinds}
+    if _BARE_NUMBER.fullmatch(normalise(cell)):
+        for name in (normalise(table.headers[column]), normalise(table.rows[row][0])):
+            if named := [unit for unit in units(name) if len(unit.text) > 1 or not unit.text.isalpha() or "(" in name]:
+                unit = named[-1]
+                return Value(f"{cell} {unit.text}", frozenset([*kinds, unit.kind]))
+            kinds |= measure_of(fold(name.replace("_", " ")))
+    return Value(cell, frozenset(kinds))
+
+
+def row_values(table: Table, row: int) -> list[Value]:
+    return [cell_value(table, row, column) for column, cell in enumerate(table.rows[row]) if cell]
+
+
+def spans_value(value: Value, quantity: Quantity) -> bool:
+    """Whether a range, such as "80 to 94 kg" or "under 65 kg", takes in the quantity, given in the same unit."""
+    text, asked = fold(value.text), re.fullmatch(r"(\d+(?:\.\d+)?)[ -]?(\D+)", fold(quantity.text))
+    if asked is None or asked[2].rstrip("s") not in text:
+        return False
+    number, bounds = float(asked[1]), [float(bound) for bound in re.findall(r"\d+(?:\.\d+)?", text)]
+    if len(bounds) == 2 and re.search(r"\d[^\d(]*(?:-|\bto\b|\band\b) ?\d", text):
+        return bounds[0] <= number <= bounds[1]
+    return len(bounds) == 1 and next((holds(number, bounds[0]) for words, holds in _OPEN if words.search(text)), False)
