@@ -43,7 +43,9 @@ def prose_evidence(piece: Piece, query: Query) -> Evidence:
     sentences = _run_of_text(piece)
     own = [n for n, s in enumerate(sentences) if s.block is piece.block and piece.start < s.end and s.start < piece.end]
     answering = answering_sentence(piece, query)
-    best = max(own, key=lambda n: (sentences[n].text == answering, weight_in(set(terms(sentences[n].text)), query.topics)))
+    best = max(
+        own, key=lambda n: (sentences[n].text == answering, weight_in(set(terms(sentences[n].text)), query.topics))
+    )
     if len(piece.block.text) <= _SHORT_BLOCK and not (piece.block.kind == "steps" and query.wants.kinds):
         own = [number for number, sentence in enumerate(sentences) if sentence.block is piece.block]
     first, last = (best, best) if piece.block.kind == "steps" and query.wants.kinds else (own[0], own[-1])

@@ -60,9 +60,9 @@ def answering_sentence(piece: Piece, query: Query) -> str:
         if piece.block.kind in ("list", "steps") and "\n" in text[previous_end:start]:
             earlier = set()
         is_about_it = not things or weight_in(own | earlier | headed, things) > 0
-        if is_about_it and any(map(query.is_answered_by, values_in(text[start:end]))):
-            if (weight := weight_in(own, query.topics)) > most:
-                best, most = text[start:end], weight
+        weight = weight_in(own, query.topics)
+        if is_about_it and weight > most and any(map(query.is_answered_by, values_in(text[start:end]))):
+            best, most = text[start:end], weight
         earlier, previous_end = own, end
     return best
 

@@ -32,7 +32,7 @@ def mended(word: str, reading: Reading) -> str:
     known = [*reading.words_opening(word[0]), *(other for other in _ASKING if other[0] == word[0])]
     slips = process.extract(word, known, scorer=OSA.distance, score_cutoff=1 + (len(word) >= _LONG), limit=None)
     # A short word with another letter is more often another word than a slip.
-    near = [
+    near: list[tuple[float, str]] = [
         (distance, other)
         for other, distance, _ in slips
         if len(word) > _SHORTEST + 1 or len(other) > len(word) or sorted(other) == sorted(word)

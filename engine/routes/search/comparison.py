@@ -15,7 +15,9 @@ def gist(match: Match, query: Query) -> str:
     if match.piece.row is not None:
         return text
     sentences = [text[start:end] for start, end in sentence_spans(text)]
-    return answering_sentence(match.piece, query) or max(sentences, key=lambda s: weight_in(set(terms(s)), query.topics))
+    return answering_sentence(match.piece, query) or max(
+        sentences, key=lambda s: weight_in(set(terms(s)), query.topics)
+    )
 
 
 def stated_values(match: Match, query: Query) -> frozenset[str]:
