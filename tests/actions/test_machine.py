@@ -24,7 +24,7 @@ async def test_up_to_the_limit_it_runs_on_confirmation(counter):
     assert [row[2:8] for row in await rows(counter, ledger_rows)] == [["done", "refund_order", "4412", 1, 89, "tech"]]
 
 
-@pytest.mark.parametrize("request_", [LARGE, "refund order 9999", "order 20 PD-21"])
+@pytest.mark.parametrize("request_", [LARGE, "refund order 9999", "order 90 PD-21"])
 async def test_above_the_limit_or_with_no_amount_it_waits_for_another_supervisor(counter, request_):
     action_id = await counter.confirmed(request_, "boss")
     assert (await counter.tick(action_id)).state == "waiting"

@@ -16,11 +16,12 @@ _COURTESY = (
     r"(?P<asks>(?:can|could|would|will) (?:you|u)|i(?:'d| would) like (?:you )?to|(?:i |we )?(?:need|want) (?:you )?to"
     r"|go ahead and|let'?s)?\W*(?:(?:please|pls|just)\W+)*"
 )
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _OBJECT = re.compile(
-    r"(?:an?|the|another|some|me|us|it|this|that|those|them|new|replacement|for|one)\b|[#\w./-]*\d", re.I
+    rf"(?:an?|the|another|some|me|us|it|this|that|those|them|new|replacement|for|{'|'.join(_COUNTS)})\b|[#\w./-]*\d",
+    re.IGNORECASE,
 )
 _ASKS_ABOUT = re.compile(r"\b(?:what|where|when|why|how|which|who|status|has|did|is|was)\b", re.IGNORECASE)
-_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _QUANTITY = re.compile(
     r"(?:^(?:(?:me|us|another) )*|\b(?:qty|quantity):? ?|(?<!\S)x ?)"
     rf"(?P<count>\d+|{'|'.join(_COUNTS)})(?: ?x)?(?![\w./-])",
