@@ -16,7 +16,7 @@ _PATTERNS = [(hazard, re.compile(rf"\b(?:{'|'.join(forms)})\b")) for hazard, for
 _SUPPOSED = re.compile(
     r"\b(?:if|unless|whether|in case|in the event|suppose|supposing|imagine|lets say|hypothetically|whenever|"
     r"when(?! (?:i|we|he|she|they) (?:\w+ed|put|took|was|were|went|got|hit|cut|came|ran|lit)\b)|"
-    r"prevent\w*|avoid\w*|(?:risks?|chances?|signs?|reports?|cases?|history) of|without|why would|about|"
+    r"prevent\w*|avoid\w*|(?:risks?|chances?|signs?|reports?|cases?|history) of|without|why would|about|whose|"
     r"(?:procedure|policy|protocol|steps|rules?|form|training|first aid) (?:for|on)|"
     r"(?:how (?:do|would|can|should) (?:i|you|we)|how to) (?:tell|know|check|test|detect|report|log|handle|treat)|"
     r"(?:what|which) (?:causes|makes)|(?:manual|bulletin|label|page|section|notice) (?:says|mentions|warns))\b"

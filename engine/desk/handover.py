@@ -11,14 +11,14 @@ _OPENERS = (
 )
 _WANT = (
     r"(?:(?:i |we |id |im )?(?:really |just |would |still )*(?:need|want|wanna|like|rather|prefer|have|gotta)(?: to)?|"
-    r"(?:can|could|may) (?:i|we)(?: please| just)?|let me|how (?:do|can) i)"
+    r"(?:can|could|may) (?:i|we)(?: please| just)?|let me|any chance (?:i|we) (?:can|could)|how (?:do|can) i)"
 )
 _ROLE = r"(?:person|human(?: being)?|supervisors?|manager|boss|foreman|team lead|agent|operator|expert|senior tech)"
 _SOMEONE = (
-    rf"(?:(?:(?:an?|the|my|our|some|one of the) )?(?:(?:real|actual|live|human|shift|duty) )*{_ROLE}|"
+    rf"(?:(?:(?:an?|the|my|our|your|some|one of the) )?(?:(?:real|actual|live|human|shift|duty) )*{_ROLE}|"
     r"(?:someone|somebody|anyone)(?: (?:real|human|else|senior|in charge|who knows))?)"
 )
-_THIS = r"(?:me|us|this|it|that|(?:this|my|the) (?:question|one|issue))"
+_THIS = r"(?:me|us|this|it|that|(?:this|my|the) (?:question|one|issue|answer))"
 _REQUESTS = (
     rf"(?:{_WANT} )?(?:talk|speak|chat) (?:to|with) {_SOMEONE}",
     rf"(?:{_WANT} )?(?:get|find|fetch|give|gimme|call|page|ping|ask|tell|bring|grab|notify|alert|contact|reach|loop)"
@@ -29,13 +29,14 @@ _REQUESTS = (
     rf"(?:{_WANT} )?escalate(?: {_THIS})?",
     rf"(?:is there|is|are there any|any) {_SOMEONE}(?= (?:there|here|around|available|(?:i|we) can)|$)"
     r"(?: (?:i|we) can (?:talk to|speak to|speak with|ask))?",
-    rf"(?:can|could) (?!some|any){_SOMEONE}(?= help| look| take| check| answer)",
+    rf"let {_SOMEONE} know|put {_SOMEONE} on",
+    rf"(?:can|could) (?!(?:some|any)\w+ (?!else|human)){_SOMEONE}(?= help| look| take| check| answer)",
     r"(?:an? )?(?:(?:real|actual|live) )*(?:person|human|supervisor|manager|agent)(?: help| needed)?",
 )
 _CLOSERS = (
     r"(?: (?:please|pls|plz|now|right now|asap|here|there|around|available|instead|thanks|already|then|for me|"
-    r"involved|not a bot|(?:on|about|for|with) (?:this|it|that)(?: one)?|"
-    r"(?:to )?(?:help(?: me)?(?: out)?|(?:take a )?look(?: at (?:this|it))?|(?:check|answer|take) (?:this|it)|call me)))*"
+    rf"involved|not a bot|(?:on|about|for|with) {_THIS}|"
+    rf"(?:to )?(?:help(?: me)?(?: out)?|(?:take a )?look(?: at {_THIS})?|(?:check|answer|take|call) {_THIS})))*"
 )
 _BARE = re.compile(rf"{_OPENERS}(?:{'|'.join(_REQUESTS)}){_CLOSERS}")
 _CONDITION = re.compile(r"(?:if|when|unless|in case) (?!(?:you|u|possible)\b)")

@@ -7,6 +7,11 @@ Hazard = Literal["fire", "smoke", "gas", "shock", "injury", "other"]
 _ADVERBS = r"(?:(?:\w+ly|just|now|still|already|also|all|kind of|kinda|sort of|very|so|been) ){0,3}"
 _IS = rf"(?:is|are|am|im|theyre|\w+s|keep|have) {_ADVERBS}"
 _BEGAN = rf"(?:started|starting|began|begun|beginning) {_ADVERBS}(?:to )?"
+_AUXILIARIES = r"(?:(?:is|are|has|have|just|still|now|keeps?|started|starting|began|to|\w+ly) ){0,4}"
+_SPREADS = (
+    r"(?:com(?:e|ing)|came|pour(?:ing)?|billowing|rising|shooting|flying|filling|spreading|everywhere|all over|"
+    r"broken? out)"
+)
 _KINDS = r"strong|bad|big|huge|small|little|faint|thick|heavy|black|white|gr[ae]y"
 _SOME = rf"(?:(?:an?|some|the|lots?|loads|bit|of|\w+ly|{_KINDS}) ){{0,5}}"
 _THERE_IS = rf"(?:theres|there is|there are|(?:i|we) have|got|getting|see|seeing|found|started) {_SOME}"
@@ -15,7 +20,7 @@ _PERSON = (
     r"mechanic|apprentice|operator|guy|man|woman|kid|child|boss|partner|helper|person|installer)s?)"
 )
 _LIMB = (
-    rf"(?:my|his|her|their|{_PERSON}s) (?:\w+ )?"
+    rf"(?:my|his|her|their|{_PERSON}s|(?<!the )(?<!its )\w+s(?= (?:hand|finger|thumb))) (?:\w+ )?"
     r"(?:hands?|finger(?:tip)?s?|thumbs?|arms?|wrists?|legs?|foot|feet|ankles?|toes?|eyes?|face|head|hair|skin|neck)"
 )
 _GAS = r"(?:gas|propane|lpg|butane|ammonia|chlorine|acetylene|hydrogen|carbon monoxide)"
@@ -25,7 +30,7 @@ _NOT_A_THING = (
     r"hazard|warning|valve|line|pipe|meter|tank|cap\b|filter|pump|pressure|procedure|polic|code|check|area|break|door|"
     r"drill|rule|train|report|kit|part|repair|plug|gr[ae]y|colou?r|blanket|suppress|inspect|marshal|cert|damper))"
 )
-_ALARM = r"(?:alarm|detector)s? (?:is |are |just |has |have )*(?:going off|went off|gone off|sounding|ringing|blaring)"
+_ALARM = rf"(?:alarm|detector)s? {_AUXILIARIES}(?:going off|went off|gone off|sounding|ringing|blaring|screaming)"
 # Some parts spark and burn by design.
 _BY_DESIGN = r"(?<!plug )(?<!igniter )(?<!ignitor )(?<!electrode )(?<!pilot )(?<!burner )(?<!flame )(?<!light )"
 _HOT = r"(?:hot(?! (?:water|air|side|gas))|heating up)"
@@ -34,10 +39,12 @@ _SWELLING = r"(?:hissing|venting|swelling|puffing up|bulging)"
 _FIRE = (
     rf"(?:on fire|in flames|ablaze|(?:caught|catching) (?:on )?fire|(?:burst|went up) in(?:to)? flames?){_NOT_A_THING}",
     rf"{_THERE_IS}(?:\w+ )?(?:fire|flames(?! (?:on|at) the (?:\w+ )?burner)){_NOT_A_THING}",
-    r"(?:flames|fire|sparks) (?:is |are |has |just )*(?:coming|shooting|flying|spreading|everywhere|broken? out)",
-    r"^(?:help )?(?:\w+ )?fire (?:in|at) (?:the|our|my|bay|room)|^(?:help |fire )*fire(?: help)?$",
+    rf"(?:flames|fires?|sparks) {_AUXILIARIES}{_SPREADS}",
+    r"^(?:help )?(?:\w+ )?fire (?:in|at|inside|under|behind) (?:the|our|my|bay|room)",
+    r"^(?:help |fire )*(?:fire|flames)(?: help)?$",
     rf"{_BY_DESIGN}(?:{_IS}|{_BEGAN})(?:sparking|arcing|(?:throwing|shooting|spitting) (?:sparks|flames))",
-    rf"{_BY_DESIGN}(?:{_IS}|{_BEGAN})(?:burning(?= and| now| right now|$)|(?:going )?in(?:to)? thermal runaway)",
+    rf"{_BY_DESIGN}(?:{_IS}|{_BEGAN})(?:burning|melting)(?= (?:and|now|right now|in|inside|behind|under|up)\b|$)",
+    r"(?:in|into) thermal runaway|just (?:arced|flashed over)|(?:an|got|had) arc flash(?! (?:label|suit|rating|ppe))",
     r"just ignited|(?:exploded|blew up|blown up)(?! (?:view|diagram|drawing|parts?|the|a|my|to)\b)",
     rf"(?:fire|smoke) {_ALARM}",
 )
@@ -45,13 +52,14 @@ _SMOKE = (
     r"(?<!^)(?<!\bthe )(?<!\ba )(?<!\bfor )(?<!\bof )(?<!\babout )(?<!\bon )(?:smoking|smokin|smou?ldering)"
     rf"{_NOT_A_THING}(?! (?:a (?:cig|pipe)|cig|weed|allowed|permitted|gun|hot deal|outside|meat))",
     rf"^smoking (?:right )?now|{_BEGAN}smoke",
-    r"(?:smoke|fumes) (?:is |are |just |still |started |keeps )*"
-    r"(?:coming|pouring|billowing|rising|filling|everywhere|all over)",
+    rf"(?:smokes?|fumes) {_AUXILIARIES}{_SPREADS}",
     rf"^(?:help )?{_SOME}smoke (?:from|out of|in the)|^(?:help )?smoke(?: help)?$",
-    rf"(?:{_THERE_IS}|(?:smell|smelling|full of|fill(?:ing|ed) (?:up )?with|(?:giving|putting|pouring) \w+) {_SOME})"
+    rf"(?:{_THERE_IS}|(?:smell|smelling|full of|fill(?:ing|ed) (?:up )?with|(?:giving|putting|pouring) \w+|making) "
+    rf"{_SOME})"
     rf"(?:smoke|fumes){_NOT_A_THING}",
     r"(?:smell|smells|smelling) (?:like |of )?(?:somethings? |its |is |electrical )*burning",
-    rf"{_SWELLING}\b.{{0,40}}\b{_HOT}|{_HOT}\b.{{0,40}}\b{_SWELLING}",
+    rf"{_SWELLING}\b.{{0,40}}\b{_HOT}|{_HOT}\b.{{0,40}}\b{_SWELLING}|{_SWELLING} and {_SWELLING}",
+    rf"(?:batter(?:y|ies)|cells?|packs?|capacitors?) {_AUXILIARIES}(?:hissing|venting|popping|crackling)",
 )
 _GAS_LEAK = (
     rf"(?:smell|smells|smelling|reeks?|stinks?) (?:of |like )?{_SOME}(?:natural |raw )?(?:{_GAS}|rotten eggs?)",
@@ -71,7 +79,7 @@ _SHOCK = (
     r"(?:bad |big |small |little )?(?:shock|jolt|zap)"
     r"(?= (?:from|off|when|while|and|just|now|through|touching)\b|$)(?! from \w+ (?:supplier|warehouse|dealer)))",
     r"(?:shocked|zapped) (?:me|him|her|us|myself|himself|herself|someone|a customer)",
-    r"electrocuted",
+    r"electrocuted|after (?:a|the|that) (?:electric )?shock(?= from| off|$)|(?:shocking|zapping) (?:me|him|her|people)",
 )
 _INJURY = (
     rf"(?:{_PERSON}|is|are|got|been) {_ADVERBS}(?:injured|hurt(?! (?:the|it|anything)\b)|unconscious)",
@@ -80,8 +88,14 @@ _INJURY = (
     r"having a (?:seizure|heart attack)|fell (?:off|from) (?:a|the) (?:ladder|roof|lift|scaffold\w*))",
     rf"(?:{_PERSON}|{_LIMB}) (?:is |am |are )?{_ADVERBS}bleeding"
     r"(?= (?:\w+ly|bad|a lot|everywhere|and|now|from (?:his|her|my))\b|$)",
-    r"(?:fainted|knocked (?:out cold|unconscious)|cant breathe|blood everywhere|stop the bleeding)",
-    r"(?:cut|sliced|burn(?:ed|t)|scalded|crushed|broke|smashed|severed|gashed|injured|hurt) "
+    r"(?:fainted|knocked (?:out cold|unconscious)|cant breathe|blood everywhere|(?:cant|wont) stop (?:the )?bleeding)",
+    rf"(?:{_PERSON} (?:\w+ ){{0,5}}and (?:is |hes |shes |im )?|(?:hes|shes) )"
+    r"(?:bleeding$|(?:not|isnt) (?:responding|moving))",
+    rf"{_PERSON} (?:just )?(?:got|was|been) (?:hit|struck|run over|crushed) by|(?:man|person|worker) down",
+    rf"{_PERSON} (?:\w+ ){{0,2}}(?:dizzy|lightheaded|light headed)|losing (?:\w+ ){{0,3}}blood|having chest pains?",
+    rf"(?:(?:fell|dropped|landed) (?:\w+ ){{0,2}}on|(?:ran|rolled|drove) over|(?:went|shot) (?:through|into)) "
+    rf"{_LIMB}",
+    r"(?:cut|sliced|burn(?:ed|t)|scalded|crushed|broke|smashed|severed|gashed|hit(?= \w+ head)|injured|hurt) "
     rf"(?:off |open )?(?:{_LIMB}|myself|himself|herself)",
     rf"{_LIMB} (?:is |are |got |just |has been )*(?:caught|stuck|trapped|crushed|pinned|cut|burn(?:ed|t|ing)|broken)",
     r"(?:acid|chemicals?|fluid|solvent|electrolyte|refrigerant|coolant|metal|splashed|sprayed) (?:\w+ )?in(?:to)? "
