@@ -10,7 +10,8 @@ _OPENERS = (
     r"(?:thats|this is|youre) (?:wrong|useless|no help|not helping|not it)) )*"
 )
 _WANT = (
-    r"(?:(?:i |we |id |im )?(?:really |just |would |still )*(?:need|want|wanna|like|rather|prefer|have|gotta)(?: to)?|"
+    r"(?:(?:i |we |id |im )?(?:really |just |would |still ){0,3}"
+    r"(?:need|want|wanna|like|rather|prefer|have|gotta)(?: to)?|"
     r"(?:can|could|may) (?:i|we)(?: please| just)?|let me|any chance (?:i|we) (?:can|could)|how (?:do|can) i)"
 )
 _ROLE = r"(?:person|human(?: being)?|supervisors?|manager|boss|foreman|team lead|agent|operator|expert|senior tech)"
