@@ -1,7 +1,7 @@
 """Readings and corpus.toml together give documents, with their ids, access and products."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -67,7 +67,22 @@ def assemble(readings: Mapping[str, Reading], corpus: Corpus, withdrawals: Mappi
                 url=metadata.url or None,
             )
         )
-    return Assembly(tuple(documents), tuple(catalogue.products), tuple(warnings))
+    return Assembly(tuple(_placed(documents, readings)), tuple(catalogue.products), tuple(warnings))
+
+
+def _placed(documents: list[Document], readings: Mapping[str, Reading]) -> Iterator[Document]:
+    """A partial file goes under the heading that it is shown under, where pages with its own access agree on one."""
+    headings: defaultdict[tuple[str, Access], set[str]] = defaultdict(set)
+    for host in documents:
+        for file, heading in readings[host.file].includes.items():
+            headings[file, host.access].add(heading)
+    for document in documents:
+        above = tuple(headings[document.file, document.access])
+        if len(above) == 1 and above[0]:
+            own = readings[document.file].sections
+            sections = tuple(s.model_copy(update={"path": tuple(dict.fromkeys(above + s.path))}) for s in own)
+            document = document.model_copy(update={"sections": sections})
+        yield document
 
 
 def _metadata(file: str, reading: Reading, corpus: Corpus, withdrawals: Mapping[str, tuple[str, ...]]) -> Metadata:

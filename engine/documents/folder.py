@@ -8,11 +8,12 @@ from engine.documents.corpus import is_corpus_file
 from engine.documents.reading import Reading, ending, read_file, reading_key, size_limit, too_large
 from engine.errors import SetupError
 
-_NOT_DOCUMENTS = {"skills", "recalls.toml"}
+_NOT_DOCUMENTS = {"skills", "recalls.toml", "shoptalk.toml"}
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "node_modules"}
 # A notice may hide in one of these, so each counts as a file that could not be read.
 _OTHER_DOCUMENTS = {
     *(".doc", ".docm", ".dot", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp", ".numbers", ".xps", ".epub"),
+    *(".xls", ".xlsb", ".ods"),
     *(".eml", ".msg", ".mht", ".mhtml", ".rst", ".adoc", ".tif", ".tiff", ".zip", ".7z", ".rar", ".gdoc", ".gsheet"),
 }
 

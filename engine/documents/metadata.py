@@ -63,6 +63,7 @@ class FrontMatter(BaseModel):
 _OPENING = re.compile(r"\s*-{3,}[ \t]*\n")
 _CLOSING = re.compile(r"^[ \t]*(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*[\"']?[\w-]+[\"']?[ \t]*:", re.MULTILINE)
+_TOP_KEY = re.compile(r"^[\"']?(\w+)[\"']?[ \t]*:", re.MULTILINE)
 _ACCESS_LINE = re.compile(r"^[ \t]*access[ \t]*[:=]", re.MULTILINE | re.IGNORECASE)
 _MISPLACED = re.compile(r"^(?:-{3,}|\+{3}|[—–]+)[ \t]*\n(?:.+\n){0,30}?access[ \t]*[:=]", re.MULTILINE)
 _ENTRY = re.compile(r"^(?:id|supersedes)[ \t]*:.*(?:\n[ \t]*- .*)*", re.MULTILINE | re.IGNORECASE)
@@ -96,7 +97,7 @@ def _read(source: str) -> FrontMatter:
     loaded = yaml.load(source, yaml.BaseLoader)
     if not isinstance(loaded, dict):
         raise ValueError("it is not a list of `key: value` lines")
-    counts = Counter(key.value.casefold() for key, _ in yaml.compose(source, yaml.BaseLoader).value)
+    counts = Counter(key.casefold() for key in _TOP_KEY.findall(source))
     if repeated := [key for key in Metadata.model_fields if counts[key] > 1]:
         raise ValueError(f"`{repeated[0]}` is given twice")
     values = {key.casefold(): value for key, value in loaded.items()}

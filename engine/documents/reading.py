@@ -9,29 +9,34 @@ from urllib.parse import unquote, urlsplit
 from engine.documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, MEGABYTE, Unreadable
 from engine.documents.metadata import FrontMatter
 from engine.documents.model import Link, Record, Section
+from engine.documents.readers.decode import decode
 from engine.documents.readers.docx import read_docx
 from engine.documents.readers.html import read_html
-from engine.documents.readers.markdown import read_markdown
-from engine.documents.readers.parts import Content, Heading, Part, sections_of
+from engine.documents.readers.markdown import read_markdown, read_mdx
+from engine.documents.readers.parts import Content, Heading, Include, Part, sections_of
 from engine.documents.readers.pdf.reader import read_pdf
-from engine.documents.readers.sheets import read_delimited, read_workbook
+from engine.documents.readers.sheets.delimited import read_delimited
+from engine.documents.readers.sheets.workbook import read_workbook
+from engine.documents.readers.text import read_text
 
 # Raise it with any change to what a reader yields, so that stored readings are made again.
-READER_VERSION = 1
+READER_VERSION = 2
 
 _READERS: dict[str, tuple[Callable[[bytes], Content], int]] = {
     ".md": (read_markdown, MAX_MARKUP_BYTES),
     ".markdown": (read_markdown, MAX_MARKUP_BYTES),
-    ".mdx": (read_markdown, MAX_MARKUP_BYTES),
-    ".txt": (read_markdown, MAX_MARKUP_BYTES),
+    ".mdx": (read_mdx, MAX_MARKUP_BYTES),
+    ".txt": (read_text, MAX_MARKUP_BYTES),
     ".html": (read_html, MAX_MARKUP_BYTES),
     ".htm": (read_html, MAX_MARKUP_BYTES),
     ".pdf": (read_pdf, MAX_FILE_BYTES),
     ".docx": (read_docx, MAX_FILE_BYTES),
     ".xlsx": (read_workbook, MAX_FILE_BYTES),
+    ".xlsm": (read_workbook, MAX_FILE_BYTES),
     ".csv": (read_delimited, MAX_FILE_BYTES),
     ".tsv": (read_delimited, MAX_FILE_BYTES),
 }
+_BINARY = (read_pdf, read_docx, read_workbook)
 
 
 class Reading(Record):
@@ -41,6 +46,8 @@ class Reading(Record):
     front_matter: FrontMatter = FrontMatter()
     sections: tuple[Section, ...] = ()
     warnings: tuple[str, ...] = ()
+    # Each file that it shows within itself, with the heading above that place.
+    includes: dict[str, str] = {}
     incomplete: bool = False
     fault: str = ""
 
@@ -67,11 +74,16 @@ def reading_key(file: str, data: bytes) -> str:
 def read_file(file: str, data: bytes) -> Reading:
     """Never raises: one bad file must not stop the rest."""
     try:
-        content = _READERS[ending(file)][0](data)
+        reader = _READERS[ending(file)][0]
+        if reader not in _BINARY and "\0" in decode(data[:4096]):
+            raise Unreadable("it is not text; save it as UTF-8")
+        content = reader(data)
+        headings = (part.text for part in content.parts if isinstance(part, Heading) and content.title_in_headings)
         return Reading(
-            title=content.title or next((part.text for part in content.parts if isinstance(part, Heading)), ""),
+            title=content.title or next(headings, ""),
+            includes=_includes(content.parts, file),
             front_matter=content.front_matter,
-            sections=sections_of(_resolved(part, file) for part in content.parts),
+            sections=sections_of([_resolved(part, file) for part in content.parts]),
             warnings=(*content.front_matter.warnings, *content.warnings),
             incomplete=content.incomplete,
         )
@@ -81,11 +93,24 @@ def read_file(file: str, data: bytes) -> Reading:
         return Reading(fault=f"it is damaged, or no {ending(file)} file ({type(error).__name__}); save it again")
 
 
+def _includes(parts: list[Part], file: str) -> dict[str, str]:
+    includes, heading = {}, ""
+    for part in parts:
+        if isinstance(part, Heading):
+            heading = part.text
+        elif isinstance(part, Include):
+            includes[_from_root(part.target, file)] = heading
+    return includes
+
+
+def _from_root(path: str, file: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(file), path)).lstrip("/") if path else file
+
+
 def _resolved(part: Part, file: str) -> Part:
     """A link with its target as a path from the folder's root."""
     if not isinstance(part, Link) or "//" in part.target or urlsplit(part.target).scheme:
         return part
     path, mark, fragment = part.target.partition("#")
-    path = unquote(path.partition("?")[0])
-    target = posixpath.normpath(posixpath.join(posixpath.dirname(file), path)).lstrip("/") if path else file
+    target = _from_root(unquote(path.partition("?")[0]), file)
     return Link(text=part.text, target=target + mark + fragment)

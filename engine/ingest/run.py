@@ -7,12 +7,14 @@ from pathlib import Path
 
 from engine.documents.corpus import read_corpus
 from engine.documents.folder import list_folder, read_path
+from engine.documents.library import Library
 from engine.documents.reading import Reading
 from engine.errors import SetupError
 from engine.ingest.build import build_library
 from engine.ingest.report import Report
+from engine.search.embedding import embed_documents
 from engine.store.database import Database
-from engine.store.library import folder_state, pack, replace_folder
+from engine.store.library import folder_state, other_documents, pack, replace_folder
 from engine.store.readings import load_readings, save_readings
 
 # Called with the stage, how much of it is done, and how much there is. It may be called from any thread.
@@ -51,6 +53,7 @@ async def _attempt(folder: Path, database: Database, progress: Progress) -> Repo
     fresh = {file: key for file, key in keys.items() if key not in known}
     bodies = await asyncio.to_thread(lambda: {key: readings[file].model_dump_json() for file, key in fresh.items()})
     packed = await asyncio.to_thread(pack, library)
+    await _embed(database, library, progress)
     async with database.transaction() as connection:
         if not await replace_folder(connection, packed, before):
             return None
@@ -61,3 +64,10 @@ async def _attempt(folder: Path, database: Database, progress: Progress) -> Repo
         removed=tuple(sorted(before.withdrawals.keys() - readings.keys() - listing.refused.keys())),
         changed=packed.fingerprint != before.fingerprint,
     )
+
+
+async def _embed(database: Database, library: Library, progress: Progress) -> None:
+    """Before the commit, so that a running service finds the vectors ready."""
+    documents = [*library.documents, *await other_documents(database)]
+    current = [document for document in documents if document.id.casefold() not in library.superseded]
+    await embed_documents(database, current, lambda done, total: progress("Indexing passages", done, total))

@@ -69,6 +69,13 @@ def _unpack(catalogue: str, ingested: datetime.date | None, rows: Sequence[sa.Ro
     return Library(documents=ordered, ingested=ingested, **dict(_Catalogue.model_validate_json(catalogue)))
 
 
+async def other_documents(database: Database) -> list[Document]:
+    """Those that `put_document` added."""
+    async with database.reading() as connection:
+        bodies = await connection.scalars(sa.select(documents.c.body).where(~_FROM_FOLDER))
+        return [Document.model_validate_json(body) for body in bodies]
+
+
 async def put_document(connection: Connection, document: Document, origin: str) -> None:
     """Adds or replaces a document that comes from no file. Ingestion leaves it alone."""
     await remove_document(connection, document.id)

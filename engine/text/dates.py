@@ -33,7 +33,7 @@ def _months() -> dict[str, int]:
         fold(name).rstrip("."): number
         for language in reversed(_LANGUAGES)
         for width in ("wide", "abbreviated")
-        for number, name in get_month_names(width, locale=language).items()  # type: ignore[arg-type]
+        for number, name in get_month_names(width, locale=language).items()
     }
 
 

@@ -32,8 +32,8 @@ def looks_like_header(row: Row, below: Sequence[Row]) -> bool:
     if len(row) == 2:
         # A list of properties has a value in its first row too.
         return not any(character.isdigit() for character in row[1])
-    return sum(not cell.lstrip("$€£<>≤≥±-")[:1].isalpha() and not _is_year(cell) for cell in cells) * 2 < len(cells)
+    return sum(not cell.lstrip("$€£<>≤≥±-")[:1].isalpha() and not is_year(cell) for cell in cells) * 2 < len(cells)
 
 
-def _is_year(cell: str) -> bool:
+def is_year(cell: str) -> bool:
     return len(cell) == 4 and cell.isdigit() and cell[:2] in ("19", "20")

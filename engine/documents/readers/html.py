@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from bs4 import BeautifulSoup, Tag
-from bs4.dammit import UnicodeDammit
 from bs4.element import NavigableString, PageElement, PreformattedString
 
 from engine.documents.model import Block, Link
+from engine.documents.readers.decode import decode
 from engine.documents.readers.html_table import read_table
-from engine.documents.readers.parts import Content, Heading, Part, list_block, paragraph, squeeze, unwrap
+from engine.documents.readers.lists import list_block
+from engine.documents.readers.parts import Content, Heading, Include, Part, paragraph, squeeze, unwrap
 
 _UNSEEN = {"script", "style", "template", "noscript", "head", "title", "svg", "iframe", "select", "del", "s", "strike"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -22,13 +23,14 @@ _BLOCKS = {*_HEADINGS, *_CONTAINERS, "ol", "ul", "pre", "table"}
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WARNING_CLASS = re.compile(r"\b(warning|caution|danger|important|attention)\b", re.IGNORECASE)
 _PAGE_FURNITURE = "nav, button, [role=navigation], [role=banner], [role=contentinfo], [role=search], a.headerlink"
+_INVITATION = re.compile(r"(?:click|tap)(?: here)? (?:to|for) \w+(?: \w+)?\W*|details|(?:show|see) more", re.IGNORECASE)
 _RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 # Stands for <br> until the source's own line ends have been dealt with.
 _BREAK = "\u2028"
 
 
 def read_html(data: bytes) -> Content:
-    page = parse(UnicodeDammit(data, user_encodings=["utf-8"], is_html=True).unicode_markup or "")
+    page = parse(decode(data, is_html=True))
     title = squeeze(page.title.get_text()) if page.title else ""
     furniture = [tag for tag in page.select("header, footer") if _frames_the_page(tag)]
     for tag in [*furniture, *page.select(_PAGE_FURNITURE)]:
@@ -55,6 +57,8 @@ def html_parts(root: Tag) -> list[Part]:
 def _is_unseen(tag: Tag) -> bool:
     if tag.get("role") == "tabpanel":
         return False
+    if tag.name == "summary" and _INVITATION.fullmatch(squeeze(tag.get_text())):
+        return True
     return tag.name in _UNSEEN or tag.has_attr("hidden") or bool(_HIDDEN_STYLE.search(str(tag.get("style", ""))))
 
 
@@ -118,7 +122,7 @@ def _block(tag: Tag) -> Iterator[Part]:
     elif tag.name == "table" and (table := read_table(tag, _one_line)):
         yield table
         yield from _links(tag)
-    elif tag.name == "blockquote" or tag.name in ("div", "aside"):
+    elif tag.name in ("blockquote", "div", "aside", "p"):
         yield from _box(tag)
     else:
         yield from _flow(tag)
@@ -126,7 +130,9 @@ def _block(tag: Tag) -> Iterator[Part]:
 
 def _box(tag: Tag) -> Iterator[Part]:
     """A warning's paragraphs and lists become one block, so that they are never quoted apart."""
-    parts = list(_flow(tag))
+    if tag.has_attr("data-include"):
+        yield Include(str(tag["data-include"]))
+    parts = list(_labelled(list(_flow(tag)), squeeze(str(tag.get("data-label", "")))))
     blocks = [part for part in parts if isinstance(part, Block)]
     marked = _WARNING_CLASS.search(" ".join(tag.get_attribute_list("class")))
     opens_as_warning = tag.name == "blockquote" and blocks and blocks[0].kind == "warning"
@@ -135,6 +141,22 @@ def _box(tag: Tag) -> Iterator[Part]:
         yield from (part for part in parts if not isinstance(part, Block) or part.table)
     else:
         yield from parts
+
+
+def _labelled(parts: list[Part], label: str) -> Iterator[Part]:
+    """The label of a call-out or a tab opens its text, and heads each of its tables."""
+    opening = label and (label if label[-1] in ".:!?" else f"{label}:")
+    for part in parts:
+        if label and isinstance(part, Block) and part.table:
+            caption = f"{label} {part.table.caption}".strip()
+            part = part.model_copy(update={"table": part.table.model_copy(update={"caption": caption})})
+        elif opening and isinstance(part, Block):
+            if part.kind in ("paragraph", "warning"):
+                part = part.model_copy(update={"text": f"{opening} {part.text}"})
+            else:
+                yield paragraph(opening)
+            opening = ""
+        yield part
 
 
 def _list(tag: Tag) -> Iterator[Part]:
@@ -184,7 +206,9 @@ def _definitions(tag: Tag) -> Iterator[Part]:
             if name
             else f"- {_one_line(definition)}"
         )
-    yield from [list_block(lines), *_links(tag)] if lines else _flow(tag)
+    if lines:
+        yield list_block(lines)
+    yield from _links(tag) if lines else _flow(tag)
 
 
 def _whole_number(attribute: object, default: int) -> int:

@@ -1,7 +1,7 @@
 """An HTML table, with merged cells repeated in every row and column that they cover."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from bs4 import Tag
 
@@ -39,7 +39,7 @@ def _is_marked_header(cells: list[Tag]) -> bool:
     return not follows_head and all(map(is_marked, cells))
 
 
-def _spread(tags: list[list[Tag]], text_of: Callable[[Tag], str]) -> list[list[str]]:
+def _spread(tags: Sequence[Sequence[Tag]], text_of: Callable[[Tag], str]) -> list[list[str]]:
     grid: list[dict[int, str]] = [{} for _ in tags]
     size = 0
     for top, cells in enumerate(tags):

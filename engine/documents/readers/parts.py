@@ -1,8 +1,9 @@
 """What every reader yields, and how that becomes sections."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from engine.documents.metadata import FrontMatter
 from engine.documents.model import Block, Link, Section
@@ -14,7 +15,14 @@ class Heading:
     text: str
 
 
-Part = Heading | Block | Link
+@dataclass(frozen=True)
+class Include:
+    """Another file is shown here. It stays a document of its own, under its own access."""
+
+    target: str
+
+
+Part = Heading | Block | Link | Include
 
 
 @dataclass
@@ -26,13 +34,17 @@ class Content:
     front_matter: FrontMatter = field(default_factory=FrontMatter)
     warnings: list[str] = field(default_factory=list)
     incomplete: bool = False
+    # False where headings only name sheets.
+    title_in_headings: bool = True
 
 
 _WARNING = re.compile(
     r"\W*(?:(?i:warning|caution|danger|attention|important)\s*(?:[:!\n]|[-–—] )|(?:WARNING|CAUTION|DANGER)\b)|⚠"
 )
+_WARNING_ALONE = re.compile(r"\W*(?:warning|caution|danger|attention|important)\W*", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?:][\"'”’)\]]*$")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|approx|ca|cf|figs?|nos?|max|min|vs|inc|ref|[a-z])\.$", re.IGNORECASE)
+_STATEMENT = re.compile(r"[.!]$|[^\W\d].*\d")
 _LABELLED = re.compile(r"[A-Z][\w /()#.-]{0,30}: \S")
 
 
@@ -56,26 +68,43 @@ def unwrap(lines: Iterable[str]) -> str:
     return "".join(pieces)
 
 
+def is_warning(text: str) -> bool:
+    return bool(_WARNING.match(text) or _WARNING_ALONE.fullmatch(text))
+
+
 def paragraph(text: str, page: int | None = None) -> Block:
-    return Block(kind="warning" if _WARNING.match(text) else "paragraph", text=text, page=page)
+    return Block(kind="warning" if is_warning(text) else "paragraph", text=text, page=page)
 
 
-def list_block(lines: Sequence[str], page: int | None = None) -> Block:
-    """From lines that already open with their marks."""
-    return Block(kind="steps" if lines[0][0].isdigit() else "list", text="\n".join(lines), page=page)
+def _with_lone_headings_as_text(parts: Sequence[Part]) -> Iterator[Part]:
+    """A heading with nothing under it makes no section. If it states something, such as a step, it is kept as text."""
+    visible = [part for part in parts if not isinstance(part, Link)]
+    lone = {
+        id(part)
+        for part, after in pairwise([*visible, Heading(0, "")])
+        if isinstance(part, Heading) and isinstance(after, Heading) and after.level <= part.level
+    }
+    text_above = False
+    for part in parts:
+        text_above |= isinstance(part, Block)
+        is_text = isinstance(part, Heading) and text_above and id(part) in lone and _STATEMENT.search(part.text)
+        yield paragraph(part.text) if is_text and isinstance(part, Heading) else part
 
 
-def sections_of(parts: Iterable[Part]) -> tuple[Section, ...]:
+def sections_of(parts: Sequence[Part]) -> tuple[Section, ...]:
     """Text before the first heading gets an empty path, for the title to fill."""
     groups: list[tuple[tuple[Heading, ...], list[Block], list[Link]]] = [((), [], [])]
-    for part in parts:
+    for part in _with_lone_headings_as_text(parts):
         above, blocks, links = groups[-1]
         if isinstance(part, Heading):
             groups.append(((*(heading for heading in above if heading.level < part.level), part), [], []))
-        elif isinstance(part, Block):
-            blocks.append(part)
-        else:
+        elif isinstance(part, Link):
             links.append(part)
+        elif isinstance(part, Block):
+            if blocks and part.text and _WARNING_ALONE.fullmatch(blocks[-1].text):
+                label = blocks.pop()
+                part = Block(kind="warning", text=f"{label.text.rstrip(':! ')}: {part.text}", page=label.page)
+            blocks.append(part)
     return tuple(
         Section(
             number=number, path=tuple(h.text for h in path), blocks=tuple(blocks), links=tuple(dict.fromkeys(links))

@@ -1,0 +1,39 @@
+"""Lists, also those whose marks were typed as text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.documents.model import Block
+
+BULLETS = "•◦▪▫■□●○‣⁃·∙➢➤►✓\uf0b7\uf0a7\uf0d8"
+_MARK = re.compile(rf"(?:[{BULLETS}]\s*|[-–*]\s+|\(?(?P<number>\d{{1,3}})[.)]\s+|(?=\(?[a-z][.)]\s))(?=\S)")
+
+
+@dataclass
+class Item:
+    """`indent` is in any unit: only which item lies further right counts."""
+
+    mark: str
+    text: str
+    indent: float = 0
+
+
+def typed_item(line: str, indent: float = 0) -> Item | None:
+    match = _MARK.match(line)
+    return Item(f"{match['number']}." if match["number"] else "-", line[match.end() :], indent) if match else None
+
+
+def item_lines(items: Sequence[Item], tolerance: float = 0) -> list[str]:
+    lines = []
+    indents: list[float] = []
+    for item in items:
+        indents = [*(indent for indent in indents if indent < item.indent - tolerance), item.indent]
+        depth = max(len(indents) - 1, item.mark == "-" != items[0].mark)
+        lines.append(f"{'  ' * depth}{item.mark} {item.text}")
+    return lines
+
+
+def list_block(lines: Sequence[str], page: int | None = None) -> Block:
+    """From lines that already open with their marks."""
+    return Block(kind="steps" if lines[0][0].isdigit() else "list", text="\n".join(lines), page=page)

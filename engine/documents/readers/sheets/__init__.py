@@ -1,0 +1,1 @@
+"""Workbooks and delimited files: each sheet is one section."""
