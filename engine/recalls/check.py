@@ -7,7 +7,8 @@ from engine.answer.findings import Evidence, Verdict
 from engine.documents.recalls import phrases
 from engine.documents.recalls.model import Notice
 from engine.recalls.judge import CLEAR, Judgement, Unit, judge
-from engine.recalls.matching import Subject, is_about, may_concern, notices_about
+from engine.recalls.matching import Subject, is_about, may_concern, names, notices_about
+from engine.recalls.parts import parts_of
 from engine.search.view import View
 from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import normalise
@@ -56,7 +57,7 @@ def check(unit: Unit, view: View) -> Check:
         return Check(unit, replace(judgement, result="unknown", reason=subject.doubt))
     if judgement.result == "no_recall" and (evidence := _said_elsewhere(subject, view)):
         return Check(unit, Judgement("unknown", "a document that is not a notice speaks of its recall"), (evidence,))
-    if has_hidden_notice(subject, view):
+    if has_hidden_notice(subject, view) or _has_hidden_part(subject, judgement, view):
         return Check(unit, Judgement("unknown", _NOT_SETTLED))
     return Check(unit, judgement)
 
@@ -68,6 +69,13 @@ def has_hidden_notice(subject: Subject, view: View) -> bool:
         return is_about(notice, subject) or may_concern(notice, subject) or not readable.isdisjoint(notice.amends)
 
     return any(map(concerns, view.hidden_notices)) or bool(notices_about(subject, view.hidden_notices))
+
+
+def _has_hidden_part(subject: Subject, judgement: Judgement, view: View) -> bool:
+    """A serial that is given for a whole product with no recall may be that of one of its parts."""
+    is_whole = subject.name in view.products.names and judgement.result == "no_recall"
+    parts = parts_of(subject.name, view) if is_whole else []
+    return any(names(notice, part.name) for notice in view.hidden_notices for part in parts)
 
 
 def _said_elsewhere(subject: Subject, view: View) -> Evidence | None:

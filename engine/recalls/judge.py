@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from engine.answer.findings import Result
 from engine.documents.recalls.model import SERIAL, Condition, Notice, Passage, Rule
 from engine.documents.recalls.serials import compact, form, holds, looks_alike, series
-from engine.recalls.matching import Subject, may_concern, named_models, names, notices_about
+from engine.recalls.matching import Subject, is_named_by, may_concern, named_models, names, notices_about
 from engine.recalls.numbers import Number
 from engine.recalls.parts import is_among, stems_of
-from engine.text.identifiers import identifier_key, identifiers
+from engine.text.identifiers import identifiers
 
 CLEAR: tuple[Result, ...] = ("not_affected", "no_recall")
 _DENIAL = re.compile(r"\b(?:no|not|non|without|never|lacks?|missing|\w+n'?t)\b", re.IGNORECASE)
@@ -55,10 +55,23 @@ def judge(unit: Unit, notices: Sequence[Notice]) -> Judgement:
         for notice in notices
         if notice not in about and may_concern(notice, unit.subject) and not _is_settled(unit, notice, about)
     ]
+    if not about and not unit.subject.label:
+        findings += _listing_it(unit, notices)
     for result in ("affected", "unknown", "not_affected"):
         if deciding := tuple(finding for finding in findings if finding.result == result):
             return Judgement(result, deciding[-1].reason, deciding)
     return Judgement("unknown", "its notice gives no serials") if about else Judgement("no_recall")
+
+
+def _listing_it(unit: Unit, notices: Sequence[Notice]) -> list[Finding]:
+    """Where the question names no part, a notice that lists this very serial may be about a part of the unit."""
+    reason = "a notice lists this serial, and I could not work out whether it is about this unit"
+    return [
+        Finding(notice, "unknown", reason, (rule,))
+        for notice in notices
+        for rule in notice.rules
+        if rule.spans and not rule.excludes and not notice.products and _holds(rule, unit.serial)
+    ]
 
 
 def _is_settled(unit: Unit, other: Notice, about: Sequence[Notice]) -> bool:
@@ -131,7 +144,7 @@ def _for_model(unit: Unit, notice: Notice) -> tuple[list[Rule], bool]:
     """The rules that may hold for the unit's model, and whether the question settles that model."""
     stated = [set(rule.models) for rule in notice.rules if rule.models and not rule.excludes]
     models = [model for rule in notice.rules for model in rule.models]
-    said = named_models(models, f"{unit.subject.name} : {unit.subject.about}", notice.has_model_prefixes)
+    said = named_models(models, f"{unit.subject.name} : {unit.subject.about}", notice)
     # A name that every rule shares, such as the part's own, tells no rule from another.
     shared = set.intersection(*stated) if stated else set()
     if telling := said - shared:
@@ -197,7 +210,7 @@ def _is_met(condition: Condition, text: str) -> bool:
         said = [word for word in condition.words if word in stems or is_among(word, stems)]
         is_denied = _DENIAL.search(clause) is not None
         enough = min(2, len(condition.words)) if condition.spares else len(condition.words)
-        if len(said) >= enough and not _UNSURE.search(clause):
+        if said and len(said) >= enough and not _UNSURE.search(clause):
             return is_denied == condition.spares
     return False
 
@@ -221,6 +234,11 @@ def _objections(
             yield f"the notice goes by {other.field}, and this is given as a {field}"
     if not own or _is_left_out(unit, notice):
         yield "the notice gives no serials for this model"
+    yield from _misfits(serial, notice, own)
+
+
+def _misfits(serial: str, notice: Notice, own: Sequence[Rule]) -> Iterator[str]:
+    """Why the serial may be mistyped, or of a kind that the notice's rules are not written for."""
     results = [(rule, _holds(rule, serial)) for rule in own]
     spans = [span for rule in own for span in rule.spans]
     if all(result is None for _, result in results) or any(_may_hide(rule, serial) for rule, r in results if r is None):
@@ -228,10 +246,9 @@ def _objections(
     letters = {series(span.first or span.last) for span in spans} | {series(span.last or span.first) for span in spans}
     if all(span.place == "whole" for span in spans) and len(letters) == 1 and series(serial) not in letters:
         yield f"it does not begin like the notice's serials, such as {spans[0].first or spans[0].last}. Check the label"
-    for span in (span for span in spans if span.place == "start"):
-        if span.first == span.last and looks_alike(compact(serial)[: len(compact(span.first))], span.first):
-            if not holds(span, serial):
-                yield f"its start could be a misreading of {span.first}. Check the label"
+    for span in (span for span in spans if span.place == "start" and span.first == span.last):
+        if looks_alike(compact(serial)[: len(compact(span.first))], span.first) and not holds(span, serial):
+            yield f"its start could be a misreading of {span.first}. Check the label"
     for name in notice.mentions:
         shorter, longer = sorted((compact(name), compact(serial)), key=len)
         if form(name) == form(serial) or (len(shorter) > 4 and shorter in longer):
@@ -240,13 +257,13 @@ def _objections(
 
 def _is_left_out(unit: Unit, notice: Notice) -> bool:
     """Whether the notice names the unit's model, but states all its serials for other models."""
-    stated = {identifier_key(model) for rule in notice.rules for model in rule.models}
+    stated = {model for rule in notice.rules for model in rule.models}
     if any(not rule.models for rule in notice.rules if not rule.excludes):
         return False
     said = [name for name in (unit.subject.name, *identifiers(unit.subject.about)) if names(notice, name)]
     said += [unit.subject.product] if unit.subject.product in notice.products else []
     is_titled = any(compact(name) in compact(notice.title) for name in said) and len(stated) > 1
-    is_stated = any(identifier_key(name) in stated for name in said) or notice.has_model_prefixes
+    is_stated = any(is_named_by(model, name, notice) for name in said for model in stated)
     return bool(said) and not is_stated and not is_titled
 
 

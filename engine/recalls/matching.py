@@ -13,6 +13,8 @@ from engine.recalls.parts import is_among, stems_of
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 
 _NEARLY_AS_GOOD = 0.8
+_GLUED_LIST = 24
+_SHORTEST_STEM = 6
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,17 @@ class Subject:
 
 
 def names(notice: Notice, name: str) -> bool:
-    key = identifier_key(name)
-    if any(identifier_key(subject) == key for subject in notice.subjects):
-        return True
-    return notice.has_model_prefixes and any(
-        compact(name).startswith(compact(s)) for s in notice.subjects if len(s) > 3
-    )
+    return any(is_named_by(subject, name, notice) for subject in notice.subjects)
+
+
+def is_named_by(written: str, name: str, notice: Notice) -> bool:
+    """Whether a model as the notice writes it is this one: itself, its start, or a list of models run together."""
+    own, asked = compact(written), compact(name)
+    if own == asked or not own.isascii() or not asked:
+        return identifier_key(written) == identifier_key(name)
+    if len(own) >= _GLUED_LIST and any(map(str.isdigit, asked)):
+        return len(asked) >= _SHORTEST_STEM and asked[: max(_SHORTEST_STEM, len(asked) - 2)] in own
+    return notice.has_model_prefixes and len(own) >= 3 and asked.startswith(own) and any(map(str.isdigit, asked))
 
 
 def is_about(notice: Notice, subject: Subject) -> bool:
@@ -62,35 +69,45 @@ def notices_about(subject: Subject, notices: Sequence[Notice]) -> list[Notice]:
 
 def may_concern(notice: Notice, subject: Subject) -> bool:
     """Whether a notice that is not plainly about the subject could be."""
-    asked, stems = compact(subject.name), stems_of(subject.about)
-    for name in (*notice.subjects, *notice.mentions):
-        other = compact(name)
-        is_family = len(other) >= 4 and _family(name) and asked.startswith(compact(_family(name)))
-        is_glued = len(asked) >= 4 and asked in other and len(other) > len(asked) + 4
-        is_series = (
-            f"{identifier_key(subject.name)}-".startswith(f"{identifier_key(name)}-") and name != subject.product
-        )
-        if not subject.is_described and (other == asked or is_family or is_glued or (is_series and len(other) >= 4)):
-            return True
+    written = [*notice.subjects, *notice.mentions, *(str(rule) for rule in notice.doubts if rule.spans)]
+    if not subject.is_described and any(_may_mean(name, subject, notice) for name in written):
+        return True
     if subject.product in notice.products:
         return _is_of_kind(notice, subject) or not _codes(notice)
-    is_alike = _is_of_kind(notice, subject) or _fit(notice, stems) > 0
-    return is_alike and not _codes(notice) and not (notice.products and subject.product)
+    if notice.products and subject.product:
+        return False
+    stems = stems_of(subject.about)
+    if _codes(notice) or (notice.lists_models and identifiers(subject.name)):
+        # The question calls a part by the notice's word for it, and no document gave that part's number.
+        is_bare = not (subject.label or subject.is_described or notice.names or notice.products)
+        return is_bare and any(is_among(kind, stems) for kind in notice.kinds)
+    return _is_of_kind(notice, subject) or _fit(notice, stems) > 1
 
 
-def described(text: str, notices: Sequence[Notice]) -> list[Notice]:
-    """The notices that a text names best by a proper name and at least one more of their words."""
+def _may_mean(written: str, subject: Subject, notice: Notice) -> bool:
+    """Whether a code in a notice is the subject's own, its family's, or hides it in cells that ran together."""
+    asked, other = compact(subject.name), compact(written)
+    family = re.fullmatch(r"(.*\d.*?)[-.]?[xX]+", written)
+    is_series = f"{identifier_key(subject.name)}-".startswith(f"{identifier_key(written)}-")
+    is_kin = is_series or (family is not None and asked.startswith(compact(family[1])))
+    stem = asked[:3] if notice.has_model_prefixes else asked
+    is_glued = len(asked) >= 4 and stem in other and len(other) > len(asked) + 4
+    return other == asked or is_glued or (is_kin and len(other) >= 4 and written != subject.product)
+
+
+def described(text: str, notices: Sequence[Notice], fewest_words: int = 1) -> list[Notice]:
+    """The notices that a text names best by a proper name and their other words."""
     stems = stems_of(text)
     spread = Counter(word for notice in notices for word in {*notice.names, *notice.kinds})
     scores = [
-        sum(math.log(1 + len(notices) / spread[word]) for word in _said(notice, stems)) if _fit(notice, stems) else 0
+        sum(math.log(1 + len(notices) / spread[word]) for word in _said(notice, stems)) if _fit(notice, stems) >= fewest_words else 0
         for notice in notices
     ]
     best = max(scores, default=0)
     return [notice for notice, score in zip(notices, scores, strict=True) if score and score >= best * _NEARLY_AS_GOOD]
 
 
-def named_models(models: Sequence[str], text: str, by_prefix: bool) -> set[str]:
+def named_models(models: Sequence[str], text: str, notice: Notice) -> set[str]:
     """Those of the models that a text names. Of two that overlap there, the longer."""
     spans = [(match.span(), model) for model in set(models) for match in identifier_pattern(model).finditer(text)]
     found = {
@@ -98,18 +115,11 @@ def named_models(models: Sequence[str], text: str, by_prefix: bool) -> set[str]:
         for (start, end), model in spans
         if not any(low <= start and end <= high and (low, high) != (start, end) for (low, high), _ in spans)
     }
-    codes = [compact(code) for code in identifiers(text)] if by_prefix else []
-    return found or {model for model in models if any(code.startswith(compact(model)) for code in codes)}
+    return found or {model for model in set(models) for code in identifiers(text) if is_named_by(model, code, notice)}
 
 
 def _codes(notice: Notice) -> list[str]:
     return [name for name in notice.subjects if any(map(str.isdigit, name)) and name not in notice.products]
-
-
-def _family(name: str) -> str:
-    """What AB-12-x and AB-12xx stand for the start of."""
-    match = re.fullmatch(r"(.*\d.*?)[-.]?[xX]+", name)
-    return match[1] if match else ""
 
 
 def _said(notice: Notice, stems: set[str]) -> list[str]:
@@ -118,7 +128,7 @@ def _said(notice: Notice, stems: set[str]) -> list[str]:
 
 def _fit(notice: Notice, stems: set[str]) -> int:
     said = _said(notice, stems)
-    return len(said) if len(said) >= 2 and any(name in stems for name in notice.names) else 0
+    return len(said) if any(name in stems for name in notice.names) else 0
 
 
 def _is_of_kind(notice: Notice, subject: Subject) -> bool:

@@ -68,7 +68,7 @@ def parts_of(product: str, view: View) -> list[Part]:
             for document in about
             for section in document.sections
             for part in _in_section(product, document, section, view)
-            if part.label and not view.document(part.name) and not view.products.named_in(part.name)
+            if not view.document(part.name) and not view.products.named_in(part.name)
         ]
     return known[product]
 
@@ -141,5 +141,5 @@ def _in_table(product: str, table: Table, in_scope: bool, view: View) -> Iterato
                 in_header = () if of_column else _nouns(words(_FILLER.sub("", header.replace("_", " ")))[::-1])[::-1]
                 for name in identifiers(cell):
                     own = label_of(name, cell)
-                    label = _nouns(of_words) if not in_header or len(row) == 2 and not of_row else in_header
+                    label = _nouns(of_words) if not in_header or (len(row) == 2 and not of_row) else in_header
                     yield name, (*own, *label) if label else own, table.row_text(index)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.documents.recalls import phrases
+from engine.documents.recalls.model import Notice
 from engine.documents.recalls.serials import compact, form, holds, series
 from engine.recalls.matching import Subject, described, is_about, names, notices_about
 from engine.recalls.parts import Part, best_fitting, label_of, parts_of, stems_of
@@ -30,8 +31,10 @@ def resolve(about: str, products: Sequence[str], serial: str, view: View) -> Sub
     rest = _without_products(about, view)
     stems = stems_of(_NOT_A_PART.sub(" ", rest))
     own = [part for product in products for part in parts_of(product, view)]
+    own += [replace(part, label=tuple(label.split())) for part in own if (label := called(part.name, view))]
     subject = _by_identifier(rest, own, stems, serial, view) or _by_product(products, own, stems, serial, view)
-    subject = subject or _by_description(about, view) or _by_mention(rest, stems, view) or _by_kind(rest, stems, view)
+    subject = subject or _by_description(about, view, 2) or _by_mention(rest, stems, view)
+    subject = subject or _by_kind(rest, stems, view)
     if isinstance(subject, Missing):
         return subject
     subject = replace(subject, about=" ".join([*(p for p in products if p not in about), about]))
@@ -44,7 +47,7 @@ def names_something(text: str, view: View) -> bool:
         return True
     stems = stems_of(_NOT_A_PART.sub(" ", text))
     is_part = bool(stems) and any(part.fit(stems) for part in _all_parts(view))
-    return is_part or any(map(_is_code, identifiers(text))) or bool(stems and described(text, view.notices))
+    return is_part or any(map(_is_code, identifiers(text))) or bool(stems and described(text, view.notices, 2))
 
 
 def recalled_parts(product: str, view: View) -> list[Subject]:
@@ -97,7 +100,13 @@ def _typed(candidates: Sequence[str], text: str) -> list[str]:
 def _by_identifier(
     text: str, own: Sequence[Part], stems: set[str], serial: str, view: View
 ) -> Subject | Missing | None:
-    recalled = [name for notice in view.notices for name in notice.subjects if name not in notice.products]
+    # A short bare number is a model only beside a name from its notice.
+    recalled = [
+        name
+        for notice in view.notices
+        for name in notice.subjects
+        if name not in notice.products and (_is_code(name) or identifiers(name) or stems.intersection(notice.names))
+    ]
     typed = _typed([name for name in recalled if any(map(str.isdigit, name))], text)
     typed = typed or [name for name in identifiers(text) if any(names(notice, name) for notice in view.notices)]
     parts = [*own, *_all_parts(view)]
@@ -168,8 +177,8 @@ def _covers(subject: Subject, serial: str, view: View) -> bool:
     return any(_compared(subject, serial, view))
 
 
-def _by_description(about: str, view: View) -> Subject | None:
-    found = described(about, view.notices)
+def _by_description(about: str, view: View, fewest_words: int) -> Subject | None:
+    found = described(about, view.notices, fewest_words)
     if not found:
         return None
     stems, notice = stems_of(about), found[0]
@@ -194,10 +203,19 @@ def _by_mention(text: str, stems: set[str], view: View) -> Subject | None:
 
 def _by_kind(text: str, stems: set[str], view: View) -> Subject | Missing:
     """The question names no product and no known part."""
+    having = tuple(name for name in view.products.names if best_fitting(parts_of(name, view), stems))
+    if not having and (subject := _by_description(text, view, 1)):
+        others = stems - stems_of(subject.name)
+        is_backed = len(others & stems_of(_written(described(text, view.notices), view))) >= 2
+        return subject if is_backed else replace(subject, doubt="the question does not say which product it is")
     if any(_is_stranger(name, text, view) for name in identifiers(text)) or not view.products.names:
         return Subject("")
-    found = {product: best_fitting(parts_of(product, view), stems) for product in view.products.names}
-    return Missing("product", tuple(product for product, parts in found.items() if parts) or view.products.names)
+    return Missing("product", having or view.products.names)
+
+
+def _written(notices: Sequence[Notice], view: View) -> str:
+    documents = [document for notice in notices if (document := view.document(notice.document))]
+    return " ".join(text for d in documents for text in (d.title, *(section.text for section in d.sections)))
 
 
 def _is_stranger(name: str, text: str, view: View) -> bool:
@@ -217,8 +235,7 @@ def _stranger(subject: Subject, text: str, view: View) -> str:
     if not subject.is_described:
         strangers = [name for name in others if _is_stranger(name, text, view)]
         return f"no document you can read knows {strangers[0]}" if strangers else ""
-    documents = [document for notice in notices if (document := view.document(notice.document))]
-    written = compact(" ".join(text for d in documents for text in (d.title, *(s.text for s in d.sections))))
+    written = compact(_written(notices, view))
     proper = re.findall(r"(?<=[\w,] )[A-Z][a-z]{2,}\b", text)
     proper += [
         word

@@ -23,7 +23,7 @@ class RecallStatus(Arguments):
     serials: list[str] = Field(default=[], description="The serials in the question.")
 
 
-@tool("recall_status", RecallStatus, "Checking the recall notices")
+@tool("recall_status", RecallStatus, "Checking the recall notices", free_text=("part", "serials"), essential=True)
 def recall_status(run: Run, arguments: RecallStatus) -> Observation:
     """Check serial numbers against the recall notices."""
     if (count := len(serials_in(run.question, run.view))) > MOST_SERIALS:

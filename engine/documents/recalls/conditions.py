@@ -17,6 +17,7 @@ _NEEDS = phrase(
 )
 _NEEDS_AS_WELL = phrase(rf"if|(?:fitted|equipped) with|{_FEATURE}|and (?:have|has|show|carry|bear|lack)|and(?= an? )")
 _UNLESS = phrase(rf"unless|(?:except|excluding|other than) (?:for )?(?:[\w-]+ ){{0,3}}?(?:{_FEATURE}|if|where|already)")
+_NOT_ALL = phrase(r"not (?:all|every)|(?:only )?some (?:\w+ ){0,3}(?:in|within) (?:the|this|these|that) (?:\w+ ){0,2}ranges?")
 _HAVING = phrase(rf"if|{_FEATURE}")
 _MADE = phrase(
     r"(?:made|built|manufactured|produced|assembled|sold|shipped|installed) (?:after|before|since|from|between|in|at|during)"
@@ -40,6 +41,8 @@ def read_conditions(sections: Sequence[Section], rules: Sequence[Rule], own_word
     every_unit = {rule.quote for rule in rules if not rule.spans and not rule.doubt}
     with_serials = {rule.quote: rule for rule in rules if rule.spans and not rule.excludes}
     for number, text in all_statements(sections):
+        if _NOT_ALL.search(text) and (phrases.COVERS.search(text) or phrases.FIELD.search(text)) and with_serials:
+            yield Condition(section=number, quote=text)
         spares = phrases.SPARES.search(text) is not None
         if not (spares or phrases.COVERS.search(text) or text in with_serials):
             continue

@@ -8,8 +8,8 @@ from engine.documents.model import Block, Section
 from engine.documents.recalls import phrases
 from engine.documents.recalls.model import SERIAL, Rule
 from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.ranges import UNREAD, Context, announced, read_statement
-from engine.documents.recalls.serials import compact, holds
+from engine.documents.recalls.ranges import UNREAD, Context, RoleOf, announced, read_statement
+from engine.documents.recalls.scopes import with_checked_exceptions
 from engine.documents.recalls.statements import statements
 from engine.documents.recalls.tables import read_table
 from engine.documents.recalls.tokens import unglued
@@ -37,14 +37,8 @@ _ALL_UNITS = phrase(
     r"(?:all|every)(?![-,])(?! (?:model years?|others?|known|affected|recalled|of the following|the following|owners?"
     r"|dealers?|customers?|consumers?|colou?rs?|sizes?|costs?|such|these|those|claims?|repairs?|work)\b)"
 )
-# Serials that open with a month or week do not grow with time.
-_OUT_OF_ORDER = phrase(
-    r"(?:mm|ww|dd)[-/ ]?(?:mm|dd)?[-/ ]?yy\w*|(?:month|week)(?:/| and | followed by (?:the )?)year"
-    r"|first (?:\w+ )?(?:digits?|characters?|numbers?|letters?) (?:\w+ ){1,4}(?:month|week|day)"
-)
 _LONGEST_QUOTE = 400
 
-RoleOf = Callable[[str], str]
 Named = Callable[[str], list[str]]
 
 
@@ -63,7 +57,7 @@ def read_rules(sections: Sequence[Section], role_of: RoleOf, named: Named, is_am
             number += 1
             blank = Rule(section=section.number, quote="", block=number)
             context = _read_block(block, blank, (outer, context), (role_of, named), rules, remarks)
-    rules = _checked_exceptions(rules)
+    rules = with_checked_exceptions(rules)
     rules += [doubt for remark in remarks if (doubt := _read_remark(remark, rules))]
     return _with_default(rules, sections, is_amendment)
 
@@ -132,27 +126,6 @@ def _shortened(rule: Rule) -> Rule:
     return rule.model_copy(update={"quote": quote})
 
 
-def _checked_exceptions(rules: Sequence[Rule]) -> list[Rule]:
-    """A misread "except" would clear recalled units, so an exception must lie within what it is an exception to."""
-    covering = [rule for rule in rules if not rule.excludes and rule.spans]
-    checked = []
-    for rule in rules:
-        if rule.excludes and rule.spans and not rule.doubt:
-            is_repeat = any(rule.spans == other.spans and rule.models == other.models for other in covering)
-            beside = [other for other in covering if other.quote == rule.quote and phrases.EXCEPT.search(rule.quote)]
-            if is_repeat or (beside and not any(_lies_within(rule, other) for other in covering)):
-                rule = rule.model_copy(update={"doubt": f"it is not clear whether {rule} is covered or spared"})
-        checked.append(rule)
-    return checked
-
-
-def _lies_within(exception: Rule, rule: Rule) -> bool:
-    inner = exception.spans[-1]
-    if inner.place != "whole":
-        return rule.spans[-1].place != inner.place or len(compact(inner.first)) > len(compact(rule.spans[-1].first))
-    return all(holds(span, end) for span in rule.spans for end in (inner.first, inner.last))
-
-
 def _read_remark(remark: Rule, rules: Sequence[Rule]) -> Rule | None:
     """What a statement without values adds: a doubt, every unit, or nothing."""
     text = unglued(remark.quote)
@@ -176,8 +149,6 @@ def _doubts(text: str, covers: bool) -> Iterator[str]:
     is_about_serials = phrases.field_named(text) == SERIAL
     if phrases.HEDGE.search(text) and (covers or is_about_serials or _A_LIST.search(text) or "range" in text):
         yield "it says that other units may be affected"
-    if _OUT_OF_ORDER.search(text):
-        yield "its numbers do not run in order"
     if not is_about_serials or phrases.ALL_SERIALS.search(text):
         return
     if phrases.ELSEWHERE.search(text) and _A_LIST.search(text):

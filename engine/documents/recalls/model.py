@@ -16,6 +16,8 @@ class Span(Record):
     place: Place = "whole"
     without_first: bool = False
     without_last: bool = False
+    # Its last two digits are the year, and count most.
+    ends_in_year: bool = False
 
     def __str__(self) -> str:
         if self.first == self.last:
@@ -57,11 +59,11 @@ class Rule(Passage):
 
 
 class Condition(Passage):
-    """Something besides the serial that decides: a unit needs what `words` describe or, with `spares`, escapes by it."""
+    """What decides besides the serial: a unit needs what `words` describe or, with `spares`, escapes by it."""
 
-    words: tuple[str, ...]
+    # With none, nothing that a question says can meet it.
+    words: tuple[str, ...] = ()
     spares: bool = False
-    models: tuple[str, ...] = ()
 
 
 class Notice(Record):
@@ -72,6 +74,8 @@ class Notice(Record):
     subjects: tuple[str, ...] = ()
     # Those of the subjects that are products of the folder.
     products: tuple[str, ...] = ()
+    # It goes by model, whether or not its models could be read.
+    lists_models: bool = False
     # Its models are given by how they begin.
     has_model_prefixes: bool = False
     # Folded words for what it recalls: proper names, and the kind of thing.

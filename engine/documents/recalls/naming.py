@@ -77,7 +77,7 @@ class Naming:
         found: list[str] = []
         for text in (self._title, *(normalise(h) for s in self._sections for h in s.path), *self._said):
             if not phrases.SPARES.search(text) or phrases.COVERS.search(phrases.SPARES.sub("", text)):
-                text = _REPLACEMENT.sub(lambda match: match[0].removesuffix(match[1]), text)
+                text = _without_replacements(text)
                 found += [*identifiers(text), *self._products_in(text)]
         return _unique(name for name in found if identifier_key(name) not in self._keys | self._ids)
 
@@ -100,9 +100,14 @@ class Naming:
         return tuple(dict.fromkeys(names)), tuple(dict.fromkeys(kinds))
 
     @property
+    def lists_models(self) -> bool:
+        pattern = phrase(r"model (?:numbers?|nos?)|following (?:\w+ )?models?")
+        return any(pattern.search(unglued(text)) for text in self._scope)
+
+    @property
     def has_model_prefixes(self) -> bool:
         pattern = phrase(rf"{phrases.MODEL.pattern} (?:that |which )?(?:begin|start)\w* with")
-        return any(map(pattern.search, self._said))
+        return any(pattern.search(unglued(text)) for text in self._said)
 
     def _spelled(self, name: str) -> str:
         """A product's own name, however the notice writes it."""
@@ -124,7 +129,7 @@ class Naming:
         found = self._codes(_REFERENCE.sub("", _REASON.sub("", self._title))) + self._products_in(self._title)
         for text in self._said:
             if not phrases.SPARES.search(text):
-                text = _REPLACEMENT.sub(lambda match: match[0].removesuffix(match[1]), unglued(text))
+                text = _without_replacements(unglued(text))
                 found += labelled_models(text)
                 if text in self._scope or phrases.FIELD.search(text):
                     found += self._codes(_REFERENCE.sub("", text)) + self._products_in(text)
@@ -140,6 +145,16 @@ class Naming:
         marked = mark(text, "", lambda _: "")
         first_value = marked.text.find("§") if marked.values else len(marked.text)
         return [name for place, name in marked.models if place < first_value or "§" not in marked.text[place:]]
+
+
+def _without_replacements(text: str) -> str:
+    """The text without the numbers of the parts that are fitted instead, unless it recalls those too."""
+
+    def dropped(match: re.Match[str]) -> str:
+        is_recalled = phrases.COVERS.search(text, match.end()) or re.search(r"(?i)\balso\b|\brecall(?:ing|s)\b", text)
+        return match[0] if is_recalled else match[0].removesuffix(match[1])
+
+    return _REPLACEMENT.sub(dropped, text)
 
 
 def _unique(names: Iterable[str]) -> tuple[str, ...]:

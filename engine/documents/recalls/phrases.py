@@ -25,7 +25,8 @@ ANNOUNCES = phrase(
 DENIES = phrase(r"(?:this|it) is not an? (?:safety |product )?recall|not an? (?:safety |product )?recall notice")
 HAZARD = phrase(r"hazard\w*|injur\w+|fire|burns?|shock|unsafe|defect\w*|faulty|overheat\w*|danger\w*|quarantined?")
 STOP_USE = phrase(
-    r"(?:stop|cease|discontinue|suspend) (?:us(?:e|ing)|\w+ing)|(?:must|should|may|shall|is|are) not (?:to )?be \w+"
+    r"(?:stop|cease|discontinue|suspend) (?:us(?:e|ing)|\w+ing)|disconnect"
+    r"|(?:must|should|may|shall|is|are) not (?:to )?be \w+"
     r"|(?:(?:do|must|should) not|don't|never|not to) (?!include|apply|affect|need|have|require|cover|know|yet)\w+"
     r"|out of (?:service|use)|(?:remove|withdraw)\w* (?:\w+ ){0,4}from (?:service|use|sale)|unplug\w*"
     r"|(?:switch|shut|turn) (?:\w+ ){0,3}(?:off|down)|keep (?:\w+ ){1,3}(?:off|away|out|unplugged)|lock out|quarantine"

@@ -12,6 +12,7 @@ from engine.documents.recalls.model import Notice, Rule
 from engine.documents.recalls.naming import Naming
 from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.recognise import Candidate, candidates
+from engine.documents.recalls.scopes import in_time_order, with_brands, with_glued_models
 from engine.documents.recalls.serials import form
 from engine.text.identifiers import identifier_key, identifier_pattern
 from engine.text.normalise import fold, normalise, words
@@ -97,6 +98,7 @@ def _notice(
         title=candidate.title,
         sections=tuple(section.number for section in sections),
         subjects=tuple(dict.fromkeys(subjects)),
+        lists_models=naming.lists_models,
         has_model_prefixes=naming.has_model_prefixes,
         names=names,
         kinds=kinds,
@@ -116,16 +118,9 @@ def _rules(naming: Naming, candidate: Candidate, is_amendment: bool) -> list[Rul
     rules = read_rules(candidate.sections, naming.role_of, naming.named, is_amendment)
     ends = [end for rule in rules for span in rule.spans if span.place == "whole" for end in (span.first, span.last)]
     naming.serial_forms = {form(end) for end in ends if len(form(end)) >= _SHORTEST_TELLING_FORM}
-    return [
-        _unglued(rule, naming) for rule in read_rules(candidate.sections, naming.role_of, naming.named, is_amendment)
-    ]
-
-
-def _unglued(rule: Rule, naming: Naming) -> Rule:
-    codes = rule.models or ([rule.spans[0].first] if rule.doubt and rule.spans else [])
-    return (
-        rule.model_copy(update={"models": (*rule.models, *naming.glued_model(codes[0]))}) if len(codes) == 1 else rule
-    )
+    rules = read_rules(candidate.sections, naming.role_of, naming.named, is_amendment)
+    text = normalise("\n".join(section.text for section in candidate.sections))
+    return in_time_order(with_brands(with_glued_models(rules, naming.glued_model)), text)
 
 
 def _warnings(notices: Sequence[Notice], documents: Sequence[Document]) -> Iterator[str]:

@@ -46,7 +46,7 @@ def fault(span: Span) -> str:
         return ""
     if not are_comparable(span.first, span.last):
         return f"the ends of {span} have different shapes"
-    first, last = _masked(compact(span.first), compact(span.last))
+    first, last = _masked(*_in_order(span, compact(span.first), compact(span.last)))
     if (len(first), first) > (len(last), last):
         return f"the ends of {span} are reversed"
     return ""
@@ -81,18 +81,23 @@ def _in_whole(span: Span, serial: str) -> bool | None:
     inside = _between(span, asked)
     if inside and not _shares_suffix(asked, first, last):
         return None
-    if inside is False and _is_inside_backwards(span, asked):
+    if inside is False and not span.ends_in_year and _is_inside_backwards(span, asked):
         return None
     return inside
 
 
 def _between(span: Span, asked: str) -> bool | None:
-    asked, first, last = _masked(asked, compact(span.first or span.last), compact(span.last or span.first))
+    ends = compact(span.first or span.last), compact(span.last or span.first)
+    asked, first, last = _masked(*_in_order(span, asked, *ends))
     if not (_fits(asked, first) and _fits(asked, last)):
         return None
     if not (span.first and span.last) and series(asked) != series(first):
         return None
     return _ordered(span, (0, first), (0, asked), (0, last))
+
+
+def _in_order(span: Span, *values: str) -> list[str]:
+    return [value[-2:] + value[:-2] if span.ends_in_year else value for value in values]
 
 
 def _ordered(span: Span, first: tuple[int, str], asked: tuple[int, str], last: tuple[int, str]) -> bool:

@@ -1,14 +1,14 @@
 """Rules from a notice's tables."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.documents.model import Table
 from engine.documents.recalls import phrases
 from engine.documents.recalls.model import SERIAL, Rule
 from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.ranges import Context, announced, read_statement
+from engine.documents.recalls.ranges import Context, RoleOf, announced, read_statement
 from engine.documents.recalls.serials import form
 from engine.text.identifiers import identifiers
 from engine.text.normalise import normalise, words
@@ -27,7 +27,6 @@ _ALL = re.compile(r"(?:all|any|every)(?: (?:units?|serials?|serial numbers?))?\.
 _EMPTY = re.compile(r"(?:none|n/?a|\W*)", re.IGNORECASE)
 _OPEN = re.compile(r"(?:and )?(?:onwards?|later|up|above|higher|present|current|open)", re.IGNORECASE)
 
-RoleOf = Callable[[str], str]
 
 
 def column_roles(table: Table, context: Context) -> list[str]:

@@ -14,7 +14,7 @@ MARK = "§"
 TO = r"(?:up to and including|to and including|through to|up to|up through|through|thru|until|to|-|~|\.{2,3}|->|→)"
 AFFIX = phrase(
     r"(?:begin|start|end)(?:s|n?ing)? (?:with|in)|(?:prefix|suffix)(?:e[sd])?|at the (?:end|start|beginning) of"
-    r"|(?:first|last) (?:\w+ )?(?:digit|character|number|letter)s?"
+    r"|(?:first|last) (?:\w+ )?(?:digit|character|number|letter)s?|\w+(?:st|nd|rd|th) (?:digit|character|letter|position)s?"
 )
 
 _TOKEN = re.compile(r"(?:\d{1,3}(?:,\d{3})+(?![,\d])|[A-Za-z0-9][A-Za-z0-9_*#]*(?:[-./][A-Za-z0-9_*#]+)*)")
@@ -30,6 +30,7 @@ _NO_VALUE = re.compile(
     rf"|\b(?:years?|in|during|since|made|built|sold)\b:? (?:from |between )?{_YEAR}(?: ?(?:{TO}|and|or|,) ?{_YEAR})*\b(?!-)"
     rf"|(?<=[A-Za-z] ){_YEAR}-{_YEAR}(?= [A-Z])"
     r"|\b(?:about|approximately|some|total of) [\d,]+ (?!(?:to|through|and)\b)(?=[a-z])"
+    r"|\b\d\d?(?:st|nd|rd|th)\b|(?<=st )\d\d?(?= (?:digit|character|number|letter|serial))"
     r"|\b\d\d?(?::\d\d)? ?[ap]\.m\b|(?<![\w-])\d{1,4}(?:[.,]\d+)?[- ]?(?:inch(?:es)?|mm|cm|kg|lbs?|volts?|watts?|k?Wh?|V|Ah|amps?|units|cups?|%)(?![\w-])",
     re.IGNORECASE,
 )
@@ -181,14 +182,14 @@ def _label(text: str, tokens: Sequence[Token], inherited: str) -> None:
         token.role, token.field = role, current
         if _is_bare_range(tokens, index) and (not role or (role == "model" and current)):
             token.role, token.field = "value", current or phrases.field_named(text) or SERIAL
-        elif not role and re.match(r"""[^.]{0,40}at the (?:end|start|beginning) of""", text[token.end :]):
+        elif not role and re.match(r"[^.]{0,40}(?:at the (?:end|start|beginning) of|(?:as|in|for) the \w+ (?:digit|char|letter|pos))", text[token.end :]):
             token.role, token.field = ("value", named) if (named := phrases.field_named(text)) else ("", "")
         elif role == "value" and not (token.in_range or _may_be_value(token.text, gap, has_affix)):
             token.role = "other"
 
 
 def _is_close(gap: str, is_first: bool) -> bool:
-    return len(gap.split()) <= 4 if is_first else _LIST_GAP.fullmatch(gap) is not None or bool(_JOIN.fullmatch(gap))
+    return len(gap.split()) <= 6 if is_first else _LIST_GAP.fullmatch(gap) is not None or bool(_JOIN.fullmatch(gap))
 
 
 def _is_bare_range(tokens: Sequence[Token], index: int) -> bool:
@@ -201,7 +202,7 @@ def _is_bare_range(tokens: Sequence[Token], index: int) -> bool:
 
 def _may_be_value(token: str, gap: str, has_affix: bool) -> bool:
     if not any(map(str.isdigit, token)) and not _WILD.search(token):
-        return gap.endswith(('"', "'")) or bool(_LIST_GAP.fullmatch(gap)) or bool(AFFIX.search(gap[-40:]))
+        return gap.endswith(('"', "'", " is ", " are ")) or bool(_LIST_GAP.fullmatch(gap)) or bool(AFFIX.search(gap[-40:]))
     # "Certain serials of the Acme 1500" names a model.
     if (
         token.isdigit()

@@ -1,0 +1,92 @@
+"""Adjustments to a notice's rules that take the whole notice to see."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from engine.documents.recalls import phrases
+from engine.documents.recalls.model import Rule, Span
+from engine.documents.recalls.phrases import phrase
+from engine.documents.recalls.serials import compact, fault, holds
+
+_YEAR_LAST = phrase(
+    r"(?:mm|ww|ddd)[-/ ]?yy|last (?:two|2) (?:digits|characters|numbers) (?:\w+ ){1,4}year"
+    r"|(?:month|week)(?:/| and | followed by (?:the )?)(?:two-digit )?year"
+)
+_OUT_OF_ORDER = phrase(
+    rf"{_YEAR_LAST.pattern}|(?:mm|ww|dd)[-/ ]?(?:mm|dd)?[-/ ]?yy\w*"
+    r"|first (?:\w+ )?(?:digits?|characters?|numbers?|letters?) (?:\w+ ){1,4}(?:month|week|day)"
+)
+_LONGEST_DATE_CODE = 5
+
+
+def with_glued_models(rules: Sequence[Rule], glued_model: Callable[[str], list[str]]) -> list[Rule]:
+    """A rule whose only code is a model run together with the next cell is for that model."""
+    adjusted = []
+    for rule in rules:
+        codes = rule.models or ([rule.spans[0].first] if rule.doubt and rule.spans else [])
+        found = glued_model(codes[0]) if len(codes) == 1 else []
+        adjusted.append(rule.model_copy(update={"models": (*rule.models, *found)}))
+    return adjusted
+
+
+def with_brands(rules: Sequence[Rule]) -> list[Rule]:
+    """In "Acme pumps 100 to 200 and Apex pumps 150 to 300" the names before the same word are the models."""
+    covering = [rule for rule in rules if rule.spans and not rule.excludes]
+    if len(covering) < 2 or any(rule.models or rule.doubt for rule in covering):
+        return list(rules)
+    names: list[dict[str, str]] = []
+    for index, rule in enumerate(covering):
+        start = _place(covering[index - 1]) if index and covering[index - 1].quote == rule.quote else 0
+        pairs = re.findall(r"(?=\b([A-Z][\w-]+) (\w+))", rule.quote[start : _place(rule)])
+        usable = {word: name for name, word in pairs if not phrases.FIELD.search(f"{name} {word}")}
+        names.append({word: name for word, name in usable.items() if name not in ("The", "This", "These", "All")})
+        names[-1] = names[-1] or (names[-2] if start else {})
+    shared = [word for word in names[0] if all(word in own for own in names) and len({own[word] for own in names}) > 1]
+    brands = {id(rule): (own[shared[-1]],) for rule, own in zip(covering, names, strict=True) if shared}
+    return [rule.model_copy(update={"models": brands.get(id(rule), rule.models)}) for rule in rules]
+
+
+def _place(rule: Rule) -> int:
+    return max(rule.quote.find(rule.spans[-1].first or rule.spans[-1].last), 0)
+
+
+def in_time_order(rules: Sequence[Rule], text: str) -> list[Rule]:
+    """Numbers that open with a day, week or month do not grow with time."""
+    if not _OUT_OF_ORDER.search(text):
+        return list(rules)
+    is_year_last = _YEAR_LAST.search(text) is not None
+    return [_reordered(rule, is_year_last) if any(s.first != s.last for s in rule.spans) else rule for rule in rules]
+
+
+def _reordered(rule: Rule, is_year_last: bool) -> Rule:
+    span = rule.spans[0]
+    code = compact(span.first or span.last)
+    if is_year_last and rule.spans == (span,) and span.place == "whole" and code.isdigit():
+        dated: Span = span.model_copy(update={"ends_in_year": True})
+        if len(code) <= _LONGEST_DATE_CODE:
+            doubt = fault(dated) if rule.doubt == fault(span) else rule.doubt
+            return rule.model_copy(update={"spans": (dated,), "doubt": doubt})
+    if span.first and span.last and compact(span.first)[:4] == compact(span.last)[:4]:
+        return rule
+    return rule.model_copy(update={"doubt": rule.doubt or "its numbers do not run in order"})
+
+
+def with_checked_exceptions(rules: Sequence[Rule]) -> list[Rule]:
+    """A misread "except" would clear recalled units, so an exception must lie within what it is an exception to."""
+    covering = [rule for rule in rules if not rule.excludes and rule.spans]
+    checked = []
+    for rule in rules:
+        if rule.excludes and rule.spans and not rule.doubt:
+            is_repeat = any(rule.spans == other.spans and rule.models == other.models for other in covering)
+            beside = [other for other in covering if other.quote == rule.quote and phrases.EXCEPT.search(rule.quote)]
+            if is_repeat or (beside and not any(_lies_within(rule, other) for other in covering)):
+                rule = rule.model_copy(update={"doubt": f"it is not clear whether {rule} is covered or spared"})
+        checked.append(rule)
+    return checked
+
+
+def _lies_within(exception: Rule, rule: Rule) -> bool:
+    inner = exception.spans[-1]
+    if inner.place != "whole":
+        return rule.spans[-1].place != inner.place or len(compact(inner.first)) > len(compact(rule.spans[-1].first))
+    return all(holds(span, end) for span in rule.spans for end in (inner.first, inner.last))

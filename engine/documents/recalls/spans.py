@@ -1,0 +1,162 @@
+"""Ranges, open ends, prefixes and positions, from a statement whose values are marked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.documents.recalls import phrases
+from engine.documents.recalls.model import Place, Span
+from engine.documents.recalls.phrases import phrase
+from engine.documents.recalls.serials import ANY, are_comparable, compact
+from engine.documents.recalls.tokens import MARK, TO, Marked, with_wildcards
+
+_V = rf"""["']?{MARK}(\d+){MARK}["']?"""
+_NAME = rf"(?:(?:and including )?(?:{phrases.FIELD.pattern}|numbers?|no\.|#):? ?)?"
+_ABOVE = r"(?:after|above|over|(?:higher|greater|later|newer) than|>(?!=))"
+_BELOW = r"(?:before|below|under|prior to|(?:lower|less|earlier|older) than|up to but not including|<(?!=))"
+_FROM = r"(?:from|(?:start|beginn)ing (?:at|from)|(?:at|on|equal to) or (?:after|above|greater than)|>=|≥)"
+_UNTIL = r"(?:up to and including|up to|up through|through|until|(?:at|on|equal to) or (?:before|below|less than)|<=|≤)"
+_UPWARDS = (
+    r"(?: ?\+| (?:onwards?|upwards?|forward|on(?=[ ,.]*(?:$|are|is)))"
+    r"| (?:and|or|&) (?:later|higher|above|up\w*|after|onwards?|newer|greater|over|beyond|subsequent))"
+)
+_DOWNWARDS = r" (?:and|or|&) (?:earlier|lower|below|before|prior|older|less|under|down)"
+_ENDS_HERE = rf"(?! (?:to |than )?{_NAME}{MARK})(?!\w)"
+# Each with what its values are: F first, L last, and in lower case an end that is itself left out.
+_FORMS = [
+    (re.compile(rf"(?<!\w){pattern}", re.IGNORECASE), ends)
+    for pattern, ends in [
+        (rf"between:? {_NAME}{_V} ?and {_NAME}{_V}", "FL"),
+        (rf"(?:start|beginn)ing (?:with|at) {_NAME}{_V},? and ending (?:with|at) {_NAME}{_V}", "FL"),
+        (rf"first {_NAME}{_V}[ ,;·]+(?:and )?last {_NAME}{_V}", "FL"),
+        (rf"{_ABOVE} {_NAME}{_V},? (?:and|but) {_BELOW} {_NAME}{_V}", "fl"),
+        (rf"{_ABOVE} {_NAME}{_V},? (?:and )?{TO} {_NAME}{_V}", "fL"),
+        (rf"(?:{_FROM} {_NAME})?{_V},? up to but not including {_NAME}{_V}", "Fl"),
+        (rf"(?:(?:{_FROM}|between):? {_NAME})?{_V} ?{TO}:? ?{_NAME}{_V}", "FL"),
+        (rf"(?:{_FROM} {_NAME})?{_V}{_UPWARDS}{_ENDS_HERE}", "F"),
+        (rf"{_V}{_DOWNWARDS}{_ENDS_HERE}", "L"),
+        (rf"{_FROM} ?{_NAME}{_V}", "F"),
+        (rf"{_BELOW} ?{_NAME}{_V}", "l"),
+        (rf"{_UNTIL} ?{_NAME}{_V}", "L"),
+        (rf"{_ABOVE} ?{_NAME}{_V}", "f"),
+        (_V, "="),
+    ]
+]
+_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_NTH = rf"(?:{'|'.join(_ORDINALS)}|\d\d?(?:st|nd|rd|th))"
+_SIGN = r"(?:digit|character|number|letter|position)s?"
+PLACE = phrase(
+    r"(?P<start>(?:begin|start)(?:s|n?ing)? with|prefix(?:e[sd])?)|(?P<end>end(?:s|ing)? (?:with|in)|suffix(?:e[sd])?)"
+    rf"|(?P<nth>{_NTH}(?:(?:,| and|, and| to| through) {_NTH})+|(?!first){_NTH}) {_SIGN}"
+    rf"|(?P<side>first|last) (?:(?P<count>{'|'.join(_COUNTS)}|\d\d?) )?{_SIGN}"
+)
+_PLACE_AFTER = phrase(rf"at the (?P<side>end|start|beginning) of|(?:as|in|for) (?:the|its|their) (?P<nth>{_NTH}) {_SIGN}")
+_PLAIN_GAP = re.compile(r"""(?:[\s,;:&"'()·|.-]|\b(?:and|or|either|with|a|the|letters?|numbers?)\b)*""", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Found:
+    span: Span
+    start: int
+    end: int
+    field: str
+    # Spans that must hold as well.
+    also: tuple[Span, ...] = ()
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class _Where:
+    place: Place = "whole"
+    offset: int = 0
+    width: int = 0
+
+
+def find_spans(marked: Marked) -> tuple[list[Found], str]:
+    """The spans in order, and the text with each blotted out by ¤, so that every place in it stays the same."""
+    found, rest = [], marked.text
+    for pattern, ends in _FORMS:
+        for match in pattern.finditer(rest):
+            tokens = [marked.values[int(number)] for number in match.groups()]
+            values = [with_wildcards(token.text) if not token.text.endswith("*") else token.text for token in tokens]
+            if "ending" in match[0].casefold() and not (are_comparable(*values) and len(compact(values[0])) > 3):
+                continue
+            found.append(Found(_span(values, ends), *match.span(), tokens[0].field))
+            rest = blot(rest, match, "¤")
+    return sorted(found, key=lambda item: item.start), rest
+
+
+def _span(values: Sequence[str], ends: str) -> Span:
+    # One star stands for any ending; a run of them, like any other wildcard, for one character each.
+    is_prefix = all(re.search(r"[^*]\*$", value) for value in values)
+    values = [with_wildcards(value.rstrip("*-") if is_prefix else value) for value in values]
+    return Span(
+        first=values[0] if ends[0] in "Ff=" else "",
+        last=values[-1] if ends[-1] in "Ll=" else "",
+        place="start" if is_prefix else "whole",
+        without_first="f" in ends,
+        without_last="l" in ends,
+    )
+
+
+def blot(text: str, match: re.Match[str], filler: str) -> str:
+    return text[: match.start()] + filler * len(match[0]) + text[match.end() :]
+
+
+def place_of(cue: re.Match[str]) -> Place | None:
+    """None for a position inside the serial."""
+    where = _where(cue)
+    return None if where.offset else where.place
+
+
+def _number(word: str, names: list[str]) -> int:
+    return names.index(word.casefold()) + 1 if word.casefold() in names else int(re.sub(r"\D", "", word))
+
+
+def _where(cue: re.Match[str]) -> _Where:
+    said = cue.groupdict()
+    if said["nth"]:
+        places = [_number(word, _ORDINALS) for word in re.findall(_NTH, said["nth"], re.IGNORECASE)]
+        return _Where("start", places[0] - 1, places[-1] - places[0] + 1)
+    is_start = said.get("start") or (said["side"] or "").casefold() in ("first", "start", "beginning")
+    return _Where("start" if is_start else "end", width=_number(said["count"], _COUNTS) if said.get("count") else 0)
+
+
+def apply_places(found: Sequence[Found], rest: str, place: Place) -> tuple[list[Found], str]:
+    """Applies "beginning with" and its kin to the list of values beside it."""
+    placed: list[Found] = []
+    required: list[Found] = []
+    where, position, original = _Where(place), 0, rest
+    for item in found:
+        gap = original[position : item.start]
+        cues = list(PLACE.finditer(rest, position, item.start))
+        after = _PLACE_AFTER.search(original, item.end)
+        if after and _PLAIN_GAP.fullmatch(original[item.end : after.start()].replace("¤", "")):
+            where, rest = _where(after), blot(rest, after, " ")
+        elif cues:
+            new = _where(cues[-1])
+            is_joined = where.place == "start" and (new.place == "end" or new.offset > where.offset)
+            required = [earlier for earlier in placed if is_joined and not re.search(r"\bor\b|;", gap)]
+            placed, where = [earlier for earlier in placed if earlier not in required], new
+            for cue in (cue for cue in cues if _where(cue).place == new.place and _where(cue).offset == new.offset):
+                rest = blot(rest, cue, " ")
+        elif position and not _PLAIN_GAP.fullmatch(gap):
+            where, required = _Where(), []
+        item = _at(item, where)
+        placed += [replace(item, also=(*r.also, r.span), doubt=item.doubt or r.doubt) for r in required] or [item]
+        position = item.end
+    return placed, re.sub(r"\b(?:letters?|digits?|characters?)(?=\W{1,3}¤)", lambda match: " " * len(match[0]), rest)
+
+
+def _at(item: Found, where: _Where) -> Found:
+    span, value = item.span, compact(item.span.first or item.span.last)
+    if where.width and len(value) != where.width:
+        return replace(item, doubt=f"{span} is not {where.width} characters long")
+    if where.place != "whole":
+        ends = {"first": span.first, "last": span.last}
+        padded = {end: ANY * where.offset + text for end, text in ends.items() if text}
+        return replace(item, span=span.model_copy(update={"place": where.place, **padded}))
+    if span.place == "whole" and not any(character.isdigit() or character == ANY for character in value):
+        return replace(item, doubt=f"{span} is not a whole serial")
+    return item
