@@ -1,12 +1,16 @@
-"""A route over tables."""
+"""The calculate route: a count, total, average, extreme or rate over a table's rows."""
 
 from engine.answer.findings import Findings, Question
 from engine.search.view import View
+from engine.tables.answer import answer
+from engine.tables.interpret import interpret
 
 
 def applies(question: Question, view: View) -> bool:
-    return False
+    reading = interpret(question, view)
+    return reading is not None and not reading.is_list
 
 
 def run(question: Question, view: View) -> Findings | None:
-    return None
+    reading = interpret(question, view)
+    return answer(reading, view) if reading else None

@@ -1,12 +1,66 @@
-"""A route over tables."""
+"""The list route: every matching row of a table, every product that uses a part, or everything recalled."""
 
-from engine.answer.findings import Findings, Question
+from engine.answer.findings import Fact, Findings, Question
+from engine.answer.lines import headline, item, note
+from engine.recalls.listing import recalled
 from engine.search.view import View
+from engine.tables.across import part_asked_about, uses
+from engine.tables.answer import answer
+from engine.tables.english import GRAMMAR, NEUTRAL, stem, stem_set
+from engine.tables.interpret import interpret
+from engine.tables.report import counted
+from engine.tables.wording import Wording, read_wording
+
+_ABOUT_RECALLS = stem_set("recall part component product model safety notice bulletin active open affected subject")
 
 
 def applies(question: Question, view: View) -> bool:
-    return False
+    wording = read_wording(question, view)
+    if _asks_for_recalls(wording) or part_asked_about(wording, view):
+        return True
+    reading = interpret(question, view)
+    return reading is not None and reading.is_list
 
 
 def run(question: Question, view: View) -> Findings | None:
-    return None
+    wording = read_wording(question, view)
+    if _asks_for_recalls(wording) and (findings := _recalls(wording, view)):
+        return findings
+    if (part := part_asked_about(wording, view)) and (findings := _users(part, view)):
+        return findings
+    reading = interpret(question, view)
+    return answer(reading, view) if reading else None
+
+
+def _asks_for_recalls(wording: Wording) -> bool:
+    words = [token.text for token in wording.tokens if not token.product and token.text not in GRAMMAR]
+    plain = all(stem(word) in NEUTRAL | _ABOUT_RECALLS for word in words) and not wording.says("not|no|without")
+    many = wording.says("list|all|every|everything|recalls|parts|components|products|models")
+    return plain and many and wording.says(r"recall\w*") and bool(wording.cues)
+
+
+def _recalls(wording: Wording, view: View) -> Findings | None:
+    if not (found := recalled(view, wording.products)):
+        return None
+    scope = f" for {', '.join(wording.products)}" if wording.products else ""
+    lines = (headline(f"{counted(len(found), 'item')} under recall{scope}"), *(item(each.name) for each in found))
+    limits = "This covers the notices that you can read. A recall may cover only some serials: ask with yours to check it."
+    if view.has_unread_files:
+        limits += " Some files could not be read, so the list may be short."
+    fact = Fact(lines, tuple(evidence for each in found for evidence in each.evidence))
+    return Findings("answered", "list", facts=(fact,), caveats=(Fact((note(limits),)),))
+
+
+def _users(part: str, view: View) -> Findings | None:
+    if not (found := uses(part, view)):
+        return None
+    lines = (
+        headline(f"{counted(len(found), 'product')} with {part.upper()}"),
+        *(item(use.product if _names_others(use.evidence.quote, use.product, view) else f"{use.product}: {use.evidence.quote}") for use in found),
+    )
+    return Findings("answered", "list", facts=(Fact(lines, tuple(use.evidence for use in found)),), value=len(found))
+
+
+def _names_others(quote: str, product: str, view: View) -> bool:
+    """A sentence that also names other products would blur the list."""
+    return any(name != product for name in view.products.named_in(quote))

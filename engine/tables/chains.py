@@ -1,8 +1,221 @@
-"""Look-ups in which one result names the next."""
+"""Look-ups in which one result names the next: a record, then the record that it points to.
+
+A chain starts at an identifier in the question, or at a part that a product's documents name.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from engine.answer.findings import Question
+from engine.documents.model import Document, Section
 from engine.search.view import View
+from engine.tables.across import named_parts
+from engine.tables.cells import is_blank
+from engine.tables.columns import Column
+from engine.tables.english import GRAMMAR, NEUTRAL, SYNONYM, name_words, stem
+from engine.tables.interpret import interpret
+from engine.tables.matching import alike, header_likeness, names_table
+from engine.tables.sheets import Sheet, sheets
+from engine.tables.wording import LONGEST_QUESTION, Wording, read_wording
+from engine.text.identifiers import identifier_key, is_identifier, shape
+
+_MOST_LOOK_UPS = 3
+_HAVING = r"(?:we|you|u|i) (?:still )?(?:got|have|carry|hold|keep)|in stock|any left|on hand|on the shelf"
+_PROGRESS = r"wheres?|whens?|status|track|happening|happened|update|chasing|arrived?|show(?:ed|n)? up|turn(?:ed)? up|up with"
+
+
+@dataclass(frozen=True)
+class LookUp:
+    """The rows of `sheet` whose `key` is `value`. `asked` is the column that the question is after."""
+
+    sheet: Sheet
+    key: Column
+    value: str
+    asked: Column | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """Where a product's documents name the part that the question describes."""
+
+    name: str
+    product: str
+    words: str
+    document: Document
+    section: Section
+
+
+@dataclass(frozen=True)
+class Chain:
+    look_ups: tuple[LookUp, ...]
+    parts: tuple[Part, ...] = ()
 
 
 def is_chain(question: Question, view: View) -> bool:
-    return False
+    return find_chain(question, view) is not None
+
+
+def find_chain(question: Question, view: View) -> Chain | None:
+    wording = read_wording(question, view)
+    data = [sheet for sheet in sheets(view) if sheet.is_data]
+    if not data or len(wording.tokens) > LONGEST_QUESTION:
+        return None
+    asking = _Asking(wording, data, view)
+    names = [token.text for token in wording.tokens if not token.product and is_identifier(token.text)]
+    chain = asking.from_identifiers(names) if names else asking.from_product()
+    if chain and (reading := interpret(question, view)) and reading.query and not reading.unknown:
+        is_one_record = names and len(names) == 1 and asking.is_record(chain.look_ups[0])
+        return chain if is_one_record else None
+    return chain
+
+
+class _Asking:
+    def __init__(self, wording: Wording, data: list[Sheet], view: View) -> None:
+        self.wording, self.data, self.view = wording, data, view
+        self.words = [token.text for token in wording.tokens if not token.product and not is_identifier(token.text)]
+        if wording.says(_HAVING):
+            self.words.append("stock")
+        if wording.says(r"how much (?:is|are|for)"):
+            self.words.append("cost")
+
+    def from_identifiers(self, names: list[str]) -> Chain | None:
+        trails = []
+        for name in names[:_MOST_LOOK_UPS]:
+            options = [trail for start in self._rows_named(name) for trail in self._trails((start,))]
+            if best := max(options, key=self._worth, default=None):
+                trails.append(best if self._answers(best) else ())
+            elif missing := self._missing(name):
+                trails.append((missing,))
+        look_ups = [look_up for trail in trails for look_up in self._with_asked(trail)]
+        return Chain(tuple(look_ups[: _MOST_LOOK_UPS + 1])) if look_ups else None
+
+    def from_product(self) -> Chain | None:
+        """Only where the question names a column of numbers or places: prose answers the rest."""
+        if len(self.wording.products) != 1 or not any(self._is_for_records(sheet) for sheet in self.data):
+            return None
+        product = self.wording.products[0]
+        scored: dict[str, tuple[float, Part, tuple[LookUp, ...]]] = {}
+        for name, before, document, section in named_parts(product, self.view):
+            starts = [start for start in self._rows_named(name) if self._is_for_records(start.sheet)]
+            if trail := max((t for start in starts for t in self._trails((start,))), key=self._worth, default=None):
+                described = " ".join(trail[0].sheet.grid.rows[_row(trail[0])])
+                words, score = self._describes(trail, described, " ".join(before.split()[-6:]))
+                if score > scored.get(identifier_key(name), (0,))[0]:
+                    scored[identifier_key(name)] = score, Part(name, product, words, document, section), trail
+        top = max((score for score, _, _ in scored.values()), default=0)
+        best = [(part, trail) for score, part, trail in scored.values() if score == top][:2]
+        look_ups = [look_up for _, trail in best for look_up in self._with_asked(trail)]
+        return Chain(tuple(look_ups[:_MOST_LOOK_UPS]), tuple(part for part, _ in best)) if best else None
+
+    def _is_for_records(self, sheet: Sheet) -> bool:
+        return any(
+            column.kind == "number" or re.fullmatch("bin|shelf|aisle", word)
+            for word in self.words
+            for column in sheet.columns[1:]
+            if header_likeness(word, column, sheet, self.view) >= SYNONYM and (column.is_money or sheet.stock)
+        )
+
+    def _describes(self, trail: tuple[LookUp, ...], row: str, before: str) -> tuple[str, float]:
+        """The question's words for this part, and how well they fit its row and its sentence."""
+        wanted = [w for w in self.words if w not in GRAMMAR and stem(w) not in NEUTRAL and w not in self._covered(trail)]
+        fits = [[w for w in wanted if any(alike(w, x, self.view) for x in name_words(text))] for text in (row, before)]
+        said = list(dict.fromkeys([*fits[0], *fits[1]]))
+        # "motor bolts" asks for bolts, not for the motor.
+        after = self.words[self.words.index(said[-1]) + 1 :][:1] if said else []
+        if after and after[0] in wanted and after[0] not in said and self.view.knows_word(after[0]):
+            return "", 0
+        return " ".join(said), len(said) + (len(fits[0]) + len(fits[1])) / 10
+
+    def _rows_named(self, name: str) -> Iterator[LookUp]:
+        for sheet in self.data:
+            for column in sheet.columns:
+                if column.is_unique and column.kind != "date" and (column.kind == "text" or column.index == 0):
+                    yield from (LookUp(sheet, column, value) for value in column.equal_to(name)[:1])
+
+    def _trails(self, trail: tuple[LookUp, ...]) -> Iterator[tuple[LookUp, ...]]:
+        yield trail
+        last = trail[-1]
+        if len(trail) == _MOST_LOOK_UPS:
+            return
+        visited = {source for look_up in trail for source in look_up.sheet.sources}
+        for column in last.sheet.of_kind("text"):
+            if (column is not last.key or len(trail) == 1) and not is_blank(cell := column.cells[_row(last)]):
+                for step in self._rows_named(cell):
+                    if visited.isdisjoint(step.sheet.sources):
+                        yield from self._trails((*trail, step))
+
+    def _covered(self, trail: tuple[LookUp, ...]) -> dict[str, float]:
+        """The question's words that these tables have a column or a name for."""
+        covered: dict[str, float] = {}
+        for look_up in trail:
+            sheet = look_up.sheet
+            for word in self.words:
+                scores = [header_likeness(word, column, sheet, self.view) for column in sheet.columns]
+                if score := max(*scores, names_table(word, sheet, self.view)):
+                    covered[word] = max(score, covered.get(word, 0))
+        return covered
+
+    def _worth(self, trail: tuple[LookUp, ...]) -> float:
+        """Each step must earn its place, but a record's own continuation answers "where is it" unasked."""
+        continues = len(trail) > 1 and self._continues(trail[0], trail[1]) and self.wording.says(_PROGRESS)
+        starts_at_home = trail[0].key.index == 0
+        return sum(self._covered(trail).values()) - 0.3 * len(trail) + 0.5 * continues + 0.1 * starts_at_home
+
+    def _continues(self, first: LookUp, second: LookUp) -> bool:
+        row = _row(first)
+        pointers = [c for c in first.sheet.columns if c is not first.key and c.cells[row] == second.value]
+        return any(column.is_unique for column in pointers) and second.key.index == 0
+
+    def is_record(self, look_up: LookUp) -> bool:
+        """Whether only tables speak of it, as of an order, so that prose cannot hold the answer."""
+        ids = {document.id for sheet in self.data for document in sheet.documents}
+        return all(document.id in ids for document, _ in self.view.mentions(look_up.value))
+
+    def _answers(self, trail: tuple[LookUp, ...]) -> bool:
+        """Whether the rows hold what is asked. A column that only other tables have, or none, is not in them."""
+        covered = self._covered(trail)
+        cells = [word for each in trail for cell in each.sheet.grid.rows[_row(each)] for word in name_words(cell)]
+        left = [
+            word
+            for word in self.words
+            if word not in covered and word not in GRAMMAR and stem(word) not in NEUTRAL
+            if not any(alike(word, cell, self.view) for cell in cells)
+        ]
+        if any(re.fullmatch(r"prices?|costs?|stock", word) for word in left):
+            return False
+        asked = [look_up.asked for look_up in self._with_asked(trail) if look_up.asked]
+        if self.is_record(trail[0]):
+            return bool(asked) or not left or self.wording.says(_PROGRESS)
+        return bool(asked) and (not left or (len(left) <= 3 and any(column.kind == "number" for column in asked)))
+
+    def _with_asked(self, trail: tuple[LookUp, ...]) -> list[LookUp]:
+        looked = []
+        for each in trail:
+            scores = {
+                column: sum(header_likeness(word, column, each.sheet, self.view) for word in self.words)
+                for column in each.sheet.columns
+                if column is not each.key and column.index
+            }
+            asked = max(scores, key=scores.__getitem__, default=None)
+            looked.append(LookUp(each.sheet, each.key, each.value, asked if asked and scores[asked] else None))
+        return looked
+
+    def _missing(self, name: str) -> LookUp | None:
+        """Where an identifier that no document holds would be, going by its letters."""
+        letters = identifier_key(name).split("-")[0]
+        if self.view.mentions(name) or not letters.isalpha():
+            return None
+        homes = [
+            (LookUp(sheet, column, name.upper()),)
+            for sheet in self.data
+            for column in sheet.columns
+            if column.is_unique and column.holds_identifiers
+            if any(identifier_key(v).split("-")[0] == letters or shape(v) == shape(name) for v in column.sample)
+        ]
+        best = max(homes, key=self._worth, default=None)
+        return best[0] if best and self._covered(best) else None
+
+
+def _row(look_up: LookUp) -> int:
+    return look_up.key.cells.index(look_up.value)

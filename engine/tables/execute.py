@@ -1,0 +1,161 @@
+"""Runs a query."""
+
+import datetime
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from engine.tables.cells import is_blank
+from engine.tables.columns import Column
+from engine.tables.query import Period, Query, QueryError
+from engine.tables.select import find_column, readings, select
+from engine.tables.sheets import Sheet
+
+_STATISTICS: dict[str, Callable[[list[float]], float]] = {
+    "sum": math.fsum,
+    "average": statistics.fmean,
+    "median": statistics.median,
+    "min": min,
+    "max": max,
+}
+BLANK = "(blank)"
+
+
+@dataclass(frozen=True)
+class Figure:
+    """What was computed over some rows; None where no cell could be used. A ratio keeps its two `terms`."""
+
+    value: float | None
+    rows: Sequence[int]
+    terms: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Rows that were left out, since their cell in this column is blank or cannot be read."""
+
+    column: Column
+    rows: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Result:
+    query: Query
+    sheet: Sheet
+    column: Column | None
+    per: Column | None
+    overall: Figure
+    # The rows to show: those listed, or those that hold the minimum or maximum.
+    shown: Sequence[int]
+    groups: Sequence[tuple[str, Figure]]
+    gaps: Sequence[Gap]
+
+
+def execute(query: Query, sheet: Sheet) -> Result:
+    column, per, by = (find_column(n, sheet) if n else None for n in (query.column, query.per, query.group_by))
+    _check(query, sheet, column, per)
+    rows = select(sheet, query.where, range(len(sheet.grid.rows)))
+    counted = set(select(sheet, query.share, rows)) if query.share else set()
+
+    def figure(some: Sequence[int]) -> Figure:
+        return _figure(query, some, column, per, counted)
+
+    groups = [(name, figure(some)) for name, some in _grouped(rows, by, query.period)] if by else []
+    if by and (query.order or by.kind != "date"):
+        sign = 1 if query.order == "lowest" else -1
+        groups.sort(key=lambda group: math.inf if group[1].value is None else sign * group[1].value)
+    overall = figure(rows)
+    used = [c for c in (column, per) if c and (query.operation not in ("list", "count", "distinct") or query.order)]
+    gaps = [*(_gap(c, rows) for c in used if c.kind in ("number", "date")), *_undecided(query, sheet)]
+    shown = _shown(query, column, overall)
+    return Result(query, sheet, column, per, overall, shown, groups, [gap for gap in gaps if gap.rows])
+
+
+def _check(query: Query, sheet: Sheet, column: Column | None, per: Column | None) -> None:
+    needed = {"rate": [column, per], **{name: [column] for name in _STATISTICS}}.get(query.operation, [])
+    if any(each is None or each.kind != "number" for each in needed):
+        numeric = ", ".join(each.header for each in sheet.of_kind("number")) or "none"
+        which = "`column` and `per`" if query.operation == "rate" else "`column`"
+        raise QueryError(f"{query.operation} needs numbers in {which}. The columns of numbers are: {numeric}.")
+    if query.operation == "distinct" and column is None:
+        raise QueryError("distinct needs a `column`.")
+    if query.operation == "percent" and not query.share:
+        raise QueryError("percent needs `share`: the filters of the rows that count.")
+    ranged = [find_column(each.column, sheet) for each in query.where if each.test[0] in "<>"]
+    for each in filter(None, [*needed, *ranged]):
+        if each.doubt and len(readings(each)) < len(each.values):
+            raise QueryError(f"The column {each.label} of {sheet.title} can be read in two ways: {each.doubt}")
+
+
+def _figure(query: Query, rows: Sequence[int], column: Column | None, per: Column | None, counted: set[int]) -> Figure:
+    if query.operation == "percent":
+        part = len(counted.intersection(rows))
+        return Figure(100 * part / len(rows) if rows else None, rows, (part, len(rows)))
+    if column is None or query.operation in ("list", "count"):
+        return Figure(len(rows), rows)
+    if query.operation == "distinct":
+        return Figure(sum(name != BLANK for name, _ in _grouped(rows, column, None)), rows)
+    cells, numbers = column.cells, column.numbers
+    if query.operation == "rate" and per:
+        both = [row for row in rows if cells[row] in numbers and per.cells[row] in per.numbers]
+        above, below = (math.fsum(c.numbers[c.cells[row]] for row in both) for c in (column, per))
+        scale = 100 if is_proportion(column, per) else 1
+        return Figure(scale * above / below if below else None, rows, (above, below))
+    found = [numbers[cells[row]] for row in rows if cells[row] in numbers]
+    return Figure(round(_STATISTICS[query.operation](found), 9) if found else None, rows)
+
+
+def is_proportion(part: Column, whole: Column) -> bool:
+    """Whether one column counts some of the other, so that their ratio is a percentage."""
+    pairs = zip(map(part.numbers.get, part.cells), map(whole.numbers.get, whole.cells), strict=True)
+    alike = part.unit == whole.unit and part.is_money == whole.is_money
+    return alike and all(a <= b for a, b in pairs if a is not None and b is not None)
+
+
+def _grouped(rows: Sequence[int], by: Column, period: Period | None) -> list[tuple[str, list[int]]]:
+    by_cell: defaultdict[str, list[int]] = defaultdict(list)
+    for row in rows:
+        by_cell[by.cells[row]].append(row)
+    groups: dict[str, tuple[str, list[int]]] = {}
+    for cell, some in by_cell.items():
+        name = BLANK if is_blank(cell) else cell
+        if by.kind == "date" and cell in by.dates:
+            name = _period_name(by.dates[cell], period)
+        groups.setdefault(name.casefold(), (name, []))[1].extend(some)
+    return sorted(groups.values())
+
+
+def _period_name(date: datetime.date, period: Period | None) -> str:
+    if period == "quarter":
+        return f"{date.year} Q{(date.month + 2) // 3}"
+    return date.strftime({"year": "%Y", "month": "%Y-%m", "week": "%G week %V"}.get(period or "", "%Y-%m-%d"))
+
+
+def _shown(query: Query, column: Column | None, overall: Figure) -> Sequence[int]:
+    rows = overall.rows
+    if query.operation in ("min", "max") and column and overall.value is not None:
+        return [row for row in rows if column.numbers.get(column.cells[row]) == overall.value]
+    if query.operation != "list":
+        return []
+    if query.order and column and column.kind in ("number", "date"):
+        read, cells = readings(column), column.cells
+        rows = sorted((r for r in rows if cells[r] in read), key=lambda r: read[cells[r]], reverse=query.order != "lowest")
+    return rows[: query.limit]
+
+
+def _gap(column: Column, rows: Sequence[int]) -> Gap:
+    read, cells = readings(column), column.cells
+    return Gap(column, [row for row in rows if cells[row] not in read])
+
+
+def _undecided(query: Query, sheet: Sheet) -> list[Gap]:
+    """The rows that pass every other filter, but whose number or date cannot be tested."""
+    gaps = []
+    for name in dict.fromkeys(each.column for each in query.where if not each.test.endswith("blank")):
+        column = find_column(name, sheet)
+        if column.kind in ("number", "date"):
+            others = [each for each in query.where if each.column != name]
+            gaps.append(Gap(column, select(sheet, others, _gap(column, range(len(column.cells))).rows)))
+    return gaps

@@ -1,0 +1,221 @@
+"""Which words of a question name a table, its columns and its values."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from engine.search.view import View
+from engine.tables.columns import NAMING, Column
+from engine.tables.english import (
+    EXACT,
+    GRAMMAR,
+    MONEY,
+    NEUTRAL,
+    SAME_STEM,
+    SHORTENED,
+    STOCK,
+    SYNONYM,
+    likeness,
+    name_words,
+    stem,
+    stem_set,
+)
+from engine.tables.sheets import Sheet
+from engine.tables.wording import Wording
+from engine.text.identifiers import identifier_key, is_identifier
+from engine.text.normalise import normalise
+
+_MONEY, _STOCK = stem_set(MONEY), stem_set(STOCK)
+# These mean a sum of money only where the question also names the table.
+_LOOSELY_MONEY = stem_set("price value amount worth")
+_ASKING = ("where", "wheres", "when", "whens", "who", "whos")
+_LONGEST_PHRASE = 6
+_FEW_VALUES = 3000
+_PART = 0.25
+
+
+@dataclass(frozen=True)
+class Match:
+    """Words that name the table (no column), a column (no values), or values of a column."""
+
+    places: range
+    strength: float
+    column: Column | None = None
+    values: tuple[str, ...] = ()
+    whole: bool = True
+    # The word had "un" or "non" in front.
+    negated: bool = False
+
+
+def find_matches(wording: Wording, sheet: Sheet, view: View) -> list[Match]:
+    """The best reading of each word, in the question's order. Longer phrases win."""
+    fixed = {p for span in (*(x.places for x in wording.limits), *(s for _, s in wording.periods)) for p in span}
+    cued = {p for name, span in wording.cues for p in span}
+    candidates = list(_titles(wording, sheet, view))
+    named = bool(candidates)
+    for column in sheet.columns:
+        candidates += _headers(wording, column, sheet, view, named)
+        if column.kind == "text":
+            candidates += _values(wording, column, view)
+    taken: set[int] = set()
+    chosen = []
+    for match in sorted(candidates, key=lambda match: (-len(match.places), -match.strength)):
+        is_value = bool(match.values) and match.whole
+        yields = fixed.issuperset(match.places) or (cued.issuperset(match.places) and not is_value)
+        if taken.isdisjoint(match.places) and not yields and (is_value or fixed.isdisjoint(match.places)):
+            taken.update(match.places)
+            chosen.append(match)
+    return sorted(chosen, key=lambda match: match.places.start)
+
+
+def alike(said: str, written: str, view: View) -> float:
+    """Like `likeness`, but a word that no document holds may be a slip of the finger."""
+    if found := likeness(said, written):
+        return found
+    if len(said) < 3 or not said.isalpha() or said[0] != written[0] or said in GRAMMAR or stem(said) in NEUTRAL:
+        return 0
+    distance = min(OSA.distance(said, written), OSA.distance(said.removesuffix("s"), written))
+    slipped = len(said) > 4 and distance <= 1 + (len(said) > 7)
+    return SHORTENED if (slipped or written.startswith(said)) and not view.knows_word(said) else 0
+
+
+def names_table(word: str, sheet: Sheet, view: View) -> float:
+    return 0 if word in GRAMMAR else max((alike(word, written, view) for written in sheet.title_words), default=0)
+
+
+def _titles(wording: Wording, sheet: Sheet, view: View) -> Iterator[Match]:
+    initials = {"".join(word[0] for word in name_words(document.title)) for document in sheet.documents}
+    for place, token in enumerate(wording.tokens):
+        short = len(token.text) > 1 and token.text not in GRAMMAR and token.text.removesuffix("s") in initials
+        if not token.product and (strength := names_table(token.text, sheet, view) or SYNONYM * short):
+            yield Match(range(place, place + 1), min(strength, SAME_STEM) - 0.11)
+        elif token.text + wording.word(place + 1) in sheet.title_words and wording.word(place + 1):
+            yield Match(range(place, place + 2), SAME_STEM)
+
+
+def header_likeness(word: str, column: Column, sheet: Sheet, view: View) -> float:
+    if word in GRAMMAR and word not in _ASKING:
+        return 0
+    written = [each for each in column.words if each not in GRAMMAR or word in _ASKING]
+    if column.kind == "number":
+        written += name_words(column.unit)
+    meant = (stem(word) in _MONEY and column.is_money) or (stem(word) in _STOCK and column is sheet.stock)
+    return max([SYNONYM * meant, *(alike(word, each, view) for each in written)])
+
+
+def _headers(wording: Wording, column: Column, sheet: Sheet, view: View, named: bool) -> Iterator[Match]:
+    words = [token.text for token in wording.tokens]
+    scores = [0 if word in _ASKING else header_likeness(word, column, sheet, view) for word in words]
+    essential = [word for word in column.words if word not in GRAMMAR and word not in name_words(column.unit)]
+    for start, word in enumerate(words):
+        if word + wording.word(start + 1) in column.words and start + 1 < len(words):
+            yield Match(range(start, start + 2), SAME_STEM, column)
+        if not scores[start]:
+            if named and stem(word) in _LOOSELY_MONEY and column.is_money:
+                yield Match(range(start, start + 1), _PART, column, whole=False)
+            continue
+        for end in range(start, min(len(words), start + _LONGEST_PHRASE)):
+            names_it = end > start and words[end].removesuffix("s") in NAMING and column.holds_identifiers
+            if scores[end] or names_it:
+                said = words[start : end + 1]
+                covered = sum(any(alike(each, written, view) for each in said) for written in essential)
+                share = covered / len(essential) if essential else 1
+                strength = max(scores[start : end + 1]) - _PART * (1 - share) - 0.001 * column.index
+                yield Match(range(start, end + 1), strength, column, whole=share == 1)
+            elif words[end] not in column.words:
+                break
+
+
+def _values(wording: Wording, column: Column, view: View) -> Iterator[Match]:
+    tokens = wording.tokens
+    held = [_holders(wording, place, column, view) for place in range(len(tokens))]
+    for start, token in enumerate(tokens):
+        yield from _spelled_apart(wording, start, column)
+        values, strength = held[start]
+        if not values and (bare := re.sub(r"^(?:un|non)(?=\w{4})", "", token.text)) != token.text:
+            opposite, strength = _with_word(bare, column, view)
+            if opposite and (match := _value_match(range(start, start + 1), [bare], column, opposite, strength, view)):
+                yield replace(match, negated=True)
+        for end in range(start, min(len(tokens), start + _LONGEST_PHRASE)):
+            if end > start and tokens[end].text in ("the", "a", "an") and not held[end][0]:
+                continue
+            values, strength = values & held[end][0], min(strength, held[end][1])
+            if not values:
+                break
+            said = [each.text for each in tokens[start : end + 1]]
+            after_header = wording.word(start - 1) in column.words
+            if token.product and start == end:
+                yield Match(range(start, end + 1), EXACT + column.holds_identifiers / 10, column, tuple(sorted(values)))
+            elif (after_header or not GRAMMAR.issuperset(said)) and (
+                match := _value_match(range(start, end + 1), said, column, values, strength + after_header / 10, view)
+            ):
+                yield match
+
+
+def _value_match(
+    places: range, said: list[str], column: Column, values: set[str], strength: float, view: View
+) -> Match | None:
+    parts = [part for word in said for part in name_words(word)]
+
+    def is_whole(value: str) -> bool:
+        return all(word in ("the", "a", "an") or any(alike(p, word, view) for p in parts) for word in name_words(value))
+
+    if len(values) > _FEW_VALUES:
+        return None
+    if any(map(is_whole, values)):
+        # "Filter, fine" is a filter too, but "Partly paid" is not paid.
+        kinds = [value for value in values if is_whole(value) or is_whole(re.split(r", | \(| - ", value)[0])]
+        return Match(places, strength + 0.02 + column.is_unique / 100, column, tuple(sorted(kinds)))
+    telling = [word for word in said if word not in GRAMMAR and stem(word) not in NEUTRAL]
+    if not telling or said[-1] in GRAMMAR or all(word.isdigit() and len(word) < 3 for word in telling):
+        return None
+    return Match(places, strength - 0.35, column, tuple(sorted(values)), whole=False)
+
+
+def _spelled_apart(wording: Wording, start: int, column: Column) -> Iterator[Match]:
+    """ "ab 12 3" for AB-12-3, and "back order" for backordered."""
+    for end in range(start + 2, min(len(wording.tokens), start + 4) + 1):
+        said = [token.text for token in wording.tokens[start:end]]
+        values: list[str] = []
+        if column.holds_identifiers and said[-1][0].isdigit():
+            values = column.equal_to(" ".join(said))
+        elif len(said) == 2 and not column.holds_identifiers and len(column.values) <= _FEW_VALUES:
+            values = [value for value in column.values if stem(value.lower()) == stem("".join(said))]
+        if values:
+            yield Match(range(start, end), EXACT + column.is_unique / 100, column, tuple(values))
+
+
+def _holders(wording: Wording, place: int, column: Column, view: View) -> tuple[set[str], float]:
+    token = wording.tokens[place]
+    if token.product:
+        few = column.values if len(column.values) <= _FEW_VALUES else column.holding(token.product)
+        return {value for value in few if token.product in view.products.named_in(normalise(value))}, EXACT
+    if token.text.isalpha():
+        if column.holds_identifiers and len(column.values) > _FEW_VALUES:
+            return set(), 0
+        values, strength = _with_word(token.text, column, view)
+        # The letters of an identifier are no word, unless they are all that was typed of it.
+        return (set(), 0) if column.holds_identifiers and strength < EXACT else (values, strength)
+    if not identifier_key(token.text):
+        return set(), 0
+    singular = re.sub(r"(?<=\d)s$", "", token.text)
+    found = column.holding(token.text) or (column.equal_to(singular) if not view.knows_word(token.text) else [])
+    if not found and token.text.isdigit() and is_identifier(token.text.zfill(5)) and len(token.text) > 3:
+        found = [value for value in column.values if re.fullmatch(rf"\D+{token.text}", value)]
+    return set(found), EXACT
+
+
+def _with_word(word: str, column: Column, view: View) -> tuple[set[str], float]:
+    vocabulary = column.vocabulary
+    if word in GRAMMAR:
+        return set(column.with_word(word)) if word in vocabulary else set(), EXACT
+    near = vocabulary
+    if len(vocabulary) > _FEW_VALUES:
+        near = frozenset(found for found, _, _ in process.extract(word, vocabulary, scorer=OSA.distance, limit=30))
+    scores = {written: score for written in near if (score := alike(word, written, view))}
+    best = max(scores.values(), default=0)
+    meant = [written for written, score in scores.items() if score >= min(best, SAME_STEM)]
+    return {value for written in meant for value in column.with_word(written)}, best

@@ -1,0 +1,123 @@
+"""Stretches of time in a question: "in march", "q2 2026", "since last month", "between 1 may and 3 june"."""
+
+import calendar
+import datetime
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from engine.text.dates import date_readings
+
+Date = datetime.date
+Span = tuple[Date, Date]
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?! (?:i|we|be|have|need)\b)|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
+_MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
+_YEAR = r"(?:19|20)\d\d"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_OF_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|(?:this|last) year))?"
+_POINT = (
+    rf"(?:{_YEAR}-\d\d(?:-\d\d)?|\d\d?[/.]\d\d?[/.]{_YEAR}|{_YEAR} q[1-4]"
+    rf"|(?:(?:the )?{_DAY} (?:of )?{_MONTH}|{_MONTH}(?: {_DAY}\b)?|q[1-4]|h[12]"
+    rf"|(?:the )?(?:{'|'.join(_ORDINALS)}) (?:quarter|half)(?: of the year)?){_OF_YEAR}"
+    rf"|(?:the )?(?:last|past|next) \d{{1,3}} (?:day|week|month|year)s?|(?:this|last|next) (?:week|month|quarter|year)"
+    rf"|yesterday|today|ytd|year to date|{_YEAR})"
+)
+_PHRASE = re.compile(
+    rf"(?<![\w$€£.-])(?:(?P<side>before|prior to|after|since|until|till|through|up to|by|between|from) "
+    rf"(?:the )?(?:(?:start|beginning|end) of )?)?(?P<first>{_POINT})"
+    rf"(?:(?: (?P<joint>and|or|to|through|thru|until|till|-) |-)(?P<last>{_POINT}))?(?P<onward> onwards?)?(?![\w-]|\.\d)"
+)
+
+
+class UnclearPeriod(Exception):
+    """A date that does not exist or can be read in two ways, or months that are no single stretch."""
+
+
+@dataclass(frozen=True)
+class Stretch:
+    start: int
+    end: int
+    side: str
+    first: str
+    joint: str
+    last: str
+
+    def bounds(self, today: Date, year_of: Callable[[int], int]) -> tuple[Date | None, Date | None]:
+        """The first and last day, both included. `year_of` gives the year of a month that came without one."""
+        day = datetime.timedelta(days=1)
+        if self.last:
+            closing = _span(self.last, today, year_of)
+            opening = _span(self.first, today, lambda month: closing[0].year - (month > closing[1].month))
+            if self.joint in ("and", "or") and self.side != "between" and opening[1] + day != closing[0]:
+                raise UnclearPeriod(f"Ask about {self.first} and {self.last} one at a time, or by month.")
+            return opening[0], closing[1]
+        first, last = _span(self.first, today, year_of)
+        if self.side in ("before", "prior to"):
+            return None, first - day
+        if self.side in ("until", "till", "through", "up to", "by"):
+            return None, last
+        return {"after": (last + day, None), "since": (first, None)}.get(self.side, (first, last))
+
+
+def stretches(text: str) -> Iterator[Stretch]:
+    for match in _PHRASE.finditer(text):
+        side = "since" if match["onward"] else match["side"] or ""
+        yield Stretch(*match.span(), side, match["first"], match["joint"] or "", match["last"] or "")
+
+
+def _span(text: str, today: Date, year_of: Callable[[int], int]) -> Span:
+    try:
+        return _relative(text.removeprefix("the "), today) or _named(text, today, year_of)
+    except ValueError:
+        raise UnclearPeriod(f"“{text}” is no date.") from None
+
+
+def _months(year: int, month: int, count: int) -> Span:
+    (year, first), (last_year, last) = (divmod(12 * year + month - 1 + n, 12) for n in (0, count - 1))
+    return Date(year, first + 1, 1), Date(last_year, last + 1, calendar.monthrange(last_year, last + 1)[1])
+
+
+def _relative(text: str, today: Date) -> Span | None:
+    if text in ("today", "yesterday"):
+        return (today - datetime.timedelta(days=text == "yesterday"),) * 2
+    if text in ("ytd", "year to date"):
+        return Date(today.year, 1, 1), today
+    if match := re.fullmatch(r"(last|past|next) (\d+) (\w+?)s?", text):
+        days = round(int(match[2]) * {"day": 1, "week": 7, "month": 30.44, "year": 365.25}[match[3]])
+        length = datetime.timedelta(days=days)
+        return (today, today + length) if match[1] == "next" else (today - length, today)
+    if not (match := re.fullmatch(r"(this|last|next) (\w+)", text)):
+        return None
+    shift = {"last": -1, "this": 0, "next": 1}[match[1]]
+    if match[2] == "week":
+        monday = today + datetime.timedelta(days=7 * shift - today.weekday())
+        return monday, monday + datetime.timedelta(days=6)
+    count = _MONTHS_IN[match[2]]
+    return _months(today.year, ((today.month - 1) // count + shift) * count + 1, count)
+
+
+def _named(text: str, today: Date, year_of: Callable[[int], int]) -> Span:
+    if re.fullmatch(r"\d+[-/.]\d+[-/.]\d+", text):
+        dates = set(filter(None, date_readings(text)))
+        if len(dates) != 1:
+            raise UnclearPeriod(f"“{text}” is no single date. Write it year first, as in {today}.")
+        return (dates.pop(),) * 2
+    text = text.replace("this year", str(today.year)).replace("last year", str(today.year - 1))
+    year = int(given[0]) if (given := re.search(_YEAR, text)) else None
+    rest = re.sub(_YEAR, "", text)
+    day = None
+    if part := re.search(r"\b([qh])(\d)|(\w+) (quarter|half)", rest):
+        count = 3 if (part[1] or part[4])[0] == "q" else 6
+        month = (int(part[2] or _ORDINALS[part[3]]) - 1) * count + 1
+    elif named := re.search(_MONTH, rest):
+        month, count, day = _MONTHS.index(named[0][:3]) + 1, 1, re.search(r"\d+", rest)
+    else:
+        month, count = (Date(1, int(rest[1:]), 1).month, 1) if rest else (1, 12)
+    year = year or year_of(month)
+    return (Date(year, month, int(day[0])),) * 2 if day else _months(year, month, count)

@@ -1,0 +1,112 @@
+"""Finds a query's table and columns, and the rows that pass its filters."""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from rapidfuzz import fuzz, process
+
+from engine.search.view import View
+from engine.tables.cells import date_of, is_blank, measure
+from engine.tables.columns import NO, YES, Column
+from engine.tables.english import name_words
+from engine.tables.query import Filter, QueryError
+from engine.tables.sheets import Sheet, sheets
+from engine.text.normalise import fold
+
+_COMPARE: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_MOST_NAMED = 12
+
+
+def nearest(word: str, names: Iterable[str], cutoff: int = 70) -> list[str]:
+    found = process.extract(word, list(dict.fromkeys(names)), scorer=fuzz.ratio, processor=fold, score_cutoff=cutoff)
+    return [name for name, _, _ in found[:3]]
+
+
+def find_sheet(name: str, view: View) -> Sheet:
+    every, wanted = sheets(view), fold(name)
+    for sheet in every:
+        if wanted == fold(sheet.name):
+            return sheet
+    named = [sheet for sheet in every if len(sheet.sources) == 1 and wanted in _other_names(sheet)]
+    if len(named) == 1:
+        return named[0]
+    offered = sorted(named or every, key=lambda sheet: (not sheet.is_data, -fuzz.ratio(wanted, fold(sheet.name))))
+    choices = "; ".join(f"{sheet.name} ({_headers(sheet)})" for sheet in offered[:_MOST_NAMED])
+    raise QueryError(f"{name!r} names no single table. The tables are: {choices or 'none'}.")
+
+
+def _other_names(sheet: Sheet) -> list[str]:
+    document, section = sheet.documents[0], sheet.sources[0].section
+    return [fold(name) for name in (document.id, document.title, document.file, f"{document.id}#{section.number}")]
+
+
+def _headers(sheet: Sheet) -> str:
+    return ", ".join(column.header for column in sheet.columns)
+
+
+def find_column(name: str, sheet: Sheet) -> Column:
+    for spelled in (str, name_words):
+        for column in sheet.columns:
+            if spelled(name) == spelled(column.header):
+                return column
+    guess = "".join(f" Did you mean {near!r}?" for near in nearest(name, (c.header for c in sheet.columns), 55)[:1])
+    raise QueryError(f"{sheet.name} has no column {name!r}.{guess} Its columns are: {_headers(sheet)}.")
+
+
+def readings(column: Column) -> Mapping[str, Any]:
+    """Each readable cell's number or date."""
+    return column.dates if column.kind == "date" else column.numbers
+
+
+def select(sheet: Sheet, filters: Sequence[Filter], rows: Sequence[int]) -> Sequence[int]:
+    for each in filters:
+        column = find_column(each.column, sheet)
+        cells = column.cells
+        other = next((c for c in sheet.columns if c.header == each.value and c.kind == column.kind), None)
+        if other and each.test in _COMPARE:
+            left, right, compare = readings(column), readings(other), _COMPARE[each.test]
+            pairs = ((row, left.get(cells[row]), right.get(other.cells[row])) for row in rows)
+            rows = [row for row, a, b in pairs if a is not None and b is not None and compare(a, b)]
+        else:
+            passing = _passing(column, each)
+            rows = [row for row in rows if cells[row] in passing]
+    return rows
+
+
+def _passing(column: Column, test: Filter) -> set[str]:
+    if test.test == "blank":
+        return set(filter(is_blank, column.cells))
+    if test.test == "not_blank":
+        return set(column.values)
+    if test.test == "contains":
+        return {value for wanted in test.values for value in column.holding(wanted)}
+    if test.test in _COMPARE:
+        limit = _typed(column, test.values[0] if test.values else "")
+        return {cell for cell, reading in readings(column).items() if _COMPARE[test.test](reading, limit)}
+    equal = {value for wanted in test.values for value in _equal(column, wanted)}
+    return equal if test.test == "is" else set(column.cells) - equal
+
+
+def _equal(column: Column, wanted: str) -> list[str]:
+    if column.kind in ("number", "date"):
+        typed = _typed(column, wanted)
+        return [cell for cell, reading in readings(column).items() if reading == typed]
+    if column.kind == "flag" and (side := next((side for side in (YES, NO) if wanted.lower() in side), None)):
+        # In a column of ticks, an empty cell is the no.
+        ticks = all(value.lower() in YES for value in column.values)
+        return [value for value in column.values if value.lower() in side] + [""] * (ticks and side is NO)
+    return column.equal_to(wanted)
+
+
+def _typed(column: Column, text: str) -> object:
+    if column.kind == "date" and (date := date_of(text)):
+        return date
+    if column.kind == "number" and (read := measure(text)):
+        return read[0]
+    raise QueryError(f"{column.header} holds {column.kind} cells, which cannot be compared with {text!r}.")

@@ -1,0 +1,141 @@
+"""What a question says before any table is looked at: its words, what it asks for, its limits and its dates."""
+
+import re
+from dataclasses import dataclass
+
+from engine.answer.findings import Question
+from engine.search.view import View
+from engine.tables.cells import measure
+from engine.tables.periods import Stretch, stretches
+from engine.tables.query import Test
+from engine.text.normalise import normalise
+
+_TOKEN = re.compile(r"\d+(?:,\d{3})+(?:\.\d+)?|[^\W_]+(?:(?:[-/]|(?<=\d)\.(?=\d))[^\W_]+)*|[$€£%#]")
+_CLAUSE_END = re.compile(r"[,;:?!]\s|\.\s|\s-\s")
+_SMALL = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_AMOUNT = rf"[$€£]? ?(?:-?\d+(?:,\d{{3}})*(?:\.\d+)?(?:k\b)?|(?:{'|'.join(_SMALL)})\b)(?![\d-]|\.\d)"
+_TESTS: dict[Test, str] = {
+    ">=": r"at least|no less than|not less than|>=|≥",
+    "<=": r"at most|no more than|not more than|not over|up to|<=|≤",
+    ">": r"over|above|exceed(?:s|ed|ing)?|(?:more|greater|higher|bigger|larger|longer|heavier) than|>",
+    "<": r"under|below|(?:less|fewer|lower|smaller|shorter|lighter|cheaper) than|<",
+    "is": r"exactly|equal to|=",
+}
+_LIMITS: list[tuple[re.Pattern[str], tuple[Test, ...]]] = [
+    (re.compile(rf"\b(?:between|from) ({_AMOUNT}) ?(?:and|to) ({_AMOUNT})"), (">=", "<=")),
+    *((re.compile(rf"(?<![a-z])(?:{words}) ?({_AMOUNT})"), (test,)) for test, words in _TESTS.items()),
+    (re.compile(rf"(?<![\w-])({_AMOUNT})(?:\+|(?: [a-z]+)? (?:or|and) (?:more|over|above|up|higher|longer)\b)"), (">=",)),
+    (re.compile(rf"(?<![\w-])({_AMOUNT})(?: [a-z]+)? (?:or|and) (?:less|fewer|under|below|lower)\b"), ("<=",)),
+]
+_CUES = {
+    "percent": r"(?:what|wat|which) (?:%|percent(?:age)?|share|fraction|proportion|portion)|percent(?:age)?|pct|% of"
+    r"|(?:share|proportion|fraction) of",
+    "rate": r"rates?|ratio",
+    "average": r"average[ds]?|avg|typical(?:ly)?|(?:(?<=the )|(?<=whats )|^)mean",
+    "median": r"median",
+    "count": r"how ma?ny|howmany|(?:(?<=the )|(?<=total )|(?<=: )|^)(?:number|num|no\.?|#) of|count(?:ing)?|tally",
+    "sum": r"totals?|totall?ed|sum(?:med)?|add(?:s|ed)? up|all up|altogether|combined|comes? to|in all$",
+    "much": r"how much|how long",
+    "newest": r"latest|newest|most recent(?:ly)?|last(?! \d)",
+    "oldest": r"oldest|earliest",
+    "highest": r"most|highest|biggest|largest|greatest|max(?:imum)?|top|longest|heaviest|priciest|costliest|dearest"
+    r"|worst|slowest|busiest|commonest",
+    "lowest": r"least|fewest|lowest|smallest|min(?:imum)?|bottom|shortest|lightest|cheapest|quickest|fastest",
+    "group": r"per|by|(?:for |in )?each|broken down by|break ?down(?: by| of)?|split by|grouped by",
+    "none": r"out of stock|(?:sold|run|ran|running|all|totally|completely|we|were|are) out(?: of)?(?! of [a-z])|none|zero"
+    r"|nothing|stock ?outs?|out of$|out of(?= (?:right now|now|at the moment|today))",
+    "low": r"(?:running|run|getting|are|is|we) low(?: on)?|low(?: on| in)? stock|low on|(?:re-?order|restock)(?:ing|ed)?(?! (?:l|p|q))",
+    "overdue": r"overdue|past due|expired|out of date|lapsed",
+    "below": r"below|under|less than|lower than",
+    "above": r"above|over|more than|higher than",
+    "list": r"list|all|every|which|show|gimme|give me|who|whos|any|anything|everything|what|whats|wat|pull up",
+}
+_CUE_PATTERNS = {name: re.compile(rf"(?<![\w-])(?:{words})(?![\w-])") for name, words in _CUES.items()}
+LONGEST_QUESTION = 60
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    start: int
+    clause: int
+    product: str | None = None
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A comparison with a number. `places` are its tokens."""
+
+    places: range
+    tests: tuple[tuple[Test, float], ...]
+    is_money: bool
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str
+    tokens: tuple[Token, ...]
+    products: tuple[str, ...]
+    cues: tuple[tuple[str, range], ...]
+    limits: tuple[Limit, ...]
+    periods: tuple[tuple[Stretch, range], ...]
+
+    def word(self, place: int) -> str:
+        return self.tokens[place].text if 0 <= place < len(self.tokens) else ""
+
+    def says(self, pattern: str) -> bool:
+        return re.search(rf"\b(?:{pattern})\b", self.text) is not None
+
+
+def read_wording(question: Question, view: View) -> Wording:
+    text = " ".join(re.sub(r"(?<!what)'s\b|'", "", normalise(question.text).lower()).split())
+    tokens = _tokens(text, view)
+
+    def places(start: int, end: int) -> range:
+        inside = [place for place, token in enumerate(tokens) if start <= token.start < end]
+        return range(inside[0], inside[-1] + 1) if inside else range(0)
+
+    taken = {place for place, token in enumerate(tokens) if token.product}
+
+    def take(span: range) -> bool:
+        free = bool(span) and taken.isdisjoint(span)
+        taken.update(span if free else ())
+        return free
+
+    limits = [
+        Limit(span, tuple(zip(tests, map(amount, match.groups()), strict=True)), bool(re.search("[$€£]", match[0])))
+        for pattern, tests in _LIMITS
+        for match in pattern.finditer(text)
+        if not re.fullmatch(r"(between|from|up to) 20\d\d( \w+ 20\d\d)?", match[0]) and take(span := places(*match.span()))
+    ]
+    periods = [(each, span) for each in stretches(text) if take(span := places(each.start, each.end))]
+    cues = [
+        (name, span)
+        for name, pattern in _CUE_PATTERNS.items()
+        for match in pattern.finditer(text.rstrip("?!. "))
+        if (span := places(*match.span())) and (name == "list" or take(span))
+    ]
+    products = tuple(dict.fromkeys(token.product for token in tokens if token.product)) or question.products
+    return Wording(text, tuple(tokens), products, tuple(cues), tuple(limits), tuple(periods))
+
+
+def amount(text: str) -> float:
+    text = text.strip("$€£ ")
+    if text in _SMALL:
+        return _SMALL.index(text)
+    read = measure(text)
+    return read[0] * (1000 if read[1] == "k" else 1) if read else 0
+
+
+def _tokens(text: str, view: View) -> list[Token]:
+    """A product's name is one token, however many words it has."""
+    mentions = view.products.mentions(text)
+    found = [(mention.start, text[mention.start : mention.end], mention.product) for mention in mentions]
+    plain: list[tuple[int, str, str | None]] = []
+    for match in _TOKEN.finditer(text):
+        if not any(mention.start < match.end() and match.start() < mention.end for mention in mentions):
+            parts = r"[^-/]+" if not re.search(r"\d", match[0]) else r".+"
+            plain += [(match.start() + part.start(), part[0], None) for part in re.finditer(parts, match[0])]
+    ends = [match.start() for match in _CLAUSE_END.finditer(text)]
+    ordered = sorted([*found, *plain], key=lambda token: token[0])
+    return [Token(word, start, sum(end < start for end in ends), product) for start, word, product in ordered]
