@@ -44,7 +44,9 @@ def _recalls(wording: Wording, view: View) -> Findings | None:
         return None
     scope = f" for {', '.join(wording.products)}" if wording.products else ""
     lines = (headline(f"{counted(len(found), 'item')} under recall{scope}"), *(item(each.name) for each in found))
-    limits = "This covers the notices that you can read. A recall may cover only some serials: ask with yours to check it."
+    limits = (
+        "This covers the notices that you can read. A recall may cover only some serials: ask with yours to check it."
+    )
     if view.has_unread_files:
         limits += " Some files could not be read, so the list may be short."
     fact = Fact(lines, tuple(evidence for each in found for evidence in each.evidence))
@@ -56,7 +58,14 @@ def _users(part: str, view: View) -> Findings | None:
         return None
     lines = (
         headline(f"{counted(len(found), 'product')} with {part.upper()}"),
-        *(item(use.product if _names_others(use.evidence.quote, use.product, view) else f"{use.product}: {use.evidence.quote}") for use in found),
+        *(
+            item(
+                use.product
+                if _names_others(use.evidence.quote, use.product, view)
+                else f"{use.product}: {use.evidence.quote}"
+            )
+            for use in found
+        ),
     )
     return Findings("answered", "list", facts=(Fact(lines, tuple(use.evidence for use in found)),), value=len(found))
 

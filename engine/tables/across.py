@@ -32,9 +32,15 @@ def part_asked_about(wording: Wording, view: View) -> str | None:
     """The part in "which models use AB-12" or "what does AB-12 fit"."""
     plain = " ".join("," if token.product else token.text for token in wording.tokens)
     parts = identifiers(plain)
-    if len(parts) != 1 or not wording.says(_USING) or any(name != "list" and name != "count" for name, _ in wording.cues):
+    if (
+        len(parts) != 1
+        or not wording.says(_USING)
+        or any(name != "list" and name != "count" for name, _ in wording.cues)
+    ):
         return None
-    if wording.says(r"what(?: else| all)? (?:uses|takes)|what (?:else )?(?:does|do|will) .*(?:fit|go (?:on|in))|where is .* used"):
+    if wording.says(
+        r"what(?: else| all)? (?:uses|takes)|what (?:else )?(?:does|do|will) .*(?:fit|go (?:on|in))|where is .* used"
+    ):
         return parts[0]
     for _, span in wording.cues:
         subject = (wording.word(place) for place in range(span.stop, span.stop + 4))
@@ -49,9 +55,15 @@ def _means_products(noun: str, view: View) -> bool:
     if stem(noun) in _PRODUCTS:
         return True
     own = [document for document in view.documents if len(view.products.of(document)) == 1 and document.sections]
-    openings = (f"{document.title} {document.sections[0].blocks[0].text[:300]}" for document in own if document.sections[0].blocks)
+    openings = (
+        f"{document.title} {document.sections[0].blocks[0].text[:300]}"
+        for document in own
+        if document.sections[0].blocks
+    )
     tabled = any(sheet.is_data and stem(noun) in map(stem, sheet.title_words) for sheet in sheets(view))
-    return stem(noun) not in NEUTRAL and not tabled and any(stem(noun) in map(stem, name_words(text)) for text in openings)
+    return (
+        stem(noun) not in NEUTRAL and not tabled and any(stem(noun) in map(stem, name_words(text)) for text in openings)
+    )
 
 
 def uses(part: str, view: View) -> list[Use]:

@@ -26,7 +26,10 @@ def answer(reading: Reading, view: View) -> Findings:
     except QueryError as error:
         fact = Fact((headline("I did not compute this."), plain(str(error))))
         return Findings("not_found", route, facts=(fact,), consulted=sheet.documents)
-    remarks = [*reading.remarks, *(f"{rival.title} fits the question too, and is not included." for rival in reading.rivals)]
+    remarks = [
+        *reading.remarks,
+        *(f"{rival.title} fits the question too, and is not included." for rival in reading.rivals),
+    ]
     value = result.groups[0][1].value if result.groups and reading.query.order else result.overall.value
     return Findings(
         "answered",

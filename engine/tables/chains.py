@@ -22,7 +22,9 @@ from engine.text.identifiers import identifier_key, is_identifier, shape
 
 _MOST_LOOK_UPS = 3
 _HAVING = r"(?:we|you|u|i) (?:still )?(?:got|have|carry|hold|keep)|in stock|any left|on hand|on the shelf"
-_PROGRESS = r"wheres?|whens?|status|track|happening|happened|update|chasing|arrived?|show(?:ed|n)? up|turn(?:ed)? up|up with"
+_PROGRESS = (
+    r"wheres?|whens?|status|track|happening|happened|update|chasing|arrived?|show(?:ed|n)? up|turn(?:ed)? up|up with"
+)
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,9 @@ class _Asking:
 
     def _describes(self, trail: tuple[LookUp, ...], row: str, before: str) -> tuple[str, float]:
         """The question's words for this part, and how well they fit its row and its sentence."""
-        wanted = [w for w in self.words if w not in GRAMMAR and stem(w) not in NEUTRAL and w not in self._covered(trail)]
+        wanted = [
+            w for w in self.words if w not in GRAMMAR and stem(w) not in NEUTRAL and w not in self._covered(trail)
+        ]
         fits = [[w for w in wanted if any(alike(w, x, self.view) for x in name_words(text))] for text in (row, before)]
         said = list(dict.fromkeys([*fits[0], *fits[1]]))
         # "motor bolts" asks for bolts, not for the motor.

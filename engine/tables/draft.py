@@ -75,7 +75,10 @@ class Draft:
             word = tokens[place].text
             if tokens[place].clause != tokens[start].clause:
                 break
-            negates = word in NEGATIONS or (word, self.wording.word(place + 1)) in (("other", "than"), ("apart", "from"))
+            negates = word in NEGATIONS or (word, self.wording.word(place + 1)) in (
+                ("other", "than"),
+                ("apart", "from"),
+            )
             if negates and place not in self.used:
                 self.use([place])
                 return True

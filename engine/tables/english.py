@@ -62,7 +62,10 @@ _STANDS_FOR = [
     ("where wheres located location", PLACE),
     ("when whens arrive arriving arrival due expected eta", "eta due expected arrival"),
     ("who whos", "by technician tech engineer owner assignee name contact"),
-    ("long longer longest short shorter shortest time slowest fastest quickest", "duration hour minute day length time"),
+    (
+        "long longer longest short shorter shortest time slowest fastest quickest",
+        "duration hour minute day length time",
+    ),
     ("heavy heavier heaviest light lighter lightest weigh", "weight mass kg lb"),
 ]
 _SAME = [

@@ -141,7 +141,9 @@ def _shown(query: Query, column: Column | None, overall: Figure) -> Sequence[int
         return []
     if query.order and column and column.kind in ("number", "date"):
         read, cells = readings(column), column.cells
-        rows = sorted((r for r in rows if cells[r] in read), key=lambda r: read[cells[r]], reverse=query.order != "lowest")
+        rows = sorted(
+            (r for r in rows if cells[r] in read), key=lambda r: read[cells[r]], reverse=query.order != "lowest"
+        )
     return rows[: query.limit]
 
 

@@ -65,7 +65,11 @@ def _add_absent_values(draft: Draft) -> None:
             if token.product:
                 fits = any(view.products.named_in(normalise(value)) for value in column.sample[:20])
             else:
-                like = not column.is_unique and is_identifier(token.text) and shape(token.text) in map(shape, column.sample)
+                like = (
+                    not column.is_unique
+                    and is_identifier(token.text)
+                    and shape(token.text) in map(shape, column.sample)
+                )
                 fits = like and bool(view.mentions(token.text))
             if fits:
                 _add_absent(draft, place, column, token.product or token.text.upper())
@@ -95,7 +99,9 @@ def _limited_column(draft: Draft, limit: Limit) -> Column | None:
         numeric = [column for column in numeric if header_likeness(unit[1], column, draft.sheet, draft.view)]
     named = [(match, column) for match, column in draft.columns("number") if column in numeric]
     if named:
-        match, column = min(named, key=lambda n: min(abs(n[0].places.start - stop), abs(start - n[0].places.stop) + 0.5))
+        match, column = min(
+            named, key=lambda n: min(abs(n[0].places.start - stop), abs(start - n[0].places.stop) + 0.5)
+        )
         for other, same in named:
             if same is column and (other is match or abs(start - other.places.stop) < 2):
                 draft.use(other.places)
@@ -163,7 +169,12 @@ def _add_stock_levels(draft: Draft) -> None:
         draft.add(places, sheet.stock, "<=", sheet.threshold.header)
     for name, places in draft.cues:
         right = draft.column_after(places.stop, "number") if name in ("below", "above") else None
-        if name in ("below", "above") and not right and sheet.threshold and draft.likeness(places.stop, sheet.threshold):
+        if (
+            name in ("below", "above")
+            and not right
+            and sheet.threshold
+            and draft.likeness(places.stop, sheet.threshold)
+        ):
             draft.cues = [cue for cue in draft.cues if cue[1].start != places.stop]
             draft.add(range(places.start, places.stop + 1), sheet.stock or sheet.threshold, "<", sheet.threshold.header)
         elif right:
@@ -212,9 +223,15 @@ def _add_column_tests(draft: Draft) -> None:
             draft.add(match.places, column, "is", f"{amount(wording.word(number)):.12g}")
             draft.use([number])
         elif before in ("blank", "empty") or wording.word(stop) in ("blank", "empty", "missing"):
-            draft.add(range(start - (before in ("blank", "empty")), stop + (before not in ("blank", "empty"))), column, "blank")
+            draft.add(
+                range(start - (before in ("blank", "empty")), stop + (before not in ("blank", "empty"))),
+                column,
+                "blank",
+            )
         elif not draft.names_rows(start) and draft.take_negation(start):
-            is_zero = column.kind == "number" and before in NEGATIONS - {"missing"} | {"in"} and 0 in column.numbers.values()
+            is_zero = (
+                column.kind == "number" and before in NEGATIONS - {"missing"} | {"in"} and 0 in column.numbers.values()
+            )
             draft.add(match.places, column, "is" if is_zero else "blank", "0" * is_zero)
         elif column.kind == "text" and (before in ("any", "whatever") or wording.word(start - 2) == "regardless"):
             draft.use(match.places if start > 1 else ())

@@ -49,7 +49,9 @@ def _interpret(question: Question, viewed: ReferenceType[View], today: datetime.
     wording = read_wording(question, view)
     if len(wording.tokens) > LONGEST_QUESTION or wording.says(_HOW_TO):
         return None
-    found = [r for sheet in sheets(view) if _is_relevant(sheet, wording, view) and (r := _read(wording, sheet, view, today))]
+    found = [
+        r for sheet in sheets(view) if _is_relevant(sheet, wording, view) and (r := _read(wording, sheet, view, today))
+    ]
     if not found:
         return None
     best = max(found, key=lambda reading: (_rank(reading), reading.sheet.date or datetime.date.min))
@@ -93,7 +95,9 @@ def _read(wording: Wording, sheet: Sheet, view: View, today: datetime.date) -> R
     if aside:
         draft.remarks.append(f"Not used as a filter: {', '.join(aside)}.")
     is_list = query is not None and query.operation == "list"
-    fit = sum(len(match.places) * (1.2 if draft.names_rows(match.places[0]) else match.strength) for match in draft.matches)
+    fit = sum(
+        len(match.places) * (1.2 if draft.names_rows(match.places[0]) else match.strength) for match in draft.matches
+    )
     return Reading(sheet, query, is_list, problem, tuple(unknown), tuple(dict.fromkeys(draft.remarks)), fit)
 
 
@@ -107,13 +111,21 @@ def _is_about(draft: Draft, query: Query | None, unknown: list[str]) -> bool:
     values = [m for m in draft.matches if m.values and m.whole and not tokens[m.places[0]].product]
     columns = [m for m in draft.matches if m.column and not m.values]
     if not unknown:
-        return bool(draft.names_table or columns or values or draft.cue("none", "low") or (query and query.where and draft.sheet.stock))
+        return bool(
+            draft.names_table
+            or columns
+            or values
+            or draft.cue("none", "low")
+            or (query and query.where and draft.sheet.stock)
+        )
     if not (draft.cue(*_FIGURES) or draft.wording.says("list|all|every|which")):
         return False
     # A word that prose holds may be what the question is really about.
     strange = all(is_identifier(word) or not draft.view.knows_word(word) for word in unknown)
     counted = any(_is_subject(draft, span.stop) for name, span in draft.cues if name != "group")
-    categories = [m for m in values if m.column and not m.column.holds_identifiers and _is_only_data(draft, m.values[0])]
+    categories = [
+        m for m in values if m.column and not m.column.holds_identifiers and _is_only_data(draft, m.values[0])
+    ]
     if draft.cue(*_FIGURES) and categories:
         return True
     if draft.cue("average", "median", "sum") and draft.names_table:
@@ -140,7 +152,11 @@ def _is_only_data(draft: Draft, value: str) -> bool:
 
 def _is_look_up(draft: Draft, query: Query) -> bool:
     """One row, named by its identifier."""
-    keys = [m for m in draft.matches if len(m.values) == 1 and m.column and m.column.is_unique and m.column.holds_identifiers]
+    keys = [
+        m
+        for m in draft.matches
+        if len(m.values) == 1 and m.column and m.column.is_unique and m.column.holds_identifiers
+    ]
     return len(keys) == 1 and keys[0].column is draft.sheet.columns[0] and all(f.test != "is_not" for f in query.where)
 
 
@@ -160,5 +176,7 @@ def _spans_rows(draft: Draft, query: Query) -> bool:
         return plural and (bool(query.where or query.share) or draft.names_table) and not (narrowed and rows == 1)
     named = any(m.column and m.column.header in (query.column, query.per) for m in draft.matches)
     if query.operation in ("min", "max"):
-        return rows > 1 and (wording.says("which|any|all") or (named and not wording.says("max|min|maximum|minimum|most")))
+        return rows > 1 and (
+            wording.says("which|any|all") or (named and not wording.says("max|min|maximum|minimum|most"))
+        )
     return rows > 1 and named and bool(draft.cue("sum", "average", "median", "rate", "percent", "group"))

@@ -180,7 +180,9 @@ def _count(draft: Draft, intent: Intent, cue: range) -> None:
     """What is counted decides: rows, different values, or the things that a column of numbers holds."""
     wording, sheet = draft.wording, draft.sheet
     end = cue.stop
-    while wording.word(end) and (wording.word(end) not in GRAMMAR or draft.at(end) or wording.word(end) in ("of", "the")):
+    while wording.word(end) and (
+        wording.word(end) not in GRAMMAR or draft.at(end) or wording.word(end) in ("of", "the")
+    ):
         end += 1
     phrase = range(cue.stop, end)
     intent.operation = "count"
@@ -286,7 +288,11 @@ def _listing(draft: Draft, intent: Intent) -> bool:
     if wording.says("list|every|everything|anything|which ones") or many:
         return bool(draft.cue("list") or (draft.filters and draft.names_table))
     asks = wording.says("which|all|any|whos?|show") or draft.cue("none", "low", "overdue") or wording.limits
-    return draft.sheet.is_data and bool(draft.filters) and bool(asks or wording.says("whats? (?:is |are )?(?:still|on|in)"))
+    return (
+        draft.sheet.is_data
+        and bool(draft.filters)
+        and bool(asks or wording.says("whats? (?:is |are )?(?:still|on|in)"))
+    )
 
 
 def _settle_other_columns(draft: Draft, intent: Intent) -> None:

@@ -24,7 +24,10 @@ _TESTS: dict[Test, str] = {
 _LIMITS: list[tuple[re.Pattern[str], tuple[Test, ...]]] = [
     (re.compile(rf"\b(?:between|from) ({_AMOUNT}) ?(?:and|to) ({_AMOUNT})"), (">=", "<=")),
     *((re.compile(rf"(?<![a-z])(?:{words}) ?({_AMOUNT})"), (test,)) for test, words in _TESTS.items()),
-    (re.compile(rf"(?<![\w-])({_AMOUNT})(?:\+|(?: [a-z]+)? (?:or|and) (?:more|over|above|up|higher|longer)\b)"), (">=",)),
+    (
+        re.compile(rf"(?<![\w-])({_AMOUNT})(?:\+|(?: [a-z]+)? (?:or|and) (?:more|over|above|up|higher|longer)\b)"),
+        (">=",),
+    ),
     (re.compile(rf"(?<![\w-])({_AMOUNT})(?: [a-z]+)? (?:or|and) (?:less|fewer|under|below|lower)\b"), ("<=",)),
 ]
 _CUES = {
@@ -106,7 +109,8 @@ def read_wording(question: Question, view: View) -> Wording:
         Limit(span, tuple(zip(tests, map(amount, match.groups()), strict=True)), bool(re.search("[$€£]", match[0])))
         for pattern, tests in _LIMITS
         for match in pattern.finditer(text)
-        if not re.fullmatch(r"(between|from|up to) 20\d\d( \w+ 20\d\d)?", match[0]) and take(span := places(*match.span()))
+        if not re.fullmatch(r"(between|from|up to) 20\d\d( \w+ 20\d\d)?", match[0])
+        and take(span := places(*match.span()))
     ]
     periods = [(each, span) for each in stretches(text) if take(span := places(each.start, each.end))]
     cues = [
