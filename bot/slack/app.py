@@ -1,6 +1,6 @@
 """What every part of the Slack service shares, and where each plugs in."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from bot.slack.worker import GiveUp, Kind, Work, Worker
 from bot.slack.workspace import Identity
 from engine.answer.reply import Reply
 from engine.conversation.assistant import Assistant
-from engine.documents.access import NO_ONE, Access
+from engine.documents.access import Access
 from engine.documents.model import Record
 from engine.store.database import Connection
 from engine.store.inbox import INBOX
@@ -70,6 +70,7 @@ class App:
         directory: Directory,
     ) -> None:
         self.assistant, self.database = assistant, assistant.database
+        self.access_today = assistant.access_today
         self.settings, self.timing = settings, timing
         self.api, self.me, self.directory = api, me, directory
         self.posts = Posts(api, self.database, me)
@@ -117,14 +118,6 @@ class App:
         async with self.database.transaction() as connection:
             yield connection
         self.outbox.wake()
-
-    async def access_today(self, document_ids: Iterable[str]) -> Access:
-        """What a reader needs for these documents now. No one may read one that is gone."""
-        if not (wanted := {id_.casefold() for id_ in document_ids}):
-            return Access()
-        library = await self.assistant.shelf.library()
-        found = {d.id.casefold(): d.access for d in library.documents if d.id.casefold() in wanted}
-        return Access.all_of(found.get(id_, NO_ONE) for id_ in wanted)
 
     async def reply_access(self, reply: Reply) -> Access:
         return Access.all_of([reply.access, await self.access_today(reply.documents)])

@@ -44,7 +44,8 @@ class Intake:
             signing_secret=signing_secret,
             # In Socket Mode there is no secret, and no request to verify.
             request_verification_enabled=bool(signing_secret),
-            authorize=self._authorize,
+            # Bolt passes arguments by name, and would pass a bound method its `self` again.
+            authorize=lambda enterprise_id, team_id: self._authorize(enterprise_id, team_id),
             # By default Bolt acknowledges first. This way a listener that fails gets the event sent again.
             process_before_response=True,
             # The bot's own joining and leaving change what it can see.

@@ -1,15 +1,16 @@
 """Who routes, plans and words one answer. Here it is rules; a language model takes over by subclassing."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from engine.agent.plans import chain, recall
+from engine.agent.plans import chain, process, recall
 from engine.agent.tool import Call, Run, Tool
 from engine.answer.findings import Findings, Question, RouteName
 from engine.answer.reply import Reply
 from engine.answer.writer import Statement, quote
 from engine.recalls.question import is_recall_check
-from engine.routes.router import choose_route
+from engine.routes.router import asked_process, choose_route
 from engine.search.view import View
 
 
@@ -31,9 +32,12 @@ class Mind:
 
 
 def _next_by_rule(run: Run) -> Call:
-    plan = recall if is_recall_check(run.question, run.view) else chain
+    if skill := asked_process(run.question, run.view):
+        plan: Callable[[Run], Call] = partial(process.next_call, skill=skill)
+    else:
+        plan = recall.next_call if is_recall_check(run.question, run.view) else chain.next_call
     # The rules may take over from a model. They see their own calls alone, and reuse those that it already made.
     own = Run(run.question, run.view)
-    while (earlier := run.made(call := plan.next_call(own))) and not own.made(call):
+    while (earlier := run.made(call := plan(own))) and not own.made(call):
         own.history.append(earlier)
     return call

@@ -1,13 +1,15 @@
 """The way of one message through the engine."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.agent.loop import OnStep, run_agent
 from engine.agent.mind import Mind
+from engine.agent.outside.toolbox import Toolbox
 from engine.agent.tool import Run, Tool
 from engine.agent.tools import query, read, recall_status, search
+from engine.agent.tools.load_skill import skill_tools
 from engine.answer.compose import compose
 from engine.answer.findings import Fact, Findings, Question
 from engine.answer.lines import note, plain
@@ -24,6 +26,7 @@ from engine.desk.actions.request import read_request
 from engine.desk.actions.settings import Declared
 from engine.desk.intercept import intercept, needs_person
 from engine.desk.settings import DeskSettings
+from engine.documents.access import NO_ONE, Access
 from engine.documents.library import Library
 from engine.routes.router import run_fixed_route
 from engine.search.shelf import Shelf
@@ -46,6 +49,7 @@ class Assistant:
     desk: DeskSettings = field(default_factory=DeskSettings)
     new_mind: Callable[[], Mind] = Mind
     actions: Declared = field(default_factory=dict)
+    outside: Toolbox = field(default_factory=Toolbox)
 
     async def answer(self, message: Message, on_step: OnStep | None = None) -> Turn:
         """Works out the reply. Nothing is stored until the caller saves the turn."""
@@ -73,6 +77,16 @@ class Assistant:
         if needs_person(text, self.desk) or (follows_bot and reads_as_question(text)):
             return True
         return await asyncio.to_thread(settles, text, state, view)
+
+    async def access_today(self, document_ids: Iterable[str]) -> Access:
+        """What a reader needs for these documents now. No one may read one that is gone."""
+        if not (wanted := {id_.casefold() for id_ in document_ids}):
+            return Access()
+        library = await self.shelf.library()
+        documents = (*library.documents, *(document for skill in library.skills for document in skill.documents))
+        found = {id_.casefold(): access for id_, access in self.outside.access.items()}
+        found |= {d.id.casefold(): d.access for d in documents if d.id.casefold() in wanted}
+        return Access.all_of(found.get(id_, NO_ONE) for id_ in wanted)
 
     async def _recollect(self, message: Message, view: View) -> tuple[Conversation, Reply | None]:
         async with self.database.reading() as connection:
@@ -126,7 +140,7 @@ class Assistant:
 
     async def _tools(self, view: View) -> list[Tool]:
         proposing = proposing_tool(self.actions, view, await self.shelf.library()) if self.actions else None
-        return [*_TOOLS, *filter(None, [proposing])]
+        return [*_TOOLS, *skill_tools(view), *await self.outside.tools(view.groups), *filter(None, [proposing])]
 
 
 def _stands(reading: Reading, findings: Findings) -> bool:

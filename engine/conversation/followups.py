@@ -53,16 +53,10 @@ def settles(text: str, state: Conversation, view: View) -> bool:
 def _take_apart(text: str, view: View) -> _Said:
     mentions = view.products.mentions(text)
     products = [mention.product for mention in mentions if not _NEGATION.search(text[: mention.start])]
-    rest = _without_products(text, view)
+    rest = view.products.without(view.products.names, text)
     names = identifiers(rest)
     words = phrasing.content_words(_replace_all(rest, names, ""))
     return _Said(text, tuple(dict.fromkeys(products)), rest, names, words)
-
-
-def _without_products(text: str, view: View) -> str:
-    for mention in reversed(view.products.mentions(text)):
-        text = text[: mention.start] + text[mention.end :]
-    return " ".join(text.split())
 
 
 def _replace_all(text: str, old: list[str], new: str) -> str:
@@ -80,7 +74,11 @@ def _about(text: str, products: tuple[str, ...], view: View) -> Question:
     if not mentions:
         return Question(f"{names}: {text}", products)
     first = mentions[0]
-    return Question(f"{text[: first.start]}{names} {_without_products(text[first.end :], view)}".strip(), products)
+    rest = view.products.without(view.products.names, text[first.end :])
+    return Question(
+        f"{text[: first.start]}{names} {rest}".strip(),
+        products,
+    )
 
 
 def _gives_a_detail(said: _Said, state: Conversation) -> bool:
@@ -147,8 +145,8 @@ def _varied(said: _Said, state: Conversation, view: View) -> Question | None:
         return _with_names(said, state, view)
     if state.products and not said.products and not any(map(view.knows_word, said.words)):
         # It may be a product that the documents lack, so the earlier product's answer must not be given again.
-        return Question(f"{' '.join(said.words)}: {_without_products(state.question, view)}")
-    plain = Question(_without_products(state.question, view), products)
+        return Question(f"{' '.join(said.words)}: {view.products.without(view.products.names, state.question)}")
+    plain = Question(view.products.without(view.products.names, state.question), products)
     return _about(swap_words(plain, fragment, view), products, view)
 
 
@@ -172,7 +170,7 @@ def _with_names(said: _Said, state: Conversation, view: View) -> Question | None
         alone = _about(f"{phrasing.without_opening(said.rest).rstrip('?')}: is it recalled?", said.products, view)
         names_a_part = len(serials_in(alone, view)) < len(said.names) and not old
         return alone if names_a_part else _with_serials(state, said.names, products, view)
-    others = identifiers(_without_products(state.question, view))
+    others = identifiers(view.products.without(view.products.names, state.question))
     if old := [name for name in old if name in others] or (others if phrasing.continues(said.text) else []):
         return _about(_replace_all(state.question, old, " and ".join(said.names)), products, view)
     return None
@@ -202,7 +200,9 @@ def _referent(text: str, state: Conversation, view: View) -> Reading | None:
     pronoun = phrasing.POINTS_AT_THINGS.search(text) or phrasing.POINTS_BACK.search(text)
     earlier = Question(state.question, state.products)
     serials = serials_in(earlier, view) if is_recall_check(earlier, view) else []
-    asked = [name for name in identifiers(_without_products(state.question, view)) if name not in serials]
+    asked = [
+        name for name in identifiers(view.products.without(view.products.names, state.question)) if name not in serials
+    ]
     if pronoun is None or not (state.answer or len(asked) == 1):
         return None
     prefers_answer = state.answer and (len(asked) != 1 or phrasing.POINTS_AT_THINGS.search(text))

@@ -81,10 +81,11 @@ class Corpus(BaseModel):
 
     def access_of(self, file: str) -> Access | None:
         """None where there is no [access] table."""
-        if self.access is None:
-            return None
-        matching = (groups for pattern, groups in reversed(self.access.items()) if _matches(pattern, file))
-        return next(map(Access.any_of, matching), NO_ONE)
+        return None if self.access is None else self.matching_access(file) or NO_ONE
+
+    def matching_access(self, file: str) -> Access | None:
+        matching = (groups for pattern, groups in reversed((self.access or {}).items()) if _matches(pattern, file))
+        return next(map(Access.any_of, matching), None)
 
     def products_of(self, file: str) -> list[str]:
         return [name for name, entry in self.products.items() if any(_matches(p, file) for p in entry.paths)]

@@ -1,18 +1,126 @@
-"""Agent Skills from the folder's `skills/`."""
+"""Agent Skills from the folder's `skills/`. They are text to follow: nothing in them is ever run."""
 
+import re
 from pathlib import Path
+from typing import Annotated
 
-from engine.documents.access import Access
-from engine.documents.model import Record
+import yaml
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+
+from engine.documents.access import EVERYONE, NO_ONE, Access
+from engine.documents.corpus import Corpus
+from engine.documents.folder import read_path
+from engine.documents.model import Block, Document, Record, Section
+from engine.documents.readers.decode import decode
+from engine.documents.reading import Reading, size_limit
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---", re.DOTALL)
+_MOST_REFERENCES = 50
 
 
 class Skill(Record):
     name: str
     description: str
-    body: str
     access: Access
+    body: Document
+    # By path from the skill's folder.
+    references: dict[str, Document] = {}
+    version: str = ""
+    owner: str = ""
+    allowed_tools: tuple[str, ...] | None = None
+
+    @property
+    def documents(self) -> list[Document]:
+        return [self.body, *self.references.values()]
 
 
-def read_skills(folder: Path) -> tuple[list[Skill], list[str]]:
-    """The folder's skills, and warnings for the admin."""
-    return [], []
+_Names = Annotated[
+    tuple[str, ...] | None, BeforeValidator(lambda v: re.findall(r"[^\s,]+", v) if isinstance(v, str) else v)
+]
+
+
+class _Metadata(BaseModel):
+    version: str = ""
+    owner: str = ""
+    groups: _Names = None
+
+
+class _Header(BaseModel):
+    name: str = Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=64)
+    description: str = Field(min_length=1, max_length=1024)
+    allowed_tools: _Names = Field(default=None, alias="allowed-tools")
+    metadata: _Metadata = _Metadata()
+
+
+def read_skills(folder: Path, corpus: Corpus) -> tuple[list[Skill], list[str]]:
+    """The folder's skills, and warnings for the admin. A skill that cannot be read is left out."""
+    skills, warnings = [], []
+    for home in sorted(path for path in folder.glob("skills/[!.]*") if path.is_dir()):
+        try:
+            skills.append(_read_skill(folder, home, corpus))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            warnings.append(f"skills/{home.name} is left out: {'.'.join(map(str, fault['loc']))}: {fault['msg']}")
+        except (ValueError, OSError, yaml.YAMLError) as error:
+            warnings.append(f"skills/{home.name} is left out: {' '.join(str(error).split())}")
+    return skills, warnings
+
+
+def _read_skill(folder: Path, home: Path, corpus: Corpus) -> Skill:
+    # A link could show a restricted document to everyone who may use the skill.
+    own = [p for p in sorted(home.rglob("[!.]*")) if p.resolve() == folder.resolve() / p.relative_to(folder)]
+    main = next((path for path in own if path.parent == home and path.name.casefold() == "skill.md"), None)
+    if main is None:
+        raise ValueError("it has no SKILL.md of its own")
+    file, reading = _reading(folder, main)
+    if fault := reading.fault or reading.front_matter.fault or ("" if reading.sections else "SKILL.md has no steps"):
+        raise ValueError(fault)
+    header = _header(main)
+    if header.name != home.name:
+        raise ValueError(f"its name, {header.name}, must be that of its folder")
+    groups = Access.any_of([EVERYONE] if header.metadata.groups is None else header.metadata.groups)
+    body = _document(f"skills/{header.name}", file, reading, groups, corpus)
+    others = [p for p in own if p != main and size_limit(p.name) and p.relative_to(home).parts[0] != "scripts"]
+    references = {}
+    for path in others[:_MOST_REFERENCES]:
+        name, other = _reading(folder, path)
+        if other.sections:
+            references[path.relative_to(home).as_posix()] = _document(name, name, other, body.access, corpus)
+    about = header.metadata.model_dump(exclude={"groups"}) | header.model_dump(exclude={"metadata"})
+    return Skill(**about, access=body.access, body=body, references=references)
+
+
+def _reading(folder: Path, path: Path) -> tuple[str, Reading]:
+    file = path.relative_to(folder).as_posix()
+    return file, read_path(folder, file)[1] or Reading()
+
+
+def _header(path: Path) -> _Header:
+    found = _FRONT_MATTER.match(decode(path.read_bytes()))
+    loaded = yaml.load(found[1], yaml.BaseLoader) if found else None
+    if not isinstance(loaded, dict):
+        raise ValueError("SKILL.md must open with front matter that gives its name and description")
+    values = {key.casefold(): value for key, value in loaded.items()}
+    if "groups" in values:
+        raise ValueError("put groups under metadata")
+    if isinstance(values.get("metadata"), dict):
+        values["metadata"] = {key.casefold(): value for key, value in values["metadata"].items()}
+    return _Header.model_validate(values)
+
+
+def _document(id_: str, file: str, reading: Reading, access: Access, corpus: Corpus) -> Document:
+    """One section, so that a process is always shown whole."""
+    title = reading.title or id_
+    blocks: list[Block] = []
+    for section in reading.sections:
+        heading = (
+            [Block(kind="paragraph", text=f"{section.heading}:")] if section.path[-1:] not in ((), (title,)) else []
+        )
+        blocks += [*heading, *section.blocks]
+    # An [access] table need not mention skills, but a pattern that matches one narrows it.
+    rules = [access, *filter(None, [corpus.matching_access(file)])]
+    if reading.front_matter.metadata.access is not None:
+        rules.append(Access.any_of(reading.front_matter.metadata.access))
+    readers = NO_ONE if reading.front_matter.fault else Access.all_of(rules)
+    section = Section(number=1, path=(title,), blocks=tuple(blocks))
+    return Document(id=id_, file=file, title=title, access=readers, sections=(section,))

@@ -26,7 +26,7 @@ def build_library(
     assembly = assemble(readings, corpus, withdrawals)
     documents = [document for document in assembly.documents if document.sections]
     notices, notice_warnings = read_notices(documents, assembly.products, folder)
-    skills, skill_warnings = read_skills(folder)
+    skills, skill_warnings = read_skills(folder, corpus)
     unread = (file for file, r in readings.items() if r.fault or r.incomplete or r.front_matter.fault)
     library = Library(
         documents=assembly.documents,

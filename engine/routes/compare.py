@@ -72,16 +72,10 @@ def _between_revisions(question: Question, view: View) -> bool:
     return bool(asks and (REVISION.search(text) or _EARLIER.search(text) or named_documents(text, view)))
 
 
-def _without_products(text: str, view: View, stand_in: str = "") -> str:
-    for mention in reversed(view.products.mentions(text)):
-        text = text[: mention.start] + stand_in + text[mention.end :]
-    return text
-
-
 def _topic(question: Question, view: View) -> list[str]:
     """The words that say what to compare, if not everything."""
     ids = {word for document in named_documents(question.text, view) for word in words(document.id)}
-    text = REVISION.sub(" ", _without_products(question.text, view))
+    text = REVISION.sub(" ", view.products.without(view.products.names, question.text))
     return [word for word in words(text) if word not in _FRAMING | ids and not word.isdigit()]
 
 
@@ -138,7 +132,7 @@ def _products(question: Question, view: View) -> Findings | None:
         return None
 
     def comparable(text: str) -> str:
-        return fold(_without_products(text, view, "it"))
+        return fold(view.products.without(view.products.names, text, "it"))
 
     def likeness(pair: tuple[Document, Document]) -> tuple[float, int]:
         headings = [{comparable(section.heading) for section in document.sections} for document in pair]

@@ -46,17 +46,30 @@ def run(question: Question, view: View) -> Findings | None:
 def onward(question: Question, view: View, searched: Findings) -> Findings:
     """Search's findings, or better ones if its best passage only says where the answer is."""
     if searched.status == "answered" and not any(passage.lead for passage in searched.evidence):
-        leads = [ref for passage in searched.evidence[:1] for ref in _pointing(_sentences(passage), question, view)]
+        sentences = [sentence for passage in searched.evidence[:1] for sentence in _sentences(passage)]
+        leads = (_references if len(sentences) == 1 else _pointing)(sentences, question, view)
     elif searched.status == "not_found":
         leads = _from_search(question, view, parts_too=True)
     else:
         return searched
     for reference in leads[:_MOST_ORIGINS]:
-        if _rest(question, reference.origin, view) and (evidence := _answer_in(reference, question, view)):
-            if searched.status == "answered":
-                return replace(searched, route="follow", evidence=(*searched.evidence, *evidence))
+        only_points = [passage.quote for passage in searched.evidence] == [reference.origin.quote]
+        evidence = _answer_in(reference, question, view) if _rest(question, reference.origin, view) else ()
+        if only_points and not evidence:
+            evidence = best_evidence(question, view, [reference.target.id]) or _namesake(reference)
+        if evidence and searched.evidence and not only_points:
+            return replace(searched, route="follow", evidence=(*searched.evidence, *evidence))
+        if evidence:
             return _findings(reference, evidence)
     return searched
+
+
+def _namesake(reference: Reference) -> tuple[Evidence, ...]:
+    """The target's section that the link names, or that has the heading under which the link stands."""
+    same = (s for s in reference.target.sections if terms(s.heading) == terms(reference.origin.section.heading))
+    section = reference.section or next(same, None)
+    fits = section is not None and len(section.text) <= _LONGEST_PROCEDURE
+    return (Evidence(reference.target, section, section.text),) if section and fits else ()
 
 
 def _findings(reference: Reference, evidence: tuple[Evidence, ...]) -> Findings:
@@ -118,9 +131,7 @@ def _sentences(evidence: Evidence) -> Iterator[Evidence]:
 
 def _own_words(question: Question, view: View) -> list[str]:
     """Without the products, documents and pointing words, which only say where to start."""
-    text = question.text
-    for mention in reversed(view.products.mentions(text)):
-        text = text[: mention.start] + text[mention.end :]
+    text = view.products.without(view.products.names, question.text)
     return [word for word in TOKEN.findall(_REFERS.sub(" ", text)) if word.isalpha() or not view.document(word)]
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from engine.answer.findings import Findings, Question, RouteName
+from engine.documents.skill import Skill
 from engine.recalls.question import is_recall_check
 from engine.routes import calculate, compare, follow, listing, search
+from engine.routes.processes import matching_skill
 from engine.search.view import View
 from engine.tables.chains import is_chain
 
@@ -26,7 +28,16 @@ _FIXED: dict[RouteName, Callable[[Question, View], Findings | None]] = {
 
 
 def choose_route(question: Question, view: View) -> RouteName:
+    if asked_process(question, view):
+        return "agent"
     return next((name for name, applies in _TESTS if applies(question, view)), "search")
+
+
+def asked_process(question: Question, view: View) -> Skill | None:
+    """The skill whose steps are the answer. A question that code can work out for one item gets that instead."""
+    skill = matching_skill(question, view)
+    names_an_item = skill and (question.products or any(map(str.isdigit, question.text)))
+    return None if names_an_item and (is_recall_check(question, view) or is_chain(question, view)) else skill
 
 
 def run_fixed_route(name: RouteName, question: Question, view: View) -> Findings:

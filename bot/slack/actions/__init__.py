@@ -16,7 +16,9 @@ def install(app: App) -> None:
         return (await app.directory.person(person)).groups
 
     assistant = app.assistant
-    runner = Runner(app.database, assistant.shelf, assistant.actions, groups_of, app.settings.supervisors)
+    runner = Runner(
+        app.database, assistant.shelf, assistant.actions, groups_of, app.settings.supervisors, assistant.outside.act
+    )
 
     async def run_actions() -> None:
         await runner.tick()

@@ -96,9 +96,7 @@ def _quantity(rest: str) -> tuple[int, str]:
 
 
 def _typed_keys(rest: str, settings: ActionSettings, view: View) -> tuple[str, ...]:
-    rest = _SERIAL.sub(" ", rest)
-    for mention in reversed(view.products.mentions(rest)):
-        rest = rest[: mention.start] + rest[mention.end :]
+    rest = view.products.without(view.products.names, _SERIAL.sub(" ", rest))
     numbers = re.findall(rf"(?<![\w$€£.,/-])\d{{{1 if settings.once else 4},}}(?![\w%/-]|[.,]\d)", rest)
     return tuple({identifier_key(key): key for key in [*identifiers(rest), *numbers]}.values())
 

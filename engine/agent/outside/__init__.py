@@ -1,0 +1,1 @@
+"""Outside tools, by the Model Context Protocol."""
