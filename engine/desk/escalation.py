@@ -30,7 +30,7 @@ async def on_reply(connection: Connection, reply: Reply, person: str, place: Pla
     if place is None or not (reply.urgent or reply.status == "gave_up"):
         return
     if reply.urgent:
-        await _on_danger(connection, reply, person, place)
+        await _open_or_add(connection, reply, person, place, "danger")
     elif reply.stop_reason != ASKED_FOR_PERSON:
         matter = _matter(reply, reply.stop_reason or _WHY["gave_up"])
         await open_review(connection, reply.id, person, place, "gave_up", matter, tell=False)
@@ -40,8 +40,8 @@ async def on_reply(connection: Connection, reply: Reply, person: str, place: Pla
         if not is_new:
             is_open = (await get_review(connection, review.id, lock=True)).state in UNFINISHED
             await make_move(connection, review.id, "add" if is_open else "reopen", Actor(person), reply.message)
-    elif not await _add_to_recent(connection, reply, person, place, None):
-        await open_review(connection, reply.id, person, place, "asked", _matter(reply, ASKED_FOR_PERSON), tell=False)
+    else:
+        await _open_or_add(connection, reply, person, place, "asked")
 
 
 async def on_failure(connection: Connection, key: str, text: str, person: str, place: Place) -> None:
@@ -66,19 +66,16 @@ async def rate(connection: Connection, reply: Reply, person: str, *, helpful: bo
     )
 
 
-async def _on_danger(connection: Connection, reply: Reply, person: str, place: Place) -> None:
-    if not await _add_to_recent(connection, reply, person, place, "danger"):
-        await open_review(connection, reply.id, person, place, "danger", _matter(reply, reply.stop_reason), tell=False)
-
-
-async def _add_to_recent(connection: Connection, reply: Reply, person: str, place: Place, cause: Cause | None) -> bool:
+async def _open_or_add(connection: Connection, reply: Reply, person: str, place: Place, cause: Cause) -> None:
     """Someone alarmed or impatient writes several times. That is one review, and each message is passed on."""
     for review in await unfinished(connection, person):
-        if review.place == place and cause in (None, review.cause) and time.time() - review.created < _RECENT_SECONDS:
+        is_here = review.place == place
+        is_same = review.urgent if cause == "danger" else is_here
+        if is_same and time.time() - review.created < _RECENT_SECONDS:
             if review.matter.reply != reply.id:
-                await make_move(connection, review.id, "add", Actor(person), reply.message)
-            return True
-    return False
+                await make_move(connection, review.id, "add", Actor(person), reply.message, private=not is_here)
+            return
+    await open_review(connection, reply.id, person, place, cause, _matter(reply, reply.stop_reason), tell=False)
 
 
 def _matter(reply: Reply, why: str) -> Matter:

@@ -110,6 +110,7 @@ async def _listen(app: App, job: Job, said: Said) -> None:
                 async with job.finishing() as connection:
                     private = said.place != place_of(review)
                     await make_move(connection, review.id, "add", actor(said.person), text, private=private)
+                    await note_asked_in(connection, review.id, said.place.model_dump())
             return
 
 

@@ -31,7 +31,7 @@ class Desk:
     async def escalated(self, text=UNKNOWN, where=None):
         """The technician's question, once they have pressed Ask a supervisor."""
         tech = self.shop.tech
-        question = tech.say(tech.dm, text) if where is tech.dm else tech.ask(where or self.shop.floor, text)
+        question = tech.say(tech.dm, text) if where is tech.dm else tech.ask(where or self.shop.bench, text)
         await self.press(tech, await self.shop.answer(question), "Ask a supervisor")
         return question
 

@@ -16,7 +16,7 @@ async def test_from_question_to_answer_in_the_thread(desk, shop):
     await desk.press(shop.boss, desk.card, "Claim")
     assert "Boss has your request" in (await shop.answer(question)).shown
     await desk.press(shop.boss, desk.card, "Answer")
-    assert "Anyone in the workspace" in shop.boss.modal.shown
+    assert "Everyone in that channel" in shop.boss.modal.shown
     assert list(await shop.boss.submit({"text": "254 mm"})) == ["where"]
     await shop.boss.submit({"where": "In the thread"})
     assert "254 mm" in (await shop.answer(question)).shown
@@ -123,7 +123,7 @@ async def test_reassign_dismiss_and_reopen(desk, shop):
 
 
 async def test_helpful_calls_no_one_and_wrong_opens_the_askers_review(desk, shop):
-    answer = await shop.answer(shop.tech.ask(shop.floor, "what is the battery capacity of the T-7?"))
+    answer = await shop.answer(shop.tech.ask(shop.bench, "what is the battery capacity of the T-7?"))
     await desk.press(shop.tech, answer, "Helpful")
     assert desk.cards == []
     await desk.press(shop.mate, answer, "Wrong")
@@ -137,6 +137,8 @@ async def test_get_me_a_person_needs_no_mention(desk, shop):
     shop.tech.say(question, "just get me a person")
     assert "passed this to the supervisors" in (await shop.answer(question)).shown
     assert "2509-0412" in desk.card.shown
+    await desk.press(shop.boss, desk.card, "Answer")
+    assert "Anyone in the workspace" in shop.boss.modal.shown
 
 
 @pytest.mark.parametrize("text", ["the pack is smoking", "code red in bay 2"])
@@ -214,7 +216,7 @@ async def test_with_no_review_channel_each_supervisor_gets_a_card(closed_desk):
 async def test_a_review_outlives_a_restart_and_dropped_connections(closed_desk):
     desk, shop = closed_desk, closed_desk.shop
     async with desk.serving():
-        question = shop.tech.ask(shop.floor, "spoke length for a c3s rear wheel")
+        question = shop.tech.ask(shop.bench, "spoke length for a c3s rear wheel")
         answer = await shop.answer(question)
         shop.slack.faults.fail("chat.postMessage", "dropped_after", times=2)
         await desk.press(shop.tech, answer, "Ask a supervisor")
