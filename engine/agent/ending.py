@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from engine.agent.finish import Finish
-from engine.agent.serials import check_ending, in_order_asked
+from engine.agent.serials import check_ending, in_order_asked, unchecked
 from engine.agent.tool import Observation, Run, ToolError
 from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import headline, plain
@@ -23,6 +23,9 @@ def finish(run: Run, arguments: Finish) -> tuple[Findings, list[str]]:
     established = _established(run)
     if arguments.clarify:
         return _clarify(run, arguments, established), []
+    if unchecked(run):
+        # There are too many, and the check said so.
+        return replace(established, status="clarify"), []
     shown = _shown(run)
     labels = list(dict.fromkeys(label.strip("[] ").casefold() for label in arguments.evidence))
     dropped = [label for label in arguments.evidence if label.strip("[] ").casefold() not in shown]

@@ -8,7 +8,6 @@ from typing import Any
 from rapidfuzz import fuzz, process
 
 from engine.agent.kinds import check_kind, names_an_identifier
-from engine.agent.serials import RECALL_STATUS, check_serials
 from engine.agent.tool import Observation, Run, Tool, ToolError
 from engine.answer.checks import evidence_text
 from engine.documents.access import EVERYONE
@@ -24,12 +23,9 @@ _LONGEST_VALUE = 500
 def check_meaning(run: Run, tool: Tool, args: dict[str, Any], tools: Sequence[Tool]) -> None:
     """Raises ToolError with the reason. It looks at no document that the asker may not read."""
     seen = normalise("\n".join([run.question.text, *(result.text for result in run.results)]))
-    known = "\n".join([seen, *run.view.products.names, tool.description, str(tool.parameters)])
+    known = "\n".join([seen, *_in_play(run), tool.description, str(tool.parameters)])
     arguments = [name for other in tools for name in other.parameters.get("properties", {})]
     for name, value in _values(args, tool.free_text):
-        if tool.name == RECALL_STATUS and name == "serials":
-            check_serials(run, [value])
-            continue
         if len(value) > _LONGEST_VALUE:
             raise ToolError(f"The value of {name} is too long to be a name or a number.", guard="bad_arguments")
         for token in _identifying(name, value):
@@ -47,6 +43,14 @@ def with_lenders(run: Run, args: dict[str, Any], observation: Observation) -> Ob
     echoed = [value for _, value in _values(args, ()) if _holds(stated, value) and not _holds(own, value)]
     lenders = [document for value in echoed for document in _lenders(run, value)]
     return replace(observation, consulted=(*observation.consulted, *lenders))
+
+
+def _in_play(run: Run) -> list[str]:
+    """Names that need no result to vouch for them: the products, and the documents of the asked ones or of results."""
+    view, asked = run.view, set(run.question.products)
+    documents = [d for d in view.documents if asked.intersection(view.products.of(d))] if asked else []
+    documents += [document for result in run.results for document in result.documents]
+    return [*view.products.names, *(document.id for document in documents)]
 
 
 def _lenders(run: Run, value: str) -> list[Document]:

@@ -1,50 +1,41 @@
-"""The serials that the asker gave are checked, all of them and no others."""
-
-from collections.abc import Iterable
+"""A run does not end before each serial that the asker gave has its verdict."""
 
 from engine.agent.finish import Finish
 from engine.agent.tool import Run, ToolError
 from engine.answer.findings import Verdict
-from engine.recalls.question import serials_in
-from engine.text.identifiers import identifier_key
+from engine.documents.recalls.serials import compact
+from engine.recalls.question import MOST_SERIALS, is_recall_check, serials_in
 
-RECALL_STATUS = "recall_status"
+_CHECK = "recall_status"
 _MOST_NAMED = 10
 
 
-def check_serials(run: Run, serials: Iterable[str]) -> None:
-    """A serial from a document, such as the end of a range, would get a verdict about some other unit."""
-    asked = _asked(run)
-    for serial in serials:
-        if identifier_key(serial) not in asked:
-            advice = f"They gave: {_named(asked.values())}." if asked else "They gave none."
-            raise ToolError(f"The asker never gave the serial {serial!r}. {advice}", guard="unasked_serial")
-
-
 def check_ending(run: Run, arguments: Finish) -> None:
-    """Until each serial has a verdict, a run may end only by asking which product or part it belongs to."""
+    """Until then, it may only ask which product or part they belong to."""
     if arguments.clarify == "product" and len(run.question.products) == 1:
         raise ToolError(f"The asker named the product: {run.question.products[0]}.", guard="needless_question")
-    if arguments.clarify in ("product", "part"):
+    if arguments.clarify in ("product", "part") or not is_recall_check(run.question, run.view):
         return
-    checked = {identifier_key(verdict.serial) for verdict in in_order_asked(run)}
-    if unchecked := [serial for key, serial in _asked(run).items() if key not in checked]:
-        advice = f"Call {RECALL_STATUS} with the part's number, from a search, and that serial."
-        raise ToolError(f"No check was made of {_named(unchecked)}. {advice}", guard="unchecked_serial")
+    serials = unchecked(run)
+    called = any(exchange.ok and exchange.call.tool == _CHECK for exchange in run.history)
+    if not (serials or called or arguments.clarify):
+        raise ToolError(f'No check was made. Call {_CHECK}, or finish with clarify="serial".', guard="unchecked_serial")
+    if serials and not (called and len(serials) > MOST_SERIALS):
+        named = ", ".join(serials[:_MOST_NAMED]) + (" and more" if len(serials) > _MOST_NAMED else "")
+        raise ToolError(f"No check was made of {named}. Call {_CHECK} first.", guard="unchecked_serial")
+
+
+def unchecked(run: Run) -> list[str]:
+    if not is_recall_check(run.question, run.view):
+        return []
+    checked = {compact(verdict.serial) for result in run.results for verdict in result.verdicts}
+    return [serial for serial in serials_in(run.question, run.view) if compact(serial) not in checked]
 
 
 def in_order_asked(run: Run) -> tuple[Verdict, ...]:
-    """The run's verdicts, each once."""
-    verdicts = {(identifier_key(v.serial), v.part, v.result): v for result in run.results for v in result.verdicts}
-    places = {key: place for place, key in enumerate(_asked(run))} if verdicts else {}
-    return tuple(verdicts[key] for key in sorted(verdicts, key=lambda key: places.get(key[0], 0)))
-
-
-def _asked(run: Run) -> dict[str, str]:
-    return {identifier_key(serial): serial for serial in serials_in(run.question, run.view)}
-
-
-def _named(serials: Iterable[str]) -> str:
-    names = list(serials)
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    """The run's verdicts. One that a later call repeats is given once."""
+    verdicts: list[Verdict] = []
+    for result in run.results:
+        verdicts += [verdict for verdict in result.verdicts if verdict not in verdicts]
+    asked = [compact(serial) for serial in serials_in(run.question, run.view)] if verdicts else []
+    return tuple(sorted(verdicts, key=lambda v: asked.index(key) if (key := compact(v.serial)) in asked else 0))

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from engine.answer.checks import unsupported_numbers
+from engine.answer.checks import objections
 from engine.answer.findings import Evidence, Fact, Findings, Question
 from engine.answer.lines import Line
 from engine.answer.reply import Citation, Reply
@@ -15,7 +15,7 @@ _LINKABLE = ("https://", "http://")
 
 
 def compose(question: Question, findings: Findings, statements: Sequence[Statement]) -> Reply:
-    remarks = _objections(question, findings, statements)
+    remarks = [f"{fault} The evidence is quoted instead." for fault in objections(question, findings, statements)]
     if remarks:
         statements = [quote(replace(evidence, lead="")) for evidence in findings.evidence]
     parts: list[Fact | Statement] = [*findings.facts, *statements, *findings.caveats]
@@ -39,17 +39,6 @@ def compose(question: Question, findings: Findings, statements: Sequence[Stateme
         urgent=findings.urgent,
         remarks=tuple(remarks),
     )
-
-
-def _objections(question: Question, findings: Findings, statements: Sequence[Statement]) -> list[str]:
-    given = {(evidence.label, evidence.quote) for evidence in findings.evidence}
-    objections = []
-    for statement in statements:
-        if not statement.evidence or any((e.label, e.quote) not in given for e in statement.evidence):
-            objections.append("A statement did not cite the evidence given, so the evidence is quoted instead.")
-        elif numbers := unsupported_numbers(statement, (*findings.facts, *findings.caveats), question):
-            objections.append(f"Not in the cited evidence: {', '.join(numbers)}. The evidence is quoted instead.")
-    return objections
 
 
 def _lines(parts: Sequence[Fact | Statement]) -> Iterable[Line]:
