@@ -9,6 +9,7 @@ from bot.slack.settings import SlackSettings
 from engine.desk.actions.settings import ActionSettings
 from engine.desk.settings import DeskSettings
 from engine.errors import SetupError
+from engine.llm.settings import ModelSettings
 
 _DEFAULT_FILE = Path("shoptalk.toml")
 
@@ -18,6 +19,7 @@ class Config(BaseModel):
 
     actions: dict[str, ActionSettings] = {}
     desk: DeskSettings = DeskSettings()
+    model: ModelSettings = ModelSettings()
     slack: SlackSettings = SlackSettings()
 
 

@@ -1,10 +1,11 @@
 """Builds the engine from a command's options."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from bot.cli.config import Config
+from engine.agent.mind import Mind
 from engine.conversation.assistant import Assistant
 from engine.errors import SetupError
 from engine.search.shelf import Shelf
@@ -21,5 +22,18 @@ def existing(db: str) -> str:
 
 @asynccontextmanager
 async def open_assistant(db: str, config: Config, model: str | None = None) -> AsyncIterator[Assistant]:
-    async with Database.open(db) as database:
-        yield Assistant(database, Shelf(database), config.desk, actions=config.actions)
+    async with _minds(model, config) as new_mind, Database.open(db) as database:
+        yield Assistant(database, Shelf(database), config.desk, new_mind, actions=config.actions)
+
+
+@asynccontextmanager
+async def _minds(model: str | None, config: Config) -> AsyncIterator[Callable[[], Mind]]:
+    if not model:
+        yield Mind
+        return
+    # pydantic-ai and a provider's SDK take seconds to import.
+    from engine.llm.client import open_client
+    from engine.llm.mind import ModelMind
+
+    async with open_client(model, config.model) as client:
+        yield lambda: ModelMind(client)

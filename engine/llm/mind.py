@@ -1,0 +1,149 @@
+"""A language model routes, plans and words one answer. Where it fails, the rules go on."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, SystemPromptPart, TextPart, UserPromptPart
+
+from engine.agent.mind import Mind
+from engine.agent.tool import Call, Run, Tool
+from engine.answer.checks import may_be_worded, objections
+from engine.answer.findings import Evidence, Findings, Question, RouteName
+from engine.answer.lines import note
+from engine.answer.reply import Reply
+from engine.answer.writer import Statement, quote
+from engine.documents.access import EVERYONE, Access
+from engine.llm import prompts
+from engine.llm.client import Client, Meter, ModelFailure
+from engine.llm.drafts import UnknownLabel, read_statements, split_route
+from engine.llm.planner import ModelPlanner
+from engine.recalls.question import is_recall_check
+from engine.routes.router import run_fixed_route
+from engine.search.view import View
+
+log = logging.getLogger(__name__)
+
+_CALLS_ON_A_FIXED_ROUTE = 2
+_DRAFTS = 2
+_DOWN = "The language model was unavailable, so this reply was made without it."
+
+
+class ModelMind(Mind):
+    def __init__(self, client: Client) -> None:
+        self._meter = Meter(client)
+        self._down = False
+        self._planner: ModelPlanner | None = None
+        self._remarks: list[str] = []
+        # The draft that came with the route, and what it was written from.
+        self._early_drafts: dict[str, str] = {}
+        # What the writer was shown besides its evidence.
+        self._shown = Access()
+
+    async def route(self, question: Question, view: View) -> RouteName:
+        by_rule = await super().route(question, view)
+        # A message that can be read in several ways is routed by the model once.
+        if self._meter.calls or await asyncio.to_thread(is_recall_check, question, view):
+            return by_rule
+        evidence = await asyncio.to_thread(_worth_a_draft, question, view) if by_rule == "search" else ()
+        asked = prompts.asked(question, evidence)
+        reply = await self._say(_opening(prompts.route(view.skills, and_write=bool(evidence)), asked))
+        route, draft = split_route(reply or "")
+        if evidence and route in (None, "search") and draft.strip():
+            self._early_drafts[asked] = draft
+            self._shown = Access.all_of(skill.access for skill in view.skills)
+        # Search is where the other routes fall back to, so it never displaces one whose rule matched.
+        return by_rule if route is None or route == "search" else route
+
+    async def next_call(self, run: Run, tools: Sequence[Tool]) -> Call:
+        if not self._down:
+            if self._planner is None or self._planner.run is not run:
+                self._planner = ModelPlanner(self._meter, run)
+            try:
+                return await self._planner.next_call(tools)
+            except ModelFailure as failure:
+                self._fail(failure)
+        return await super().next_call(run, tools)
+
+    async def write(self, question: Question, findings: Findings) -> list[Statement]:
+        worded = await self._word(question, findings) if may_be_worded(findings) else None
+        if worded is None:
+            self._shown = Access()
+        return worded or await super().write(question, findings)
+
+    def sign(self, reply: Reply) -> Reply:
+        return reply.model_copy(
+            update={
+                "lines": (*reply.lines, note(_DOWN)) if self._down else reply.lines,
+                "access": Access.all_of([reply.access, self._shown]),
+                "remarks": (*self._remarks, *reply.remarks),
+                "model_calls": self._meter.calls,
+                "tokens": self._meter.tokens,
+            }
+        )
+
+    async def _word(self, question: Question, findings: Findings) -> list[Statement] | None:
+        asked = prompts.asked(question, findings.evidence)
+        messages = _opening(prompts.WRITE, asked)
+        draft = self._early_drafts.get(asked)
+        for _ in range(_DRAFTS):
+            if draft is None and (findings.route == "agent" or self._meter.calls < _CALLS_ON_A_FIXED_ROUTE):
+                draft = await self._say(messages)
+            if draft is None:
+                return None
+            statements, faults = _checked(draft, question, findings)
+            if not faults:
+                return statements
+            self._remarks.append(f"A draft was refused. {' '.join(faults)}")
+            retry = UserPromptPart(f"Refused. {' '.join(faults)} Write the answer again.")
+            messages, draft = [*messages, ModelResponse([TextPart(draft)]), ModelRequest([retry])], None
+        return None
+
+    async def _say(self, messages: list[ModelMessage]) -> str | None:
+        """None when the model is down or the budget is spent."""
+        if self._down or self._meter.spent:
+            return None
+        try:
+            response = await self._meter.ask(messages)
+        except ModelFailure as failure:
+            self._fail(failure)
+            return None
+        text = response.text or ""
+        # The ending that was lost may have held an exception. This line cites nothing, so the draft fails.
+        return f"{text}\n(cut off)" if response.finish_reason == "length" else text or "(no text)"
+
+    def _fail(self, failure: ModelFailure) -> None:
+        self._down = True
+        self._remarks.append(f"The language model failed: {failure}.")
+        log.warning("The language model failed: %s. The rules answer instead.", failure)
+
+
+def _opening(instructions: str, asked: str) -> list[ModelMessage]:
+    return [ModelRequest([SystemPromptPart(instructions), UserPromptPart(asked)])]
+
+
+def _worth_a_draft(question: Question, view: View) -> tuple[Evidence, ...]:
+    """Search's evidence, so that one call can both route and word, which leaves the second for a retry.
+
+    The router also sees the skills. If fewer may read them than the evidence, its words would narrow the audience.
+    """
+    findings = run_fixed_route("search", question, view)
+    readers = [set(clause) for passage in findings.evidence for clause in passage.document.access.clauses]
+    clauses = [set(clause) for skill in view.skills for clause in skill.access.clauses]
+    as_open = all(EVERYONE in clause or any(groups <= clause for groups in readers) for clause in clauses)
+    return findings.evidence if as_open and may_be_worded(findings) else ()
+
+
+def _checked(draft: str, question: Question, findings: Findings) -> tuple[list[Statement], list[str]]:
+    """The draft with every passage quoted under it, and the objections to it."""
+    try:
+        worded = read_statements(draft, findings.evidence)
+    except UnknownLabel as fault:
+        return [], [str(fault)]
+    if not worded:
+        return [], ["It holds no statement."]
+    cited = [passage for statement in worded for passage in statement.evidence]
+    quotes = [quote(replace(e, lead="") if any(e is c for c in cited) else e) for e in findings.evidence]
+    statements = [*worded, *quotes]
+    return statements, objections(question, findings, statements)
