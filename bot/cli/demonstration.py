@@ -58,6 +58,9 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         assistant = await stack.enter_async_context(open_assistant(str(db), config, model))
         report = await ingest_with_progress(folder, assistant.database)
         print("\n".join(report.lines()), file=sys.stderr)
+        # The first view builds the index, which the first question would otherwise wait for.
+        print("Preparing search. On a first run this can take a few minutes.", file=sys.stderr)
+        await assistant.shelf.view(group_set([EVERYONE]))
 
         supervisors = config.slack.supervisors
         groups = _groups_named(await assistant.shelf.library(), config)

@@ -1,0 +1,143 @@
+"""`shoptalk demo` as its own process, used through its page."""
+
+import asyncio
+import os
+import re
+import socket
+import sys
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import PHONE, visiting
+
+ROOT = Path(__file__).parents[2]
+RECALL = "@shoptalk A customer's {} has battery serial {}. Is it affected by a recall, and what should I do?"
+NO_PRODUCT = "@shoptalk Battery serial 2509-0412: is it affected by a recall?"
+PRICE = "@shoptalk What is the dealer price of a BP-36-2?"
+
+
+@pytest.fixture(autouse=True)
+def without_encoders(monkeypatch):
+    """Each demo has a new database, and would encode every document again."""
+    monkeypatch.setenv("SHOPTALK_ENCODERS", "off")
+
+
+async def launch(*arguments, **options):
+    command = [sys.executable, "-m", "bot.cli", "demo", *map(str, arguments)]
+    return await asyncio.create_subprocess_exec(*command, cwd=ROOT, stdout=asyncio.subprocess.PIPE, **options)
+
+
+@asynccontextmanager
+async def demo(*arguments, **options):
+    process = await launch(*arguments, **options)
+    try:
+        yield re.search(r"http://\S+", (await process.stdout.readline()).decode())[0]
+    finally:
+        process.terminate()
+        await process.wait()
+    assert process.returncode == 0
+
+
+async def ask(visitor, question, channel="general"):
+    """The bot's first reply in the thread that the page opens."""
+    await visitor.open(channel)
+    await visitor.say(question)
+    await expect(visitor.thread.locator("article").first).to_contain_text(question)
+    return visitor.thread.locator("article").nth(1).locator(".blocks")
+
+
+async def test_recall_checks_and_their_steps():
+    async with demo() as url, visiting(url) as visitor:
+        for product, serial, opening, cited, absent in [
+            ("T-7", "2509-0412", r"No recall found.*BP-48-1", "SPEC-T7", "BULLETIN-2026-09"),
+            ("C-3", "2509-0950", r"Not affected", "BULLETIN-2026-09", "No recall found"),
+            ("C-3", "2509-0412", r"Affected.*charge", "SPEC-C3-R5", "Not affected"),
+        ]:
+            reply = await ask(visitor, RECALL.format(product, serial))
+            await expect(reply.locator("p").first).to_have_text(re.compile(f"^{opening}"))
+            await expect(reply).to_contain_text(cited)
+            await expect(reply).not_to_contain_text(absent)
+        await reply.get_by_role("button", name="How I got this").click()
+        await expect(visitor.modal).to_contain_text(re.compile("search.*recall_status.*read.*finish", re.DOTALL))
+
+
+async def test_a_question_back_survives_a_restart(tmp_path):
+    arguments = ("--db", tmp_path / "demo.db")
+    async with demo(*arguments) as url, visiting(url, PHONE) as visitor:
+        reply = await ask(visitor, NO_PRODUCT)
+        await reply.get_by_role("button", name="C-3", exact=True).click()
+        await expect(visitor.thread).to_contain_text("Affected")
+        await visitor.page.get_by_label("Close thread").click()
+        await expect(await ask(visitor, NO_PRODUCT, "service-team")).to_contain_text("Which product is this about?")
+    async with demo(*arguments) as url, visiting(url, PHONE) as visitor:
+        await visitor.open("service-team")
+        await visitor.channel.get_by_role("button", name="1 reply").click()
+        await visitor.reply("the c3")
+        await expect(visitor.thread).to_contain_text("Affected")
+
+
+async def test_a_price_is_for_the_parts_clerk_alone():
+    async with demo() as url, visiting(url) as visitor:
+        reply = await ask(visitor, PRICE, "service-team")
+        await expect(reply).to_contain_text("documents you can read")
+        await reply.get_by_role("button", name="Ask a supervisor").click()
+
+        await visitor.become("Parts clerk")
+        await expect(await ask(visitor, PRICE)).to_contain_text("direct message")
+        await expect(visitor.thread).not_to_contain_text("PRICE-PARTS-2026")
+        await visitor.open("shoptalk")
+        await expect(visitor.channel).to_contain_text("PRICE-PARTS-2026")
+
+        await visitor.become("Supervisor")
+        await visitor.open("reviews")
+        await expect(visitor.channel).to_contain_text("dealer price of a BP-36-2")
+
+
+async def test_a_folder_gets_a_person_for_each_group(tmp_path):
+    (tmp_path / "boiler.md").write_text("---\naccess: [Fitters]\n---\n# Boiler\n\nThe boiler pressure is 1.5 bar.\n")
+    (tmp_path / "fees.md").write_text("---\naccess: [office]\n---\n# Fees\n\nThe call-out fee is 80 euros.\n")
+    (tmp_path / "shoptalk.toml").write_text('[slack]\nsupervisors = "leads"\nreview_channel = "C0ELSEWHERE"\n')
+    env = os.environ | {"SHOPTALK_DB": str(tmp_path / "real.db")}
+    async with demo(tmp_path, env=env) as url, visiting(url) as visitor:
+        names = [
+            "Member of fitters",
+            "Member of office",
+            "Member of no group",
+            "Supervisor",
+            "Second supervisor",
+            "Guest",
+        ]
+        await expect(visitor.page.locator("#person option")).to_have_text(names)
+        question = "@shoptalk What is the boiler pressure?"
+        await expect(await ask(visitor, question, "fitters-team")).to_contain_text("1.5 bar")
+        await visitor.become("Member of office")
+        await expect(await ask(visitor, question, "office-team")).to_contain_text("documents you can read")
+        await visitor.become("Supervisor")
+        await expect(visitor.page.locator("#about")).to_contain_text("leads")
+    assert not (tmp_path / "real.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["{tmp}/empty"], "no readable document"),
+        (["--db", "{tmp}/real.db"], "not made by the demo"),
+        (["--db", "{tmp}/missing/demo.db"], "Cannot write"),
+        (["--db", "sqlite:///demo.db"], "a file name"),
+        (["--port", "{taken}"], "--port 0"),
+    ],
+)
+async def test_a_mistake_gets_one_line(tmp_path, arguments, advice):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "real.db").write_text("precious")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        filled = [argument.format(tmp=tmp_path, taken=taken.getsockname()[1]) for argument in arguments]
+        process = await launch(*filled, stderr=asyncio.subprocess.PIPE)
+        errors = (await process.communicate())[1].decode()
+    assert process.returncode == 1
+    assert advice in errors.splitlines()[-1]
+    assert "Traceback" not in errors
+    assert (tmp_path / "real.db").read_text() == "precious"
