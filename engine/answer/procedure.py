@@ -30,7 +30,7 @@ def procedure(piece: Piece, query: Query) -> tuple[tuple[Evidence, ...], bool]:
         evidence = [*warnings, *(_quoted(document, section, essentials_only) for section in sections)]
         if (fitted := _fitted(evidence)) == evidence:
             return tuple(evidence), True
-    return tuple(fitted), False
+    return (tuple(fitted), False) if any(not passage.aside for passage in fitted) else ((), True)
 
 
 def _steps_asked_for(piece: Piece, query: Query) -> list[Section]:

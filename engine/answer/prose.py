@@ -25,6 +25,7 @@ _CARRIES_ON = re.compile(
     rf"\W*(?:but|do not|don't|never|not|note|warning|caution|danger|important|if)\b|.*\b(?:{_EXCEPTS})\b", re.IGNORECASE
 )
 _LEANS_BACK = re.compile(rf"(?:this|these|that|those|it|they|then|but|if so|{_EXCEPTS})\b", re.IGNORECASE)
+_WARNS = re.compile(r"[\W\d]*(?:warning|caution|danger)\b", re.IGNORECASE)
 _BOUND = r"(?:(?:up to|at (?:least|most)|(?:no |not )?(?:more|less|longer) than|within|every|about|above|below) )?"
 
 
@@ -64,14 +65,18 @@ def clipped(text: str, limit: int) -> str:
 def _run_of_text(piece: Piece) -> list[_Sentence]:
     """The sentences of the piece's block and of those around it, as far as the next tables."""
     blocks: list[Block] = []
-    for block in piece.section.blocks:
+    for block in piece.blocks_around:
         if block.table is None:
             blocks.append(block)
         elif any(seen is piece.block for seen in blocks):
             break
         else:
             blocks.clear()
-    return [_Sentence(block, *span) for block in blocks for span in sentence_spans(block.text)]
+    sentences = []
+    for block in blocks:
+        first, last = piece.span_near(block)
+        sentences += [_Sentence(block, first + a, first + b) for a, b in sentence_spans(block.text[first:last])]
+    return sentences
 
 
 def _explanation(sentences: Sequence[_Sentence], first: int, last: int, piece: Piece, query: Query) -> tuple[int, int]:
@@ -108,7 +113,7 @@ def _belongs_after(sentence: _Sentence, following: _Sentence) -> bool:
 def _belongs_before(earlier: _Sentence, sentence: _Sentence) -> bool:
     if earlier.block is not sentence.block:
         return earlier.text.endswith(":")
-    return _share_an_item(earlier, sentence) or _LEANS_BACK.match(sentence.text) is not None
+    return _share_an_item(earlier, sentence) or bool(_WARNS.match(earlier.text) or _LEANS_BACK.match(sentence.text))
 
 
 def _share_an_item(sentence: _Sentence, following: _Sentence) -> bool:

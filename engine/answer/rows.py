@@ -29,7 +29,7 @@ def alike_rows(piece: Piece, query: Query) -> list[Piece]:
     alike = [piece]
     for row in (replace(piece, row=number) for number in near if number != piece.row):
         present = set(terms(row.passage))
-        if all(topic.worth_in(present) for topic in own.held):
+        if all(topic.worth_in(present) for topic in own.held) and not query.is_for_others(row.text):
             other = fit(row, query)
             is_named_less = own.naming == 1 > other.naming
             if other.cover >= own.cover and other.phrasing >= own.phrasing and other.has_value >= own.has_value:
@@ -52,6 +52,7 @@ def _lead(table: Table, row: int, query: Query) -> str:
     """The one cell that is asked for, after its row's label. Empty if several may be."""
     cells = table.rows[row]
     columns = [column for column in range(1, len(cells)) if cells[column]]
+    columns = [column for column in columns if not query.is_for_others(table.headers[column])]
     if query.wants.kinds:
         columns = [column for column in columns if query.is_answered_by(cell_value(table, row, column))]
     # A cell that the question spells out only picks the row.
@@ -73,8 +74,7 @@ def _is_given(cell: str, query: Query) -> bool:
 
 def _notes(piece: Piece, query: Query) -> tuple[list[str], list[str]]:
     """The text just before and after the table, where it warns, qualifies the row, or bears on the question."""
-    blocks = piece.section.blocks
-    place = next(number for number, block in enumerate(blocks) if block is piece.block)
+    blocks, place = piece.section.blocks, piece.place
     missing, marks = fit(piece, query).missing, set(_FOOTNOTE_MARK.findall(piece.text))
 
     def matters(block: Block) -> bool:

@@ -1,14 +1,13 @@
 """The heavy arrays over a whole library, built once and shared by every view."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 import numpy as np
 
 from engine.documents.library import Library
 from engine.documents.model import Document
 from engine.search.encoders import Encoders, Vectors
-from engine.search.keywords import Mask, Numbers, Postings, Scores
+from engine.search.keywords import Mask, Postings, Scores
 from engine.search.pieces import Piece, pieces_of
 from engine.search.terms import runs, terms
 
@@ -17,23 +16,18 @@ _ROWS_AT_ONCE = 512
 
 
 class Index:
-    """Pieces and sections are numbered in the order of `documents`."""
+    """Pieces are numbered in the order of `documents`."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
         self.pieces: list[Piece] = []
-        document_of: list[int] = []
-        starts: list[int] = []
-        for number, document in enumerate(documents):
-            for _, pieces in groupby(pieces_of(document), key=lambda piece: piece.section.number):
-                starts.append(len(self.pieces))
-                self.pieces.extend(pieces)
-                document_of.append(number)
-        # A section's pieces run from its start to the next one's.
-        self.starts: Numbers = np.array([*starts, len(self.pieces)], np.int32)
-        self.document_of: Numbers = np.repeat(np.array(document_of, np.int32), np.diff(self.starts))
+        self._counts: list[int] = []
+        for document in documents:
+            pieces = list(pieces_of(document))
+            self.pieces += pieces
+            self._counts.append(len(pieces))
         self.piece_terms = Postings(terms(piece.passage) for piece in self.pieces)
-        self.section_words = Postings(map(runs, self._section_texts()))
+        self.piece_words = Postings(runs(piece.passage) for piece in self.pieces)
         self.encoders: Encoders | None = None
         self.embedded: Mask = np.array([piece.is_embedded for piece in self.pieces], np.bool_)
 
@@ -43,8 +37,8 @@ class Index:
 
     def add_vectors(self, encoders: Encoders, vectors: Sequence[bytes]) -> None:
         """`vectors` has one for each embedded piece."""
+        self.encoders = encoders
         if vectors:
-            self.encoders = encoders
             self._vectors = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1)
             self._norms = np.concatenate([np.sqrt((rows * rows).sum(axis=1)) for rows in self._rows()])
 
@@ -61,13 +55,8 @@ class Index:
 
     def pieces_in(self, documents: Sequence[Document]) -> Mask:
         wanted = set(map(id, documents))
-        return np.array([id(document) in wanted for document in self.documents], np.bool_)[self.document_of]
+        return np.repeat(np.array([id(document) in wanted for document in self.documents], np.bool_), self._counts)
 
     def _rows(self) -> Iterator[Scores]:
         for start in range(0, len(self._vectors), _ROWS_AT_ONCE):
             yield self._vectors[start : start + _ROWS_AT_ONCE].astype(np.float32)
-
-    def _section_texts(self) -> Iterator[str]:
-        for start in self.starts[:-1]:
-            piece = self.pieces[start]
-            yield "\n".join([*piece.headings, piece.section.text])

@@ -5,6 +5,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +68,9 @@ class Keywords(BM25Okapi):  # type: ignore[misc]
     def frequency(self, term: str) -> int:
         number = self._postings.terms.get(term)
         return 0 if number is None else int(self._frequencies[number])
+
+    def known_terms(self) -> Iterable[str]:
+        return compress(self._postings.terms, self._frequencies)
 
     def rarity(self, term: str) -> float:
         """Lucene's idf. The stock one is zero or negative for a word in half the passages."""

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.search.pieces import Piece
-from engine.search.query import Query, Topic
+from engine.search.query import Query
 from engine.search.terms import terms
+from engine.search.topics import Topic
 from engine.search.values import row_values, spans_value, values_in
 from engine.text.sentences import sentence_spans
 
@@ -60,6 +61,7 @@ def answering_sentence(piece: Piece, query: Query) -> str:
         if piece.block.kind in ("list", "steps") and "\n" in text[previous_end:start]:
             earlier = set()
         is_about_it = not things or weight_in(own | earlier | headed, things) > 0
+        is_about_it &= query.is_for_others(text) or not query.is_for_others(text[start:end])
         weight = weight_in(own, query.topics)
         if is_about_it and weight > most and any(map(query.is_answered_by, values_in(text[start:end]))):
             best, most = text[start:end], weight

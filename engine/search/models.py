@@ -14,7 +14,7 @@ from engine.search.encoders import Encoders
 
 EMBEDDER = "intfloat/e5-small-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-_FILES = ["config.json", "model.safetensors", "tokenizer.json"]
+FILES = ["config.json", "model.safetensors", "tokenizer.json"]
 
 _log = logging.getLogger(__name__)
 _loading = threading.Lock()
@@ -53,7 +53,7 @@ def _ready(model: str, folder: str, cache_folder: Path) -> Path:
     source = Path(folder).expanduser() / name
     if (source / "fingerprint").is_file():
         return source
-    if missing := [file for file in _FILES if not (source / file).is_file()]:
+    if missing := [file for file in FILES if not (source / file).is_file()]:
         raise SetupError(f"{source} lacks {', '.join(missing)}")
     with (source / "model.safetensors").open("rb") as weights:
         target = cache_folder / f"{name}-{hashlib.file_digest(weights, 'sha256').hexdigest()[:16]}"
@@ -64,7 +64,7 @@ def _download(model: str) -> Path:
     from huggingface_hub import snapshot_download
 
     print(f"Fetching the encoder {model}. This happens once.", file=sys.stderr)
-    return Path(snapshot_download(model, allow_patterns=_FILES))
+    return Path(snapshot_download(model, allow_patterns=FILES))
 
 
 def _converted(source: Path, target: Path) -> Path:

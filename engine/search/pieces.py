@@ -11,6 +11,8 @@ _PIECE_CHARS = 350
 # A longer table is data. Keywords and identifiers find its rows, and vectors would only cost time.
 _EMBEDDED_ROWS = 150
 _FEW_ROWS = 20
+_NEAR_BLOCKS = 20
+_NEAR_CHARS = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +21,24 @@ class Piece:
 
     document: Document
     section: Section
-    block: Block
+    # The block's place in the section.
+    place: int
     start: int = 0
     end: int = 0
     row: int | None = None
+
+    @property
+    def block(self) -> Block:
+        return self.section.blocks[self.place]
+
+    @property
+    def blocks_around(self) -> tuple[Block, ...]:
+        """Its section's blocks or, in a very long section, those near it."""
+        return self.section.blocks[max(self.place - _NEAR_BLOCKS, 0) : self.place + _NEAR_BLOCKS + 1]
+
+    def span_near(self, block: Block) -> tuple[int, int]:
+        """The characters of a block around it that are near enough to read with it."""
+        return (max(self.start - _NEAR_CHARS, 0), self.end + _NEAR_CHARS) if block is self.block else (0, _NEAR_CHARS)
 
     @property
     def text(self) -> str:
@@ -57,11 +73,11 @@ class Piece:
 
 def pieces_of(document: Document) -> Iterator[Piece]:
     for section in document.sections:
-        for block in section.blocks:
+        for place, block in enumerate(section.blocks):
             if block.table:
-                yield from (Piece(document, section, block, row=row) for row in range(len(block.table.rows)))
+                yield from (Piece(document, section, place, row=row) for row in range(len(block.table.rows)))
             else:
-                yield from (Piece(document, section, block, start, end) for start, end in _spans(block.text))
+                yield from (Piece(document, section, place, start, end) for start, end in _spans(block.text))
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

@@ -30,6 +30,11 @@ class Products:
         if undeclared := self._aliases.keys() - declared:
             self._learn(declared | {name for d in documents for name in self._named_by(d) if name in undeclared})
 
+    @property
+    def words(self) -> set[str]:
+        """The folded runs of every name and alias."""
+        return {run for forms in self._forms.values() for _, needed, _ in forms for run in needed}
+
     def mentions(self, text: str) -> list[Mention]:
         """Where normalised text names a product, in order. Of overlapping names the longest wins."""
         present = set(runs(text)) if self._forms else set()

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,8 +12,9 @@ from engine.search.encoders import Encoders
 from engine.search.keywords import Keywords, Mask, Scores
 from engine.search.matching import Fit, fit
 from engine.search.pieces import Piece
-from engine.search.query import Query, Topic
+from engine.search.query import Query
 from engine.search.reading import Reading
+from engine.search.topics import Topic
 
 _CANDIDATES = 30
 _MOST_PRODUCTS = 25
@@ -36,6 +37,7 @@ _CLOSE_CALL = 0.5
 _USUAL_COSINE = 0.77
 _USUAL_DEVIATION = 0.022
 _USUAL_WEIGHT = 30
+_USUAL_STANDING = 4
 
 _ONLY_POINTS = re.compile(r"(?:please )?(?:refer to|see|for more (?:information|details))\b.{0,140}", re.IGNORECASE)
 
@@ -87,7 +89,7 @@ def _match(piece: Piece, rough: float, standing: float, query: Query, reading: R
     products, found = reading.products.of_piece(piece), fit(piece, query)
     score = rough + _COVER * found.cover + _PHRASING * found.phrasing + _NAMING * found.naming
     score += (_VALUE if query.wants.kinds else _FORM) * found.has_value
-    score += _FORM * (query.wants.steps and any(block.kind == "steps" for block in piece.section.blocks))
+    score += _FORM * (query.wants.steps and any(block.kind == "steps" for block in piece.blocks_around))
     score += _OWN_PRODUCT * bool(query.products and products)
     score += _RECORD * (piece.is_record and not any(topic.is_identifier for topic in found.held))
     return Match(piece, products, found, score + _POINTER * bool(_ONLY_POINTS.fullmatch(piece.text)), standing)
@@ -116,8 +118,10 @@ def _settle(matches: list[Match], query: Query, encoders: Encoders) -> list[Matc
 def _meaning(reading: Reading, query: Query, allowed: Mask, keywords: Scores) -> Scores:
     index = reading.index
     embedded = allowed & index.embedded
-    if not index.encoders or not embedded.any():
+    if not index.encoders:
         return np.zeros_like(keywords)
+    if not embedded.any():
+        return _USUAL_COSINE + _USUAL_STANDING * _USUAL_DEVIATION * keywords
     scores = index.similarities(index.encoders.embed_query(query.text))
     # A row with no vector stands among the others where its keywords put it.
     lowest, highest = scores[embedded].min(), scores[embedded].max()
@@ -144,13 +148,15 @@ def _candidates(reading: Reading, query: Query, rough: Scores) -> list[int]:
     return list(dict.fromkeys(best))
 
 
-def _keyword_scores(keywords: Keywords, topics: Iterable[Topic]) -> Scores:
+def _keyword_scores(keywords: Keywords, topics: Sequence[Topic]) -> Scores:
     """Each topic counts once, by the best of its terms. A related word never counts for more than the word asked."""
-    total = keywords.get_scores([])
-    for topic in topics:
+    plain = [topic for topic in topics if list(topic.terms.values()) == [1]]
+    total = keywords.get_scores(term for topic in plain for term in topic.terms)
+    for topic in (topic for topic in topics if topic not in plain):
         best = np.zeros_like(total)
         for term, worth in topic.terms.items():
             passages, scores = keywords.term_scores(term)
-            best[passages] = np.maximum(best[passages], scores * (worth * min(1, topic.rarity / keywords.rarity(term))))
+            weight = worth * min(1, topic.rarity / keywords.rarity(term))
+            best[passages] = np.maximum(best[passages], scores * weight)
         total += best
     return total

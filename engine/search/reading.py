@@ -3,19 +3,26 @@
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from engine.documents.model import Document, Product, Section
+from engine.documents.model import Document, Product
 from engine.search.index import Index
 from engine.search.keywords import Keywords, Mask, Scores
+from engine.search.pieces import Piece
 from engine.search.products import Products
 from engine.search.terms import runs
 from engine.text.identifiers import identifier_key, identifier_pattern
 from engine.text.normalise import normalise
+
+_CODED_ID = re.compile(r"[A-Z][A-Z\d]*(?:-[A-Z\d]+)+")
+
+
+def _family(key: str) -> str:
+    return re.sub(r"\d+", "9", key)
 
 
 class Reading:
@@ -23,13 +30,14 @@ class Reading:
         self.index = index
         self.products = Products(catalogue, documents)
         self.readable = index.pieces_in(documents)
-        self._sections = self.readable[index.starts[:-1]]
         self.keywords = Keywords(index.piece_terms, self.readable)
-        self._word_frequencies = index.section_words.frequencies(self._sections)
-        self._ids = {identifier_key(d.id): d for d in documents if re.fullmatch(r"[A-Z][A-Z\d]*(?:-[A-Z\d]+)+", d.id)}
+        self._word_frequencies = index.piece_words.frequencies(self.readable)
+        self._ids = {identifier_key(d.id): d for d in documents if _CODED_ID.fullmatch(d.id)}
         self._words: dict[str, list[str]] = {}
-        for word in compress(index.section_words.terms, self._word_frequencies):
-            self._words.setdefault(word[0], []).append(word)
+        for word in {*compress(index.piece_words.terms, self._word_frequencies), *self.products.words}:
+            if word.isalpha():
+                self._words.setdefault(word[0], []).append(word)
+        self._families = {_family(term) for term in self.keywords.known_terms() if "-" in term}
         about: defaultdict[str | None, list[int]] = defaultdict(list)
         for number in np.flatnonzero(self.readable).tolist():
             for product in self.products.of_piece(index.pieces[number]) or (None,):
@@ -48,26 +56,34 @@ class Reading:
         return [int(own[scores[own].argmax()]) for product, own in self._about.items() if product]
 
     def document_called(self, token: str) -> Document | None:
-        """The document whose id this is. An id that only repeats a file's name may be an ordinary word."""
-        return self._ids.get(identifier_key(token))
+        """The document whose id this is. A file may be named after a part, which other files mention too."""
+        document = self._ids.get(identifier_key(token))
+        return None if document and document.id in document.file and self.knows(token) else document
 
     def word_frequency(self, word: str) -> int:
-        """How many sections hold this folded run of letters or digits."""
-        number = self.index.section_words.terms.get(word)
+        """How many pieces hold this folded run of letters or digits."""
+        number = self.index.piece_words.terms.get(word)
         return 0 if number is None else int(self._word_frequencies[number])
 
     def words_opening(self, letter: str) -> list[str]:
         return self._words.get(letter, [])
 
-    def mentions(self, identifier: str) -> list[tuple[Document, Section]]:
-        numbers = self.index.section_words.holding_all(runs(identifier))
-        pieces = [self.index.pieces[start] for start in self.index.starts[numbers[self._sections[numbers]]]]
-        pattern = identifier_pattern(identifier)
-        return [
-            (piece.document, piece.section)
-            for piece in pieces
-            if pattern.search(normalise(f"{piece.section.heading}\n{piece.section.text}"))
-        ]
+    def mentions(self, identifier: str) -> Iterator[Piece]:
+        """The first piece of each section that holds this identifier, however it is typed."""
+        numbers = self.index.piece_words.holding_all(runs(identifier))
+        pattern, section = identifier_pattern(identifier), None
+        for number in numbers[self.readable[numbers]].tolist():
+            piece = self.index.pieces[number]
+            if piece.section is not section and pattern.search(normalise(f"{piece.section.heading}\n{piece.text}")):
+                section = piece.section
+                yield piece
+
+    def knows_family(self, identifier: str) -> bool:
+        """Whether a known identifier differs from this one in its numbers alone."""
+        return _family(identifier_key(identifier)) in self._families
+
+    def knows(self, identifier: str) -> bool:
+        return self.keywords.frequency(identifier_key(identifier)) > 0 or any(self.mentions(identifier))
 
 
 class Readings:

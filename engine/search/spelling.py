@@ -30,6 +30,8 @@ def mended(word: str, reading: Reading) -> str:
     if reading.keywords.frequency(stem(word)) or (encoders and encoders.is_english(word)):
         return word
     known = [*reading.words_opening(word[0]), *(other for other in _ASKING if other[0] == word[0])]
+    if word in known:
+        return word
     slips = process.extract(word, known, scorer=OSA.distance, score_cutoff=1 + (len(word) >= _LONG), limit=None)
     # A short word with another letter is more often another word than a slip.
     near: list[tuple[float, str]] = [

@@ -52,11 +52,11 @@ class View:
 
     def mentions(self, identifier: str) -> list[tuple[Document, Section]]:
         """Every section that holds this identifier, however it is typed."""
-        return self._reading.mentions(identifier)
+        return [(piece.document, piece.section) for piece in self._reading.mentions(identifier)]
 
     def knows_word(self, word: str) -> bool:
         parts = runs(word)
-        return bool(self._reading.word_frequency(parts[0]) if len(parts) == 1 else self.mentions(word))
+        return bool(self._reading.word_frequency(parts[0]) if len(parts) == 1 else any(self._reading.mentions(word)))
 
     def search(
         self, query: str, products: Sequence[str] = (), limit: int = 5, documents: Collection[str] | None = None

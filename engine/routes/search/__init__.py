@@ -19,6 +19,9 @@ _UNSURE = "This is the closest passage, but it lacks some of your words. Check t
 
 def run(question: Question, view: View) -> Findings:
     ranking = view.rank(question.text, question.products)
+    if not question.products and (mended := view.products.named_in(ranking.query.text)):
+        # The product's name was mistyped.
+        return run(Question(ranking.query.text, mended), view)
     if ranking.query.unknown or names_unknown_product(ranking, view):
         return not_found(ranking, view)
     if findings := for_each_product(question, view):

@@ -6,6 +6,7 @@ from engine.search.ranking import Match
 from engine.search.terms import terms
 from engine.search.values import row_values, values_in
 from engine.text.identifiers import identifier_key
+from engine.text.normalise import fold
 from engine.text.sentences import sentence_spans
 
 
@@ -28,7 +29,8 @@ def stated_values(match: Match, query: Query) -> frozenset[str]:
     else:
         values = values_in(gist(match, query))
     asked = [value for value in values if (query.is_answered_by(value) if query.wants.kinds else value.kinds)]
-    return frozenset(identifier_key(value.text) for value in asked) - set(map(identifier_key, match.products))
+    names = set(map(identifier_key, match.products))
+    return frozenset(fold(value.text).replace(" ", "") for value in asked if identifier_key(value.text) not in names)
 
 
 def likeness(first: str, second: str) -> float:

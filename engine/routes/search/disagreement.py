@@ -1,5 +1,6 @@
 """When two current documents give different values for one thing, both are shown with their dates."""
 
+import re
 from dataclasses import replace
 
 from engine.answer.excerpt import excerpt
@@ -9,11 +10,13 @@ from engine.routes.search.comparison import gist, likeness, stated_values
 from engine.routes.search.support import may_answer
 from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
+from engine.search.terms import terms
 
 _REACH = 4.0
 _ALIKE = 0.3
 _LONGEST_EACH = 1100
 _DISAGREE = Fact((headline("Two current documents disagree. Check with a supervisor which one holds."),))
+_DIFFER = Fact((headline("The documents give different values. Check which one is about yours."),))
 
 
 def disagreement(best: Match, ranking: Ranking) -> Findings | None:
@@ -28,19 +31,37 @@ def disagreement(best: Match, ranking: Ranking) -> Findings | None:
     both = [excerpt(match.piece, query).evidence for match in (best, rival)]
     if any(len(evidence) != 1 or len(evidence[0].quote) > _LONGEST_EACH for evidence in both):
         return None
-    return Findings("answered", "search", (_DISAGREE,), tuple(_dated(evidence[0]) for evidence in both))
+    # Two data sheets that each say only "Mass" are about two things.
+    opening = _DIFFER if _leans_on_title(best, query) and _leans_on_title(rival, query) else _DISAGREE
+    return Findings("answered", "search", (opening,), tuple(_dated(evidence[0]) for evidence in both))
 
 
 def _contradicts(match: Match, best: Match, query: Query) -> bool:
-    same_scope = (
-        bool(query.products) or not (match.products and best.products) or set(match.products) & set(best.products)
-    )
-    if not (same_scope and may_answer(match, query)) or match.fit.missing or best.fit.missing:
+    is_for_others = match.products and best.products and set(match.products).isdisjoint(best.products)
+    if is_for_others or not may_answer(match, query) or match.fit.missing or best.fit.missing:
+        return False
+    if _is_called_by_title(best, query) and not _is_called_by_title(match, query):
         return False
     ours, theirs = stated_values(best, query), stated_values(match, query)
-    if not (ours and theirs and ours.isdisjoint(theirs)):
+    # The same value in another unit is no contradiction.
+    if not ours.isdisjoint(theirs) or _units(ours).isdisjoint(_units(theirs)):
         return False
     return likeness(gist(best, query), gist(match, query)) >= _ALIKE
+
+
+def _units(values: frozenset[str]) -> set[str]:
+    return {re.sub(r"[\d.,+-]", "", value) for value in values}
+
+
+def _is_called_by_title(match: Match, query: Query) -> bool:
+    """Whether the document is about the very thing asked about, which the passage itself need not name."""
+    title = set(terms(match.piece.document.title))
+    return _leans_on_title(match, query) and title <= {term for topic in query.topics for term in topic.terms}
+
+
+def _leans_on_title(match: Match, query: Query) -> bool:
+    own = set(terms(match.piece.text))
+    return not all(topic.worth_in(own) for topic in query.things if not topic.is_aside)
 
 
 def _dated(evidence: Evidence) -> Evidence:

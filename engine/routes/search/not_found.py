@@ -36,9 +36,9 @@ def not_found(ranking: Ranking, view: View) -> Findings:
 def names_unknown_product(ranking: Ranking, view: View) -> bool:
     """Whether a word that no readable document has stands where a product's name would."""
     query = ranking.query
-    if query.products or not view.products.names:
+    if not view.products.names:
         return False
-    depends_on_product = any(match.products for match in ranking.matches[:1])
+    depends_on_product = not query.products and any(match.products for match in ranking.matches[:1])
     names = [name for name in _PLACE_OF_A_NAME.findall(query.text) if depends_on_product or name.istitle()]
     names += _OPENING_NAME.findall(query.text) if depends_on_product else []
     strange = {topic.word for topic in query.topics if len(topic.terms) == 1 and not topic.is_optional}

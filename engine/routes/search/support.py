@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.answer.rows import alike_rows
-from engine.search.query import Query, Topic
+from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
 from engine.search.terms import terms
+from engine.search.topics import Topic
 from engine.search.wants import measure_of
 
 # How far below the best match one may lie and still answer, when the best lacks the value asked for.
@@ -55,7 +56,9 @@ def may_answer(match: Match, query: Query) -> bool:
 
 def _context(match: Match) -> set[str]:
     """The terms of the piece and of its section's text, but not of a table's other rows."""
-    return set(terms("\n".join([match.piece.passage, *(block.text for block in match.piece.section.blocks)])))
+    piece = match.piece
+    around = (block.text[slice(*piece.span_near(block))] for block in piece.blocks_around)
+    return set(terms("\n".join([piece.passage, *around])))
 
 
 def _odds(match: Match, ranking: Ranking) -> float:
@@ -67,6 +70,8 @@ def _odds(match: Match, ranking: Ranking) -> float:
         return math.inf if held else 0
     if match.piece.row is not None and len(alike_rows(match.piece, query)) > 2:
         # Several rows fit alike, and the word that would pick one is in none of them.
+        return 0
+    if any(topic.is_strange_subject for topic in lacking):
         return 0
     named = [topic for topic in held if not topic.is_optional]
     signs = len(named) + bool(named and query.wants.is_a_measure)

@@ -1,0 +1,33 @@
+import pytest
+
+from tests.support.dishwashers import DISHWASHERS
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "W-4 thermostat screw torque",
+        "what pressure does the W-4 boiler run at",
+        "how many volts is the W-4 drain pump",
+        "who do I call about payroll",
+        "what does DP-40-2 weigh",
+        "?",
+        "",
+    ],
+)
+def test_what_the_documents_do_not_say_is_not_found(view_of, ask, question):
+    reply = ask(view_of(DISHWASHERS), question)
+    assert (reply.status, reply.citations) == ("not_found", ())
+    assert reply.lines[0].text.startswith("Not found in the documents you can read")
+
+
+def test_it_names_the_nearest_sections_and_echoes_no_words(view_of, ask):
+    reply = ask(view_of(DISHWASHERS), "W-4 zeppelin screw torque")
+    assert "W-4 specification: Torques" in reply.text
+    assert "w4" in reply.documents
+    assert "zeppelin" not in reply.text
+
+
+def test_a_value_in_a_neighbouring_step_is_not_the_answer(view_of, ask):
+    steps = "# Door\n\n1. Check that the spring is present.\n2. Set the latch gap to 3 mm."
+    assert ask(view_of({"door.md": steps}), "spring length").status == "not_found"

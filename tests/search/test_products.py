@@ -1,0 +1,64 @@
+import pytest
+
+from tests.support.dishwashers import DISHWASHERS
+
+
+@pytest.fixture
+def view(view_of):
+    return view_of(DISHWASHERS)
+
+
+def test_it_asks_when_products_differ_and_offers_just_those(view, ask):
+    reply = ask(view, "spray nozzle torque")
+    assert (reply.status, reply.options) == ("clarify", ("W-4", "W-4S"))
+    assert reply.lines[0].text == "Which product is this about?"
+    assert set(reply.documents) == {"w4", "w4s"}
+
+
+def test_it_does_not_ask_when_products_agree(view, ask):
+    reply = ask(view, "door hinge torque")
+    assert reply.lines[0].text == "Door hinge screws: 8 Nm"
+    assert "the same for W-4 and W-4S" in reply.text
+    assert set(reply.documents) == {"w4", "w4s"}
+
+
+def test_two_named_products_each_get_their_answer(view, ask):
+    reply = ask(view, "spray nozzle torque on the W-4 and W-4S")
+    assert [citation.file for citation in reply.citations] == ["w4.md", "w4s.md"]
+
+
+def test_one_product_is_never_answered_from_anothers_document(view, ask):
+    for question in ("heron spray nozzle torque", "how heavy is the heron", "how wide is the W-4"):
+        assert ask(view, question).status == "not_found"
+
+
+def test_a_row_that_names_one_product_is_about_it_alone(view_of, ask):
+    fuses = "# Fuses\n\n| Model | Main fuse |\n| --- | --- |\n| W-4 | 16 A |\n| W-4S | 13 A |"
+    view = view_of(DISHWASHERS | {"fuses.md": fuses})
+    assert "16 A" not in ask(view, "w4s main fuse").text
+    assert "13 A" in ask(view, "w4s main fuse").text
+    assert ask(view, "heron main fuse").status == "not_found"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "spray nozzle torque for a W-9 built on 2026-03-01",
+        "What is the spray nozzle torque on the Pelican from 1 March 2026?",
+        "pelican spray nozzle torque",
+    ],
+)
+def test_an_unknown_product_is_called_unknown_and_nothing_is_asked(view, ask, question):
+    reply = ask(view, question)
+    assert (reply.status, reply.options) == ("not_found", ())
+    assert "product" in reply.lines[1].text
+    assert "is unknown" in reply.lines[1].text
+    assert "2026" not in reply.text
+    assert "pelican" not in reply.text.casefold()
+
+
+def test_a_product_that_only_the_catalogue_lists_exists_once_a_document_names_it(view_of):
+    catalogue = {"corpus.toml": "[products.Egret]\n[products.Ibis]\n", "a.md": "# Note\n\nThe Egret has two arms."}
+    view = view_of(catalogue)
+    assert view.products.names == ("Egret",)
+    assert view.products.of(view.documents[0]) == ("Egret",)
