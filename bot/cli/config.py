@@ -2,10 +2,12 @@
 
 import tomllib
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from bot.slack.settings import SlackSettings
+from engine.agent.outside.settings import ServerName, ServerSettings
 from engine.desk.actions.settings import ActionSettings
 from engine.desk.settings import DeskSettings
 from engine.errors import SetupError
@@ -20,7 +22,18 @@ class Config(BaseModel):
     actions: dict[str, ActionSettings] = {}
     desk: DeskSettings = DeskSettings()
     model: ModelSettings = ModelSettings()
+    servers: dict[ServerName, ServerSettings] = {}
     slack: SlackSettings = SlackSettings()
+
+    @model_validator(mode="after")
+    def _actions_name_their_servers(self) -> Self:
+        for name, action in self.actions.items():
+            for tool in filter(None, [action.tool, action.undo_tool]):
+                if tool.partition(".")[0] not in self.servers:
+                    raise ValueError(
+                        f"actions.{name} names {tool}; give it as server.tool, with a [servers.NAME] table"
+                    )
+        return self
 
 
 def load_config(path: Path | None) -> Config:

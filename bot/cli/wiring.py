@@ -1,11 +1,12 @@
 """Builds the engine from a command's options."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from bot.cli.config import Config
 from engine.agent.mind import Mind
+from engine.agent.outside.toolbox import Toolbox
 from engine.conversation.assistant import Assistant
 from engine.errors import SetupError
 from engine.search.shelf import Shelf
@@ -22,8 +23,9 @@ def existing(db: str) -> str:
 
 @asynccontextmanager
 async def open_assistant(db: str, config: Config, model: str | None = None) -> AsyncIterator[Assistant]:
-    async with _minds(model, config) as new_mind, Database.open(db) as database:
-        yield Assistant(database, Shelf(database), config.desk, new_mind, actions=config.actions)
+    outside = Toolbox(config.servers, offered=bool(model))
+    async with _minds(model, config) as new_mind, Database.open(db) as database, aclosing(outside):
+        yield Assistant(database, Shelf(database), config.desk, new_mind, config.actions, outside)
 
 
 @asynccontextmanager

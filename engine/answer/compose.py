@@ -8,6 +8,7 @@ from engine.answer.checks import objections
 from engine.answer.findings import Evidence, Fact, Findings, Question
 from engine.answer.lines import Line
 from engine.answer.reply import Citation, Reply
+from engine.answer.stock import NOT_FOUND
 from engine.answer.writer import Statement, quote
 from engine.documents.access import Access
 
@@ -41,8 +42,16 @@ def compose(question: Question, findings: Findings, statements: Sequence[Stateme
     )
 
 
+def without_hints(reply: Reply) -> Reply:
+    """A "not found" that names no nearest section and so may be read by anyone. Other replies stay as they are."""
+    if reply.status != "not_found" or reply.lines[:1] != NOT_FOUND.lines:
+        return reply
+    bare = {"lines": NOT_FOUND.lines, "citations": (), "access": Access(), "documents": (), "remarks": ()}
+    return reply.model_copy(update=bare | {"question": reply.message, "products": ()})
+
+
 def _lines(parts: Sequence[Fact | Statement]) -> Iterable[Line]:
-    sources = [[_source(same[0]) for same in _by_section(part.evidence)] for part in parts]
+    sources = [_sources(part.evidence) for part in parts]
     for part, own, following in zip(parts, sources, [*sources[1:], []], strict=False):
         yield from part.lines
         if own != following:
@@ -68,17 +77,25 @@ def _link(evidence: Evidence) -> str | None:
     return f"{url}#page={page}" if page and url.lower().endswith(".pdf") else url
 
 
-def _source(evidence: Evidence) -> Line:
-    document, section = evidence.document, evidence.section
-    text = document.title if document.title == document.id else f"{document.title} ({document.id})"
-    text += f", section {section.number}"
-    if section.heading != document.title:
-        text += f": {section.heading}"
-    if page := _page(evidence):
-        text += f", page {page}"
-    if evidence.superseded:
-        text += " (superseded)"
-    return Line(style="source", text=text, url=_link(evidence))
+def _sources(evidence: Iterable[Evidence]) -> list[Line]:
+    """One line for each document."""
+    documents: dict[str, list[Evidence]] = {}
+    for first, *_ in _by_section(evidence):
+        documents.setdefault(first.document.id, []).append(first)
+    return list(map(_source, documents.values()))
+
+
+def _source(passages: Sequence[Evidence]) -> Line:
+    first, document = passages[0], passages[0].document
+    name = document.title if document.title == document.id else f"{document.title} ({document.id})"
+    places = "; ".join(map(_place, sorted(passages, key=lambda passage: passage.section.number)))
+    return Line(style="source", text=f"{name}, {places}{' (superseded)' * first.superseded}", url=_link(first))
+
+
+def _place(evidence: Evidence) -> str:
+    section, page = evidence.section, _page(evidence)
+    heading = "" if section.heading == evidence.document.title else f": {section.heading}"
+    return f"section {section.number}{heading}{f', page {page}' if page else ''}"
 
 
 def _citation(passages: Sequence[Evidence]) -> Citation:

@@ -69,7 +69,9 @@ def changes(before: Sequence[Unit], after: Sequence[Unit], comparable: Callable[
         gone.remove(partner)
         if comparable(partner.text) != comparable(unit.text):
             found.append(Change(partner, unit))
-    return found + [Change(unit, None) for unit in gone]
+    found += [Change(unit, None) for unit in gone]
+    headings = list(dict.fromkeys(unit.evidence.section.heading for unit in (*after, *before)))
+    return sorted(found, key=lambda change: headings.index(change.units[-1].evidence.section.heading))
 
 
 def _likeness(one: Unit, other: Unit) -> float:

@@ -45,6 +45,11 @@ def run(question: Question, view: View) -> Findings | None:
 
 def onward(question: Question, view: View, searched: Findings) -> Findings:
     """Search's findings, or better ones if its best passage only says where the answer is."""
+    if searched.status == "answered" and searched.caveats:
+        # Search has doubts, so a sure answer one hop away is better.
+        hops = _from_search(question, view)[:_MOST_ORIGINS]
+        sure = ((ref, _answer_in(ref, question, view)) for ref in hops if _shared(question, ref.origin, view) > 1)
+        return next((_findings(reference, evidence) for reference, evidence in sure if evidence), searched)
     if searched.status == "answered" and not any(passage.lead for passage in searched.evidence):
         sentences = [sentence for passage in searched.evidence[:1] for sentence in _sentences(passage)]
         leads = (_references if len(sentences) == 1 else _pointing)(sentences, question, view)

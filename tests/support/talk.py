@@ -27,8 +27,8 @@ class Talk:
 
 
 @asynccontextmanager
-async def talking(db, config=None, folder=None):
-    async with open_assistant(str(db), config or Config()) as assistant:
+async def talking(db, config=None, folder=None, model=None):
+    async with open_assistant(str(db), config or Config(), model) as assistant:
         yield Talk(assistant, folder)
 
 

@@ -63,7 +63,7 @@ class Toolbox:
         writing = [name for name, tool in listed.items() if tool.read_only and name in served and _writes(served[name])]
         return missing + [f"it says that {name} is not read-only. Declare it as an action" for name in writing]
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await asyncio.gather(*(server.close() for server in self._servers.values()))
 
     def _server(self, name: str) -> "Server":

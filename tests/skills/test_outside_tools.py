@@ -1,0 +1,112 @@
+import asyncio
+import socket
+import sys
+from contextlib import aclosing, asynccontextmanager
+from pathlib import Path
+
+import pytest
+from aiohttp.test_utils import unused_port
+
+from bot.cli.config import Config
+from engine.agent.outside.toolbox import RESULT_BUDGET, Toolbox
+from engine.agent.tool import Run, ToolError
+from engine.answer.findings import Question
+from tests.support.models import OpenAI, calls, serving
+from tests.support.slack import open_shop
+
+EXAMPLE = [sys.executable, str(Path(__file__).parents[2] / "docs/examples/carrier.py")]
+TRACK = {"track": {"groups": ["service"], "read_only": True}}
+SERVICE = frozenset(["service"])
+ODD_SERVER = """
+import os
+from mcp.server import MCPServer
+server = MCPServer("odd", log_level="ERROR")
+server.tool(name="flood")(lambda: "12345 " * 9000)
+server.tool(name="crash")(lambda: os._exit(1))
+server.run()
+"""
+
+
+def config(tools=TRACK, **way):
+    return Config(servers={"carrier": {"tools": tools, "timeout_seconds": 120, **(way or {"command": EXAMPLE})}})
+
+
+def toolbox(tools=TRACK, **way):
+    return aclosing(Toolbox(config(tools, **way).servers))
+
+
+def a_run():
+    return Run(Question(""), view=None)
+
+
+@asynccontextmanager
+async def over_http():
+    port = unused_port()
+    process = await asyncio.create_subprocess_exec(*EXAMPLE, str(port))
+    try:
+        while process.returncode is None:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            await asyncio.sleep(0.1)
+        yield f"http://127.0.0.1:{port}/mcp"
+    finally:
+        process.kill()
+        await process.wait()
+
+
+async def test_a_result_is_cited_and_kept_from_a_wider_audience(dealer_db, monkeypatch):
+    async with (
+        serving(OpenAI(), monkeypatch) as model,
+        open_shop(dealer_db) as closed,
+        closed.serving(config(), model.model) as shop,
+    ):
+        model.script = [
+            "agent",
+            calls("carrier_track", tracking_id="TRK45273278"),
+            calls("carrier_track", tracking_id="TRK45676343"),
+            calls("finish", evidence=["tool:carrier.track#1"]),
+        ]
+        thread = await shop.answer(shop.tech.ask(shop.floor, "what does the carrier say about TRK45676343?"))
+        [private] = shop.slack.posts(shop.tech.dm)
+    assert "Springfield" not in thread.shown
+    assert all(words in private.shown for words in ("Springfield", "tool:carrier.track"))
+    assert "Macon" not in str(model.requests)
+
+
+async def test_over_http_only_listed_read_only_tools_are_offered_and_only_to_their_groups():
+    async with over_http() as url:
+        for hold in ({"groups": ["service"]}, {"groups": ["service"], "read_only": True}):
+            async with toolbox(TRACK | {"hold": hold}, url=url) as box:
+                [track] = await box.tools(SERVICE)
+                assert await box.tools(frozenset(["sales"])) == []
+        async with toolbox(TRACK | {"hold": hold, "lost": hold}, url=url) as box:
+            assert [fault[:19] for fault in await box.faults("carrier")] == [
+                "it has no tool lost",
+                "it says that hold i",
+            ]
+            [track] = await box.tools(SERVICE)
+            with pytest.raises(ToolError, match="Its arguments are: tracking_id"):
+                await track.call(a_run(), {"parcel": "TRK45676343"})
+            with pytest.raises(ToolError, match="No parcel has"):
+                await track.call(a_run(), {"tracking_id": "TRK1"})
+            assert not await box.act("carrier.hold", {"tracking_id": "TRK1"})
+            assert await box.act("carrier.hold", {"tracking_id": "TRK45676343"})
+            assert "sender's request" in (await track.call(a_run(), {"tracking_id": "TRK45676343"})).text
+
+
+async def test_a_long_result_is_cut_and_a_crashed_server_is_started_again():
+    listed = dict.fromkeys(["flood", "crash"], TRACK["track"])
+    async with toolbox(listed, command=[sys.executable, "-c", ODD_SERVER]) as box:
+        flood, crash = await box.tools(SERVICE)
+        with pytest.raises(ToolError, match="did not answer"):
+            await crash.call(a_run(), {})
+        [passage] = (await flood.call(a_run(), {})).evidence
+    assert len(passage.quote) < RESULT_BUDGET + 20
+    assert passage.quote.endswith("12345 … (cut short)")
+
+
+async def test_a_server_that_does_not_start_costs_only_its_tools(tmp_path):
+    async with toolbox(command=[str(tmp_path / "missing")]) as box:
+        assert await box.tools(SERVICE) == []
+        assert "does not answer" in (await box.faults("carrier"))[0]
