@@ -4,16 +4,13 @@ import asyncio
 import os
 import re
 import socket
-import sys
-from contextlib import asynccontextmanager
-from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import PHONE, visiting
+from tests.support.demo import ask, demo, launch
 
-ROOT = Path(__file__).parents[2]
 RECALL = "@shoptalk A customer's {} has battery serial {}. Is it affected by a recall, and what should I do?"
 NO_PRODUCT = "@shoptalk Battery serial 2509-0412: is it affected by a recall?"
 PRICE = "@shoptalk What is the dealer price of a BP-36-2?"
@@ -23,30 +20,6 @@ PRICE = "@shoptalk What is the dealer price of a BP-36-2?"
 def without_encoders(monkeypatch):
     """Each demo has a new database, and would encode every document again."""
     monkeypatch.setenv("SHOPTALK_ENCODERS", "off")
-
-
-async def launch(*arguments, **options):
-    command = [sys.executable, "-m", "bot.cli", "demo", *map(str, arguments)]
-    return await asyncio.create_subprocess_exec(*command, cwd=ROOT, stdout=asyncio.subprocess.PIPE, **options)
-
-
-@asynccontextmanager
-async def demo(*arguments, **options):
-    process = await launch(*arguments, **options)
-    try:
-        yield re.search(r"http://\S+", (await process.stdout.readline()).decode())[0]
-    finally:
-        process.terminate()
-        await process.wait()
-    assert process.returncode == 0
-
-
-async def ask(visitor, question, channel="general"):
-    """The bot's first reply in the thread that the page opens."""
-    await visitor.open(channel)
-    await visitor.say(question)
-    await expect(visitor.thread.locator("article").first).to_contain_text(question)
-    return visitor.thread.locator("article").nth(1).locator(".blocks")
 
 
 async def test_recall_checks_and_their_steps():
