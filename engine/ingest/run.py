@@ -21,15 +21,17 @@ from engine.store.readings import load_readings, save_readings
 Progress = Callable[[str, int, int], None]
 
 
-async def ingest(folder: Path, database: Database, progress: Progress | None = None) -> Report:
+async def ingest(
+    folder: Path, database: Database, progress: Progress | None = None, *, may_be_empty: bool = False
+) -> Report:
     """Makes the database hold exactly this folder's documents, or raises SetupError and leaves it as it was."""
     while True:
         # If another process stored something else meanwhile, ours may be the older view of the folder: look again.
-        if report := await _attempt(Path(folder), database, progress or (lambda *_: None)):
+        if report := await _attempt(Path(folder), database, progress or (lambda *_: None), may_be_empty):
             return report
 
 
-async def _attempt(folder: Path, database: Database, progress: Progress) -> Report | None:
+async def _attempt(folder: Path, database: Database, progress: Progress, may_be_empty: bool) -> Report | None:
     before = await folder_state(database)
     listing = await asyncio.to_thread(list_folder, folder)
     corpus = await asyncio.to_thread(read_corpus, folder)
@@ -45,7 +47,7 @@ async def _attempt(folder: Path, database: Database, progress: Progress) -> Repo
             keys[file] = key
     progress("Reading files", len(listing.files), len(listing.files))
     library, report = await asyncio.to_thread(build_library, folder, corpus, listing, readings, before.withdrawals)
-    if not report.documents:
+    if not report.documents and not may_be_empty:
         cause = next((f" {file}: {reason}." for file, reason in report.skipped.items()), "")
         raise SetupError(
             f"{folder} holds no readable document.{cause} Add Markdown, text, HTML, PDF, DOCX, XLSX, CSV or TSV files."

@@ -1,14 +1,78 @@
 """Keeps the database in step with a folder while the service runs."""
 
 import asyncio
+import logging
+import os
+from contextlib import suppress
 from pathlib import Path
 
+from engine.documents.folder import is_clutter
+from engine.documents.reading import ending
+from engine.errors import SetupError
 from engine.ingest.run import ingest
 from engine.store.database import Database
+from engine.store.library import close_folder
+
+log = logging.getLogger(__name__)
+
+Snapshot = frozenset[tuple[str, int, int, int]]
+
+# A folder that never comes to rest is still read within this many looks.
+_PATIENCE = 3
 
 
 async def watch(folder: Path, database: Database, interval: float = 10) -> None:
     """Runs until cancelled."""
+    watcher = Watcher(Path(folder), database)
     while True:
         await asyncio.sleep(interval)
-        await ingest(folder, database)
+        try:
+            await watcher.look()
+        except Exception as error:  # Such as a database that is away. The next look tries again.
+            log.error("The documents could not be updated (%s); trying again.", type(error).__name__)
+
+
+class Watcher:
+    def __init__(self, folder: Path, database: Database) -> None:
+        self._folder = folder
+        self._database = database
+        self._seen: Snapshot | None = None
+        self._stored: Snapshot | None = None
+        self._waited = 0
+
+    async def look(self) -> None:
+        """Ingests a changed folder once two looks agree, so that a copy in progress is not taken for the result."""
+        before, self._seen = self._seen, await asyncio.to_thread(_snapshot, self._folder)
+        if self._seen == self._stored:
+            return
+        self._waited += 1
+        if self._seen == before or self._waited >= _PATIENCE:
+            await self._update()
+            self._stored, self._waited = self._seen, 0
+
+    async def _update(self) -> None:
+        try:
+            report = await ingest(self._folder, self._database, may_be_empty=True)
+        except SetupError as error:
+            # The edit that failed may have been meant to restrict something.
+            await close_folder(self._database)
+            log.error("No one may read the documents until this is mended: %s", error)
+            return
+        if report.changed:
+            log.info("The folder changed. %s `shoptalk ingest` gives the details.", report.summary)
+
+
+def _is_read(name: str) -> bool:
+    """The service's own database or log may lie in the folder, and changes all the time."""
+    return not ending(name).startswith((".db", ".sqlite", ".log"))
+
+
+def _snapshot(folder: Path) -> Snapshot:
+    entries = set()
+    for directory, subfolders, files in os.walk(folder):
+        subfolders[:] = [name for name in subfolders if not is_clutter(name)]
+        for path in (Path(directory, name) for name in files if not is_clutter(name) and _is_read(name)):
+            with suppress(OSError):
+                status = path.stat()
+                entries.add((str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return frozenset(entries)

@@ -4,11 +4,12 @@ import asyncio
 import datetime
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
 
+from engine.documents.access import NO_ONE
 from engine.documents.library import Library
 from engine.documents.model import Document, Product, Record
 from engine.documents.recalls.model import Notice
@@ -117,6 +118,17 @@ async def replace_folder(connection: Connection, packed: PackedLibrary, expected
     head = {"fingerprint": packed.fingerprint, "catalogue": packed.catalogue, "ingested": packed.ingested}
     await connection.execute(library.update().values(generation=library.c.generation + 1, **head))
     return True
+
+
+async def close_folder(database: Database) -> None:
+    """Lets no one read the folder's documents or skills until the next ingestion. What they withdraw stays so."""
+    before = await folder_state(database)
+    stored = await load_library(database)
+    closed = [d.model_copy(update={"access": NO_ONE}) for d in stored.documents if d.file in before.withdrawals]
+    unread = tuple(document.file for document in closed)
+    packed = await asyncio.to_thread(pack, replace(stored, documents=tuple(closed), skills=(), unread_files=unread))
+    async with database.transaction() as connection:
+        await replace_folder(connection, packed, before)
 
 
 def _row(document: Document, origin: str) -> dict[str, Any]:

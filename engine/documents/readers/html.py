@@ -10,7 +10,7 @@ from engine.documents.model import Block, Link
 from engine.documents.readers.decode import decode
 from engine.documents.readers.html_table import read_table
 from engine.documents.readers.lists import list_block
-from engine.documents.readers.parts import Content, Heading, Include, Part, paragraph, squeeze, unwrap
+from engine.documents.readers.parts import RAISED, Content, Heading, Include, Part, paragraph, squeeze, unwrap
 
 _UNSEEN = {"script", "style", "template", "noscript", "head", "title", "svg", "iframe", "select", "del", "s", "strike"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -24,7 +24,6 @@ _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 _WARNING_CLASS = re.compile(r"\b(warning|caution|danger|important|attention)\b", re.IGNORECASE)
 _PAGE_FURNITURE = "nav, button, [role=navigation], [role=banner], [role=contentinfo], [role=search], a.headerlink"
 _INVITATION = re.compile(r"(?:click|tap)(?: here)? (?:to|for) \w+(?: \w+)?\W*|details|(?:show|see) more", re.IGNORECASE)
-_RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 # Stands for <br> until the source's own line ends have been dealt with.
 _BREAK = "\u2028"
 
@@ -91,7 +90,7 @@ def _inline(node: PageElement) -> str:
     text = "".join(map(_inline, node.children))
     if node.name == "sup" and re.fullmatch(r"[-+]?\d+", text):
         # Else 10 with a footnote mark 2 would read as 102.
-        return text.translate(_RAISED)
+        return text.translate(RAISED)
     return f"{_BREAK}{text}{_BREAK}" if node.name in _BLOCKS else text
 
 

@@ -38,6 +38,8 @@ class Content:
     title_in_headings: bool = True
 
 
+RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
+
 _WARNING = re.compile(
     r"\W*(?:(?i:warning|caution|danger|attention|important)\s*(?:[:!\n]|[-–—] )|(?:WARNING|CAUTION|DANGER)\b)|⚠"
 )
