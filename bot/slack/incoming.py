@@ -26,6 +26,7 @@ class Incoming(Record):
     person: str
     text: str
     mentions_bot: bool
+    mentions_others: bool = False
     has_files: bool = False
     edited: float = 0
 
@@ -75,6 +76,7 @@ def read_message(event: Json, me: Identity) -> Incoming | None:
         person=message["user"],
         text=typed_text(markup, me.user),
         mentions_bot=bool(re.search(rf"<@{me.user}[|>]", markup)),
+        mentions_others=bool(re.search(rf"<@(?!{me.user}[|>])|<!(?!date)", markup)),
         has_files=bool(message.get("files")),
         edited=(message.get("edited") or {}).get("ts") or (event.get("ts", 0) if is_change else 0),
     )

@@ -102,8 +102,9 @@ class Questions:
             posts = await chat.find_posts(connection, channel=seat.channel, thread=seat.thread, person=person.id)
         since = seat.interrupted
         follows_bot = since is None or any(since < float(post.message) < float(incoming.ts) for post in posts)
+        follows_bot = follows_bot and not incoming.edited and not incoming.mentions_others
         message = Message(incoming.text, person.id, person.groups, seat.conversation)
-        return await self._app.assistant.is_for_bot(message, follows_bot=follows_bot and not incoming.edited)
+        return await self._app.assistant.is_for_bot(message, follows_bot=follows_bot)
 
     async def _answer(self, job: Job, ask: Ask) -> None:
         here = f"{ask.place.channel}:{ask.place.thread or job.key}"
@@ -116,8 +117,8 @@ class Questions:
         seat = Seat(place.channel, place.thread or replies.unposted(turn.reply.id), ask.person.id, conversation)
         async with job.finishing() as connection:
             await turn.save(connection, place=place.model_dump(), thread=conversation)
-            await replies.send(connection, job.lane, delivery)
             await _record(connection, job, ask, turn.reply, seat)
+            await replies.send(connection, job.lane, delivery)
 
     async def _give_up(self, job: Job, error: Exception) -> None:
         incoming = Incoming.model_validate(job.payload) if job.kind == MESSAGE else None
@@ -165,6 +166,9 @@ async def _record(connection: Connection, job: Job, ask: Ask, reply: Reply, seat
             await chat.interrupt(connection, incoming.channel, incoming.thread, float(incoming.ts))
         wording = Wording(incoming.channel, incoming.ts, incoming.person, incoming.digest, incoming.edited, reply.id)
         await chat.save_wording(connection, wording)
+    if seat.channel != ask.place.channel and ask.place.thread:
+        # The conversation has moved, but the asker may well follow up where they asked.
+        await chat.save_seat(connection, replace(seat, channel=ask.place.channel, thread=ask.place.thread))
     await chat.save_seat(connection, replace(seat, asking=reply.id if reply.options else asking))
     if ask.outdates:
         await replies.outdate(connection, job.lane, ask.outdates, ask.person.id)

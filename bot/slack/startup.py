@@ -1,6 +1,7 @@
 """What is checked and settled with Slack before the first message."""
 
 import logging
+import re
 
 from bot.slack.api import Api, Refused, SlackError
 from bot.slack.directory import Bindings
@@ -77,8 +78,10 @@ async def warn_of_empty_groups(workspace: Workspace, bindings: Bindings, names: 
     for name in sorted(names - bindings.keys()):
         ids = [id_ for id_, group in (await workspace.user_groups()).items() if group.handle == name]
         log.warning(
-            'No one is in the group %s. To fill it, add under [slack.groups] in shoptalk.toml: "%s" = ["%s"]',
-            *(name, name, ids[0] if ids else "S…"),
+            'No one is in the group %s. To fill it, add under [slack.groups] in shoptalk.toml: %s = ["%s"]',
+            name,
+            name if re.fullmatch(r"[a-z0-9_-]+", name) else f'"{name}"',
+            ids[0] if ids else "S…",
         )
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import sys
 from contextlib import asynccontextmanager
@@ -21,6 +22,14 @@ ROOT = Path(__file__).parents[2]
 MANIFEST = yaml.safe_load((ROOT / "manifest.yml").read_text())
 QUICK = Timing(poll=0.05, retry=0.02, drain=2)
 PATIENCE = 120
+
+AFFECTED = "Is C-3 battery serial 2509-0412 affected by a recall?"
+CLEAR = "Is C-3 battery serial 2509-0950 affected by a recall?"
+NO_PRODUCT = "Battery serial 2509-0412: is it affected by a recall?"
+# For parts and supervisors alone.
+PRICE = "What is the dealer price of a BP-36-2?"
+# For service and supervisors alone.
+PROCEDURE = "How do I quarantine a battery?"
 
 
 class Shop:
@@ -104,3 +113,8 @@ async def open_shop(db, **options):
     async with Sandbox(MANIFEST, **{"deadline": 30, "time_scale": 0.002, "rate_limits": False} | options) as slack:
         slack.patience = PATIENCE
         yield Shop(slack, db)
+
+
+def verdict(post):
+    """The words that a recall check's reply opens with."""
+    return re.match(r"\*?(Affected|Not affected|No recall found|Cannot tell)?", post.shown)[1]
