@@ -19,6 +19,7 @@ from engine.store import chat
 from engine.store.chat import Seat, Wording
 from engine.store.database import Connection
 from engine.store.queue import Job
+from engine.store.replies import save_conversation
 
 COMMAND = "command"
 
@@ -118,6 +119,10 @@ class Questions:
         async with job.finishing() as connection:
             await turn.save(connection, place=place.model_dump(), thread=conversation)
             await _record(connection, job, ask, turn.reply, seat)
+            if place != ask.place and ask.place.thread:
+                # The asker may still follow up where they asked. What they go on to say in private stays there.
+                await save_conversation(connection, here, ask.person.id, turn.state.model_dump(mode="json"))
+                await chat.save_seat(connection, Seat(ask.place.channel, ask.place.thread, ask.person.id, here))
             await replies.send(connection, job.lane, delivery)
 
     async def _give_up(self, job: Job, error: Exception) -> None:
@@ -166,9 +171,6 @@ async def _record(connection: Connection, job: Job, ask: Ask, reply: Reply, seat
             await chat.interrupt(connection, incoming.channel, incoming.thread, float(incoming.ts))
         wording = Wording(incoming.channel, incoming.ts, incoming.person, incoming.digest, incoming.edited, reply.id)
         await chat.save_wording(connection, wording)
-    if seat.channel != ask.place.channel and ask.place.thread:
-        # The conversation has moved, but the asker may well follow up where they asked.
-        await chat.save_seat(connection, replace(seat, channel=ask.place.channel, thread=ask.place.thread))
     await chat.save_seat(connection, replace(seat, asking=reply.id if reply.options else asking))
     if ask.outdates:
         await replies.outdate(connection, job.lane, ask.outdates, ask.person.id)

@@ -162,7 +162,9 @@ async def test_a_trace_opens_for_the_asker_or_a_supervisor_alone(shop):
         shown = await trace_of(shop, person, reply)
         assert "recall_status" in shown
         assert "BP-36-2" in shown
-    assert await trace_of(shop, shop.mate, reply) == "Only the person who asked, or a supervisor, can see how I got this."
+    assert (
+        await trace_of(shop, shop.mate, reply) == "Only the person who asked, or a supervisor, can see how I got this."
+    )
 
 
 async def test_a_trace_hides_steps_on_documents_that_were_restricted_since(shop, tmp_path):

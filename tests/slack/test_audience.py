@@ -42,8 +42,13 @@ async def test_a_private_channel_is_its_human_members(shop):
 
 
 async def test_a_group_direct_message_is_its_members(shop):
-    assert await where_it_went(shop, shop.tech, shop.slack.add_conversation([shop.tech, shop.mate]), PROCEDURE) == "thread"
-    assert await where_it_went(shop, shop.tech, shop.slack.add_conversation([shop.tech, shop.clerk]), PROCEDURE) == "direct"
+    assert (
+        await where_it_went(shop, shop.tech, shop.slack.add_conversation([shop.tech, shop.mate]), PROCEDURE) == "thread"
+    )
+    assert (
+        await where_it_went(shop, shop.tech, shop.slack.add_conversation([shop.tech, shop.clerk]), PROCEDURE)
+        == "direct"
+    )
 
 
 @pytest.mark.parametrize("kind", ["guest", "outsider"])

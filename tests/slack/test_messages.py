@@ -103,7 +103,8 @@ async def test_an_old_reply_that_can_no_longer_be_edited_is_called_outdated_in_t
 
 
 @pytest.mark.parametrize(
-    "serial", ["<tel:25090412|2509-0412>", "<tel:2509-0412>", "2509–0412", "\u00a02509-0412", "`2509-0412`", "*2509-0412*"]
+    "serial",
+    ["<tel:25090412|2509-0412>", "<tel:2509-0412>", "2509–0412", "\u00a02509-0412", "`2509-0412`", "*2509-0412*"],
 )
 async def test_a_serial_gets_the_same_verdict_however_slack_spells_it(shop, serial):
     question = shop.tech.say(shop.floor, f"{shop.slack.mention}\u00a0Is C-3 battery serial {serial} recalled?")

@@ -1,0 +1,113 @@
+"""Sockets, HTTP, the health check, and catching up after an outage."""
+
+import asyncio
+
+import aiohttp
+import pytest
+
+from bot.slack import catchup
+from bot.slack.transport import Address
+from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, PATIENCE, verdict
+
+ANY_PORT = Address("127.0.0.1", 0)
+
+
+async def health_until(address, status):
+    async with aiohttp.ClientSession() as http, asyncio.timeout(PATIENCE):
+        while True:
+            async with http.get(f"http://{address.host}:{address.port}/health") as response:
+                if response.status == status:
+                    return await response.json()
+            await asyncio.sleep(0.05)
+
+
+async def test_a_socket_that_closes_while_idle_is_reported_and_reopened(closed_shop):
+    async with closed_shop.serving(health=ANY_PORT) as shop:
+        address = shop.service.health_address
+        assert (await health_until(address, 200))["inbox"] == {"open": 0, "failed": 0, "oldest_seconds": 0}
+        shop.slack.faults.fail("apps.connections.open", "server_error", times=None)
+        shop.slack.sockets.cut()
+        report = await health_until(address, 503)
+        assert (report["slack"], report["database"]) == (False, True)
+        shop.slack.faults.clear()
+        await health_until(address, 200)
+        await shop.slack.connected()
+        assert verdict(await shop.answer(shop.tech.ask(shop.floor, AFFECTED))) == "Affected"
+
+
+async def test_a_socket_that_goes_silent_is_replaced(closed_shop, monkeypatch):
+    monkeypatch.setattr("bot.slack.transport._PING_SECONDS", 1)
+    async with closed_shop.serving() as shop:
+        shop.slack.sockets.silence()
+        await shop.slack.connected()
+        assert verdict(await shop.slack.wait_for_post(shop.tech.ask(shop.floor, AFFECTED))) == "Affected"
+
+
+async def test_a_refresh_loses_nothing(shop):
+    await shop.slack.sockets.refresh()
+    await shop.slack.connected()
+    assert verdict(await shop.answer(shop.tech.ask(shop.floor, AFFECTED))) == "Affected"
+
+
+async def test_over_http_messages_clicks_and_commands_work(closed_shop):
+    async with closed_shop.serving(http=ANY_PORT) as shop:
+        question = shop.tech.ask(shop.floor, NO_PRODUCT)
+        await shop.tech.click(await shop.answer(question), "C-3")
+        assert verdict(await shop.answer(question)) == "Affected"
+        assert "service" in (await shop.tech.command(shop.floor, "/shoptalk whoami"))["text"]
+        assert (await health_until(shop.service.http, 200))["ok"]
+    assert shop.slack.calls("apps.connections.open") == []
+
+
+async def test_over_http_a_wrong_signature_is_refused(closed_shop):
+    async with closed_shop.serving(http=ANY_PORT) as shop:
+        shop.slack.app.signing_secret = "another"
+        shop.tech.ask(shop.floor, AFFECTED)
+        await shop.settled()
+    assert shop.slack.posts() == []
+    assert {delivery.ack_seconds for delivery in shop.slack.courier.log} == {None}
+
+
+@pytest.mark.parametrize("body", [b"", b"{", b"payload=[", b"\xff\xfe", b'{"event": 1}'])
+async def test_over_http_an_unsigned_request_is_refused(closed_shop, body):
+    async with closed_shop.serving(http=ANY_PORT) as shop, aiohttp.ClientSession() as http:
+        response = await http.post(shop.slack.courier.request_url, data=body)
+        assert response.status in (400, 401)
+
+
+async def test_a_start_catches_up_on_what_slack_gave_up_sending(closed_shop):
+    shop = closed_shop
+    shop.tech.ask(shop.floor, "A question from before the first start")
+    await shop.slack.delivered()
+    async with shop.serving():
+        pending = shop.tech.ask(shop.floor, NO_PRODUCT)
+        await shop.settled()
+    shop.tech.say(pending, "C-3")
+    missed = [shop.mate.ask(shop.bench, CLEAR), shop.clerk.say(shop.clerk.dm, AFFECTED)]
+    shop.mate.say(shop.floor, "Lunch?")
+    await shop.slack.delivered()
+    async with shop.serving():
+        await shop.settled()
+    assert [verdict(shop.slack.posts(q)[-1]) for q in (pending, *missed)] == ["Affected", "Not affected", "Affected"]
+    assert len(shop.slack.posts()) == 4
+
+
+async def test_a_long_outage_is_caught_up_on_without_a_restart(shop, monkeypatch):
+    shop.slack.faults.outage = True
+    shop.slack.sockets.cut()
+    question = shop.tech.ask(shop.floor, AFFECTED)
+    await shop.slack.delivered()
+    monkeypatch.setattr(catchup, "_NOTE_EVERY_SECONDS", 0)
+    monkeypatch.setattr(catchup, "_SHORT_GAP_SECONDS", 1)
+    shop.slack.faults.clear()
+    assert verdict(await shop.slack.wait_for_post(question)) == "Affected"
+
+
+async def test_where_history_is_refused_answering_goes_on(closed_shop):
+    async with closed_shop.serving() as shop:
+        await shop.answer(shop.tech.ask(shop.floor, AFFECTED))
+    for method in ("users.conversations", "conversations.history"):
+        shop.slack.faults.fail(method, "missing_scope", times=None)
+    async with shop.serving():
+        assert verdict(await shop.answer(shop.tech.ask(shop.floor, CLEAR))) == "Not affected"
+    assert shop.slack.calls("conversations.history")

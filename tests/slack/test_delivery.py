@@ -1,0 +1,186 @@
+"""Stored before acknowledged, posted once, whatever fails."""
+
+import asyncio
+
+import pytest
+
+from engine.answer.lines import plain
+from engine.desk.queue import unfinished
+from engine.store.outbox import enqueue
+from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, verdict
+
+STATUS = "assistant.threads.setStatus"
+
+
+def poison(shop, monkeypatch):
+    """Makes the engine fail on any message that holds "poison"."""
+    answer = shop.app.assistant.answer
+
+    async def failing(message, on_step):
+        if "poison" in message.text:
+            await on_step(1, "searching")
+            raise RuntimeError("secret detail")
+        return await answer(message, on_step)
+
+    monkeypatch.setattr(shop.app.assistant, "answer", failing)
+
+
+@pytest.mark.parametrize("fault", ["rate_limited", "server_error", "dropped", "dropped_after", "error_after"])
+async def test_a_failed_post_arrives_once_and_in_order(shop, fault):
+    shop.slack.faults.fail("chat.postMessage", fault, times=2)
+    question = shop.tech.ask(shop.floor, AFFECTED)
+    shop.tech.ask(question, CLEAR)
+    await shop.settled()
+    assert [verdict(post) for post in shop.slack.posts()] == ["Affected", "Not affected"]
+
+
+async def test_a_rate_limit_pauses_its_channel_alone_and_needs_no_look_back(shop):
+    shop.slack.faults.retry_after = 600
+    shop.slack.faults.fail("chat.postMessage", "rate_limited")
+    shop.tech.ask(shop.floor, AFFECTED)
+    await shop.settled()
+    shop.mate.ask(shop.floor, AFFECTED)
+    shop.tech.ask(shop.bench, AFFECTED)
+    await shop.settled()
+    assert [call.args["channel"] for call in shop.slack.calls("chat.postMessage")] == [shop.floor.id, shop.bench.id]
+
+
+@pytest.mark.parametrize("fault", ["missing_scope", "server_error"])
+async def test_when_slack_will_not_say_a_double_beats_a_loss(shop, fault):
+    shop.slack.faults.fail("conversations.replies", fault, times=None)
+    shop.slack.faults.fail("chat.postMessage", "dropped_after")
+    shop.tech.ask(shop.floor, AFFECTED)
+    await shop.settled()
+    assert [verdict(post) for post in shop.slack.posts()] == ["Affected", "Affected"]
+
+
+async def test_an_event_that_could_not_be_stored_is_not_acknowledged(closed_shop, monkeypatch):
+    from bot.slack import intake
+
+    store, failures = intake.store_message, [OSError("disk full")]
+
+    async def failing(database, incoming):
+        if failures:
+            raise failures.pop()
+        await store(database, incoming)
+
+    monkeypatch.setattr(intake, "store_message", failing)
+    closed_shop.slack.timing.deadline = 2
+    async with closed_shop.serving() as shop:
+        assert verdict(await shop.answer(shop.tech.say(shop.tech.dm, AFFECTED))) == "Affected"
+    assert shop.slack.courier.log[0].attempts > 1
+
+
+async def test_a_message_that_always_fails_goes_to_review_and_blocks_nothing(shop, monkeypatch):
+    poison(shop, monkeypatch)
+    question = shop.tech.ask(shop.floor, "poison pill")
+    shop.tech.ask(question, AFFECTED)
+    await shop.settled()
+    sorry, answer = shop.slack.posts(question)
+    assert "passed it to a supervisor" in sorry.shown
+    assert "secret" not in sorry.shown
+    assert verdict(answer) == "Affected"
+    async with shop.app.database.reading() as connection:
+        assert [review.matter.typed for review in await unfinished(connection)] == ["poison pill"]
+
+
+async def test_an_edit_that_fails_still_withdraws_the_old_answer(shop, monkeypatch):
+    poison(shop, monkeypatch)
+    question = shop.tech.ask(shop.floor, CLEAR)
+    old = await shop.answer(question)
+    shop.tech.edit(question, f"{shop.slack.mention} poison")
+    await shop.settled()
+    assert old.shown.startswith("Outdated")
+
+
+async def test_a_reply_that_slack_always_refuses_goes_to_review(shop):
+    shop.slack.faults.fail("chat.postMessage", "invalid_blocks", times=3)
+    reply = await shop.answer(shop.tech.say(shop.tech.dm, AFFECTED))
+    assert "could not post my answer" in reply.shown
+    async with shop.app.database.reading() as connection:
+        assert [review.matter.typed for review in await unfinished(connection)] == [AFFECTED]
+
+
+@pytest.mark.parametrize("text", [AFFECTED, NO_PRODUCT, "poison"])
+async def test_the_status_is_cleared_whatever_the_reply(shop, monkeypatch, text):
+    poison(shop, monkeypatch)
+    await shop.answer(shop.tech.ask(shop.floor, text))
+    statuses = [call.args["status"] for call in shop.slack.calls(STATUS)]
+    assert statuses[0]
+    assert statuses[-1] == ""
+
+
+async def test_the_status_shows_the_step(shop, monkeypatch):
+    answer = shop.app.assistant.answer
+
+    async def paced(message, on_step):
+        async def until_shown(number, activity):
+            await on_step(number, activity)
+            expected = f"is on step {number}: {activity}"
+            await shop.slack.wait_for(
+                lambda: shop.slack.calls(STATUS)[-1:] and shop.slack.calls(STATUS)[-1].args["status"] == expected
+            )
+
+        return await answer(message, until_shown)
+
+    monkeypatch.setattr(shop.app.assistant, "answer", paced)
+    assert verdict(await shop.answer(shop.tech.ask(shop.floor, AFFECTED))) == "Affected"
+    assert any(call.args["status"].startswith("is on step 2") for call in shop.slack.calls(STATUS))
+
+
+async def test_a_status_that_hangs_or_fails_delays_no_answer(shop):
+    shop.slack.faults.fail(STATUS, "unknown_method", times=None)
+    with shop.slack.faults.holding(STATUS):
+        assert verdict(await shop.slack.wait_for_post(shop.tech.ask(shop.floor, AFFECTED))) == "Affected"
+
+
+async def test_a_flood_does_not_starve_the_others(shop, monkeypatch):
+    answer, gate, order = shop.app.assistant.answer, asyncio.Event(), []
+
+    async def gated(message, on_step):
+        order.append(message.person)
+        await gate.wait()
+        return await answer(message, on_step)
+
+    monkeypatch.setattr(shop.app.assistant, "answer", gated)
+    for _ in range(30):
+        shop.tech.ask(shop.floor, "hello")
+    await shop.slack.delivered()
+    shop.mate.ask(shop.floor, "hello")
+    await shop.slack.delivered()
+    gate.set()
+    await shop.settled()
+    assert len(shop.slack.posts()) == 31
+    assert order.index(shop.mate.id) < 16
+
+
+async def notify(shop, key, **payload):
+    lines = {"lines": [plain("The price changed.").model_dump()], "documents": ["PRICE-PARTS-2026"]}
+    async with shop.app.transaction() as connection:
+        await enqueue(connection, "notice", "notices", lines | payload, key)
+    await shop.settled()
+
+
+async def test_a_notice_is_shown_only_where_its_documents_may_be_read(shop):
+    fallback = [plain("Something changed.").model_dump()]
+    await notify(shop, "a", person=shop.clerk.id, fallback=fallback)
+    await notify(shop, "b", person=shop.tech.id, fallback=fallback)
+    await notify(shop, "c", person=shop.mate.id)
+    await notify(shop, "PRICE", supervisors=True, fallback=fallback)
+    shop.slack.join(shop.reviews, shop.tech)
+    await shop.settled()
+    await notify(shop, "e", supervisors=True, fallback=fallback)
+    assert [(post.channel, post.shown) for post in shop.slack.posts()] == [
+        (shop.clerk.dm.id, "The price changed."),
+        (shop.tech.dm.id, "Something changed."),
+        (shop.reviews.id, "The price changed."),
+        (shop.reviews.id, "Something changed."),
+    ]
+    assert "PRICE" not in str([post.metadata for post in shop.slack.posts()])
+
+
+async def test_with_no_review_channel_each_supervisor_gets_the_notice(closed_shop):
+    closed_shop.settings = closed_shop.settings.model_copy(update={"review_channel": None})
+    async with closed_shop.serving() as shop:
+        await notify(shop, "a", supervisors=True)
+    assert [post.channel for post in shop.slack.posts()] == [shop.boss.dm.id]
