@@ -25,6 +25,8 @@ from engine.store.replies import load_reply
 LOOKUP_FAILED = (
     "Slack would not tell me which documents you may read, so I stopped there. Please try again in a minute."
 )
+# Slack shows an error unless a command or a submission is answered in 3 seconds.
+ACK_SECONDS = 2
 
 
 class Gesture(Record):
@@ -56,7 +58,7 @@ class Said:
 
 Handler = Callable[[Job, Person, Gesture], Awaitable[None]]
 ModalBuilder = Callable[[Person, Gesture], Awaitable[Json]]
-Check = Callable[[Gesture], dict[str, str]]
+Check = Callable[[Person, Gesture], Awaitable[dict[str, str]]]
 
 
 class App:
@@ -99,7 +101,7 @@ class App:
         self.handlers[action_id] = handler
 
     def on_submit(self, callback_id: str, handler: Handler, check: Check | None = None) -> None:
-        """As `on_click`. `check` gives errors by block_id, which keep the modal open."""
+        """As `on_click`. `check` gives errors by block_id, which keep the modal open. It is skipped if slow."""
         self.handlers[callback_id] = handler
         if check:
             self.checks[callback_id] = check

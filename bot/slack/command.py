@@ -1,10 +1,9 @@
 """The /shoptalk command."""
 
-import asyncio
 import time
 
 from bot.slack.api import Json, SlackError
-from bot.slack.app import LOOKUP_FAILED, App
+from bot.slack.app import ACK_SECONDS, LOOKUP_FAILED, App
 from bot.slack.blocks import escape
 from bot.slack.incoming import typed_text
 from bot.slack.questions import COMMAND
@@ -12,8 +11,6 @@ from engine.store.inbox import receive
 
 NAME = "/shoptalk"
 
-# Slack shows an error unless the command is answered in 3 seconds.
-_LOOKUP_SECONDS = 2
 _HELP = """I answer from the documents that you may read, and say where each answer is from.
 • Mention me in a channel, or send me a direct message. Follow up in the thread, with no mention.
 • `{name} ask QUESTION` asks in private: I answer in a direct message.
@@ -37,18 +34,10 @@ async def respond(app: App, body: Json) -> str:
 
 
 async def _whoami(app: App, person_id: str) -> str:
-    # A look-up that is slow goes on, so that the next try finds its answer cached.
-    described: asyncio.Future[str] = asyncio.get_running_loop().create_future()
-
-    async def describe() -> None:
-        try:
-            described.set_result(await _describe(app, person_id))
-        except SlackError:
-            described.set_result(LOOKUP_FAILED)
-
-    app.tasks.start(describe())
-    await asyncio.wait([described], timeout=_LOOKUP_SECONDS)
-    return described.result() if described.done() else LOOKUP_FAILED
+    try:
+        return await app.tasks.within(ACK_SECONDS, _describe(app, person_id))
+    except (SlackError, TimeoutError):
+        return LOOKUP_FAILED
 
 
 async def _describe(app: App, person_id: str) -> str:

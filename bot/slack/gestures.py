@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from bot.slack.api import Json, SlackError
-from bot.slack.app import LOOKUP_FAILED, App, Gesture
+from bot.slack.app import ACK_SECONDS, LOOKUP_FAILED, App, Gesture
 from bot.slack.blocks import blocks, modal
 from bot.slack.notices import say
 from bot.slack.posts import Place
@@ -47,11 +47,16 @@ class Gestures:
             value=view.get("private_metadata", ""),
             inputs={block: _entered(element) for block in values for element in values[block].values()},
         )
-        check = self._app.checks.get(submission.name)
-        errors = check(submission) if check else {}
+        errors: dict[str, str] = {}
+        if submission.name in self._app.checks:
+            with suppress(SlackError, TimeoutError):
+                errors = await self._app.tasks.within(ACK_SECONDS, self._check(submission))
         if not errors and submission.name in self._app.handlers:
             await self._store(submission, view["id"], time.time())
         return errors
+
+    async def _check(self, submission: Gesture) -> dict[str, str]:
+        return await self._app.checks[submission.name](await self._app.directory.person(submission.user), submission)
 
     async def _store(self, gesture: Gesture, key: str, sent: float) -> None:
         lane = gesture.place.lane if gesture.place else gesture.user

@@ -8,8 +8,10 @@ from bot.slack.app import App
 from bot.slack.blocks import pages
 from bot.slack.posts import Place
 from engine.answer.lines import Line, plain
+from engine.desk.recall_watch import notify_changed
 from engine.documents.access import Access
 from engine.store.database import Connection
+from engine.store.library import library_generation
 from engine.store.outbox import enqueue
 from engine.store.queue import Job
 
@@ -21,6 +23,21 @@ _LINE = "line"
 def install(app: App) -> None:
     app.on_delivery(_LINE, partial(_deliver_line, app))
     app.on_delivery("notice", partial(_deliver_notice, app))
+    _watch_recalls(app)
+
+
+def _watch_recalls(app: App) -> None:
+    judged: int | None = None
+
+    async def if_library_changed() -> None:
+        nonlocal judged
+        if (generation := await library_generation(app.database)) != judged:
+            await notify_changed(app.database, app.assistant.shelf)
+            judged = generation
+
+    app.every(5, "watch recalls", if_library_changed)
+    # For a check that was under way while the library changed.
+    app.every(600, "watch recalls again", partial(notify_changed, app.database, app.assistant.shelf))
 
 
 async def say(connection: Connection, job: Job, place: Place, text: str) -> None:

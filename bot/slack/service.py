@@ -75,8 +75,7 @@ class Service:
             if await self.app.inbox.is_idle(until=deadline) and await self.app.outbox.is_idle(until=deadline):
                 await self.app.tasks.wait(deadline - time.time())
                 return True
-            self.app.outbox.wake()
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(0.05)
         return False
 
     @asynccontextmanager
@@ -151,9 +150,7 @@ async def _prepare(assistant: Assistant, settings: SlackSettings, timing: Timing
     me = await startup.identify(api)
     workspace = Workspace(api, assistant.database, me, timing)
     await startup.check_review_channel(workspace, settings)
-    names = startup.group_names(await assistant.shelf.library(), settings)
-    if backup := assistant.desk.backup_group:
-        names.add(backup.casefold())
+    names = await startup.group_names(assistant, settings)
     bindings = await startup.bind_groups(assistant.database, workspace, settings, names)
     with suppress(SlackError):
         await startup.warn_of_empty_groups(workspace, bindings, names)

@@ -7,8 +7,8 @@ from bot.slack.api import Api, Refused, SlackError
 from bot.slack.directory import Bindings
 from bot.slack.settings import SlackSettings
 from bot.slack.workspace import Identity, Workspace
-from engine.documents.access import EVERYONE
-from engine.documents.library import Library
+from engine.conversation.assistant import Assistant
+from engine.documents.access import EVERYONE, group_set
 from engine.errors import SetupError
 from engine.store.chat import load_value, save_value
 from engine.store.database import Database
@@ -52,11 +52,21 @@ async def check_review_channel(workspace: Workspace, settings: SlackSettings) ->
         raise SetupError(f"The review channel {id_} is archived. Unarchive it, or correct review_channel.")
 
 
-def group_names(library: Library, settings: SlackSettings) -> set[str]:
+async def group_names(assistant: Assistant, settings: SlackSettings) -> set[str]:
     """The groups that documents, skills and settings speak of."""
-    accesses = [*(d.access for d in library.documents), *(skill.access for skill in library.skills)]
-    named = {group for access in accesses for clause in access.clauses for group in clause}
-    return named.union([settings.supervisors], *settings.channels.values()) - {EVERYONE}
+    library = await assistant.shelf.library()
+    accesses = [
+        *(document.access for document in library.documents),
+        *(skill.access for skill in library.skills),
+        *assistant.outside.access.values(),
+    ]
+    lists = [
+        *(clause for access in accesses for clause in access.clauses),
+        *(action.groups for action in assistant.actions.values()),
+        *settings.channels.values(),
+        (settings.supervisors, assistant.desk.backup_group or ""),
+    ]
+    return set(group_set(name for names in lists for name in names)) - {EVERYONE}
 
 
 async def bind_groups(database: Database, workspace: Workspace, settings: SlackSettings, names: set[str]) -> Bindings:

@@ -1,6 +1,7 @@
 """The "is working" line under a thread. It never delays or breaks an answer."""
 
 import asyncio
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -10,6 +11,9 @@ from bot.slack.posts import Place
 from engine.agent.loop import OnStep
 
 _METHOD = "assistant.threads.setStatus"
+
+# Its successor is only for apps with the agent feature on, which guests cannot use.
+warnings.filterwarnings("ignore", message=f"{_METHOD} is deprecated")
 
 
 @contextmanager
