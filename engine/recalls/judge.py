@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from engine.answer.findings import Result
-from engine.documents.recalls.model import SERIAL, Condition, Notice, Passage, Rule
+from engine.documents.recalls.model import SERIAL, Condition, Notice, Passage, Rule, Span
 from engine.documents.recalls.serials import compact, form, holds, looks_alike, series
 from engine.recalls.matching import Subject, is_named_by, may_concern, named_models, names, notices_about
 from engine.recalls.numbers import Number
@@ -13,6 +13,7 @@ from engine.recalls.parts import is_among, stems_of
 from engine.text.identifiers import identifiers
 
 CLEAR: tuple[Result, ...] = ("not_affected", "no_recall")
+_OPEN_MODELS = re.compile(r"\b(?:series|family|range|others?)\b|\d-?[xX*]+\b", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:no|not|non|without|never|lacks?|missing|\w+n'?t)\b", re.IGNORECASE)
 _UNSURE = re.compile(
     r"\b(?:not sure|unsure|(?:don'?t|do not) know|can'?t (?:see|tell)|maybe|whether|if)\b", re.IGNORECASE
@@ -71,6 +72,7 @@ def _listing_it(unit: Unit, notices: Sequence[Notice]) -> list[Finding]:
         for notice in notices
         for rule in notice.rules
         if rule.spans and not rule.excludes and not notice.products and _holds(rule, unit.serial)
+        if not _are_alike({unit.subject.name}, set(notice.subjects), notice) or not series(unit.subject.name)
     ]
 
 
@@ -154,7 +156,7 @@ def _for_model(unit: Unit, notice: Notice) -> tuple[list[Rule], bool]:
 
 def _may_hold(rule: Rule, said: set[str], shared: set[str], unit: Unit, notice: Notice) -> bool:
     own = set(rule.models) - shared
-    if not own or own & said:
+    if not own or own & said or _OPEN_MODELS.search(" ".join(own)) or _spans_model(own, said, notice):
         return True
     if rule.doubt:
         # A statement that could not be read may hide this model in a glued cell.
@@ -162,6 +164,12 @@ def _may_hold(rule: Rule, said: set[str], shared: set[str], unit: Unit, notice: 
     siblings = [other for other in notice.rules if said & set(other.models)]
     is_parallel = any(other.block == rule.block for other in siblings) or _are_alike(said, own, notice)
     return not is_parallel and not rule.excludes
+
+
+def _spans_model(own: set[str], said: set[str], notice: Notice) -> bool:
+    """Whether the rule's models are the ends of a range of models that holds the unit's."""
+    ranges = [name.partition(" to ") for name in notice.mentions if " to " in name]
+    return any(first in own and holds(Span(first=first, last=last), m) for first, _, last in ranges for m in said)
 
 
 def _is_glued_in(model: str, text: str) -> bool:
@@ -273,7 +281,9 @@ def _may_hide(rule: Rule, serial: str) -> bool:
         asked, written = compact(serial), compact(span.first or span.last)
         is_open = not (span.first and span.last)
         is_glued = span.first == span.last and len(written) > len(asked) + 2 and form(asked) in form(written)
-        as_prefix = len(written) < len(asked) and holds(span.model_copy(update={"place": "start"}), serial)
+        as_prefix = len(written) < len(asked) and any(
+            holds(span.model_copy(update={"place": place}), serial) for place in ("start", "end")
+        )
         is_near = span.place == "whole" and abs(len(written) - len(asked)) <= 1 and looks_alike(asked[:4], written[:4])
         is_misread = span.place != "whole" and looks_alike(asked[: len(written)], written)
         if (is_open and span.place == "whole") or is_glued or as_prefix or is_near or is_misread:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.answer.findings import Evidence
-from engine.documents.recalls.model import Notice
-from engine.documents.recalls.serials import compact
+from engine.documents.recalls.model import Notice, Span
+from engine.documents.recalls.serials import compact, holds
 from engine.recalls.parts import is_among, stems_of
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 
@@ -87,6 +87,9 @@ def may_concern(notice: Notice, subject: Subject) -> bool:
 def _may_mean(written: str, subject: Subject, notice: Notice) -> bool:
     """Whether a code in a notice is the subject's own, its family's, or hides it in cells that ran together."""
     asked, other = compact(subject.name), compact(written)
+    first, _, last = written.partition(" to ")
+    if last and holds(Span(first=first, last=last), subject.name):
+        return True
     family = re.fullmatch(r"(.*\d.*?)[-.]?[xX]+", written)
     is_series = f"{identifier_key(subject.name)}-".startswith(f"{identifier_key(written)}-")
     is_kin = is_series or (family is not None and asked.startswith(compact(family[1])))

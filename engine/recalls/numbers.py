@@ -12,8 +12,9 @@ from engine.search.english import STOP_WORDS
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, is_identifier
 
+_NAMES_RECALL = phrase(rf"{phrases.NOTICE.pattern}|rec+al+(?:s|ed)?|affected|campaign")
 ASKS_ABOUT_RECALL = phrase(
-    rf"{phrases.NOTICE.pattern}|rec+al+(?:s|ed)?|affected|campaign|safe|ok(?:ay)?|clear(?:ed)?|good to (?:go|use|sell)"
+    rf"{_NAMES_RECALL.pattern}|safe|ok(?:ay)?|clear(?:ed)?|good to (?:go|use|sell)"
     r"|(?:in|under|against|by) (?:the|that|this|any) (?:\w+ ){0,2}(?:bulletin|notice|range|advisory)"
 )
 _TOKEN = re.compile(r"[^\W_]+(?:[-_./?*]+[^\W_]+)*")
@@ -54,7 +55,8 @@ def read_numbers(text: str, view: View) -> tuple[list[Number], list[Number]]:
     chosen = chosen or [
         n for n in candidates if shapes.fit(n.text) and (is_asked or not n.text.isdigit() or n in unknown)
     ]
-    chosen = chosen or (unknown[-1:] if is_asked else [])
+    is_plain = _NAMES_RECALL.search(text) or (is_asked and view.products.named_in(text))
+    chosen = chosen or (unknown[-1:] if is_plain else [])
     found: dict[str, Number] = {}
     for number in _with_companions(text, chosen, candidates, unknown, shapes):
         found.setdefault(compact(number.text) or number.text, number)

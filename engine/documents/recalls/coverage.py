@@ -1,119 +1,102 @@
-"""Which units a notice covers. Each statement about that becomes a rule, is harmless, or leaves a doubt."""
+"""Walks through a notice, so that each statement is read under the heading and the lead-in above it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.documents.model import Block, Section
 from engine.documents.recalls import phrases
-from engine.documents.recalls.model import SERIAL, Rule
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.ranges import UNREAD, Context, RoleOf, announced, read_statement
-from engine.documents.recalls.scopes import with_checked_exceptions
-from engine.documents.recalls.statements import statements
+from engine.documents.recalls.model import Rule
+from engine.documents.recalls.naming import Naming
+from engine.documents.recalls.ranges import Context, announced, read_statement
+from engine.documents.recalls.remarks import POINTS, default_rule, read_remark
+from engine.documents.recalls.scopes import with_checked_exceptions, with_ends_joined
+from engine.documents.recalls.statements import is_grid, statements
 from engine.documents.recalls.tables import read_table
 from engine.documents.recalls.tokens import unglued
-from engine.text.identifiers import identifiers
 from engine.text.normalise import normalise
 
-_LOCATES = phrase(
-    r"locat\w+|printed|found|find|stamped|etched|engraved|embossed|mou?lded|marked|labels?|plates?|stickers?|tags?"
-    r"|appears?|shown|displayed|visible|(?:is|are) (?:on|in|at|under|inside|behind|the)|format|consists?|long"
-)
-_HANDLES = phrase(
-    r"record|write|provide|need|check|enter|send|photo\w*|note|submit|read|give|quote|verify|confirm|identif\w+|log"
-    r"|report|compare|look|register\w*|ask\w*|e-?mail|include|including|have|match\w*|copy|scan|required?|supply"
-)
-_POINTS = phrase(r"following|below|above|listed|these|this range|that range|table|as follows")
-_CANNOT_DECIDE = phrase(r"cannot|can't|not (?:yet|been|known|available|enough|sequential\w*|in order)|unknown|no way")
-_EXAMPLE = phrase(r"for (?:example|instance)|e\.g|example|such as|looks? like|format")
-_MORE = phrase(
-    rf"also (?:\w+ )?{phrases.COVERS.pattern}|^in addition(?! to)|^additionally|{phrases.COVERS.pattern},? (?:as well|too)"
-    r"|(?:additional|further|more|other) (?:\w+ ){1,3}(?:are|is|have been) (?:now )?(?:affected|recalled|included)"
-    r"|(?:extend|expand)(?:s|ed)? to"
-)
-_A_LIST = phrase(r"lists?|listed|listing|additional|other|more|further|remaining")
-_ALL_UNITS = phrase(
-    r"(?:all|every)(?![-,])(?! (?:model years?|others?|known|affected|recalled|of the following|the following|owners?"
-    r"|dealers?|customers?|consumers?|colou?rs?|sizes?|costs?|such|these|those|claims?|repairs?|work)\b)"
-)
+_JOINING = phrases.phrase(rf"through|thru|and|between|from|{phrases.FIELD.pattern}|{phrases.MODEL.pattern}")
 _LONGEST_QUOTE = 400
 
-Named = Callable[[str], list[str]]
 
-
-def read_rules(sections: Sequence[Section], role_of: RoleOf, named: Named, is_amendment: bool) -> list[Rule]:
-    """`named` gives the notice's subjects that a text names."""
-    rules: list[Rule] = []
-    remarks: list[Rule] = []
-    number = 0
+def read_rules(sections: Sequence[Section], naming: Naming, is_amendment: bool) -> list[Rule]:
+    walk = _Walk(naming)
     for section in sections:
-        heading = normalise(section.heading)
-        blank = Rule(section=section.number, quote=heading, block=number)
-        outer = Context(models=next(filter(None, (tuple(named(normalise(h))) for h in section.path[:0:-1])), ()))
-        rules += read_statement(heading, blank, outer, role_of)
-        context = outer = announced(heading, outer)
+        walk.read_section(section)
+    rules = walk.rules + [rule for remark, place in walk.remarks if (rule := read_remark(remark, walk.rules, place))]
+    rules = with_checked_exceptions(with_ends_joined(rules))
+    return rules + default_rule(rules, [remark for remark, _ in walk.remarks], is_amendment)
+
+
+class _Walk:
+    def __init__(self, naming: Naming) -> None:
+        self._naming = naming
+        self.rules: list[Rule] = []
+        # The statements that hold no value, each with the number of rules before it.
+        self.remarks: list[tuple[Rule, int]] = []
+        self._blocks = 0
+        self._heading = self._lead_in = Context()
+
+    def read_section(self, section: Section) -> None:
+        self._heading = Context()
+        for depth, written in enumerate(section.path):
+            text = normalise(written)
+            named = tuple(self._naming.named(text)) if depth else ()
+            self._heading = replace(announced(text, self._heading), models=named or self._heading.models)
+        self._lead_in = self._heading
+        blank = Rule(section=section.number, quote=normalise(section.heading), block=self._blocks)
+        self.rules += self._read(blank, replace(self._heading, field=""))
         for block in section.blocks:
-            number += 1
-            blank = Rule(section=section.number, quote="", block=number)
-            context = _read_block(block, blank, (outer, context), (role_of, named), rules, remarks)
-    rules = with_checked_exceptions(rules)
-    rules += [doubt for remark in remarks if (doubt := _read_remark(remark, rules))]
-    return _with_default(rules, sections, is_amendment)
+            self._blocks += 1
+            self._read_block(block, blank.model_copy(update={"block": self._blocks}))
 
-
-def _read_block(
-    block: Block,
-    blank: Rule,
-    contexts: tuple[Context, Context],
-    knowledge: tuple[RoleOf, Named],
-    rules: list[Rule],
-    remarks: list[Rule],
-) -> Context:
-    """Adds to `rules` and `remarks`, and returns what the block announces for the next."""
-    (outer, context), (role_of, named) = contexts, knowledge
-    if block.table is not None:
-        rules += read_table(block.table, blank, context, role_of)
-        return replace(outer, field=context.field)
-    is_bare = False
-    for quote in statements(block):
-        text = unglued(quote)
-        here = blank.model_copy(update={"quote": quote})
-        is_bare = len(re.findall(r"\b[a-z]{3,}\b", re.sub(r"through|and|between|from", "", text))) < 3
-        own = context if is_bare or block.kind == "list" else replace(outer, field="")
-        own = replace(own, models=_products(text, named) or own.models)
-        if _EXAMPLE.search(text) and not phrases.COVERS.search(text):
-            remarks.append(here)
-        elif found := read_statement(text, here, own, role_of):
-            rules += [_shortened(_with_products(rule, text, named, len(found))) for rule in found]
-            context = replace(context, models=found[-1].models) if text.endswith(":") else context
+    def _read_block(self, block: Block, blank: Rule) -> None:
+        if block.table is not None and is_grid(block.table):
+            self.rules += read_table(block.table, blank, self._lead_in, self._naming.role_of, self._naming.named)
         else:
-            remarks.append(here.model_copy(update={"models": tuple(named(text)) or outer.models}))
-            context = _lead_in(text, outer, context, named, is_bare)
-    return context if is_bare or block.text.rstrip().endswith(":") or block.kind == "paragraph" else outer
+            for quote in statements(block):
+                self._read_statement(blank.model_copy(update={"quote": quote}), is_item=block.kind == "list")
+        if block.kind in ("list", "table") and not block.text.rstrip().endswith(":"):
+            self._lead_in = replace(self._heading, field=self._lead_in.field)
+
+    def _read_statement(self, blank: Rule, is_item: bool) -> None:
+        text = unglued(blank.quote)
+        wordiness = len(re.findall(r"\b[a-z]{3,}\b", _JOINING.sub("", text)))
+        is_bare = wordiness < (1 if self._lead_in.excludes else 3)
+        context = self._lead_in if is_bare or is_item else replace(self._heading, field="")
+        found = [] if phrases.is_example(text) else self._read(blank, context)
+        self.rules += found
+        if found and text.endswith(":"):
+            self._lead_in = replace(announced(text, self._heading), field=found[-1].field, models=found[-1].models)
+        elif not found:
+            named = tuple(self._naming.named(text))
+            self.remarks.append((blank.model_copy(update={"models": named or self._heading.models}), len(self.rules)))
+            self._note(text, named, is_bare=wordiness < 3)
+
+    def _read(self, blank: Rule, context: Context) -> list[Rule]:
+        text, names = self._naming.with_codes(unglued(blank.quote))
+        found = read_statement(text, blank, context, lambda token: "model" if token in names else self._naming.role_of(token))
+        return [
+            _shortened(rule.model_copy(update={"models": tuple(names.get(model, model) for model in rule.models)}))
+            for rule in found
+        ]
+
+    def _note(self, text: str, named: tuple[str, ...], is_bare: bool) -> None:
+        """Takes a statement without values as the lead-in to what follows, if it reads as one."""
+        if text.endswith(":") or POINTS.search(text) or (is_bare and (phrases.FIELD.search(text) or _is_verdict(text))):
+            is_sub_heading = is_bare and not _is_verdict(text)
+            outer = self._lead_in if is_sub_heading else replace(self._heading, field=self._lead_in.field)
+            self._lead_in = replace(announced(text, outer), models=named or self._heading.models)
+            # "The units above are not affected" says nothing of those below.
+            if text.endswith(".") and not re.search(r"(?i)\b(?:following|below|these|table)\b", text):
+                self._lead_in = replace(self._lead_in, excludes=self._heading.excludes, doubt="")
+        elif named:
+            self._lead_in = replace(self._lead_in, models=named if is_bare else self._heading.models)
 
 
-def _lead_in(text: str, outer: Context, context: Context, named: Named, is_bare: bool) -> Context:
-    if text.endswith(":") or (phrases.FIELD.search(text) and (_POINTS.search(text) or is_bare)) or _POINTS.search(text):
-        base = context if is_bare and not phrases.COVERS.search(text) else replace(outer, field=context.field)
-        return replace(announced(text, base), models=tuple(named(text)) or outer.models)
-    return replace(context, models=tuple(named(text))) if is_bare and named(text) else context
-
-
-def _products(text: str, named: Named) -> tuple[str, ...]:
-    """The subjects that are names rather than codes, which the grammar does not see."""
-    return tuple(name for name in named(text) if identifiers(name) != [name])
-
-
-def _with_products(rule: Rule, text: str, named: Named, count: int) -> Rule:
-    products = _products(text, named)
-    if len(products) > 1 and count > 1 and not rule.doubt:
-        end = text.find(rule.spans[-1].first or rule.spans[-1].last)
-        before = [(text.rfind(name, 0, max(end, 0)), name) for name in products]
-        is_leading = text.find(products[0]) < min((text.find(value) for value in identifiers(text)), default=0)
-        if is_leading and len(products) == count and max(before)[0] >= 0:
-            return rule.model_copy(update={"models": (max(before)[1],)})
-    return rule.model_copy(update={"models": tuple(dict.fromkeys((*rule.models, *products)))})
+def _is_verdict(text: str) -> bool:
+    return bool(phrases.COVERS.search(text) or phrases.SPARES.search(text))
 
 
 def _shortened(rule: Rule) -> Rule:
@@ -124,56 +107,3 @@ def _shortened(rule: Rule) -> Rule:
     end = rule.quote.find(" ", middle + _LONGEST_QUOTE // 2)
     quote = f"{'… ' if start else ''}{rule.quote[start:] if end < 0 else rule.quote[start:end] + ' …'}"
     return rule.model_copy(update={"quote": quote})
-
-
-def _read_remark(remark: Rule, rules: Sequence[Rule]) -> Rule | None:
-    """What a statement without values adds: a doubt, every unit, or nothing."""
-    text = unglued(remark.quote)
-    covers = bool(phrases.COVERS.search(phrases.SPARES.sub("", text))) and not phrases.SPARES.search(text)
-    doubt = next(_doubts(text, covers), "")
-    is_all = covers and _ALL_UNITS.search(text) and not _POINTS.search(text) and not phrases.FIELD.search(text)
-    if not doubt and (is_all or (phrases.ALL_SERIALS.search(text) and not phrases.SPARES.search(text))):
-        rivals = [r for r in rules if not r.excludes and (not r.models or set(r.models) & set(remark.models))]
-        if not (rivals if remark.models else [rule for rule in rules if not rule.excludes]):
-            return remark
-        doubt = "it gives serials but also speaks of all units"
-    elif not doubt and covers and _MORE.search(text) and not _POINTS.search(text) and not text.endswith(":"):
-        doubt = "it adds units without giving their serials"
-    elif not doubt and text.endswith(":") and phrases.FIELD.search(text) and covers:
-        is_followed = any(rule.block in (remark.block, remark.block + 1, remark.block + 2) for rule in rules)
-        doubt = "" if is_followed else "the serials that it announces could not be found"
-    return remark.model_copy(update={"doubt": doubt}) if doubt else None
-
-
-def _doubts(text: str, covers: bool) -> Iterator[str]:
-    is_about_serials = phrases.field_named(text) == SERIAL
-    if phrases.HEDGE.search(text) and (covers or is_about_serials or _A_LIST.search(text) or "range" in text):
-        yield "it says that other units may be affected"
-    if not is_about_serials or phrases.ALL_SERIALS.search(text):
-        return
-    if phrases.ELSEWHERE.search(text) and _A_LIST.search(text):
-        yield "its serials are listed somewhere else"
-    if _CANNOT_DECIDE.search(text) and not re.search(r"(?i)^if\b|\bif you\b", text):
-        yield "it says that the serial does not decide"
-    if phrases.SPARES.search(text) and phrases.THE_REST.search(text) and not covers:
-        return
-    if phrases.SPARES.search(text) and UNREAD.search(text) and not text.endswith(":"):
-        yield "what it says of serials could not be read as a range"
-    is_harmless = _LOCATES.search(text) or _HANDLES.search(text) or _POINTS.search(text) or text.endswith(":")
-    has_operator = UNREAD.search(re.sub(r"(?i)first and last \w+", "", text)) and not text.endswith(":")
-    if covers and (has_operator or not (is_harmless or phrases.SOME.search(text) or len(text.split()) <= 6)):
-        yield "what it says of serials could not be read as a range"
-
-
-def _with_default(rules: list[Rule], sections: Sequence[Section], is_amendment: bool) -> list[Rule]:
-    """A notice that only spares serials covers the rest; one that names none cannot clear any."""
-    if any(not rule.excludes for rule in rules):
-        return rules
-    said = [(s.number, text) for s in sections for block in s.blocks for text in statements(block)]
-    scope = [(number, text) for number, text in said if phrases.COVERS.search(text)]
-    if is_amendment and not any(re.search(r"(?i)extend|expand|wide[nr]|now\b|add(?:s|ed)\b", text) for _, text in said):
-        return rules
-    number, quote = (scope or said or [(1, "")])[0]
-    is_some = is_amendment or any(phrases.SOME.search(text) for _, text in scope)
-    doubt = "it gives no serials" if is_some or not rules else ""
-    return [*rules, Rule(section=number, quote=quote[: _LONGEST_QUOTE * 2], doubt=doubt)]

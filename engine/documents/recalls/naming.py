@@ -7,7 +7,7 @@ from engine.documents.model import Document, Product, Section
 from engine.documents.recalls import phrases
 from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.serials import compact, form
-from engine.documents.recalls.statements import all_statements
+from engine.documents.recalls.statements import all_statements, is_grid
 from engine.documents.recalls.tables import table_subjects
 from engine.documents.recalls.tokens import labelled_models, mark, unglued
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
@@ -24,6 +24,7 @@ _REPLACEMENT = re.compile(
     r" (?:[A-Za-z]+ ){0,4}\(?([\w./-]*\d[\w./-]*)",
     re.IGNORECASE,
 )
+_CODE_RANGE = re.compile(r"([\w-]*\d[\w-]*) (?:to|through|thru|-) ([\w-]*\d[\w-]*)")
 _GENERAL = frozenset(
     words(
         "a an the of on in at to and or for with by from this that these all certain some only is are was were its their we"
@@ -50,7 +51,7 @@ class Naming:
             for product in products
         }
         self._scope = [text for text in self._said if phrases.COVERS.search(text) and not phrases.SPARES.search(text)]
-        self.subjects = _unique(self._spelled(name) for name in (*self._find_subjects(), *document.products))
+        self.subjects = _unique(m for name in (*self._find_subjects(), *document.products) for m in self.models_meant(name))
         self._keys = {identifier_key(subject) for subject in self.subjects}
         self.serial_forms: set[str] = set()
 
@@ -67,6 +68,22 @@ class Naming:
         places = {name: match.start() for name in self.subjects if (match := self._find(name, text))}
         return sorted(places, key=places.__getitem__)
 
+    def with_codes(self, text: str) -> tuple[str, dict[str, str]]:
+        """The text with a code in place of each subject that has a name in words, and what each code stands for."""
+        names: dict[str, str] = {}
+        for name in sorted(self.named(text), key=len, reverse=True):
+            code = f"NAMED-{len(names)}"
+            for pattern in self._products.get(name) or ([identifier_pattern(name)] if " " in name else []):
+                text, names[code] = pattern.sub(code, text), name
+        return text, names
+
+    def models_meant(self, name: str) -> list[str]:
+        """A product by its own name, and both of AB-10/20."""
+        head, *tails = name.split("/")
+        is_pair = tails and all(form(head).endswith(form(tail)) and any(map(str.isdigit, tail)) for tail in tails)
+        others = [head, *(head[: -len(tail)] + tail for tail in tails)] if is_pair else []
+        return [self._spelled(model) for model in (name, *others)]
+
     def glued_model(self, token: str) -> list[str]:
         """The longest model that a code from a table without borders opens with."""
         heads = [name for name in self.subjects if compact(token).startswith(compact(name)) and len(name) > 3]
@@ -76,9 +93,12 @@ class Naming:
     def mentions(self) -> tuple[str, ...]:
         found: list[str] = []
         for text in (self._title, *(normalise(h) for s in self._sections for h in s.path), *self._said):
+            if phrases.is_example(text):
+                continue
             if not phrases.SPARES.search(text) or phrases.COVERS.search(phrases.SPARES.sub("", text)):
                 text = _without_replacements(text)
                 found += [*identifiers(text), *self._products_in(text)]
+                found += [f"{a} to {b}" for a, b in _CODE_RANGE.findall(text) if {identifier_key(a)} & self._keys]
         return _unique(name for name in found if identifier_key(name) not in self._keys | self._ids)
 
     def words(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -126,7 +146,9 @@ class Naming:
         ]
 
     def _find_subjects(self) -> list[str]:
-        found = self._codes(_REFERENCE.sub("", _REASON.sub("", self._title))) + self._products_in(self._title)
+        title = _REFERENCE.sub("", _REASON.sub("", self._title))
+        own_number = re.search(rf"(?:{phrases.NOTICE.pattern}|notice|bulletin) (\S*\d[^\s:]*)(?=:| -)", title, re.IGNORECASE)
+        found = self._codes(title.replace(own_number[1], "") if own_number else title) + self._products_in(self._title)
         for text in self._said:
             if not phrases.SPARES.search(text):
                 text = _without_replacements(unglued(text))
@@ -135,9 +157,12 @@ class Naming:
                     found += self._codes(_REFERENCE.sub("", text)) + self._products_in(text)
         for section in self._sections:
             found += [name for heading in section.path[1:] for name in self._codes(normalise(heading))]
-            for table in (block.table for block in section.blocks if block.table):
+            for table in (block.table for block in section.blocks if block.table and is_grid(block.table)):
                 rows = [row for row in table.rows if not phrases.SPARES.search(" ".join(row))]
-                found += [name for row in rows for name in table_subjects(table, row)]
+                found += [name for row in rows for name in table_subjects(table, row, self._products_in)]
+        # With no subject named as such, it is what the notice opens with.
+        opening = (self._codes(_REFERENCE.sub("", t)) for t in self._said[:3] if not phrases.SPARES.search(t))
+        found = found or next(filter(None, opening), [])[:1]
         return [name for name in found if identifier_key(name) not in self._ids and not re.fullmatch(r"\d{1,2}", name)]
 
     def _codes(self, text: str) -> list[str]:

@@ -43,7 +43,7 @@ FIELDS = {
 FIELD = phrase("|".join(FIELDS.values()))
 MODEL = phrase(
     rf"models?(?! years?){_NUMBER}|(?:part|item|article|catalog(?:ue)?|product|type|style) ?(?:numbers?|nos?\.?|#|codes?)"
-    r"|p/ns?|skus?"
+    r"|p/ns?|skus?|(?:part|product|component)s?(?=:)"
 )
 # What follows these is neither a model nor a serial.
 OTHER_LABEL = phrase(
@@ -64,7 +64,7 @@ SPARES = phrase(
 EXCEPT = phrase(r"except(?:ing| for)?|excluding|excludes|other than|apart from|with the exception of|but not|save for")
 THE_REST = phrase(r"outside|others?|not (?:listed|shown|in (?:this|these|the|that) (?:ranges?|list|table))")
 HEDGE = phrase(
-    r"(?:may|might|could) (?:also |still |later )?be (?:affected|recalled|included|added|involved|extended|expanded)"
+    r"(?:may|might|could) (?:\w+ )?be (?:extended|expanded)|such as|for (?:example|instance)|at least"
     r"|not limited to|(?:partial|preliminary|provisional|incomplete|initial|interim) (?:list|range)s?|not exhaustive"
     r"|(?:list|range)s? (?:is|are) (?:not (?:yet )?(?:complete|final)|incomplete|provisional|preliminary|partial)"
     r"|still (?:being )?(?:investigat|trac|identif)\w+|under investigation|(?:identified|known|confirmed) so far"
@@ -76,7 +76,13 @@ ALL_SERIALS = phrase(
     r"|below|that|which|with|beginning|starting|ending|up|before|after|outside|not|other))"
     r"|(?:regardless|irrespective) of (?:the |its |their )?serial(?: numbers?)?|whatever (?:the|its|their) serial"
 )
+_EXAMPLE = phrase(r"for instance|e\.g|example|such as|looks? like|format")
 SOME = phrase(r"certain|some|selected|specific|limited|a number of|a (?:small )?batch")
+
+
+def is_example(text: str) -> bool:
+    """Whether a statement's codes only show what such a code looks like."""
+    return _EXAMPLE.search(text) is not None and not COVERS.search(text)
 
 
 def field_named(text: str) -> str | None:

@@ -13,6 +13,13 @@ _IF = phrase(
 )
 
 
+_PLAIN_EXCEPTION = re.compile(
+    rf"(?:[\W¤]|\b(?:{phrases.FIELD.pattern}|the|following|these|those|listed|below|any|numbers?|units?|with|and|or"
+    r"|in|ranges?|\w+s(?= ¤| with| listed|:)|which|whose|that)\b)*",
+    re.IGNORECASE,
+)
+
+
 def polarity(rest: str, position: int, inherited: bool) -> tuple[bool, str]:
     """Whether the value at this place is spared, and any doubt of that."""
     clause, before = _clause(rest, position)
@@ -22,8 +29,10 @@ def polarity(rest: str, position: int, inherited: bool) -> tuple[bool, str]:
     covers = phrases.COVERS.search(phrases.SPARES.sub("", main.strip())) is not None
     if spares and phrases.THE_REST.search(before) and not is_excepted:
         return False, ""
-    if spares and covers and not re.search(r"\b(?:affected|recalled) (?:range|serial|batch|lot)", main):
+    if spares and covers and not re.search(r"\b(?:in|within|inside|from) \w+ (?:affected|recalled) \w+", main):
         return False, "it both covers and spares units in one sentence"
+    if is_excepted and not _PLAIN_EXCEPTION.fullmatch(phrases.EXCEPT.split(before)[-1]):
+        return False, "it is not clear what its exception applies to"
     excludes = (spares or (inherited and not covers)) != is_excepted
     if excludes and _IF.search(clause[len(main) :] if is_excepted else clause):
         return True, "it spares units on a condition that a serial does not show"
@@ -39,7 +48,7 @@ def _clause(rest: str, position: int) -> tuple[str, str]:
             rest = blot(rest, aside, " ")
         elif phrases.SPARES.search(aside[0]):
             return aside[0], rest[aside.start() : position]
-    breaks = [m for m in re.finditer(r";|,? (?:but|while|whereas|however)\b(?! not)", rest) if _parts_clauses(rest, m)]
+    breaks = [m for m in re.finditer(r";|,? (?:but|while|whereas|however|and(?= (?:all |any |no )?other))\b(?! not)", rest) if _parts_clauses(rest, m)]
     start = max((match.end() for match in breaks if match.end() <= position), default=0)
     end = min((match.start() for match in breaks if match.start() > position), default=len(rest))
     return rest[start:end], rest[start:position]

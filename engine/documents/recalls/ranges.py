@@ -9,7 +9,7 @@ from engine.documents.recalls.model import Place, Rule, Span
 from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.polarity import polarity
 from engine.documents.recalls.serials import fault, form
-from engine.documents.recalls.spans import PLACE, Found, apply_places, find_spans, place_of
+from engine.documents.recalls.spans import PLACE, Found, apply_places, blot, find_spans, place_of
 from engine.documents.recalls.tokens import MARK, Marked, mark
 
 # A token's role where the notice as a whole settles it, or "".
@@ -26,9 +26,9 @@ UNREAD = phrase(
     r"|every (?:other|second)|multiples? of|previously|instead of|rather than|should (?:have )?read|incorrect\w*|misprint\w*"
 )
 _UNREAD_BESIDE = re.compile(
-    r"(?:\b(?:not|to|through|thru|until|between|from|than|about|around|approx\w*|roughly|near|like|since"
+    r"(?:\b(?:not|(?<!applies )(?<!apply )(?<!limited )to|through|thru|until|between|from|than|about|around|approx\w*|roughly|near|like|since"
     r"|first|last|start|end|min\w*|max\w*|low|high|as of|e\.g)\b|[<>=+~±])[^\w¤]*(?:[\w/]+[^\w¤]+)?¤"
-    r"|¤(?:[+*?…/]|\.\.)|¤[^\w¤]*(?:(?:and|or) )?(?:to(?! (?:be|the)\b)|through|thru|on(?:wards?)?\b(?! [\w¤])"
+    r"|¤(?:[+*?/]| ?\.\.)|\((?:first|from|start)\b|¤[^\w¤]*(?:(?:and|or) )?(?:to(?! be\b)|through|thru|on(?:wards?)?\b(?! [\w¤])"
     r"|up|later|higher|lower|earlier|above|following|subsequent|series|ff|et seq|so on)\b|¤ ?-(?! [A-Za-z]{3})",
     re.IGNORECASE,
 )
@@ -52,6 +52,10 @@ def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) ->
         return []
     found, rest = apply_places(*find_spans(marked), context.place)
     found = _as_range(found, rest)
+    # In "extended to A to B" the first "to" is no part of a range; in "extended to B" it is.
+    for item in found:
+        if item.span.first != item.span.last and (to := re.search(r"\bto (?:[\w/]+ ){0,2}$", rest[: item.start])):
+            rest = blot(rest, to, " ")
     doubt = context.doubt or _unread(rest) or _glued(found)
     rules = []
     for item, models in zip(found, _models(found, marked), strict=True):

@@ -66,7 +66,7 @@ def _read_all(
         inherited = [name for _, other in read if other.document in earlier[document.id] for name in other.subjects]
         if inherited and not set(inherited) & set(notice.subjects):
             read[index] = document, notice.model_copy(update={"subjects": (*notice.subjects, *inherited)})
-    return [(d, n) for d, n in read if n.is_certain or any(rule.spans for rule in n.rules)]
+    return [(d, n) for d, n in read if n.is_certain or any(rule.spans for rule in n.rules) or n.stop_use]
 
 
 def _amended(document: Document, notices: Sequence[Document]) -> tuple[str, ...]:
@@ -115,10 +115,13 @@ def _notice(
 
 def _rules(naming: Naming, candidate: Candidate, is_amendment: bool) -> list[Rule]:
     """Reads twice: a code that is shaped like the serials of the first reading is a serial, labelled or not."""
-    rules = read_rules(candidate.sections, naming.role_of, naming.named, is_amendment)
+    rules = read_rules(candidate.sections, naming, is_amendment)
     ends = [end for rule in rules for span in rule.spans if span.place == "whole" for end in (span.first, span.last)]
     naming.serial_forms = {form(end) for end in ends if len(form(end)) >= _SHORTEST_TELLING_FORM}
-    rules = read_rules(candidate.sections, naming.role_of, naming.named, is_amendment)
+    rules = [
+        rule.model_copy(update={"models": tuple(m for model in rule.models for m in naming.models_meant(model))})
+        for rule in read_rules(candidate.sections, naming, is_amendment)
+    ]
     text = normalise("\n".join(section.text for section in candidate.sections))
     return in_time_order(with_brands(with_glued_models(rules, naming.glued_model)), text)
 

@@ -16,6 +16,8 @@ _ABOUT_RECALLS = phrase(
     r"|template|form|memory|presets?|settings?"
 )
 _SERIAL_WITH_VALUE = re.compile(rf"{phrases.FIELD.pattern}[^.]{{0,80}}?(?:\d[\w-]*\d\d|[A-Z]\w*\d\d)", re.IGNORECASE)
+_SOME_UNITS = re.compile(rf"{phrases.SOME.pattern} (?:[a-z]+ ){{0,3}}[a-z]+-?\d", re.IGNORECASE)
+_STOPS = phrase(r"(?:stop|cease|discontinue) (?:use|using|selling)|must not be used")
 _ACTS = phrase(r"affected|replac\w+|withdrawn|return\w*|rework\w*")
 _SHORT_DOCUMENT = 12
 _MOST_ROWS_SCANNED = 20
@@ -71,7 +73,8 @@ def _uncertain(title: str, sections: Sequence[Section]) -> list[Candidate]:
         is_warning = phrases.HAZARD.search(text) or phrases.FIRM_STOP.search(text) or phrases.NOTICE.search(text)
         is_prose = any(block.table is None for section in group for block in section.blocks)
         is_listed = phrases.NOTICE.search(text) or (is_prose and _ACTS.search(text))
-        if is_warning and is_listed and _SERIAL_WITH_VALUE.search(text):
+        stops_some = _SOME_UNITS.search(text) and phrases.HAZARD.search(text) and _STOPS.search(text)
+        if stops_some or (is_warning and is_listed and _SERIAL_WITH_VALUE.search(text)):
             found.append(Candidate(title, group, is_certain=False))
     return found
 

@@ -71,6 +71,23 @@ def _reordered(rule: Rule, is_year_last: bool) -> Rule:
     return rule.model_copy(update={"doubt": rule.doubt or "its numbers do not run in order"})
 
 
+def with_ends_joined(rules: Sequence[Rule]) -> list[Rule]:
+    """ "First serial: A" and "Last serial: B", one after the other, are one range."""
+    joined: list[Rule] = []
+    for rule in rules:
+        if joined and _is_end(joined[-1], "first|start(?:ing)?|from|lowest") and _is_end(rule, "last|end(?:ing)?|to|highest"):
+            first = joined.pop()
+            span = Span(first=first.spans[0].first, last=rule.spans[0].last)
+            rule = first.model_copy(update={"spans": (span,), "doubt": fault(span), "quote": f"{first.quote} {rule.quote}"})
+        joined.append(rule)
+    return joined
+
+
+def _is_end(rule: Rule, words: str) -> bool:
+    label = rf"(?:{words}) (?:affected )?{phrases.FIELD.pattern}|{phrases.FIELD.pattern} (?:{words})"
+    return len(rule.spans) == 1 and re.fullmatch(rf"(?:{label}):? \S+", rule.quote, re.IGNORECASE) is not None
+
+
 def with_checked_exceptions(rules: Sequence[Rule]) -> list[Rule]:
     """A misread "except" would clear recalled units, so an exception must lie within what it is an exception to."""
     covering = [rule for rule in rules if not rule.excludes and rule.spans]

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from engine.documents.model import Block, Section
+from engine.documents.model import Block, Section, Table
+from engine.documents.recalls import phrases
+from engine.text.identifiers import identifiers
 from engine.text.normalise import normalise
 from engine.text.sentences import sentence_spans
 
@@ -19,7 +21,8 @@ def statements(block: Block) -> list[str]:
     """The sentences of a paragraph or of each item of a list, or the rows of a table."""
     lines = [_BULLET.sub("", line) for line in normalise(block.full_text).splitlines()]
     if block.table is not None:
-        return lines
+        pairs = (block.table.headers, *block.table.rows)
+        return lines if is_grid(block.table) else [normalise(": ".join(row)) for row in pairs if any(row)]
     if block.kind in ("paragraph", "warning"):
         lines = _merged(lines, _UNFINISHED)
     found: list[str] = []
@@ -27,6 +30,12 @@ def statements(block: Block) -> list[str]:
         line = _RUN_ON.sub("\n", line)
         found += _merged([line[start:end] for start, end in sentence_spans(line, longest=len(line))], _NO_END)
     return found
+
+
+def is_grid(table: Table) -> bool:
+    """As against a form, with a label and its value in each row."""
+    labels = [row[0] for row in table.rows]
+    return len(table.headers) != 2 or not any(phrases.FIELD.search(x) and not identifiers(x) for x in labels)
 
 
 def all_statements(sections: Sequence[Section]) -> Iterator[tuple[int, str]]:

@@ -1,7 +1,7 @@
 """Rules from a notice's tables."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from engine.documents.model import Table
@@ -28,8 +28,11 @@ _EMPTY = re.compile(r"(?:none|n/?a|\W*)", re.IGNORECASE)
 _OPEN = re.compile(r"(?:and )?(?:onwards?|later|up|above|higher|present|current|open)", re.IGNORECASE)
 
 
+# The products and models that a text names.
+Named = Callable[[str], list[str]]
 
-def column_roles(table: Table, context: Context) -> list[str]:
+
+def _column_roles(table: Table, context: Context) -> list[str]:
     """For each column: first, last, prefix, values, except, subject, status or ""."""
     roles = [_role(_spaced(header)) for header in table.headers]
     is_about_serials = context.field or any(phrases.FIELD.search(_spaced(header)) for header in table.headers)
@@ -38,20 +41,21 @@ def column_roles(table: Table, context: Context) -> list[str]:
     return roles
 
 
-def table_subjects(table: Table, row: Sequence[str]) -> tuple[str, ...]:
-    """A row's models: the identifiers in its model and part columns, or else the names there."""
-    cells = _cells(row, column_roles(table, Context()), "subject")
-    found = [name for cell in cells for name in identifiers(cell)]
-    names = [name.strip() for cell in cells for name in re.split(r",|;| and ", cell) if words(name)]
-    return tuple(dict.fromkeys(found or [name for name in names if not _ALL.match(name)]))
+def table_subjects(table: Table, row: Sequence[str], named: Named) -> tuple[str, ...]:
+    """A row's models: the identifiers and known names in its model and part columns, or else the names there."""
+    cells = _cells(row, [_role(_spaced(header)) for header in table.headers], "subject")
+    pieces = [piece.strip() for cell in cells for piece in re.split(r",|;| and | & ", cell) if words(piece)]
+    if any(_ALL.match(piece) and not identifiers(piece) for piece in pieces):
+        return ()
+    return tuple(dict.fromkeys(name for piece in pieces for name in named(piece) + identifiers(piece) or [piece]))
 
 
-def read_table(table: Table, blank: Rule, context: Context, role_of: RoleOf) -> Iterator[Rule]:
+def read_table(table: Table, blank: Rule, context: Context, role_of: RoleOf, named: Named) -> Iterator[Rule]:
     context = announced(normalise(table.caption), context) if table.caption else context
-    roles, models = column_roles(table, context), context.models
+    roles, models = _column_roles(table, context), context.models
     for index, row in enumerate(table.rows):
         # A merged cell is empty in every row but its first.
-        models = table_subjects(table, row) or (context.models if any(_cells(row, roles, "subject")) else models)
+        models = table_subjects(table, row, named) or (context.models if any(_cells(row, roles, "subject")) else models)
         on_row = blank.model_copy(update={"quote": table.row_text(index), "models": models})
         cells = [(_spaced(h), normalise(c), role) for h, c, role in zip(table.headers, row, roles, strict=True)]
         yield from _read_row(cells, on_row, replace(context, models=models), role_of)

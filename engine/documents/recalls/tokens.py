@@ -140,22 +140,19 @@ def _group_width(text: str, before: Sequence[Token], after: Sequence[Token]) -> 
     if not after or before[-1].in_range:
         return 0
     gap = text[before[-1].end : after[0].start].strip("\"' ")
-    if letters := re.fullmatch(rf"{TO} ([A-Z]{{1,4}})", gap):
-        return _with_letters(text, before[-1], after[0], letters[1])
+    letters = re.fullmatch(rf"({TO}) ([A-Z]{{1,4}})", gap)
     for width in range(min(_WIDEST_GROUP, len(before), len(after)), 0, -1):
         low, high = before[-width:], after[:width]
-        is_between = gap.casefold() == "and" and text[: low[0].start].rstrip("\"' :").casefold().endswith("between")
-        if (_JOIN.fullmatch(gap) or is_between) and (width == 1 or _are_groups(text, low, high)):
+        opening = text[: low[0].start]
+        is_between = gap.casefold() == "and" and opening.rstrip("\"' :").casefold().endswith("between")
+        if width > 1 and not _are_groups(text, low, high):
+            continue
+        if letters and opening.endswith(f"{letters[2]} ") and not phrases.FIELD.fullmatch(letters[2]):
+            low[0].start, high[0].start = (group[0].start - len(letters[2]) - 1 for group in (low, high))
+            return width
+        if is_between or _JOIN.fullmatch(phrases.FIELD.sub("", gap)):
             return width
     return 0
-
-
-def _with_letters(text: str, low: Token, high: Token, letters: str) -> int:
-    if not text[: low.start].endswith(f"{letters} "):
-        return 0
-    low.start -= len(letters) + 1
-    high.start -= len(letters) + 1
-    return 1
 
 
 def _are_groups(text: str, low: Sequence[Token], high: Sequence[Token]) -> bool:
@@ -208,7 +205,7 @@ def _may_be_value(token: str, gap: str, has_affix: bool) -> bool:
         token.isdigit()
         and len(token) <= 4
         and re.search(r"\b[A-Z]\w* $", phrases.FIELD.sub(":", gap))
-        and len(gap.split()) > 3
+        and not has_affix
     ):
         return False
     return has_affix or len(compact(token)) >= 3 or len(gap.split()) <= 2 or bool(phrases.FIELD.search(gap[-25:]))
@@ -220,6 +217,8 @@ def _find_row_labels(text: str, tokens: Sequence[Token]) -> None:
     for index, token in enumerate(tokens):
         if token.role != "value" or token.in_range or not forms or form(token.text) in forms:
             continue
+        if index and tokens[index - 1].in_range and re.fullmatch(r" (?:\(|for |on |in )", text[tokens[index - 1].end : token.start]):
+            token.role = "model"
         following = next((later for later in tokens[index + 1 :] if later.in_range), None)
         gap = text[token.end : following.start] if following else ""
         is_listed = re.match(r"\s*(?:,|;|and\b|or\b)", gap) is not None

@@ -1,0 +1,99 @@
+"""What a notice's statements without serials mean for its serials: nothing, every unit, or a doubt."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from engine.documents.recalls import phrases
+from engine.documents.recalls.model import SERIAL, Rule
+from engine.documents.recalls.phrases import phrase
+from engine.documents.recalls.ranges import UNREAD
+from engine.documents.recalls.tokens import unglued
+
+_LOCATES = phrase(
+    r"locat\w+|printed|found|find|stamped|etched|engraved|embossed|mou?lded|marked|labels?|plates?|stickers?|tags?"
+    r"|appears?|shown|displayed|visible|(?:is|are) (?:on|in|at|under|inside|behind|the)|format|consists?|long"
+)
+_HANDLES = phrase(
+    r"record|write|provide|need|check|enter|send|photo\w*|note|submit|read|give|quote|verify|confirm|identif\w+|log"
+    r"|report|compare|look|register\w*|ask\w*|e-?mail|include|including|have|match\w*|copy|scan|required?|supply"
+)
+POINTS = phrase(r"following|below|above|listed|these|(?:this|that|the) ranges?|table|as follows")
+_CANNOT_DECIDE = phrase(r"cannot|can't|not (?:yet|been|known|available|enough|sequential\w*|in order)|unknown|no way")
+_IS_COVERED = r"(?:is|are|have been|has been) (?:\w+ )?(?:recalled|affected|included|covered)"
+_COVERING = r"(?:involves|includes|covers|affects|applies to|recalling|recalls?|affected(?: \w+)?:)"
+_MAY_BE = phrase(r"(?:may|might|could) (?:\w+ )?be (?:affected|recalled|included|added|involved)")
+_MORE = phrase(
+    rf"also (?:be )?(?:{_COVERING}|recalled|affected|included|covered)|^so (?:is|are)|(?:extend|expand)(?:s|ed)? to"
+    rf"|^(?:in addition(?! to)|additionally).*{phrases.COVERS.pattern}"
+    rf"|(?:{phrases.COVERS.pattern}|replaced|returned),? (?:as well|too)"
+    rf"|(?<!no )(?:additional|further|more|other) (?:\w+ ){{1,3}}{_IS_COVERED}"
+)
+_ANOTHER_GROUP = re.compile(rf"^(?!(?:only|the|this|no|none|if|to|when|check|both|units? that)\b).*\b{_IS_COVERED}", re.IGNORECASE)
+_A_LIST = phrase(r"lists?|listed|listing|additional|other|more|further|remaining")
+_ALL = r"(?:all|every)(?![-,])(?! (?:model years?|others?|known|affected|recalled|such|those|colou?rs?|sizes?|costs?|work)\b)"
+_ALL_UNITS = phrase(rf"{_COVERING} {_ALL}|^{_ALL}.*{_IS_COVERED}")
+_WIDENS = phrase(r"extend\w*|expan\w+|wide[nr]\w*|add(?:s|ed|itional)|now (?:also )?(?:covers|includes|applies)")
+_LONGEST_QUOTE = 800
+
+
+def read_remark(remark: Rule, rules: Sequence[Rule], place: int) -> Rule | None:
+    """`place` is how many of the rules stand before the remark."""
+    text = unglued(remark.quote)
+    covers = _covers(text)
+    doubt = next(_doubts(text, covers), "")
+    is_all = covers and _ALL_UNITS.search(text) and not POINTS.search(text) and not phrases.FIELD.search(text)
+    if not doubt and (is_all or (phrases.ALL_SERIALS.search(text) and not phrases.SPARES.search(text))):
+        rivals = [r for r in rules if not r.excludes and not _are_apart(r.models, remark.models)]
+        if not rivals:
+            return remark
+        doubt = "it gives serials but also speaks of all units"
+    elif not doubt and text.endswith(":"):
+        is_followed = any(rule.block - remark.block <= 2 for rule in rules[place:])
+        is_wanted = covers and phrases.FIELD.search(text)
+        doubt = "the serials that it announces could not be found" if is_wanted and not is_followed else ""
+    elif not doubt and not POINTS.search(text) and not phrases.SPARES.search(text):
+        is_more = _MORE.search(text) or (place and _ANOTHER_GROUP.search(text))
+        doubt = "it adds units without giving their serials" if is_more else ""
+    return remark.model_copy(update={"doubt": doubt}) if doubt else None
+
+
+def default_rule(rules: Sequence[Rule], remarks: Sequence[Rule], is_amendment: bool) -> list[Rule]:
+    """A notice that only spares serials covers the rest; one that names none cannot clear any."""
+    if any(not rule.excludes for rule in rules):
+        return []
+    if is_amendment and not any(_WIDENS.search(remark.quote) for remark in remarks):
+        return []
+    scope = [remark for remark in remarks if _covers(remark.quote)]
+    is_plain = rules and scope and not is_amendment and not any(phrases.SOME.search(r.quote) for r in scope)
+    source = next(iter((*scope, *remarks, *rules)), Rule(section=1, quote=""))
+    quote = source.quote[:_LONGEST_QUOTE]
+    return [Rule(section=source.section, quote=quote, doubt="" if is_plain else "it gives no serials")]
+
+
+def _covers(text: str) -> bool:
+    return bool(phrases.COVERS.search(text)) and not phrases.SPARES.search(text)
+
+
+def _are_apart(some: Sequence[str], others: Sequence[str]) -> bool:
+    return bool(set(some) - set(others)) and bool(set(others) - set(some))
+
+
+def _doubts(text: str, covers: bool) -> Iterator[str]:
+    is_about_serials = phrases.field_named(text) == SERIAL
+    is_hedged = phrases.HEDGE.search(re.sub(r"(?i)such as|for example|for instance|at least|etc\b", "", text)) and (covers or is_about_serials or _A_LIST.search(text) or "range" in text)
+    if is_hedged or (_MAY_BE.search(text) and (_A_LIST.search(text) or re.search(r"\b(?:also|outside)\b", text))):
+        yield "it says that other units may be affected"
+    if not is_about_serials or phrases.ALL_SERIALS.search(text):
+        return
+    if phrases.ELSEWHERE.search(text) and _A_LIST.search(text):
+        yield "its serials are listed somewhere else"
+    if _CANNOT_DECIDE.search(text) and not re.search(r"(?i)^if\b|\bif you\b", text):
+        yield "it says that the serial does not decide"
+    if phrases.SPARES.search(text) and phrases.THE_REST.search(text) and not covers:
+        return
+    if phrases.SPARES.search(text) and UNREAD.search(text) and not text.endswith(":"):
+        yield "what it says of serials could not be read as a range"
+    is_harmless = _LOCATES.search(text) or _HANDLES.search(text) or POINTS.search(text) or text.endswith(":")
+    has_operator = UNREAD.search(re.sub(r"(?i)first and last \w+", "", text)) and not text.endswith(":")
+    if covers and (has_operator or not (is_harmless or phrases.SOME.search(text) or len(text.split()) <= 6)):
+        yield "what it says of serials could not be read as a range"

@@ -1,0 +1,187 @@
+"""Which notice a question is about, and which documents are notices at all."""
+
+import pytest
+
+from engine.recalls.question import is_recall_check, serials_in
+from tests.support.recalls import SPECS, notice, question, results, view_of
+
+BODY = "Serial numbers K10200 to K10400 are recalled. Stop using the machine."
+
+
+@pytest.fixture(scope="module")
+def view(tmp_path_factory):
+    files = {
+        **SPECS,
+        "pump.md": notice(f"{BODY} Pump DP-320 is not affected. Replace the pump with DP-311."),
+        "board.md": notice("Serials 24-001100 to 24-001900 are affected.", "Field action: control board CB-6"),
+        "orders.csv": "order,part,tracking\nSO-55012,DP-311,TRK7712345\n",
+    }
+    return view_of(files, tmp_path_factory.mktemp("folder"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("dw40 drain pump K10300 recalled?", ["affected"]),
+        ("dw 40 drain pump sn k10401 ok?", ["not_affected"]),
+        ("dp 310 s/n: K 10300 recall", ["affected"]),
+        ("dp310 #K10300 recall?", ["affected"]),
+        ("DW-40 wash pump serial K10300 recalled?", ["no_recall"]),
+        ("DW-60 drain pump serial K10300 recalled?", ["no_recall"]),
+        ("DP-311 serial K10300 recalled?", ["no_recall"]),
+        ("DW-40 heater serial 77120 recalled?", ["no_recall"]),
+        ("DW-60 control board 24-001500 recalled?", ["affected"]),
+        ("DW-40 board 24-001500 recalled?", ["no_recall"]),
+        ("DW-40 shows E21, drain pump serial K10300, recalled?", ["affected"]),
+        ("job 448812: DW-40 drain pump K10401 recalled?", ["not_affected"]),
+        ("DW-40 pump serial K10401 recalled?", ["part"]),
+        ("DW-40 pump serial K10401 recalled? (WP-77)", ["no_recall"]),
+        ("DW-40 serial K10401 recalled?", ["part"]),
+        ("DW-40 serial K10300 recalled?", ["affected"]),
+        ("DW-40 thingy serial 5512345 recalled?", ["part"]),
+        ("drain pump K10300 recalled?", ["product"]),
+        ("DW-90 drain pump serial K10401 recalled?", ["unknown"]),
+        ("DP-390 serial K10401 recalled?", ["unknown"]),
+        ("DW-40 drain pump DP-390 serial K10401 recalled?", ["unknown"]),
+        ("DW-40 drain pump K1040 recalled?", ["unknown"]),
+        ("DW-40 drain pump K1O3OO recalled?", ["unknown"]),
+        ("DW-40 drain pump serial K103?? recalled?", ["unknown"]),
+        ("DW-40 drain pump L10300 recalled?", ["unknown"]),
+        ("DP-310 recalls: K10300, K1040, K10401", ["affected", "unknown", "not_affected"]),
+        ("DW-40 drain pump K10401 and DW-60 board 24-001500 recalled?", ["not_affected", "affected"]),
+        ("DW-60 drain pump K10300 and board 24-001500 recalled?", ["no_recall", "affected"]),
+        ("drain pumps recalled? DW-60 K10300, DW-40 K10301", ["no_recall", "affected"]),
+        ("recalled? K10300 (DP-320), K10301 (DP-310)", ["no_recall", "affected"]),
+        ("recall check\nDP-320 K10300\nDP-310 K10301\nK10401", ["no_recall", "affected", "not_affected"]),
+        ("recall check\nK10300 DP-320\nK10301 DP-310", ["no_recall", "affected"]),
+        ("recall check\nDP-320:\nK10300\nK10302\nDP-310:\nK10301", ["no_recall", "no_recall", "affected"]),
+    ],
+)
+def test_the_question_settles_the_part_or_nothing_is_cleared(view, text, expected):
+    assert is_recall_check(question(text, view), view)
+    assert results(text, view) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "which parts have a recall?",
+        "is recall work free?",
+        "how do I ship a recalled drain pump?",
+        "where is the serial number on the DW-40?",
+        "where is order SO-55012?",
+        "has TRK7799999 arrived, is it ok?",
+        "price of DP-3100?",
+        "is it safe to run the DW-40 with error E21?",
+        "what kit does the DP-310 recall need?",
+    ],
+)
+def test_other_questions_are_no_checks(view, text):
+    assert not is_recall_check(question(text, view), view)
+    assert serials_in(question(text, view), view) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["is this DW-40's drain pump recalled?", "is my pump affected by the recall", "any recall on the DP-310?"]
+)
+def test_a_check_may_lack_its_serial(view, text):
+    assert is_recall_check(question(text, view), view)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"n.md": notice("Serials K10200 to K10400 are affected.", "Service campaign 24-07: DP-310")},
+        {"n.md": notice("Drain pump DP-310, serials K10200 to K10400, is affected.", "Urgent field safety notice")},
+        {"n.md": notice("We are recalling pump DP-310, serials K10200 to K10400.", "Letter to dealers")},
+        {"n.md": notice(BODY, "Recall: DW-40 drain pumps")},
+        {"n.md": notice(BODY, "Drain pump recall", front="products: [DW-40]")},
+        {"n.txt": "PRODUCT RECALL\n\nPart: DP-310\nSerials: K10200 - K10400\n"},
+        {"n.html": "<h1>Stop sale: DP-310</h1><table><tr><th>From<th>To<tr><td>K10200<td>K10400</table>"},
+        {"recalls.csv": "part;serial_from;serial_to\nHT-2200;K10401;K10900\ndp-310;K10200;K10400\n"},
+        {"n.md": notice(f"## Recall: heater HT-2200\n\nSerials K10401 to K10900.\n\n## Recall: DP-310\n\n{BODY}", "News")},
+    ],
+)
+def test_a_notice_is_found_under_any_title_and_form(files, tmp_path):
+    view = view_of({**SPECS, **files}, tmp_path)
+    assert results("DW-40 drain pump K10300, K10401 recalled?", view) == ["affected", "not_affected"]
+    assert results("DW-60 drain pump K10300 recalled?", view) == ["no_recall"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        notice(BODY, "Recall: drain pumps"),
+        notice(BODY, "Recall: DP-3xx pumps"),
+        notice(f"Part numbers DP-300 to DP-330. {BODY}", "Recall"),
+        notice(BODY, "Recall: DP-300/310"),
+        notice(BODY, "Recall: DW-40 dishwashers"),
+        notice(f"{BODY} Replacement pump DP-310 is also recalled.", "Recall: DP-300"),
+        notice("Pump DP-310 can overheat. Replace those with serials K10200 to K10400.", "Technical bulletin 12"),
+        notice("Pump DP-310 is under recall; ask the factory.", "Workshop notes"),
+        notice("Some DP-310 pumps can catch fire. Stop using them and return them to us.", "Important information"),
+    ],
+)
+def test_a_notice_that_might_be_about_the_part_never_gives_no_recall(text, tmp_path):
+    view = view_of({**SPECS, "n.md": text}, tmp_path)
+    assert results("DW-40 drain pump K10300 recalled?", view) in (["unknown"], ["affected"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        notice("Check the serial, then file the claim within 30 days.", "Recall procedure"),
+        notice("DP-310 serials K10200 to K10400 have a longer hose. This is not a recall.", "Service bulletin"),
+        notice("WARNING: risk of burns. Do not run pump DP-310 dry. Replace it every five years.", "Pump manual"),
+    ],
+)
+def test_other_documents_recall_nothing(text, tmp_path):
+    view = view_of({**SPECS, "n.md": text}, tmp_path)
+    assert results("DW-40 drain pump K10300 recalled?", view) == ["no_recall"]
+
+
+def test_a_whole_product_is_checked_by_its_model(tmp_path):
+    body = "| Model | Serials |\n| --- | --- |\n| DW-40 | K10200 to K10400 |\n| DW-60 | K10401 to K10900 |"
+    view = view_of({**SPECS, "n.md": notice(body, "Recall: dishwashers")}, tmp_path)
+    assert results("dw40 K10300, K10500 recalled?", view) == ["affected", "not_affected"]
+    assert results("DW-60 dishwasher K10300, K10500 recalled?", view) == ["not_affected", "affected"]
+
+
+def test_a_part_is_checked_by_the_product_that_it_is_in(tmp_path):
+    body = "In the DW-40, serials K10200 to K10400 are recalled. In the DW-60, serials K10401 to K10900 are recalled."
+    view = view_of({**SPECS, "n.md": notice(body, "Recall: heater HT-2200")}, tmp_path)
+    assert results("DW-40 heater K10300, K10500 recalled?", view) == ["affected", "not_affected"]
+    assert results("HT-2200 K10300, K10950 recalled?", view) == ["unknown", "not_affected"]
+
+
+def test_without_products_a_notice_is_found_by_its_names(tmp_path):
+    body = "This recall involves Norvale kettles. Norvale kettles have serials 1000 to 4000. Brisa kettles have serials 1000 to 2000."
+    view = view_of({"n.md": notice(body, "Norvale Recalls Norvale and Brisa Kettles Due to Burn Hazard")}, tmp_path)
+    assert results("norvale kettle serial 3000 recalled?", view) == ["affected"]
+    assert results("brisa kettle serial 3000 recalled?", view) == ["not_affected"]
+    assert results("Norvale kettle ZX900 serial 5000 recalled?", view) == ["unknown"]
+    assert results("norvale toaster serial 5000 recalled?", view) == ["unknown"]
+    assert results("Quill kettle serial 5000 recalled?", view) == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("It now also covers serials K10401 to K10500.", ["affected", "affected", "not_affected"]),
+        ("Serials K10250 to K10350 are no longer affected.", ["not_affected", "not_affected", "not_affected"]),
+        ("The range is narrowed to serials K10200 to K10250.", ["unknown", "not_affected", "not_affected"]),
+        ("Claims are now paid at one hour.", ["affected", "not_affected", "not_affected"]),
+        ("It is extended to later production.", ["affected", "unknown", "unknown"]),
+        ("The last serial is now K10500.", ["affected", "unknown", "unknown"]),
+        ("The range is extended to serial K10500.", ["affected", "unknown", "unknown"]),
+    ],
+)
+def test_an_amendment_changes_the_notice_that_it_names(body, expected, tmp_path):
+    files = {"a.md": notice(BODY, front="id: SB-7"), "b.md": notice(f"This amends SB-7. {body}", "Bulletin 8")}
+    assert results("DP-310 K10300, K10450, K10950 recalled?", view_of({**SPECS, **files}, tmp_path)) == expected
+
+
+def test_a_superseding_notice_replaces_the_old_one(tmp_path):
+    newer = notice("Serials K10350 to K10500 are affected.", "Bulletin 8", front="supersedes: SB-7")
+    view = view_of({**SPECS, "a.md": notice(BODY, front="id: SB-7"), "b.md": newer}, tmp_path)
+    assert results("DP-310 K10300, K10450 recalled?", view) == ["not_affected", "affected"]

@@ -1,0 +1,65 @@
+"""A fictional maker of kitchen machines, for recall tests."""
+
+from engine.answer.findings import Question
+from engine.recalls.check import check
+from engine.recalls.judge import Unit
+from engine.recalls.question import read_question
+from engine.recalls.subjects import Missing
+from engine.search.view import View
+from engine.text.normalise import normalise
+from tests.support.library import make_library
+
+SPECS = {
+    "specs/dw40.md": """---
+products: [DW-40]
+---
+# DW-40 dishwasher
+
+## Pumps
+
+The DW-40 is emptied by drain pump DP-310. The wash pump is the WP-77.
+
+## Electrics
+
+| Component | Part number |
+| --- | --- |
+| Heater | HT-2200 |
+| Control board | CB-5 |
+
+Error E21 means that the door is open.
+""",
+    "specs/dw60.md": """---
+products: [DW-60]
+---
+# DW-60 dishwasher
+
+## Parts
+
+- Drain pump: DP-320
+- Heater: HT-2200
+
+It has a CB-6 control board behind the kick plate.
+""",
+}
+
+
+def notice(body, title="Safety recall: drain pump DP-310", front=""):
+    return f"---\n{front}\n---\n# {title}\n\n{body}\n" if front else f"# {title}\n\n{body}\n"
+
+
+def view_of(files, folder, groups=("everyone",)):
+    return View(make_library(files, folder), frozenset(groups))
+
+
+def question(text, view):
+    return Question(normalise(text), view.products.named_in(normalise(text)))
+
+
+def results(text, view):
+    """Each serial's result, or the detail that would be asked for."""
+    return [
+        one.subject.detail
+        if isinstance(one.subject, Missing)
+        else check(Unit(one.subject, one.serial, one.field, one.details), view).judgement.result
+        for one in read_question(question(text, view), view)
+    ]
