@@ -64,7 +64,7 @@ class Assistant:
         findings = _with_origin(findings, reading, view)
         reply = mind.sign(compose(reading.question, findings, await mind.write(reading.question, findings)))
         reply = reply.model_copy(update={"message": message.text, "action_id": proposal.id if proposal else None})
-        state = remember(reading.question, reading.borrowed_from, findings, reply)
+        state = remember(reading.question, reading.borrowed_from, findings, reply, view)
         return Turn(message, reply, state, previous, proposal)
 
     async def is_for_bot(self, message: Message, *, follows_bot: bool) -> bool:

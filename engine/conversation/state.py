@@ -32,7 +32,9 @@ class Conversation(Record):
         return self.model_copy(update={"products": products, "answer": answer})
 
 
-def remember(question: Question, borrowed_from: tuple[str, ...], findings: Findings, reply: Reply) -> Conversation:
+def remember(
+    question: Question, borrowed_from: tuple[str, ...], findings: Findings, reply: Reply, view: View
+) -> Conversation:
     return Conversation(
         question=question.text,
         products=question.products,
@@ -40,12 +42,12 @@ def remember(question: Question, borrowed_from: tuple[str, ...], findings: Findi
         awaits=findings.awaits,
         options=findings.options,
         borrowed_from=borrowed_from,
-        answer=_answered_identifier(question, findings),
+        answer=_answered_identifier(question, findings, view),
         reply_id=reply.id,
     )
 
 
-def _answered_identifier(question: Question, findings: Findings) -> tuple[str, str] | None:
+def _answered_identifier(question: Question, findings: Findings, view: View) -> tuple[str, str] | None:
     cited = [*(passage for fact in findings.facts for passage in fact.evidence), *findings.evidence]
     if not cited or findings.status != "answered":
         return None
@@ -53,6 +55,7 @@ def _answered_identifier(question: Question, findings: Findings) -> tuple[str, s
     given = {identifier_key(name) for name in (*identifiers(question.text), *first.document.products)}
     parts = list(dict.fromkeys(verdict.part for verdict in findings.verdicts))
     for candidates in (parts, identifiers(first.lead), identifiers(first.quote)):
-        if len(new := [name for name in candidates if identifier_key(name) not in given]) == 1:
+        new = [name for name in candidates if identifier_key(name) not in given and not view.document(name)]
+        if len(new) == 1:
             return new[0], first.document.id
     return None

@@ -34,7 +34,7 @@ class Raw:
 HANGS = object()
 
 
-def calls(name, **arguments):
+def calls(name, /, **arguments):
     return Says(calls=[(name, arguments)])
 
 
