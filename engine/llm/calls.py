@@ -25,6 +25,7 @@ _LABEL = re.compile(r"\[([^\[\]\n]{1,200}#\d+)\]")
 _LONGEST_REASON = 300
 _LONGEST_JSON_REASON = 60
 _LONGEST_NAME = 100
+_BOUNDS = {"string": ("maxLength", 100), "array": ("maxItems", 5)}
 _SHARED_WORDS = 0.6
 
 
@@ -43,7 +44,7 @@ def definitions(tools: Sequence[Tool]) -> list[ToolDefinition]:
 
 def call_schema(tools: Sequence[ToolDefinition]) -> OutputObjectDefinition:
     """One call as a JSON reply, for a model with no tool calling."""
-    calls = [_object(tool={"type": "string", "enum": [tool.name]}, args=tool.parameters_json_schema) for tool in tools]
+    calls = [_object(tool={"type": "string", "enum": [t.name]}, args=_bounded(t.parameters_json_schema)) for t in tools]
     schema = _object(why={"type": "string", "maxLength": _LONGEST_JSON_REASON}, call={"anyOf": calls})
     return OutputObjectDefinition(schema, name="step", strict=False)
 
@@ -90,6 +91,19 @@ def _as_object(value: Any) -> dict[str, Any] | None:
     except (ValueError, TypeError):
         return None
     return parsed if isinstance(parsed, dict) else None
+
+
+def _bounded(schema: Any) -> Any:
+    """A small model that starts to repeat itself stops only where the schema makes it."""
+    if isinstance(schema, list):
+        return list(map(_bounded, schema))
+    if not isinstance(schema, dict):
+        return schema
+    bounded = {key: _bounded(inner) for key, inner in schema.items()}
+    if bound := _BOUNDS.get(str(schema.get("type"))):
+        keyword, most = bound
+        bounded[keyword] = min(most, schema.get(keyword, most))
+    return bounded
 
 
 def _object(**properties: dict[str, Any]) -> dict[str, Any]:

@@ -91,13 +91,14 @@ class Meter:
     ) -> ModelResponse:
         """A reply that holds text or calls. The SDK retries a 429 or 5xx once, after the wait that it was told."""
         settings = self.client.settings
+        seconds = min(settings.request_seconds, self._deadline - time.monotonic())
         self.calls += 1
         try:
-            async with asyncio.timeout(min(settings.request_seconds, self._deadline - time.monotonic())):
+            async with asyncio.timeout(seconds):
                 response = await model_request(
                     self.client.model,
                     messages,
-                    model_settings={"max_tokens": settings.reply_tokens, "max_retries": 1},
+                    model_settings={"max_tokens": settings.reply_tokens, "max_retries": 1, "timeout": seconds},
                     model_request_parameters=parameters,
                 )
         except Exception as error:

@@ -31,7 +31,9 @@ CASES = [
     if case["kind"] in ("recall", "chain")
 ]
 # A processor reads some ten tokens a second, so results are cut short and nothing times out.
-SETTINGS = ModelSettings(request_seconds=3600, question_seconds=14400, reply_tokens=128, result_characters=600)
+SETTINGS = ModelSettings(
+    tool_calls="json", request_seconds=86400, question_seconds=86400, reply_tokens=256, result_characters=600
+)
 CLEAR = {"not_affected", "no_recall"}
 
 

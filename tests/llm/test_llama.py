@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(
 
 # Time-outs that a loaded machine cannot reach, so that it is the model that plans.
 SETTINGS = ModelSettings(
-    request_seconds=600, question_seconds=1200, question_tokens=6000, reply_tokens=128, result_characters=600
+    request_seconds=600, question_seconds=1200, question_tokens=6000, reply_tokens=256, result_characters=600
 )
 QUESTIONS = {
     "C-3 battery serial 2509-0412, is it recalled?": ["affected"],
