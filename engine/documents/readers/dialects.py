@@ -10,7 +10,7 @@ _COLON_BOX = re.compile(r"^([ \t]*):{3,} ?\{?(\w*)\}?(.*)$", re.MULTILINE)
 _INDENTED_BOX = re.compile(
     r'^([ \t]*)(?:!!!|\?\?\?\+?) (\w+)(?: "(.*)")?[ \t]*\n((?:\1(?:    |\t).*\n|[ \t]*\n)*)', re.MULTILINE
 )
-_ALERT = re.compile(r"^([ \t]*> ?)\[!(\w+)\][ \t]*", re.MULTILINE)
+_ALERT = re.compile(r"^([ \t]*> ?)\[!(\w+)\][ \t]*(?:\n[ \t]*> ?(?=\w))?", re.MULTILINE)
 _UNSEEN = re.compile(
     r"\{%-? ?comment ?-?%\}.*?\{%-? ?endcomment ?-?%\}|\{\{[<%].{0,500}?[>%]\}\}|\{%.{0,500}?%\}|\{:[^}\n]*\}",
     re.DOTALL,

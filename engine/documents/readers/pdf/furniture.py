@@ -18,18 +18,20 @@ _Sign = tuple[str, int | None]
 def remove_furniture(pages: Sequence[Page], body_size: float) -> None:
     """Drops lines in the margin that recur at the same height, unchanged but for the page's number."""
     candidates = [line for page in pages for line in _margin_lines(page)]
+    # Large type at the top may be a title or "Step 2". At the foot it cannot.
+    prominent = {c for c in candidates if c.size > body_size * 1.1 and c.top < pages[c.page - 1].height / 2}
     seen: defaultdict[_Sign, list[Line]] = defaultdict(list)
     for line in candidates:
-        for sign in _signs(line, body_size):
+        for sign in _signs(line, may_count_pages=line not in prominent):
             seen[sign].append(line)
     enough = 2 if len(pages) <= 4 else 3
-    furniture = {line for line in candidates if line.size <= body_size + 1 and _PAGE_NUMBER.fullmatch(line.text)}
+    furniture = {line for line in candidates if line not in prominent and _PAGE_NUMBER.fullmatch(line.text)}
     for lines in seen.values():
         usual_top = sorted(line.top for line in lines)[len(lines) // 2]
         level = [line for line in lines if abs(line.top - usual_top) < 3]
         if len({line.page for line in level}) >= enough:
             # In large type it is the title as well, so the first stays.
-            furniture.update(level[level[0].size > body_size * 1.1 :])
+            furniture.update(level[level[0] in prominent :])
     # A short chapter's running head recurs too seldom, but it stands where the others do.
     places = {(round(line.top), line.size) for line in furniture if line.size < body_size}
     furniture.update(line for line in candidates if (round(line.top), line.size) in places)
@@ -58,8 +60,8 @@ def _set_apart(inward: list[Line], in_margin: int) -> list[Line]:
     return inward[:count]
 
 
-def _signs(line: Line, body_size: float) -> Iterator[_Sign]:
+def _signs(line: Line, may_count_pages: bool) -> Iterator[_Sign]:
     yield line.text, None
-    if line.size <= body_size + 1:
+    if may_count_pages:
         for number in re.finditer(r"\d{1,4}", line.text):
             yield f"{line.text[: number.start()]}#{line.text[number.end() :]}", int(number[0]) - line.page

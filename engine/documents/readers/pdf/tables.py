@@ -36,8 +36,13 @@ def _spans(lines: Sequence[Line]) -> list[_Span]:
 
 def _aligned_lines(items: Sequence[Item], start: int, body: Body) -> list[Line]:
     first = items[start]
-    if not isinstance(first, Line) or len(runs := runs_of(first)) < 2 or first.main.fixed_width:
+    if not isinstance(first, Line) or first.main.fixed_width:
         return []
+    if len(runs := runs_of(first)) < 2:
+        # A wrapped cell that is centred in its row starts above its neighbours.
+        overlaps = start + 1 < len(items) and items[start + 1].top < first.bottom - 1
+        rest = _aligned_lines(items, start + 1, body) if overlaps else []
+        return [first, *rest] if rest and len(_spans([first, *rest])) >= len(_spans(rest)) else []
     # "3   Brakes" is a heading or a step.
     if len(runs) == 2 and _NUMBER.fullmatch(runs[0].text) and runs[1].left - runs[0].right < 3 * first.size:
         return []

@@ -1,0 +1,102 @@
+import asyncio
+import shutil
+
+import pytest
+
+from engine.documents.access import group_set
+from engine.errors import SetupError
+from engine.ingest import ingest
+from engine.ingest.watch import Watcher
+from engine.store.database import Database
+from engine.store.library import library_generation, load_library, put_document
+from engine.store.readings import load_readings
+from tests.support.library import make_library, read_folder, write_folder
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOPTALK_ENCODERS", "off")
+    return write_folder({"old.md": "alpha", "new.md": "---\nsupersedes: old\n---\nbeta"}, tmp_path / "docs")
+
+
+async def readable(database):
+    library = await load_library(database)
+    current = (d for d in library.documents if d.id not in library.superseded)
+    return [d.file for d in current if d.access.allows(group_set(["everyone"]))]
+
+
+async def test_only_changes_are_read_and_deleted_text_is_gone(folder, database):
+    await ingest(folder, database)
+    assert ((await ingest(folder, database)).read, await library_generation(database)) == ((), 1)
+    (folder / "new.md").unlink()
+    (folder / "old.md").rename(folder / "moved.md")
+    assert (await ingest(folder, database)).removed == ("new.md", "old.md")
+    assert await readable(database) == ["moved.md"]
+    assert "beta" not in str(await load_readings(database))
+    write_folder({"corpus.toml": '[access]\n"**" = "staff"'}, folder)
+    assert ((await ingest(folder, database)).read, await readable(database)) == ((), [])
+
+
+@pytest.mark.parametrize("broken", [b"\0\0\0", "---\ntitle: a: b\n---\nbeta"])
+async def test_a_document_stays_withdrawn_while_its_successor_is_unreadable(folder, database, broken):
+    await ingest(folder, database)
+    await ingest(write_folder({"new.md": broken}, folder), database)
+    assert (await readable(database), (await load_library(database)).unread_files) == ([], ("new.md",))
+
+
+async def test_two_ingestions_at_once_store_once_and_spare_other_documents(folder, database, tmp_path):
+    async with database.transaction() as connection:
+        await put_document(connection, make_library({"kept.md": "x"}, tmp_path / "k").documents[0], "review")
+    async with Database.open(str(tmp_path / "test.db")) as second:
+        await asyncio.gather(ingest(folder, database), ingest(folder, second))
+    assert (await library_generation(database), await readable(database)) == (2, ["kept.md", "new.md"])
+
+
+async def test_the_watcher_closes_the_folder_after_a_bad_edit_and_recovers(folder, database):
+    watcher = Watcher(folder, database)
+
+    async def after(_change):
+        await watcher.look()
+        await watcher.look()
+        return await readable(database)
+
+    assert await after(None) == ["new.md"]
+    assert await after(write_folder({"corpus.toml": "[access"}, folder)) == []
+    assert await after((folder / "corpus.toml").unlink()) == ["new.md"]
+    assert await after(shutil.rmtree(folder)) == []
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "---\naccess: [a\n---",
+        "---\naccess: a",
+        "---\naccess:\n---",
+        "---\naccess: a\naccess: everyone\n---",
+        "x\n---\naccess: a\n---",
+    ],
+)
+def test_unclear_front_matter_is_for_no_one(tmp_path, front):
+    library, report = read_folder(write_folder({"a.md": f"{front}\ntext"}, tmp_path))
+    assert not library.documents[0].access.allows(group_set(["everyone", "a"]))
+    assert list(report.for_no_one) == ["a.md"]
+
+
+def test_a_misspelt_table_names_the_fix(tmp_path):
+    with pytest.raises(SetupError, match="Did you mean `access`"):
+        make_library({"corpus.toml": '[acess]\n"**" = ["a"]'}, tmp_path)
+
+
+def test_ids_are_unique_products_have_one_spelling_and_links_are_not_followed(tmp_path):
+    same = "---\nid: X\nproducts: p1\n---\nx"
+    files = {"a/m.md": "x", "b/m.md": "x", "c.md": same, "d.md": same, "bad.pdf": "x", "corpus.toml": "[products.P-1]"}
+    folder = write_folder(files, tmp_path / "docs")
+    (folder / "out.md").symlink_to(write_folder({"secret.md": "x"}, tmp_path) / "secret.md")
+    library, report = read_folder(folder)
+    assert [(d.id, d.products) for d in library.documents] == [
+        ("a/m", ()),
+        ("b/m", ()),
+        ("X", ("P-1",)),
+        ("X (d.md)", ("P-1",)),
+    ]
+    assert list(report.skipped) == ["bad.pdf", "out.md"]
