@@ -26,7 +26,11 @@ _CARRIES_ON = re.compile(
 )
 _LEANS_BACK = re.compile(rf"(?:this|these|that|those|it|they|then|but|if so|{_EXCEPTS})\b", re.IGNORECASE)
 _WARNS = re.compile(r"[\W\d]*(?:warning|caution|danger)\b", re.IGNORECASE)
-_BOUND = r"(?:(?:up to|at (?:least|most)|(?:no |not )?(?:more|less|longer) than|within|every|about|above|below) )?"
+_BOUND = (
+    r"(?:(?:up to|at (?:least|most)|(?:no )?(?:more|less|longer|greater) than"
+    r"|(?:minimum|maximum) of|within|every|about|approximately|above|below) )?"
+)
+_DENIES = re.compile(r"\b(?:not|never|cannot|avoid)\b|n't", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -150,12 +154,15 @@ def _lead(sentence: str, others: Sequence[str], query: Query) -> str:
     """The value asked for, where the words leave no doubt which it is."""
     weight = weight_in(set(terms(sentence)), query.topics)
     rivals = [other for other in others if weight_in(set(terms(other)), query.topics) >= weight]
+    rivals = [rival for rival in rivals if not query.is_for_others(rival)]
     found = _asked_values(sentence, query)
     if len(found) != 1 or any(_asked_values(rival, query) - found for rival in rivals):
         return ""
     value = re.escape(found.pop())
     # With what makes it a limit, its other unit in brackets, and what a bare number counts.
-    stated = re.search(rf"{_BOUND}(?<![\w.]){value}(?: \(\d[^)]{{0,20}}\)|(?<=\d) [a-z]+s\b)?", normalise(sentence))
+    # In "do not go above 5 bar", the words "above 5 bar" alone would say the opposite.
+    bound = "" if _DENIES.search(sentence) else _BOUND
+    stated = re.search(rf"{bound}(?<![\w.]){value}(?: \(\d[^)]{{0,20}}\)|(?<=\d) [a-z]+s\b)?", normalise(sentence))
     return stated[0] if stated else ""
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from engine.answer.findings import Evidence
 from engine.answer.prose import QUALIFIES, clipped
-from engine.documents.model import Block, Table
+from engine.documents.model import Table
+from engine.search.english import FILLER
 from engine.search.matching import fit, weight_in
 from engine.search.pieces import Piece
 from engine.search.query import Query
@@ -16,6 +17,7 @@ from engine.search.wants import AMOUNT
 
 _NEIGHBOURS = 60
 _LONGEST_LEAD = 120
+_SHORT_NOTE = 160
 _LONGEST_NOTE = 400
 _LONGEST_ROW = 1500
 _FOOTNOTE_MARK = re.compile(r"[¹²³⁴⁵†‡*]")
@@ -41,8 +43,7 @@ def row_evidence(rows: Sequence[Piece], query: Query) -> Evidence:
     first = rows[0]
     table = first.block.table
     assert table and first.row is not None
-    before, after = _notes(first, query)
-    quote = "\n".join([*before, *(clipped(row.text, _LONGEST_ROW) for row in rows), *after])
+    quote = "\n".join([*(clipped(row.text, _LONGEST_ROW) for row in rows), *_notes(first, query)])
     lead = _lead(table, first.row, query) if len(rows) == 1 else ""
     page = table.row_pages[first.row] if table.row_pages else first.block.page
     return Evidence(first.document, first.section, quote, lead, page)
@@ -55,8 +56,7 @@ def _lead(table: Table, row: int, query: Query) -> str:
     columns = [column for column in columns if not query.is_for_others(table.headers[column])]
     if query.wants.kinds:
         columns = [column for column in columns if query.is_answered_by(cell_value(table, row, column))]
-    # A cell that the question spells out only picks the row.
-    columns = [column for column in columns if not _is_given(cells[column], query)]
+    columns = [column for column in columns if not _picks_the_row(cells[column], query)]
     asked = [topic for topic in query.topics if not topic.is_aside and not topic.worth_in(set(terms(cells[0])))]
     weights = {column: weight_in(set(terms(table.headers[column])), asked) for column in columns}
     best = [column for column in columns if weights[column] == max(weights.values())]
@@ -68,22 +68,24 @@ def _lead(table: Table, row: int, query: Query) -> str:
     return lead if len(lead) <= _LONGEST_LEAD and cells[0] else ""
 
 
-def _is_given(cell: str, query: Query) -> bool:
-    return all(any(term in topic.terms for topic in query.topics) for term in terms(cell)[:1] + terms(cell)[-1:])
+def _picks_the_row(cell: str, query: Query) -> bool:
+    """Whether the question gives this cell: a value's two ends, or any word of a description."""
+    own = terms(cell)
+    given = [any(term in topic.terms for topic in query.topics if topic.word not in FILLER) for term in own]
+    return all(given[:1] + given[-1:]) if query.wants.kinds else any(given)
 
 
-def _notes(piece: Piece, query: Query) -> tuple[list[str], list[str]]:
-    """The text just before and after the table, where it warns, qualifies the row, or bears on the question."""
+def _notes(piece: Piece, query: Query) -> list[str]:
+    """Of the text next to the table: the warnings, and whatever qualifies the row or bears on the question."""
     blocks, place = piece.section.blocks, piece.place
     missing, marks = fit(piece, query).missing, set(_FOOTNOTE_MARK.findall(piece.text))
 
-    def matters(block: Block) -> bool:
-        if block.kind not in ("paragraph", "warning") or len(block.text) > _LONGEST_NOTE:
-            return False
-        if _FOOTNOTE_MARK.match(block.text):
-            return not marks.isdisjoint(block.text)
-        bears = weight_in(set(terms(block.text)), missing) > 0
-        return block.kind == "warning" or bears or QUALIFIES.search(block.text) is not None
+    def matters(text: str) -> bool:
+        if _FOOTNOTE_MARK.match(text):
+            return not marks.isdisjoint(text)
+        bears = len(text) <= _SHORT_NOTE and weight_in(set(terms(text)), missing) > 0
+        return bears or QUALIFIES.search(text) is not None
 
-    before, after = blocks[max(place - 1, 0) : place], blocks[place + 1 : place + 2]
-    return [block.text for block in before if matters(block)], [block.text for block in after if matters(block)]
+    near = [*blocks[max(place - 1, 0) : place], *blocks[place + 1 : place + 2]]
+    near = [block for block in near if len(block.text) <= _LONGEST_NOTE]
+    return [b.text for b in near if b.kind == "warning" or (b.kind == "paragraph" and matters(b.text))]

@@ -83,8 +83,8 @@ class Keywords(BM25Okapi):  # type: ignore[misc]
             np.add.at(scores, *self.term_scores(term))
         return scores
 
-    def term_scores(self, term: str) -> tuple[Numbers, Scores]:
-        passages, counts = self._postings.holding(term), self._postings.counts(term)
+    def term_scores(self, term: str) -> tuple[NDArray[np.intp], Scores]:
+        passages, counts = self._postings.holding(term).astype(np.intp), self._postings.counts(term)
         return passages, counts * np.float32(self.rarity(term) * (self.k1 + 1)) / (
             counts + self._damping.take(passages)
         )

@@ -1,7 +1,7 @@
 """A close look at one piece: which of the question's topics it holds, and whether it has the value wanted."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,7 +9,7 @@ from engine.search.pieces import Piece
 from engine.search.query import Query
 from engine.search.terms import terms
 from engine.search.topics import Topic
-from engine.search.values import row_values, spans_value, values_in
+from engine.search.values import Value, row_values, spans_value, values_in
 from engine.text.sentences import sentence_spans
 
 
@@ -30,14 +30,16 @@ def fit(piece: Piece, query: Query) -> Fit:
     ordered = terms(piece.passage)
     table, row = piece.block.table, piece.row
     label = terms(table.rows[row][0]) if table and row is not None else []
+    is_wanted = query.wants.kinds or query.wants.choice
+    values: Sequence[Value]
     if table and row is not None:
-        values = row_values(table, row)
+        values = row_values(table, row) if is_wanted or query.quantities else ()
         # The row for "80 to 94 kg" holds the topic 88.
         for quantity in query.quantities:
             if any(spans_value(value, quantity) for value in values):
                 ordered += terms(quantity.text)
     else:
-        values = values_in(answering_sentence(piece, query)) if query.wants.kinds or query.wants.choice else []
+        values = values_in(answering_sentence(piece, query)) if is_wanted else ()
     present, neighbours = set(ordered), set(pairwise(ordered))
     needed = [topic for topic in query.topics if not topic.is_optional]
     pairs = [_are_neighbours(first, second, neighbours) for first, second in pairwise(needed)]
@@ -61,12 +63,17 @@ def answering_sentence(piece: Piece, query: Query) -> str:
         if piece.block.kind in ("list", "steps") and "\n" in text[previous_end:start]:
             earlier = set()
         is_about_it = not things or weight_in(own | earlier | headed, things) > 0
-        is_about_it &= query.is_for_others(text) or not query.is_for_others(text[start:end])
         weight = weight_in(own, query.topics)
-        if is_about_it and weight > most and any(map(query.is_answered_by, values_in(text[start:end]))):
+        if is_about_it and weight > most and _answers(text[start:end], text, query):
             best, most = text[start:end], weight
         earlier, previous_end = own, end
     return best
+
+
+def _answers(sentence: str, text: str, query: Query) -> bool:
+    """Where a text gives a line to each product, only the line of the one asked about answers."""
+    has_value = any(map(query.is_answered_by, values_in(sentence)))
+    return has_value and (not query.is_for_others(sentence) or query.is_for_others(text))
 
 
 def weight_in(present: set[str], topics: Iterable[Topic]) -> float:

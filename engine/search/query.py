@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.documents.model import Document
 from engine.search.products import Products
@@ -37,7 +38,7 @@ class Query:
     products: tuple[str, ...]
     all_products: Products
 
-    @property
+    @cached_property
     def things(self) -> list[Topic]:
         """The topics that say what the question is about."""
         return [topic for topic in self.topics if not topic.is_a_measure]

@@ -3,6 +3,7 @@
 import operator
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.documents.model import Table
 from engine.search.wants import AMOUNT, IDENTIFIER, measure_of
@@ -31,13 +32,14 @@ class Value:
     kinds: frozenset[str]
 
 
-def values_in(text: str) -> list[Value]:
+@lru_cache(maxsize=8192)
+def values_in(text: str) -> tuple[Value, ...]:
     text = normalise(text)
     found = [Value(quantity.text, frozenset([quantity.kind, AMOUNT])) for quantity in quantities(text)]
     found += [Value(name, frozenset([IDENTIFIER])) for name in identifiers(text)]
     if not any(value.kinds & {"time", "length"} for value in found):
         found += [Value(words, frozenset(["time"])) for words in _RECURS.findall(text)]
-    return found
+    return tuple(found)
 
 
 def cell_value(table: Table, row: int, column: int) -> Value:

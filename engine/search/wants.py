@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.search.english import FILLER, STOP_WORDS
 from engine.text.quantities import units
@@ -46,6 +47,8 @@ _STEPS = re.compile(
 _NO_VALUE = re.compile(r"\b(?:why|where|means?|causes?|fix)\b|^(?:can|could|is|are|does|do|will|should)\b")
 _BOUND = re.compile(r"\b(?:max|maximum|min|minimum)\b|(?:^|\bthe )(?:most|least) (?!\w+(?:ly|ant|ent|on)\b)")
 _CHOICE = re.compile(r"\b(?:which|what) (?!(?:is|are|was|do|does|did|should|can|if|about|happens|to)\b)")
+# "At full speed" and "under load" say when, and ask for neither.
+_CONDITION = re.compile(r"\b(?:at|under|during) (?!what )(?:\w+ )?$")
 _NEXT_WORD = re.compile(r" ?([a-z]*)")
 
 
@@ -79,9 +82,10 @@ def wants(question: str) -> Wants:
     return Wants(frozenset(kinds), steps, not kinds and not steps and _CHOICE.search(question) is not None)
 
 
-def measure_of(label: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def measure_of(label: str) -> frozenset[str]:
     """The kinds that a folded header or label measures by its name."""
-    return {kinds.split()[0] for words, kinds in _NOUNS.items() if re.search(rf"\b(?:{words})\b", label)}
+    return frozenset(kinds.split()[0] for words, kinds in _NOUNS.items() if re.search(rf"\b(?:{words})\b", label))
 
 
 def _units_asked(question: str) -> list[str]:
@@ -100,6 +104,8 @@ def _is_only_a_unit(text: str) -> bool:
 def _measure_named(question: str) -> list[str]:
     for words, kinds in _NOUNS.items():
         for match in re.finditer(rf"\b(?:{words})\b", question):
+            if _CONDITION.search(question[: match.start()]):
+                continue
             following = _NEXT_WORD.match(question, match.end())
             if match[0].endswith("est") or (following and following[1] in _AFTER_A_HEAD):
                 return kinds.split()

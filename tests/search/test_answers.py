@@ -54,8 +54,13 @@ def test_a_rule_keeps_its_exception(view_of, ask):
     assert "something else" not in reply.text
 
 
+def test_a_forbidden_bound_is_not_put_in_front_as_if_it_were_the_rule(view_of, ask):
+    reply = ask(view_of({"tank.md": "# Tank\n\nNever heat the tank above 70 °C."}), "how hot can the tank get")
+    assert reply.lines[0].text == "70 °C"
+
+
 def test_a_step_keeps_the_warning_above_it(view_of, ask):
-    text = "# Element\n\n> **DANGER:** Isolate the mains first.\n\n1. Open the panel.\n2. Tighten the element nut to 12 Nm.\n"
+    text = "# Element\n\n> **DANGER:** Isolate the mains.\n\n1. Open up.\n2. Tighten the element nut to 12 Nm.\n"
     reply = ask(view_of({"element.md": text}), "element nut torque")
     assert reply.text.index("12 Nm") < reply.text.index("Isolate the mains") < reply.text.index("2. Tighten")
 

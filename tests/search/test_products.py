@@ -40,6 +40,14 @@ def test_a_row_that_names_one_product_is_about_it_alone(view_of, ask):
     assert ask(view, "heron main fuse").status == "not_found"
 
 
+def test_a_line_or_column_for_each_product_gives_the_right_value(view_of, ask):
+    lines = "# Cable\n\nThe supply cable has this length.\n\n- W-4: 3 m\n- W-4S: 2 m"
+    columns = "# Sizes\n\n| Item | W-4 | W-4S |\n| --- | --- | --- |\n| Tank volume | 30 L | 22 L |"
+    view = view_of(DISHWASHERS | {"cable.md": lines, "sizes.md": columns})
+    assert ask(view, "how many litres is the w4s tank").lines[0].text.endswith("W-4S: 22 L")
+    assert ask(view, "how long is the w4s cable").lines[0].text == "2 m"
+
+
 @pytest.mark.parametrize(
     "question",
     [

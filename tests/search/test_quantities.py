@@ -26,6 +26,7 @@ def test_quantities(text, found):
         ("pressure switch clicks", set()),
         ("why is the pressure low", set()),
         ("how many hours does it take", {"time"}),
+        ("how much does it draw at full speed", {"amount"}),
         ("how many screws", {"amount"}),
         ("hose part number", {"identifier"}),
     ],

@@ -1,10 +1,12 @@
 """Whether two passages say the same."""
 
+from collections.abc import Sequence
+
 from engine.search.matching import answering_sentence, weight_in
 from engine.search.query import Query
 from engine.search.ranking import Match
 from engine.search.terms import terms
-from engine.search.values import row_values, values_in
+from engine.search.values import Value, row_values, values_in
 from engine.text.identifiers import identifier_key
 from engine.text.normalise import fold
 from engine.text.sentences import sentence_spans
@@ -24,6 +26,7 @@ def gist(match: Match, query: Query) -> str:
 def stated_values(match: Match, query: Query) -> frozenset[str]:
     """The numbers and identifiers that answer, without the names of products."""
     piece = match.piece
+    values: Sequence[Value]
     if piece.block.table and piece.row is not None:
         values = row_values(piece.block.table, piece.row)
     else:

@@ -23,9 +23,9 @@ def not_found(ranking: Ranking, view: View) -> Findings:
     if not lines and names_unknown_product(ranking, view):
         lines = [plain("The product or part that you name is unknown: none of them mentions it.")]
     sections: dict[int, Piece] = {}
-    for match in ranking.matches:
-        if any(not topic.is_filler for topic in match.fit.held):
-            sections.setdefault(id(match.piece.section), match.piece)
+    worded = [match for match in ranking.matches if any(not topic.is_filler for topic in match.fit.held)]
+    for match in worded or ranking.matches:
+        sections.setdefault(id(match.piece.section), match.piece)
     nearest = list(sections.values())[:_NEAREST]
     if nearest:
         lines += [plain("The nearest sections are:"), *(item(_place(piece)) for piece in nearest)]

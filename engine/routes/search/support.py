@@ -51,6 +51,9 @@ def may_answer(match: Match, query: Query) -> bool:
         # The product's own weight is in its own documents. Another document gives the weight of something else.
         return not query.wants.kinds
     named = [topic for topic in query.topics if topic.is_identifier]
+    if query.products and not match.products and match.piece.is_record and not named:
+        # Nothing says that this part or order belongs to the product.
+        return False
     return not named or any(topic.worth_in(_context(match)) for topic in named)
 
 
