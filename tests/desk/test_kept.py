@@ -46,7 +46,7 @@ async def test_it_answers_the_same_question_in_other_words(assistant, say, monke
     monkeypatch.delenv("SHOPTALK_ENCODERS")
     await kept(assistant, content(QUESTION, ANSWER, products=("C-3S",)))
     await kept(
-        assistant, content("can customers borrow a bike while theirs is in for repair", "Yes, for up to 9 days.")
+        assistant, content("where do we take old tires for recycling", "To the yard behind unit 9.")
     )
     await kept(
         assistant, content("m5 dropper post is sagging, how much air goes in the cartridge", "Pump it to 275 psi.")
@@ -54,7 +54,7 @@ async def test_it_answers_the_same_question_in_other_words(assistant, say, monke
     rewordings = {
         "how long are the spokes on the back wheel of the c3s": "254 mm",
         "rebuilding a step-through rear wheel, which spokes do I order": "254 mm",
-        "do we lend out a loaner bike during a repair": "9 days",
+        "where do used tires go": "unit 9",
         "what pressure for the mountain 5 dropper seatpost": "275 psi",
     }
     for text, expected in rewordings.items():
