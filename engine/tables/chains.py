@@ -64,11 +64,11 @@ def find_chain(question: Question, view: View) -> Chain | None:
     if not data or len(wording.tokens) > LONGEST_QUESTION:
         return None
     asking = _Asking(wording, data, view)
-    names = [token.text for token in wording.tokens if not token.product and is_identifier(token.text)]
+    names = asking.identifiers()
     chain = asking.from_identifiers(names) if names else asking.from_product()
     if chain and (reading := interpret(question, view)) and reading.query and not reading.unknown:
         is_one_record = names and len(names) == 1 and asking.is_record(chain.look_ups[0])
-        return chain if is_one_record else None
+        return chain if is_one_record or (chain.parts and not reading.names_table) else None
     return chain
 
 
@@ -80,6 +80,20 @@ class _Asking:
             self.words.append("stock")
         if wording.says(r"how much (?:is|are|for)"):
             self.words.append("cost")
+
+    def identifiers(self) -> list[str]:
+        """Those of the question, also where one is typed with spaces or is a bare number that a table has as a key."""
+        typed = ["" if token.product else token.text for token in self.wording.tokens]
+        names, place = [], 0
+        while place < len(typed):
+            runs = (typed[place : place + size] for size in (3, 2, 1))
+            apart = (run for run in runs if all(run) and run[-1].isdigit() and len("".join(run)) > 2)
+            run = next((run for run in apart if any(self._rows_named(" ".join(run)))), [])
+            if run or is_identifier(typed[place]):
+                names.append(" ".join(run) or typed[place])
+            self.words = [word for word in self.words if word not in run]
+            place += len(run) or 1
+        return names
 
     def from_identifiers(self, names: list[str]) -> Chain | None:
         trails = []

@@ -46,7 +46,9 @@ NEUTRAL = stem_set(
     "go going gone sit sitting stuck come coming back receive handle work worked mark marked flagged listed raise "
     "submit enter place perform carry carried keep kept hold mean say said involve relate regard assign belong "
     "time number amount figure worth ytd date regardless whatever kind type happen occur saw seen add count "
-    "set spare piece unit pc detail info full waiting rack clock burn eat ate lose lost cause due based"
+    "set spare piece unit pc detail info full waiting rack clock burn eat ate lose lost cause due based "
+    "sent sat rated callout visit repair fix fixed service serviced attend issued gave given found brought bring "
+    "accumulate incur generate average period history book system shop stand"
 )
 
 STOCK = "stock instock inventory hand onhand available shelf spare left remaining balance qoh soh"
@@ -64,7 +66,7 @@ _STANDS_FOR = [
     ("who whos", "by technician tech engineer owner assignee name contact"),
     (
         "long longer longest short shorter shortest time slowest fastest quickest",
-        "duration hour minute day length time",
+        "duration hour minute day length",
     ),
     ("heavy heavier heaviest light lighter lightest weigh", "weight mass kg lb"),
 ]
@@ -73,7 +75,7 @@ _SAME = [
     "mile mi", "kilogram kg kilo", "pound lb lbs", "year yr yrs", "week wk wks", "technician tech mechanic engineer",
     "customer client cust", "supplier vendor", "carrier courier shipper", "product model", "status state",
     "fault failure defect problem issue symptom", "category type kind class", "department dept", "site location",
-    "reject deny denied decline refuse", "approve accept", "cancel cancelled void", "pending waiting awaiting undecided",
+    "reject deny denied decline refuse", "approve accept", "cancel cancelled void", "pending waiting awaiting",
     "close complete finish done resolve", "open outstanding unresolved", "held hold", "fail failure flunk",
     "sold sell sale", "paid pay", "sent send", "built build", "broken broke break", "bought buy purchase",
     "ship shipment dispatch", "deliver delivery", "inspect inspection", "phone tel telephone", "urgent emergency",

@@ -151,9 +151,9 @@ def _add_periods(draft: Draft, today: datetime.date) -> None:
 def _add_period_as_value(draft: Draft, places: range) -> None:
     """With no column of dates, a year may be a column of its own, or stand in the table's title."""
     year = draft.wording.word(places[-1])
-    if len(places) == 1 and year.isdigit():
-        if column := next((column for column in draft.sheet.columns if "year" in column.stems), None):
-            draft.add(places, column, "is", year)
+    column = next((column for column in draft.sheet.columns if "year" in column.stems), None)
+    if column and len(places) == 1 and year.isdigit():
+        draft.add(places, column, "is", year)
     if all(draft.wording.word(place) in draft.sheet.title_words for place in places) and len(draft.sheet.sources) == 1:
         draft.use(places)
 

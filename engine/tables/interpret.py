@@ -1,15 +1,16 @@
 """Picks the table that a question is about, and reads the question as one query on it."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from weakref import ReferenceType, ref
 
 from engine.answer.findings import Question
 from engine.search.view import View
 from engine.tables.draft import Draft
-from engine.tables.english import GRAMMAR, likeness
+from engine.tables.english import GRAMMAR, SAME_STEM, likeness
 from engine.tables.filters import add_filters
+from engine.tables.matching import Match
 from engine.tables.operations import build_query
 from engine.tables.periods import UnclearPeriod
 from engine.tables.query import Query, QueryError
@@ -19,6 +20,7 @@ from engine.tables.wording import LONGEST_QUESTION, Wording, read_wording
 from engine.text.identifiers import is_identifier
 
 _FIGURES = ("count", "sum", "average", "median", "percent", "rate", "highest", "lowest")
+_CLOSE = 0.3
 _HOW_TO = r"how (?:do|to|can|should|shud|would|does|often)|why|where (?:do|can|to)"
 
 
@@ -33,6 +35,7 @@ class Reading:
     unknown: tuple[str, ...]
     remarks: tuple[str, ...]
     fit: float
+    names_table: bool
     # Other tables that fit the question as well.
     rivals: tuple[Sheet, ...] = ()
 
@@ -56,15 +59,19 @@ def _interpret(question: Question, viewed: ReferenceType[View], today: datetime.
         return None
     best = max(found, key=lambda reading: (_rank(reading), reading.sheet.date or datetime.date.min))
     own = set(best.sheet.sources)
-    rivals = tuple(r.sheet for r in found if _rank(r)[:3] == _rank(best)[:3] and own.isdisjoint(r.sheet.sources))
+    rivals = tuple(r.sheet for r in found if _is_close(r, best) and own.isdisjoint(r.sheet.sources))
     if rivals and not best.sheet.is_data:
         return None
-    return Reading(best.sheet, best.query, best.is_list, best.problem, best.unknown, best.remarks, best.fit, rivals)
+    return replace(best, rivals=rivals)
 
 
 def _rank(reading: Reading) -> tuple[int, bool, float, bool, int]:
     sheet = reading.sheet
     return -len(reading.unknown), not reading.problem, round(reading.fit, 1), sheet.is_data, len(sheet.sources)
+
+
+def _is_close(reading: Reading, best: Reading) -> bool:
+    return _rank(reading)[:2] == _rank(best)[:2] and best.fit - reading.fit < _CLOSE
 
 
 def _is_relevant(sheet: Sheet, wording: Wording, view: View) -> bool:
@@ -98,7 +105,9 @@ def _read(wording: Wording, sheet: Sheet, view: View, today: datetime.date) -> R
     fit = sum(
         len(match.places) * (1.2 if draft.names_rows(match.places[0]) else match.strength) for match in draft.matches
     )
-    return Reading(sheet, query, is_list, problem, tuple(unknown), tuple(dict.fromkeys(draft.remarks)), fit)
+    fit += bool(query and query.group_by and draft.cue("group"))
+    remarks = tuple(dict.fromkeys(draft.remarks))
+    return Reading(sheet, query, is_list, problem, tuple(unknown), remarks, fit, draft.names_table)
 
 
 def _is_about(draft: Draft, query: Query | None, unknown: list[str]) -> bool:
@@ -107,30 +116,45 @@ def _is_about(draft: Draft, query: Query | None, unknown: list[str]) -> bool:
         return False
     if not draft.sheet.is_data:
         return query is not None and not unknown and _spans_rows(draft, query)
-    tokens = draft.wording.tokens
-    values = [m for m in draft.matches if m.values and m.whole and not tokens[m.places[0]].product]
-    columns = [m for m in draft.matches if m.column and not m.values]
-    if not unknown:
-        return bool(
-            draft.names_table
-            or columns
-            or values
-            or draft.cue("none", "low")
-            or (query and query.where and draft.sheet.stock)
-        )
+    if unknown:
+        return _is_surely_about(draft, unknown)
+    if draft.wording.says("those|these|them|it") and not (query and query.where):
+        return False
+    if draft.names_table or any(m.column and not m.values for m in draft.matches) or draft.cue("none", "low"):
+        return True
+    counts_stock = bool(query and query.where and draft.sheet.stock and query.operation == "sum")
+    return counts_stock or _names_category(draft) or (draft.wording.says("list") and bool(draft.filters))
+
+
+def _is_surely_about(draft: Draft, unknown: list[str]) -> bool:
+    """Whether it is worth saying that some words match nothing, where search might have an answer."""
     if not (draft.cue(*_FIGURES) or draft.wording.says("list|all|every|which")):
         return False
+    if draft.cue(*_FIGURES) and _names_category(draft):
+        return len(unknown) <= 3
+    if draft.cue("average", "median", "sum") and draft.names_table:
+        return len(unknown) <= 2
     # A word that prose holds may be what the question is really about.
     strange = all(is_identifier(word) or not draft.view.knows_word(word) for word in unknown)
     counted = any(_is_subject(draft, span.stop) for name, span in draft.cues if name != "group")
-    categories = [
-        m for m in values if m.column and not m.column.holds_identifiers and _is_only_data(draft, m.values[0])
-    ]
-    if draft.cue(*_FIGURES) and categories:
-        return True
-    if draft.cue("average", "median", "sum") and draft.names_table:
-        return len(unknown) <= 2
     return counted and len(unknown) <= (3 if strange else 1)
+
+
+def _names_category(draft: Draft) -> bool:
+    """Whether it names a value, such as a branch or a status, that only files of records hold."""
+    data = {document.id for sheet in sheets(draft.view) if sheet.is_data for document in sheet.documents}
+    return any(
+        all(document.id in data for document, _ in draft.view.mentions(match.values[0]))
+        for match in draft.matches
+        if match.values and (match.strength >= SAME_STEM or _names_person(match, draft))
+        if match.column and not match.column.holds_identifiers
+    )
+
+
+def _names_person(match: Match, draft: Draft) -> bool:
+    """Whether it is one word of a proper name, such as a first name."""
+    word = draft.wording.word(match.places[0])
+    return all(value.istitle() and word.removesuffix("s") in value.lower() for value in match.values)
 
 
 def _is_subject(draft: Draft, start: int) -> bool:
@@ -143,11 +167,6 @@ def _is_subject(draft: Draft, start: int) -> bool:
         if word in GRAMMAR - {"the", "of", "all", "me"}:
             break
     return False
-
-
-def _is_only_data(draft: Draft, value: str) -> bool:
-    data = {document.id for sheet in sheets(draft.view) if sheet.is_data for document in sheet.documents}
-    return all(document.id in data for document, _ in draft.view.mentions(value))
 
 
 def _is_look_up(draft: Draft, query: Query) -> bool:

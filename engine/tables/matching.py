@@ -197,6 +197,9 @@ def _holders(wording: Wording, place: int, column: Column, view: View) -> tuple[
         if column.holds_identifiers and len(column.values) > _FEW_VALUES:
             return set(), 0
         values, strength = _with_word(token.text, column, view)
+        # "What has she done" names no state, though "what is done" does.
+        if strength <= SYNONYM and stem(token.text) in NEUTRAL and wording.word(place - 1) not in GRAMMAR:
+            return set(), 0
         # The letters of an identifier are no word, unless they are all that was typed of it.
         return (set(), 0) if column.holds_identifiers and strength < EXACT else (values, strength)
     if not identifier_key(token.text):
@@ -216,6 +219,9 @@ def _with_word(word: str, column: Column, view: View) -> tuple[set[str], float]:
     if len(vocabulary) > _FEW_VALUES:
         near = frozenset(found for found, _, _ in process.extract(word, vocabulary, scorer=OSA.distance, limit=30))
     scores = {written: score for written in near if (score := alike(word, written, view))}
+    if SHORTENED in scores.values() and view.knows_word(word):
+        # A real word may be short for a cell's, but a cell is not short for it: a "printer" is no "print".
+        scores = {written: score for written, score in scores.items() if score > SHORTENED or len(written) > len(word)}
     best = max(scores.values(), default=0)
     meant = [written for written, score in scores.items() if score >= min(best, SAME_STEM)]
     return {value for written in meant for value in column.with_word(written)}, best

@@ -31,7 +31,8 @@ _POINT = (
 _PHRASE = re.compile(
     rf"(?<![\w$€£.-])(?:(?P<side>before|prior to|after|since|until|till|through|up to|by|between|from) "
     rf"(?:the )?(?:(?:start|beginning|end) of )?)?(?P<first>{_POINT})"
-    rf"(?:(?: (?P<joint>and|or|to|through|thru|until|till|-) |-)(?P<last>{_POINT}))?(?P<onward> onwards?)?(?![\w-]|\.\d)"
+    rf"(?:(?: (?P<joint>and|or|to|through|thru|until|till|-) |-)(?P<last>{_POINT}))?"
+    r"(?P<onward> onwards?)?(?![\w-]|\.\d)"
 )
 
 

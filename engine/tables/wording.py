@@ -25,10 +25,10 @@ _LIMITS: list[tuple[re.Pattern[str], tuple[Test, ...]]] = [
     (re.compile(rf"\b(?:between|from) ({_AMOUNT}) ?(?:and|to) ({_AMOUNT})"), (">=", "<=")),
     *((re.compile(rf"(?<![a-z])(?:{words}) ?({_AMOUNT})"), (test,)) for test, words in _TESTS.items()),
     (
-        re.compile(rf"(?<![\w-])({_AMOUNT})(?:\+|(?: [a-z]+)? (?:or|and) (?:more|over|above|up|higher|longer)\b)"),
+        re.compile(rf"(?<![\w-])({_AMOUNT})(?:\+|(?: ?[a-z]+)? (?:or|and) (?:more|over|above|up|higher|longer)\b)"),
         (">=",),
     ),
-    (re.compile(rf"(?<![\w-])({_AMOUNT})(?: [a-z]+)? (?:or|and) (?:less|fewer|under|below|lower)\b"), ("<=",)),
+    (re.compile(rf"(?<![\w-])({_AMOUNT})(?: ?[a-z]+)? (?:or|and) (?:less|fewer|under|below|lower)\b"), ("<=",)),
 ]
 _CUES = {
     "percent": r"(?:what|wat|which) (?:%|percent(?:age)?|share|fraction|proportion|portion)|percent(?:age)?|pct|% of"
@@ -45,9 +45,10 @@ _CUES = {
     r"|worst|slowest|busiest|commonest",
     "lowest": r"least|fewest|lowest|smallest|min(?:imum)?|bottom|shortest|lightest|cheapest|quickest|fastest",
     "group": r"per|by|(?:for |in )?each|broken down by|break ?down(?: by| of)?|split by|grouped by",
-    "none": r"out of stock|(?:sold|run|ran|running|all|totally|completely|we|were|are) out(?: of)?(?! of [a-z])|none|zero"
-    r"|nothing|stock ?outs?|out of$|out of(?= (?:right now|now|at the moment|today))",
-    "low": r"(?:running|run|getting|are|is|we) low(?: on)?|low(?: on| in)? stock|low on|(?:re-?order|restock)(?:ing|ed)?(?! (?:l|p|q))",
+    "none": r"out of stock|(?:sold|run|ran|running|all|totally|completely|we|were|are) out(?: of)?(?! of [a-z])"
+    r"|none|zero|nothing|stock ?outs?|out of$|out of(?= (?:right now|now|at the moment|today))",
+    "low": r"(?:running|run|getting|are|is|we) low(?: on)?|low(?: on| in)? stock|low on"
+    r"|(?:re-?order|restock)(?:ing|ed)?(?! (?:l|p|q))",
     "overdue": r"overdue|past due|expired|out of date|lapsed",
     "below": r"below|under|less than|lower than",
     "above": r"above|over|more than|higher than",

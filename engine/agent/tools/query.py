@@ -18,7 +18,7 @@ class QueryArguments(Query, Arguments):
     pass
 
 
-@tool("query", QueryArguments, "Looking in a table")
+@tool("query", QueryArguments, "Looking in a table", free_text=("table",))
 def query(run: Run, arguments: QueryArguments) -> Observation:
     """Find, count or add up rows of a table, such as orders or stock."""
     try:
