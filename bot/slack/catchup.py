@@ -2,11 +2,10 @@
 
 import logging
 import time
-from collections.abc import Iterable
 
 from bot.slack.api import Json, Refused
 from bot.slack.app import App
-from bot.slack.incoming import read_message, store_message
+from bot.slack.incoming import read_message, store_message, stored_messages
 from bot.slack.posts import Place, read_place
 from bot.slack.worker import Kind
 from engine.store import chat
@@ -20,8 +19,8 @@ _HEARD = "heard"
 _NOTE_EVERY_SECONDS = 30
 # A connection may be dead for this long before anyone can tell.
 _MARGIN_SECONDS = 60
-# Slack's own retries cover a gap shorter than this, with minutes to spare.
-_SHORT_GAP_SECONDS = 120
+# A silence this long means that the machine slept, or could not reach its database.
+_LONG_GAP_SECONDS = 120
 _FURTHEST_BACK = 24 * 3600
 
 
@@ -30,22 +29,23 @@ class CatchUp:
 
     def __init__(self, app: App) -> None:
         self._app = app
-        self._noted: float | None = None
+        self._noted = 0.0
+        self._session: object = None
         app.inbox.kinds[_KIND] = Kind(self._work, is_patient=True)
 
-    async def listening(self) -> None:
-        """Call this often while Slack can reach the process."""
-        now = time.time()
-        if self._noted is not None and now < self._noted + _NOTE_EVERY_SECONDS:
+    async def listening(self, session: object) -> None:
+        """Call this often while Slack can reach the process. A new `session` means that for a time it could not."""
+        now, is_new = time.time(), session is not self._session
+        if not is_new and now < self._noted + _NOTE_EVERY_SECONDS:
             return
         async with self._app.database.reading() as connection:
             heard = await chat.load_value(connection, _HEARD)
-        # A start always looks: a process that was killed cannot say what reached it.
-        if heard and (self._noted is None or now > heard["last"] + _SHORT_GAP_SECONDS):
+        if heard and (is_new or now > heard["last"] + _LONG_GAP_SECONDS):
             await self._queue(max(heard["last"] - _MARGIN_SECONDS, heard["first"], now - _FURTHEST_BACK), now, None)
+            self._app.inbox.wake()
         async with self._app.database.transaction() as connection:
             await chat.save_value(connection, _HEARD, {"first": heard["first"] if heard else now, "last": now})
-        self._noted = now
+        self._noted, self._session = now, session
 
     async def _queue(self, since: float, until: float, place: Place | None) -> None:
         payload = {"since": since, "until": until, "place": place and place.model_dump()}
@@ -82,8 +82,17 @@ class CatchUp:
             incoming = read_message(message | {"channel": place.channel}, self._app.me)
             if incoming and (incoming.edited or float(incoming.ts)) >= since:
                 await store_message(self._app.database, incoming)
-        return [] if place.thread else [Place(channel=place.channel, thread=ts) for ts in _stirred(messages, since)]
+        parents = [] if place.thread else [m for m in messages if await self._has_news(place.channel, m, since)]
+        return [Place(channel=place.channel, thread=parent["ts"]) for parent in parents]
 
-
-def _stirred(messages: Iterable[Json], since: float) -> list[str]:
-    return [m["ts"] for m in messages if m.get("reply_count") and float(m.get("latest_reply", since)) >= since]
+    async def _has_news(self, channel: str, parent: Json, since: float) -> bool:
+        """Reading threads has a low rate limit, which deliveries need too, so those known in full are passed over."""
+        if not parent.get("reply_count") or float(parent.get("latest_reply", since)) < since:
+            return False
+        place = Place(channel=channel, thread=parent["ts"])
+        if place.is_direct:
+            return True
+        async with self._app.database.reading() as connection:
+            known = await stored_messages(connection, place) - {parent["ts"]}
+            known |= {post.message for post in await chat.find_posts(connection, channel=channel, thread=parent["ts"])}
+        return len(known) != parent["reply_count"] or parent.get("latest_reply") not in known

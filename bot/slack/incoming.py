@@ -7,8 +7,8 @@ from bot.slack.api import Json
 from bot.slack.posts import Place
 from bot.slack.workspace import Identity
 from engine.documents.model import Record
-from engine.store.database import Database
-from engine.store.inbox import receive
+from engine.store.database import Connection, Database
+from engine.store.inbox import receive, received_keys
 from engine.text.normalise import fold, normalise
 
 MESSAGE = "message"
@@ -91,3 +91,8 @@ async def store_message(database: Database, incoming: Incoming) -> None:
     await receive(
         database, MESSAGE, incoming.place.lane, incoming.model_dump(), key=key, person=incoming.person, sent=sent
     )
+
+
+async def stored_messages(connection: Connection, place: Place) -> set[str]:
+    """The ts of each message in that place's lane."""
+    return {key.split(":")[1] for key in await received_keys(connection, MESSAGE, place.lane)}

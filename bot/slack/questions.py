@@ -12,8 +12,10 @@ from bot.slack.notices import say
 from bot.slack.posts import Place
 from bot.slack.status import working
 from bot.slack.worker import Kind
+from engine.answer.compose import without_hints
 from engine.answer.reply import Reply
 from engine.conversation.message import Message
+from engine.conversation.turn import Turn
 from engine.desk.escalation import on_failure
 from engine.store import chat
 from engine.store.chat import Seat, Wording
@@ -112,7 +114,7 @@ class Questions:
         message = Message(ask.text, ask.person.id, ask.person.groups, ask.seat.conversation if ask.seat else here)
         with working(self._app, ask.place) as on_step:
             turn = await self._app.assistant.answer(message, on_step)
-            delivery = await replies.address(self._app, turn.reply, ask.person.id, ask.place)
+            turn, delivery = await self._address(turn, ask)
         place = delivery.place
         conversation = here if place == ask.place else f"{place.channel}:{turn.reply.id}"
         seat = Seat(place.channel, place.thread or replies.unposted(turn.reply.id), ask.person.id, conversation)
@@ -124,6 +126,14 @@ class Questions:
                 await save_conversation(connection, here, ask.person.id, turn.state.model_dump(mode="json"))
                 await chat.save_seat(connection, Seat(ask.place.channel, ask.place.thread, ask.person.id, here))
             await replies.send(connection, job.lane, delivery)
+
+    async def _address(self, turn: Turn, ask: Ask) -> tuple[Turn, replies.Delivery]:
+        """A reply that only its hints would move goes without them, and stays in the thread."""
+        if (bare := without_hints(turn.reply)) != turn.reply and not await replies.fits(
+            self._app, turn.reply, ask.place
+        ):
+            turn = replace(turn, reply=bare)
+        return turn, await replies.address(self._app, turn.reply, ask.person.id, ask.place)
 
     async def _give_up(self, job: Job, error: Exception) -> None:
         incoming = Incoming.model_validate(job.payload) if job.kind == MESSAGE else None

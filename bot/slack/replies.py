@@ -58,6 +58,13 @@ def is_unposted(thread: str) -> bool:
     return thread.startswith(_UNPOSTED)
 
 
+async def fits(app: App, reply: Reply, place: Place) -> bool:
+    try:
+        return place.is_direct or await app.directory.may_show(place.channel, reply.access)
+    except SlackError:
+        return False
+
+
 async def address(app: App, reply: Reply, person: str, place: Place) -> Delivery:
     """To the thread if all who can read there may read the reply, else to the asker alone."""
     delivery = Delivery(reply=reply.id, person=person, place=place)

@@ -56,8 +56,11 @@ class Service:
         self._catch_up = CatchUp(app)
         app.every(3600, "forget done jobs", self._forget_done_jobs)
 
-    async def is_listening(self) -> bool:
-        return self._is_open and (self.socket is None or await self.socket.session() is not None)
+    async def _session(self) -> object | None:
+        """What Slack reaches the process through now, if anything."""
+        if not self._is_open:
+            return None
+        return await self.socket.session() if self.socket else self.http
 
     async def health(self) -> dict[str, object]:
         queues: dict[str, object] = {}
@@ -65,7 +68,7 @@ class Service:
             async with asyncio.timeout(_HEALTH_SECONDS), self.app.database.reading() as connection:
                 workers = (self.app.inbox, self.app.outbox)
                 queues = {w.queue.table.name: asdict(await w.queue.backlog(connection)) for w in workers}
-        slack = await self.is_listening()
+        slack = await self._session() is not None
         return {"ok": slack and bool(queues), "slack": slack, "database": bool(queues), **queues}
 
     async def drain(self, seconds: float) -> bool:
@@ -121,8 +124,8 @@ class Service:
                 self._is_open = False
 
     async def _note_listening(self) -> None:
-        if await self.is_listening():
-            await self._catch_up.listening()
+        if (session := await self._session()) is not None:
+            await self._catch_up.listening(session)
 
     async def _take_turns(self, seconds: float, name: str, work: Callable[[], Awaitable[object]]) -> None:
         async def if_due() -> None:

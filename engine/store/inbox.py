@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.store.database import Database
+import sqlalchemy as sa
+
+from engine.store.database import Connection, Database
 from engine.store.queue import Queue
 from engine.store.tables.queues import inbox
 
@@ -16,3 +18,9 @@ async def receive(
     """Store what arrived, unless its `key` was seen before. A lane is worked in the order of `sent`."""
     async with database.transaction() as connection:
         await INBOX.add(connection, kind, lane, payload, key, person, position=sent)
+
+
+async def received_keys(connection: Connection, kind: str, lane: str) -> list[str]:
+    # Naming every state lets the index serve.
+    in_lane = sa.and_(inbox.c.state.in_(["open", "done", "failed"]), inbox.c.lane == lane, inbox.c.kind == kind)
+    return list(await connection.scalars(sa.select(inbox.c.key).where(in_lane)))

@@ -135,3 +135,10 @@ async def test_a_status_names_no_document(shop):
     statuses = " ".join(call.args["status"] for call in shop.slack.calls("assistant.threads.setStatus"))
     assert statuses.strip()
     assert not [word for word in ("BULLETIN", "SPEC", "BP-36", "2509") if word in statuses]
+
+
+async def test_not_found_stays_in_the_thread_without_hints_that_others_may_not_read(shop):
+    reply = await shop.answer(shop.tech.ask(shop.floor, PRICE))
+    assert "Ask a supervisor" in reply.buttons
+    assert not [name for name in ("DATA-", "PROC-", "MANUAL-", "PRICE-") if name in reply.shown]
+    assert shop.slack.posts(shop.tech.dm) == []

@@ -5,7 +5,6 @@ import asyncio
 import aiohttp
 import pytest
 
-from bot.slack import catchup
 from bot.slack.transport import Address
 from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, PATIENCE, verdict
 
@@ -92,13 +91,11 @@ async def test_a_start_catches_up_on_what_slack_gave_up_sending(closed_shop):
     assert len(shop.slack.posts()) == 4
 
 
-async def test_a_long_outage_is_caught_up_on_without_a_restart(shop, monkeypatch):
+async def test_a_long_outage_is_caught_up_on_without_a_restart(shop):
     shop.slack.faults.outage = True
     shop.slack.sockets.cut()
     question = shop.tech.ask(shop.floor, AFFECTED)
     await shop.slack.delivered()
-    monkeypatch.setattr(catchup, "_NOTE_EVERY_SECONDS", 0)
-    monkeypatch.setattr(catchup, "_SHORT_GAP_SECONDS", 1)
     shop.slack.faults.clear()
     assert verdict(await shop.slack.wait_for_post(question)) == "Affected"
 

@@ -41,7 +41,7 @@ async def test_a_questions_mentions_and_links_are_shown_as_text(shop):
 
 
 async def test_a_table_row_keeps_its_signs_and_needs_no_columns(shop, tmp_path):
-    table = "# Torque\n\n| Bolt | Torque | Tool |\n|---|---|---|\n| Bell clamp | <5 Nm | hex & torx |\n| Axle | 12 Nm | hex |\n"
+    table = "# Torque\n\nBolt|Torque|Tool\n-|-|-\nBell clamp|<5 Nm|hex & torx\nAxle|12 Nm|hex\n"
     await stock(shop, tmp_path, {"torque.md": table})
     reply = await shop.answer(shop.tech.ask(shop.floor, "What is the torque for the bell clamp?"))
     assert "Torque: <5 Nm" in reply.shown

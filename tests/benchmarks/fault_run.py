@@ -1,0 +1,159 @@
+"""Sends questions to `shoptalk serve` through every fault, and checks for one reply each, in thread order.
+
+python -m tests.benchmarks.fault_run [--messages 1000] [--kills 20] [--workers 2 --db postgresql://…]
+"""
+
+import argparse
+import asyncio
+import json
+import random
+import re
+import signal
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from tests.support.library import DEALER
+from tests.support.slack import end, open_shop, verdict
+
+RATES = {
+    "duplicate": 0.2,
+    "lost_ack": 0.05,
+    "socket_closed": 0.002,
+    "rate_limited": 0.02,
+    "server_error": 0.03,
+    "dropped": 0.02,
+    "dropped_after": 0.05,
+    "error_after": 0.02,
+}
+THREAD_LENGTH = 4
+THREADS_AT_ONCE = 12
+# With no new reply for this long, the rest count as lost.
+STALL_SECONDS = 180
+
+
+async def until(condition):
+    while not condition():  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+
+
+class FaultRun:
+    def __init__(self, shop, log, messages, seed):
+        self.shop, self.slack, self.log = shop, shop.slack, log
+        self.messages, self.random = messages, random.Random(seed)
+        self.people = [self.slack.add_person(f"Technician {number}") for number in range(10)]
+        self.channels = [self.slack.add_channel(f"shop-{number}", self.people) for number in range(5)]
+        # Each thread's first message, and the numbers asked in it.
+        self.threads = []
+        self.processes = []
+        self.kills = self.refreshes = 0
+
+    async def spawn(self):
+        return await self.shop.spawn(DEALER, self.log, env={"SHOPTALK_ENCODERS": "off"})
+
+    async def talk(self, starts):
+        """A message follows as soon as the last was acknowledged: no app can order what it has not been sent."""
+        for start in starts:
+            person = self.random.choice(self.people)
+            where, numbers = self.random.choice([*self.channels, person.dm]), []
+            for number in range(start, min(start + THREAD_LENGTH, self.messages + 1)):
+                logged = len(self.slack.courier.log)
+                question = person.ask(where, f"Is C-3 battery serial 2509-{number:04} affected by a recall?")
+                if not numbers:
+                    self.threads.append((where := question, numbers))
+                numbers.append(number)
+                await self.arrival(where, number, self.slack.courier.log[logged:])
+                await asyncio.sleep(self.random.random() / 10)
+            await self.arrival(where, numbers[-1], [])
+
+    async def arrival(self, first, number, copies):
+        """Until one of the copies is acknowledged, or the question is answered."""
+        await until(lambda: any(copy.ack_seconds for copy in copies) or number in self.answered(first))
+
+    def answered(self, first):
+        """The numbers that the thread's replies are about. None stands for a wrong verdict or any other reply."""
+        found = []
+        for post in self.slack.posts(first):
+            number = int(serial[1]) if (serial := re.search(r"2509-(\d{4})", post.shown)) else 0
+            found.append(number if verdict(post) == ("Affected" if number <= 800 else "Not affected") else None)
+        return found
+
+    def replies(self):
+        return sum(len(self.slack.posts(first)) for first, _ in self.threads)
+
+    async def harass(self, kills):
+        for turn in range(1, kills + 1):
+            await self.progress_to((turn - 0.5) * self.messages / (kills + 1))
+            await self.slack.sockets.refresh()
+            self.refreshes += 1
+            await self.progress_to(turn * self.messages / (kills + 1))
+            victim = turn % len(self.processes)
+            self.kills += await end(self.processes[victim]) == -signal.SIGKILL
+            # Of several, the last to die stays dead, and the others must finish its work.
+            if turn < kills or len(self.processes) == 1:
+                self.processes[victim] = await self.spawn()
+                await self.slack.connected(len(self.processes))
+
+    async def progress_to(self, count):
+        await until(lambda: self.replies() >= count)
+
+    async def until_done_or_stalled(self, work):
+        count = -1
+        while not work.done() and count < (count := self.replies()):
+            await asyncio.wait([work], timeout=STALL_SECONDS)
+        work.cancel()
+        with suppress(asyncio.CancelledError):
+            await work
+
+    def tally(self):
+        found = [(self.answered(first), numbers) for first, numbers in self.threads]
+        counts = Counter(number for answered, _ in found for number in answered)
+        return {
+            "lost": sum(counts[number] == 0 for number in range(1, self.messages + 1)),
+            "doubled": sum(counts[number] > 1 for number in range(1, self.messages + 1)),
+            "threads out of order": sum(a != sorted(a, key=lambda number: number or 0) for a, _ in found),
+            "other replies": counts[None] + len(self.slack.posts()) - self.replies(),
+        }
+
+
+async def fault_run(db, log, messages, kills, workers=1, seed=1):
+    async with open_shop(db, deadline=3, time_scale=0.05) as shop:
+        run, started = FaultRun(shop, log, messages, seed), time.monotonic()
+        try:
+            run.processes = [await run.spawn() for _ in range(workers)]
+            await shop.slack.connected(workers)
+            shop.slack.faults.randomly(seed, **RATES)
+            starts = iter(range(1, messages + 1, THREAD_LENGTH))
+            talks = [run.talk(starts) for _ in range(min(THREADS_AT_ONCE, messages // 12 or 1))]
+            await run.until_done_or_stalled(asyncio.gather(run.harass(kills), *talks))
+            # Whatever is still queued, a double included, goes out before a process stops.
+            await asyncio.gather(*(end(process, signal.SIGTERM) for process in run.processes))
+        finally:
+            await asyncio.gather(*map(end, run.processes))
+        caused = {"kill -9": run.kills, "refresh": run.refreshes, **shop.slack.faults.caused}
+        return {
+            "messages": messages,
+            "failures": run.tally(),
+            "faults": caused,
+            "seconds": round(time.monotonic() - started),
+        }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, default in {"messages": 1000, "kills": 20, "workers": 1, "seed": 1}.items():
+        parser.add_argument(f"--{name}", type=int, default=default)
+    parser.add_argument("--db", help="an empty PostgreSQL database; by default, a temporary SQLite file")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        db, log = options.db or f"{folder}/faults.db", Path(folder, "serve.log")
+        result = asyncio.run(fault_run(db, log, options.messages, options.kills, options.workers, options.seed))
+        print(json.dumps(result, indent=2))
+        if any(result["failures"].values()):
+            raise SystemExit(log.read_text())
+
+
+if __name__ == "__main__":
+    main()
