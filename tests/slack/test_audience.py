@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.slack import AFFECTED, PRICE, PROCEDURE, verdict
+from tests.support.slack import AFFECTED, PRICE, RESTRICTED, verdict
 
 POINTER = "I have answered you in a direct message."
 
@@ -27,26 +27,27 @@ async def test_a_restricted_answer_leaves_a_public_channel(shop):
 
 async def test_a_public_channel_is_everyone_whoever_has_joined_it(shop):
     channel = shop.slack.add_channel("service", [shop.tech, shop.mate])
-    assert await where_it_went(shop, shop.tech, channel, PROCEDURE) == "direct"
+    assert await where_it_went(shop, shop.tech, channel, RESTRICTED) == "direct"
 
 
 async def test_a_private_channel_is_its_human_members(shop):
     shop.slack.join(shop.bench, shop.slack.add_person("Another bot", kind="bot"))
-    assert await where_it_went(shop, shop.tech, shop.bench, PROCEDURE) == "thread"
+    assert await where_it_went(shop, shop.tech, shop.bench, RESTRICTED) == "thread"
     shop.slack.join(shop.bench, shop.clerk)
     await shop.settled()
-    assert await where_it_went(shop, shop.tech, shop.bench, PROCEDURE) == "direct"
+    assert await where_it_went(shop, shop.tech, shop.bench, RESTRICTED) == "direct"
     shop.slack.leave(shop.bench, shop.clerk)
     await shop.settled()
-    assert await where_it_went(shop, shop.tech, shop.bench, PROCEDURE) == "thread"
+    assert await where_it_went(shop, shop.tech, shop.bench, RESTRICTED) == "thread"
 
 
 async def test_a_group_direct_message_is_its_members(shop):
     assert (
-        await where_it_went(shop, shop.tech, shop.slack.add_conversation([shop.tech, shop.mate]), PROCEDURE) == "thread"
+        await where_it_went(shop, shop.tech, shop.slack.add_conversation([shop.tech, shop.mate]), RESTRICTED)
+        == "thread"
     )
     assert (
-        await where_it_went(shop, shop.tech, shop.slack.add_conversation([shop.tech, shop.clerk]), PROCEDURE)
+        await where_it_went(shop, shop.tech, shop.slack.add_conversation([shop.tech, shop.clerk]), RESTRICTED)
         == "direct"
     )
 
@@ -77,19 +78,19 @@ async def test_the_admins_word_opens_a_channel_until_a_guest_joins(closed_shop):
     shop = closed_shop
     shop.settings = shop.settings.model_copy(update={"channels": {shop.floor.id: ("service",)}})
     async with shop.serving():
-        assert await where_it_went(shop, shop.tech, shop.floor, PROCEDURE) == "thread"
+        assert await where_it_went(shop, shop.tech, shop.floor, RESTRICTED) == "thread"
         assert await where_it_went(shop, shop.clerk, shop.floor, PRICE) == "direct"
-        assert "PROC-BAT-03," not in (await shop.answer(shop.clerk.ask(shop.floor, PROCEDURE))).shown
+        assert "REF-ERRORS" not in (await shop.answer(shop.clerk.ask(shop.floor, RESTRICTED))).shown
         shop.slack.join(shop.floor, shop.guest)
         await shop.settled()
-        assert await where_it_went(shop, shop.tech, shop.floor, PROCEDURE) == "direct"
+        assert await where_it_went(shop, shop.tech, shop.floor, RESTRICTED) == "direct"
 
 
 async def test_when_the_members_cannot_be_learnt_the_answer_is_private_and_says_why(shop):
     shop.slack.faults.fail("conversations.members", "server_error", times=None)
-    reply = await shop.answer(shop.tech.ask(shop.bench, PROCEDURE))
+    reply = await shop.answer(shop.tech.ask(shop.bench, RESTRICTED))
     assert reply.shown == "I could not check who can read this channel, so I have answered you in a direct message."
-    assert "PROC-BAT-03" in shop.slack.posts(shop.tech.dm)[0].shown
+    assert "REF-ERRORS" in shop.slack.posts(shop.tech.dm)[0].shown
 
 
 @pytest.mark.parametrize("threaded", [True, False])
@@ -115,12 +116,12 @@ async def test_a_follow_up_left_in_the_channel_is_still_answered_in_private(shop
 async def test_someone_who_joins_while_a_reply_waits_does_not_see_it(shop):
     shop.slack.faults.fail("chat.postMessage", "server_error")
     with shop.slack.faults.holding("chat.postMessage"):
-        question = shop.tech.ask(shop.bench, PROCEDURE)
+        question = shop.tech.ask(shop.bench, RESTRICTED)
         await shop.slack.wait_for(lambda: shop.slack.calls("chat.postMessage"))
         shop.slack.join(shop.bench, shop.clerk)
         await shop.slack.delivered()
     assert (await shop.answer(question)).shown == POINTER
-    assert "PROC-BAT-03" in shop.slack.posts(shop.tech.dm)[0].shown
+    assert "REF-ERRORS" in shop.slack.posts(shop.tech.dm)[0].shown
 
 
 async def test_a_reply_that_the_channel_will_not_take_goes_to_the_asker(shop):

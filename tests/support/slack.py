@@ -29,7 +29,7 @@ NO_PRODUCT = "Battery serial 2509-0412: is it affected by a recall?"
 # For parts and supervisors alone.
 PRICE = "What is the dealer price of a BP-36-2?"
 # For service and supervisors alone.
-PROCEDURE = "How do I quarantine a battery?"
+RESTRICTED = "What does error E21 mean?"
 
 
 class Shop:
