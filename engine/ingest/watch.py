@@ -6,6 +6,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from engine.documents.corpus import read_corpus
 from engine.documents.folder import is_clutter
 from engine.documents.reading import ending
 from engine.errors import SetupError
@@ -39,6 +40,9 @@ class Watcher:
         self._seen: Snapshot | None = None
         self._stored: Snapshot | None = None
         self._waited = 0
+        self._had_rules = False
+        with suppress(SetupError):
+            self._check_rules()
 
     async def look(self) -> None:
         """Ingests a changed folder once two looks agree, so that a copy in progress is not taken for the result."""
@@ -50,8 +54,16 @@ class Watcher:
             await self._update()
             self._stored, self._waited = self._seen, 0
 
+    def _check_rules(self) -> None:
+        """A corpus.toml that is lost or emptied by accident would open every document to everyone."""
+        has_rules = read_corpus(self._folder).access is not None
+        if self._had_rules and not has_rules:
+            raise SetupError("corpus.toml has lost its [access] table. Restore it, or restart to go on without one.")
+        self._had_rules = has_rules
+
     async def _update(self) -> None:
         try:
+            await asyncio.to_thread(self._check_rules)
             report = await ingest(self._folder, self._database, may_be_empty=True)
         except SetupError as error:
             # The edit that failed may have been meant to restrict something.

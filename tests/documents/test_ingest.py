@@ -63,6 +63,9 @@ async def test_the_watcher_closes_the_folder_after_a_bad_edit_and_recovers(folde
     assert await after(None) == ["new.md"]
     assert await after(write_folder({"corpus.toml": "[access"}, folder)) == []
     assert await after((folder / "corpus.toml").unlink()) == ["new.md"]
+    assert await after(write_folder({"corpus.toml": '[access]\n"**" = "everyone"'}, folder)) == ["new.md"]
+    assert await after(write_folder({"corpus.toml": ""}, folder)) == []
+    assert await after(write_folder({"corpus.toml": '[access]\n"**" = "everyone"'}, folder)) == ["new.md"]
     assert await after(shutil.rmtree(folder)) == []
 
 

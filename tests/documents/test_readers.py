@@ -155,3 +155,7 @@ def test_files_past_a_limit_or_broken_are_refused_with_the_cause(monkeypatch):
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("x", "0" * 100)
     assert "unpacks" in read("a.docx", packed.getvalue()).fault
+
+
+def test_a_row_of_units_belongs_to_the_header():
+    assert blocks("a.csv", "part,mass\n,kg\nA-1,４．５\n") == [("table", "part: A-1 · mass kg: 4.5")]

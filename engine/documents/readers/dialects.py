@@ -27,7 +27,7 @@ def box_opening(kind: str, title: str) -> str:
 
 
 def plain_markdown(text: str) -> str:
-    text = _UNSEEN.sub("", _ANCHOR.sub(r"\1", text))
+    text = _UNSEEN.sub("", _ANCHOR.sub(r"\1", text.replace("\u00a0", " ")))
     text = _INDENTED_BOX.sub(_indented_box, text + "\n")
     text = _COLON_BOX.sub(_colon_box, text)
     text = _ALERT.sub(lambda alert: f"{alert[1]}{alert[2].capitalize()}: ", text)

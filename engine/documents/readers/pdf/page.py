@@ -8,7 +8,8 @@ from typing import Any
 
 import pdfplumber.page
 from pdfplumber.table import Table
-from pdfplumber.utils import extract_words, rect_to_edges
+from pdfplumber.utils.geometry import rect_to_edges
+from pdfplumber.utils.text import extract_words
 
 from engine.documents.readers.lists import BULLETS
 from engine.documents.readers.parts import RAISED

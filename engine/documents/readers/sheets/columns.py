@@ -19,6 +19,7 @@ _AMOUNT = re.compile(
     r"(?P<minus>-?)(?P<after> ?(?:[%$€£]|[^\W\d_][^\s\d()]{0,5}))?(?P<close>\)?)"
 )
 _VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，", "0123456789.,")
 _SAMPLE = 200
 
 Spellings = tuple[str | None, str | None]
@@ -65,7 +66,7 @@ def _read_column(cells: Collection[str]) -> _Column | None:
     sample = [cell for cell in islice(cells, _SAMPLE) if any(map(str.isdigit, cell))]
     for is_dates, read in ((True, _as_date), (False, _as_amount)):
         if sum(any(read(cell)) for cell in sample) * 2 > len(sample):
-            spellings = ((cell, read(cell)) for cell in cells if not cell.isdigit())
+            spellings = ((cell, read(cell)) for cell in cells if not (cell.isascii() and cell.isdigit()))
             return _Column(is_dates, {cell: both for cell, both in spellings if any(both)})
     return None
 
@@ -79,7 +80,7 @@ def _as_date(cell: str) -> Spellings:
 
 
 def _as_amount(cell: str) -> Spellings:
-    match = _AMOUNT.fullmatch(cell)
+    match = _AMOUNT.fullmatch(cell.translate(_FULL_WIDTH))
     if not match or bool(match["open"]) != bool(match["close"]) or (match["minus"] and match["after"]):
         return None, None
     sign = "-" if match["open"] or match["minus"] else match["sign"].replace("−", "-")

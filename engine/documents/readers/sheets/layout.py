@@ -12,6 +12,7 @@ from engine.text.dates import date_readings
 
 _VALUE = re.compile(r"[-+($€£ ]*\d[\d.,' ]*[)%$€£ ]*")
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?(?: \(.*\))?:?|sum:?", re.IGNORECASE)
+_UNIT = re.compile(r"[$€£%]|[(\[][^\d()]{1,8}[)\]]|[a-zµ°]{1,3}(?:/[a-z]{1,3})?|USD|EUR|GBP|Nm|[VAW]")
 _SAMPLE_ROWS = 100
 
 
@@ -108,6 +109,9 @@ def _header_depth(rows: Sequence[Row]) -> int:
     first = rows[0]
     if not _is_names(first) or (_filled(first) == 2 and _line(first).split(": ")[0] + ":" in first):
         return 0
+    units = [cell for cell in rows[-1] if cell]
+    if len(rows) > 1 and units and all(map(_UNIT.fullmatch, units)) and not rows[1][0]:
+        return 2
     has_merged_cells = any(left and left == right for left, right in pairwise(first))
     return 2 if has_merged_cells and len(rows) > 1 and _is_names(rows[1]) else 1
 
