@@ -25,7 +25,6 @@ from bot.slack.settings import SlackSettings
 from bot.slack.startup import group_names
 from bot.slack.tokens import Tokens
 from engine.documents.access import EVERYONE, group_set
-from engine.documents.library import Library
 from engine.errors import SetupError
 
 SAMPLE_ROLES = [Role("Technician", ("service",)), Role("Parts clerk", ("parts",))]
@@ -63,7 +62,7 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         await assistant.shelf.view(group_set([EVERYONE]))
 
         supervisors = config.slack.supervisors
-        groups = _groups_named(await assistant.shelf.library(), config)
+        groups = await group_names(assistant, config.slack) - {EVERYONE}
         roles = role_for_each(sorted(groups), supervisors) if own_folder else SAMPLE_ROLES + oversight(supervisors)
         cast = populate(slack, roles, supervisors)
         guide.people = {role.id: role.about for role in roles}
@@ -88,11 +87,6 @@ def _shipped(in_wheel: str, in_checkout: str) -> Path:
 def _config_in(folder: Path) -> Config:
     file = folder / "shoptalk.toml"
     return load_config(file) if file.is_file() else Config()
-
-
-def _groups_named(library: Library, config: Config) -> set[str]:
-    in_settings = [config.desk.backup_group or "", *(name for each in config.actions.values() for name in each.groups)]
-    return (group_names(library, config.slack) | group_set(in_settings)) - {EVERYONE}
 
 
 def _workspace_file(db: Path) -> Path:
