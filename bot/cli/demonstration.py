@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,6 +26,7 @@ from bot.slack.startup import group_names
 from bot.slack.tokens import Tokens
 from engine.documents.access import EVERYONE, group_set
 from engine.errors import SetupError
+from engine.search.vector_cache import sample_vectors
 
 SAMPLE_ROLES = [Role("Technician", ("service",)), Role("Parts clerk", ("parts",))]
 SAMPLE_QUESTIONS = [
@@ -55,7 +56,8 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         await _start(stack, slack, port)
 
         assistant = await stack.enter_async_context(open_assistant(str(db), config, model))
-        report = await ingest_with_progress(folder, assistant.database)
+        async with nullcontext() if own_folder else sample_vectors(assistant.database):
+            report = await ingest_with_progress(folder, assistant.database)
         print("\n".join(report.lines()), file=sys.stderr)
         # The first view builds the index, which the first question would otherwise wait for.
         print("Preparing search. On a first run this can take a few minutes.", file=sys.stderr)

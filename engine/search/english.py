@@ -86,6 +86,9 @@ _RELATED = """
     loan loaner lend borrow
     """
 
+_PAIRS = "front/rear left/right upper/lower inner/outer inlet/outlet input/output positive/negative indoor/outdoor"
+OPPOSITES = {a: b for pair in _PAIRS.split() for a, b in (pair.split("/"), pair.split("/")[::-1])}
+
 _BRITISH = (
     (re.compile(r"(?<=[a-z]{3})our(s|ed|ing)?$"), r"or\1"),
     (re.compile(r"(?<=[a-z]{2}[tb])re(s?)$"), r"er\1"),

@@ -20,19 +20,22 @@ _log = logging.getLogger(__name__)
 _loading = threading.Lock()
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "shoptalk"
+
+
 def load_encoders() -> Encoders | None:
     """The encoders that SHOPTALK_ENCODERS asks for, loaded once. None means keywords alone. Blocks."""
-    cache_folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "shoptalk" / "encoders"
     with _loading:
-        return _load(os.environ.get("SHOPTALK_ENCODERS", "").strip(), cache_folder)
+        return _load(os.environ.get("SHOPTALK_ENCODERS", "").strip(), cache_folder() / "encoders")
 
 
 @cache
-def _load(setting: str, cache_folder: Path) -> Encoders | None:
+def _load(setting: str, converted: Path) -> Encoders | None:
     if setting.casefold() == "off":
         return None
     try:
-        return Encoders(*(_ready(model, setting, cache_folder) for model in (EMBEDDER, RERANKER)))
+        return Encoders(*(_ready(model, setting, converted) for model in (EMBEDDER, RERANKER)))
     # The hub, the converter and CTranslate2 share no base class for their errors.
     except Exception as error:
         _log.warning(
@@ -44,11 +47,11 @@ def _load(setting: str, cache_folder: Path) -> Encoders | None:
         return None
 
 
-def _ready(model: str, folder: str, cache_folder: Path) -> Path:
+def _ready(model: str, folder: str, converted: Path) -> Path:
     """The folder of this model in CTranslate2's form."""
     name = model.rpartition("/")[2]
     if not folder:
-        target = cache_folder / name
+        target = converted / name
         return target if target.is_dir() else _converted(_download(model), target)
     source = Path(folder).expanduser() / name
     if (source / "fingerprint").is_file():
@@ -56,7 +59,7 @@ def _ready(model: str, folder: str, cache_folder: Path) -> Path:
     if missing := [file for file in FILES if not (source / file).is_file()]:
         raise SetupError(f"{source} lacks {', '.join(missing)}")
     with (source / "model.safetensors").open("rb") as weights:
-        target = cache_folder / f"{name}-{hashlib.file_digest(weights, 'sha256').hexdigest()[:16]}"
+        target = converted / f"{name}-{hashlib.file_digest(weights, 'sha256').hexdigest()[:16]}"
     return target if target.is_dir() else _converted(source, target)
 
 

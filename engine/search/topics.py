@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from engine.search.english import FILLER, STOP_WORDS, related_words
 from engine.search.reading import Reading
@@ -76,7 +77,10 @@ class Topic:
 def topics_of(text: str, reading: Reading, wanted: Wants) -> tuple[Topic, ...]:
     """Each once, those of the clauses that ask first."""
     asking = _asking_words(fold(text), wanted)
-    clauses = [(clause, list(_clause_topics(clause, reading, asking))) for clause in _CLAUSE_END.split(text)]
+    clauses = [
+        (clause, _with_compounds(_clause_topics(clause, reading, asking), reading))
+        for clause in _CLAUSE_END.split(text)
+    ]
     asked = [topics for clause, topics in clauses if _ASKS.search(clause) and not all(t.is_filler for t in topics)]
     found: dict[str, Topic] = {}
     for _, topics in sorted(clauses, key=lambda clause: clause[1] not in asked):
@@ -116,6 +120,16 @@ def _clause_topics(text: str, reading: Reading, asking: set[str]) -> Iterator[To
                 is_strange_subject=not is_known and _SUBJECT_FOLLOWS.search(before) is not None,
             )
             previous_end = previous_end if word in FILLER else end
+
+
+def _with_compounds(topics: Iterator[Topic], reading: Reading) -> list[Topic]:
+    """Two words that the documents write as one, such as "wheel base", are both matched by it."""
+    found = list(topics)
+    for place, (first, second) in enumerate(pairwise(found.copy())):
+        whole = stem(first.word + second.word)
+        if second.is_joined and whole.isalpha() and reading.keywords.frequency(whole):
+            found[place : place + 2] = [replace(t, terms=t.terms | {whole: 1.0}) for t in found[place : place + 2]]
+    return found
 
 
 def _tokens(text: str, reading: Reading) -> Iterator[tuple[str, int, int]]:

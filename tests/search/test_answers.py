@@ -16,6 +16,7 @@ def view(view_of):
         ("washmaster nozle tourque", "Spray nozzle screws: 2.5 Nm", "w4.md"),
         ("how heavy is the w-4s", "81 kg", "w4s.md"),
         ("which drain pump does the W-4 take", "DP-40-1", "w4.md"),
+        ("how wide is the heron glass washer", "Width: 460 mm", "heron/manual.md"),
         ("how wide is the heron", "Width: 460 mm", "heron/manual.md"),
         ("herron rinse temp", "Rinse temperature: 65 °C", "heron/manual.md"),
         ("how long does the descaler soak", "25 minutes", "descale.md"),

@@ -5,8 +5,9 @@ import huggingface_hub
 import pytest
 
 from engine.ingest import ingest
-from engine.search import models
+from engine.search import models, vector_cache
 from engine.search.shelf import Shelf
+from engine.store.database import Database
 from engine.store.vectors import load_vectors
 from tests.support.library import write_folder
 
@@ -77,6 +78,16 @@ async def test_only_new_text_is_embedded_and_old_text_is_gone(real_encoders, dat
     await Shelf(database).view(EVERYONE)
     assert [text.split()[-1] for text in embedded] == ["litres.", "blue.", "red."]
     assert len(await load_vectors(database)) == 2
+
+
+async def test_the_samples_vectors_outlive_their_database(real_encoders, tmp_path, monkeypatch):
+    monkeypatch.setattr(vector_cache, "cache_folder", lambda: tmp_path)
+    folder, stored = write_folder(FILES, tmp_path / "docs"), []
+    for name in ("first.db", "second.db"):
+        async with Database.open(str(tmp_path / name)) as database, vector_cache.sample_vectors(database):
+            stored.append(len(await load_vectors(database)))
+            await ingest(folder, database)
+    assert stored == [0, 2]
 
 
 async def test_one_view_serves_many_threads(real_encoders, database, tmp_path):

@@ -28,6 +28,12 @@ def test_it_names_the_nearest_sections_and_echoes_no_words(view_of, ask):
     assert "zeppelin" not in reply.text
 
 
+def test_the_other_side_is_not_the_answer(view_of, ask):
+    view = view_of({"feet.md": "# Feet\n\nTighten the rear foot lock nuts to 9 Nm."})
+    assert ask(view, "rear foot lock nut torque").status == "answered"
+    assert ask(view, "front foot lock nut torque").status == "not_found"
+
+
 def test_a_value_in_a_neighbouring_step_is_not_the_answer(view_of, ask):
     steps = "# Door\n\n1. Check that the spring is present.\n2. Set the latch gap to 3 mm."
     assert ask(view_of({"door.md": steps}), "spring length").status == "not_found"

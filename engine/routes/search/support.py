@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.answer.rows import alike_rows
+from engine.search.english import OPPOSITES
 from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
-from engine.search.terms import terms
+from engine.search.terms import stem, terms
 from engine.search.topics import Topic
 from engine.search.wants import measure_of
 
@@ -50,11 +51,20 @@ def may_answer(match: Match, query: Query) -> bool:
     if query.products and not match.products and not query.things:
         # The product's own weight is in its own documents. Another document gives the weight of something else.
         return not query.wants.kinds
+    if _is_the_opposite(match, query):
+        return False
     named = [topic for topic in query.topics if topic.is_identifier]
     if query.products and not match.products and match.piece.is_record and not named:
         # Nothing says that this part or order belongs to the product.
         return False
     return not named or any(topic.worth_in(_context(match)) for topic in named)
+
+
+def _is_the_opposite(match: Match, query: Query) -> bool:
+    """Whether it is about the rear one, say, and the question about the front one."""
+    sides = [first for first, second in pairwise(query.topics) if first.word in OPPOSITES and second.is_joined]
+    present = set(terms(match.piece.passage)) if sides else set()
+    return any(stem(OPPOSITES[side.word]) in present and not side.worth_in(present) for side in sides)
 
 
 def _context(match: Match) -> set[str]:
@@ -81,7 +91,9 @@ def _odds(match: Match, ranking: Ranking) -> float:
     lacks_a_name = any(_is_a_name(*pair) for pair in pairwise(query.topics) if all(t in lacking for t in pair))
     mostly_held = sum(not topic.is_aside for topic in named) >= _MOST_COUNTED * len(lacking)
     if not lacks_a_name and (mostly_held or any(map(_pins_down, named))):
-        return _SURE
+        # A word that qualifies one that is held may make it another thing.
+        qualifies = any(a in lacking and b in named and b.is_joined for a, b in pairwise(query.topics))
+        return _SURE / 2 if qualifies else _SURE
     if 2 * signs < len(lacking):
         return 0
     chattiness = _CHATTINESS * math.log(len(query.text.split()))
