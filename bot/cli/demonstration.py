@@ -64,7 +64,7 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         await assistant.shelf.view(group_set([EVERYONE]))
 
         supervisors = config.slack.supervisors
-        groups = await group_names(assistant, config.slack) - {EVERYONE}
+        groups = await group_names(assistant, config.slack)
         roles = role_for_each(sorted(groups), supervisors) if own_folder else SAMPLE_ROLES + oversight(supervisors)
         cast = populate(slack, roles, supervisors)
         guide.people = {role.id: role.about for role in roles}

@@ -45,9 +45,7 @@ async def bleed_id(assistant):
 async def test_it_answers_the_same_question_in_other_words(assistant, say, monkeypatch):
     monkeypatch.delenv("SHOPTALK_ENCODERS")
     await kept(assistant, content(QUESTION, ANSWER, products=("C-3S",)))
-    await kept(
-        assistant, content("where do we take old tires for recycling", "To the yard behind unit 9.")
-    )
+    await kept(assistant, content("where do we take old tires for recycling", "To the yard behind unit 9."))
     await kept(
         assistant, content("m5 dropper post is sagging, how much air goes in the cartridge", "Pump it to 275 psi.")
     )

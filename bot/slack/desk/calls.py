@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
+from bot.slack.api import Refused
 from bot.slack.app import App
 from bot.slack.blocks import Page, blocks, escape
 from bot.slack.desk.asker import remind
@@ -72,15 +74,18 @@ async def _call(
 ) -> None:
     """Under the card; and by direct message for whoever is not in its channel, where a mention would be lost."""
     spoken = f"{title(review)}: {news}"
-    channel = app.settings.review_channel
-    present = await app.directory.workspace.members.get(channel) if channel else frozenset()
+    reached: list[str] = []
     for card in await cards_of(app, review):
-        if card.channel == channel:
-            mentions = "".join(f"<@{person}> " for person in [p for p in people if p in present][:_MOST_MENTIONS])
-            words = _words(event, await sight_in(app, review, card.channel))
-            page = Page(spoken, [section(f"{mentions}{'· ' if mentions else ''}{news}"), *blocks(words)])
-            await app.posts.send(job, Place(channel=card.channel, thread=card.message), [page])
-    for absent in (person for person in people if person not in present):
+        if card.channel == app.settings.review_channel:
+            with suppress(Refused):
+                members = await app.directory.workspace.members.get(card.channel)
+                present = [person for person in people if person in members][:_MOST_MENTIONS]
+                mentions = [" ".join(f"<@{person}>" for person in present)] if present else []
+                words = _words(event, await sight_in(app, review, card.channel))
+                page = Page(spoken, [section(" · ".join([*mentions, news])), *blocks(words)])
+                await app.posts.send(job, Place(channel=card.channel, thread=card.message), [page])
+                reached = present
+    for absent in (person for person in people if person not in reached):
         sight = await sight_of(app, review, await app.directory.person(absent))
         body = [section(news), *blocks(_words(event, sight)), *card_blocks(review, sight)]
         await app.posts.send(job, await app.posts.direct(absent), [Page(spoken, body)])

@@ -90,10 +90,13 @@ async def cards_of(app: App, review: Review) -> list[Post]:
     return await app.posts.find(_name(review))
 
 
-async def supervisors_places(app: App) -> list[tuple[Place, str | None]]:
-    """Where the supervisors are told things, each with the one person who reads there, if it is direct."""
+async def supervisors_places(app: App) -> list[Place]:
     if channel := app.settings.review_channel:
-        return [(Place(channel=channel), None)]
+        return [Place(channel=channel)]
+    return [place for place, _ in await _direct_places(app)]
+
+
+async def _direct_places(app: App) -> list[tuple[Place, str]]:
     supervisors = await app.directory.members(app.settings.supervisors)
     if not supervisors:
         log.warning("A message for the supervisors reached no one. Set review_channel under [slack].")
@@ -103,22 +106,27 @@ async def supervisors_places(app: App) -> list[tuple[Place, str | None]]:
 async def _deliver(app: App, job: Job) -> None:
     if (review := await review_for(app, job)) is None:
         return
+    posted = {post.channel: post for post in await cards_of(app, review)}
+    channel = app.settings.review_channel
+    if channel and (channel in posted or not posted):
+        # If the bot was removed from the channel, the review must not wait for an admin to notice.
+        with suppress(Refused):
+            await _show(app, job, review, Place(channel=channel), await sight_in(app, review, channel), posted)
+            return
+    for place, reader in await _direct_places(app):
+        await _show(app, job, review, place, await sight_of(app, review, await app.directory.person(reader)), posted)
+
+
+async def _show(app: App, job: Job, review: Review, place: Place, sight: Sight, posted: dict[str, Post]) -> None:
     async with app.database.reading() as connection:
         kept = await kept_for(connection, review.id)
-    posted = {post.channel: post for post in await cards_of(app, review)}
-    for place, reader in await supervisors_places(app):
-        if reader is None:
-            sight = await sight_in(app, review, place.channel)
-        else:
-            sight = await sight_of(app, review, await app.directory.person(reader))
-        spoken = escape(f"{title(review)}: {review.matter.why}")
-        page = Page(spoken, card_blocks(review, sight, kept))
-        if place.channel not in posted:
-            await app.posts.send(job, place, [page], _name(review))
-            continue
-        # Someone may have deleted the card, or edits may be limited. The Home tab still lists the review.
-        with suppress(Refused):
-            await app.posts.update(posted[place.channel], page)
+    page = Page(escape(f"{title(review)}: {review.matter.why}"), card_blocks(review, sight, kept))
+    if place.channel not in posted:
+        await app.posts.send(job, place, [page], _name(review))
+        return
+    # Someone may have deleted the card, or edits may be limited. The Home tab still lists the review.
+    with suppress(Refused):
+        await app.posts.update(posted[place.channel], page)
 
 
 def _name(review: Review) -> str:

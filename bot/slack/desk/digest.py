@@ -29,7 +29,7 @@ def install(app: App) -> None:
 async def _deliver(app: App, job: Job) -> None:
     report = Report.model_validate(job.payload)
     message = pages(report.lines(), [button("Unanswered questions", REPORT, str(int(report.until)))])
-    for place, _ in await supervisors_places(app):
+    for place in await supervisors_places(app):
         await app.posts.send(job, place, message)
 
 

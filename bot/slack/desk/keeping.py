@@ -157,5 +157,5 @@ async def _deliver_flag(app: App, job: Job) -> None:
     if kept is None or kept.flag is None:
         return
     text = f"{kept.document_id}, kept by {kept.author}, needs review: {FLAG_WORDS[kept.flag]}."
-    for place, _ in await supervisors_places(app):
+    for place in await supervisors_places(app):
         await app.posts.send(job, place, pages([plain(text)], [desk_button("keep", kept.review, "Review it")]))

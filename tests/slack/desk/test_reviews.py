@@ -150,6 +150,15 @@ async def test_danger_calls_every_supervisor_at_once(desk, shop, text):
     assert text in shop.slack.posts(desk.deputy.dm)[-1].shown
 
 
+async def test_danger_reaches_the_supervisors_though_the_review_channel_refuses_the_bot(desk, shop):
+    shop.slack.leave(shop.reviews, shop.slack.workspace.users[shop.app.me.user])
+    await shop.answer(shop.tech.ask(shop.bench, "I smell gas"))
+    card = shop.slack.posts(shop.boss.dm)[0]
+    assert "I smell gas" in card.shown
+    await desk.press(shop.boss, card, "Claim")
+    assert "has it" in shop.slack.posts(desk.deputy.dm)[0].shown
+
+
 async def test_a_private_question_stays_off_a_card_that_others_can_read(desk, shop):
     shop.slack.join(shop.reviews, shop.clerk)
     await desk.escalated(where=shop.tech.dm)
