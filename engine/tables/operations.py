@@ -1,33 +1,19 @@
 """What a question wants done with the rows: listed, counted, summed, ranked, grouped or pooled."""
 
-from dataclasses import dataclass, field
-from typing import Literal, cast, get_args
+from typing import cast, get_args
 
 from engine.tables.columns import Column
 from engine.tables.draft import Draft
-from engine.tables.english import GRAMMAR, VERBS_TO_BE, stem, stem_set, word_set
-from engine.tables.execute import is_proportion
+from engine.tables.english import GRAMMAR, stem, stem_set, word_set
 from engine.tables.filters import date_column
-from engine.tables.query import Filter, Operation, Period, Query, QueryError
+from engine.tables.intent import Intent
+from engine.tables.query import Operation, Period, Query, QueryError
+from engine.tables.ratios import RATES, choose_ratio, pool
 from engine.tables.wording import amount
 
 _RECORDS = stem_set("row record entry line time job ticket case call item")
-_WHOLES = stem_set("total tested inspected checked sold produced built made shipped installed unit quantity qty")
-_RATES = stem_set("rate % percent pct ratio")
 _FREQUENT = word_set("common commonest frequent frequently often popular busiest")
 _RANKS = word_set("two three four five six seven eight nine ten")
-
-
-@dataclass
-class Intent:
-    operation: Operation = "list"
-    column: Column | None = None
-    per: Column | None = None
-    by: Column | None = None
-    period: Period | None = None
-    order: Literal["highest", "lowest"] | None = None
-    limit: int | None = None
-    share: list[Filter] = field(default_factory=list)
 
 
 def build_query(draft: Draft) -> Query | None:
@@ -37,7 +23,7 @@ def build_query(draft: Draft) -> Query | None:
     _rank(draft, intent)
     if not _choose_operation(draft, intent):
         return None
-    _pool(draft, intent)
+    pool(draft, intent)
     _settle_other_columns(draft, intent)
     column, per, by = (each.header if each else None for each in (intent.column, intent.per, intent.by))
     return Query(
@@ -108,7 +94,7 @@ def _people(draft: Draft) -> Column | None:
 
 def _choose_operation(draft: Draft, intent: Intent) -> bool:
     if draft.cue("percent", "rate") and not (intent.per and draft.cue("average")):
-        _ratio(draft, intent)
+        choose_ratio(draft, intent)
     elif intent.per:
         intent.operation, intent.column = "rate", _measure(draft)
     elif places := draft.cue("average", "median"):
@@ -131,7 +117,7 @@ def _choose_operation(draft: Draft, intent: Intent) -> bool:
 
 def _asks_for_amount(draft: Draft) -> bool:
     """ "what did they cost us", "what have we spent", and a rate that has a column of its own."""
-    rated = any(column.stems & _RATES for _, column in draft.columns("number"))
+    rated = any(column.stems & RATES for _, column in draft.columns("number"))
     return (rated and not draft.wording.says("list|which|show")) or draft.wording.says(r"whats? (?:did|have|has|weve)")
 
 
@@ -224,57 +210,6 @@ def _total(draft: Draft, intent: Intent, cue: range) -> None:
         intent.operation = "count"
     else:
         intent.operation, intent.column = "sum", _measure(draft, cue.stop)
-
-
-def _ratio(draft: Draft, intent: Intent) -> None:
-    cue = draft.cue("rate", "percent") or range(0)
-    named = list(dict.fromkeys(column for _, column in draft.columns("number")))
-    candidates = [(place, each) for place, each in draft.filters]
-    if named:
-        if len(named) > 1 and is_proportion(named[1], named[0]):
-            named.reverse()
-        draft.use(place for match, _ in draft.columns("number") for place in match.places)
-        intent.operation, intent.column = "rate", named[0]
-        intent.per = intent.per or (named[1] if len(named) > 1 else None)
-        return
-    if not candidates:
-        raise QueryError("")
-    verbs = [p for p in range(cue.stop, len(draft.wording.tokens)) if draft.wording.word(p) in VERBS_TO_BE]
-    before = [entry for entry in candidates if 0 < cue.start - entry[0] <= 2]
-    after = [entry for entry in candidates if verbs and entry[0] > verbs[0]]
-    undated = [entry for entry in candidates if entry[1].test[0] not in "<>"]
-    places = [place for place, _ in before or after or undated or candidates]
-    chosen = min(places) if after and not before else max(places)
-    intent.operation, intent.share = "percent", [each for place, each in candidates if place == chosen]
-
-
-def _pool(draft: Draft, intent: Intent) -> None:
-    """A rate over many rows is the ratio of two totals, never the average or sum of each row's rate."""
-    column = intent.column
-    if not column or intent.per or intent.operation not in ("rate", "average", "sum"):
-        return
-    counts = [each for each in draft.sheet.of_kind("number") if not each.stems & _RATES]
-    if column.stems & _RATES or column.unit == "%":
-        if terms := next(((a, b) for a in counts for b in counts if a is not b and _is_ratio(column, a, b)), None):
-            intent.operation, (intent.column, intent.per) = "rate", terms
-        elif intent.operation == "rate" or not draft.cue("sum"):
-            intent.operation = "average"
-            draft.remarks.append(f"This is a plain average of {column.label}: the table has no counts to pool.")
-    elif intent.operation == "rate":
-        wholes = [each for each in counts if each is not column and is_proportion(column, each)]
-        wholes = [each for each in wholes if each.stems & _WHOLES] or wholes
-        if len(wholes) != 1:
-            others = ", ".join(each.label for each in wholes or counts if each is not column)
-            raise QueryError(f"Say what to divide {column.label} by, with “per”: {others}." if others else "")
-        intent.per = wholes[0]
-
-
-def _is_ratio(rate: Column, above: Column, below: Column) -> bool:
-    rows = zip(*(map(column.numbers.get, column.cells[:50]) for column in (rate, above, below)), strict=True)
-    known = [(given, a / b) for given, a, b in rows if given and a is not None and b]
-    return bool(known) and any(
-        all(abs(given - scale * ratio) <= 0.006 * scale for given, ratio in known) for scale in (1, 100)
-    )
 
 
 def _listing(draft: Draft, intent: Intent) -> bool:

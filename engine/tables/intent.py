@@ -1,0 +1,19 @@
+"""What is to be done with the rows, while a question is being read."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engine.tables.columns import Column
+from engine.tables.query import Filter, Operation, Period
+
+
+@dataclass
+class Intent:
+    operation: Operation = "list"
+    column: Column | None = None
+    per: Column | None = None
+    by: Column | None = None
+    period: Period | None = None
+    order: Literal["highest", "lowest"] | None = None
+    limit: int | None = None
+    share: list[Filter] = field(default_factory=list)
