@@ -10,6 +10,7 @@ from engine.conversation.state import Conversation
 from engine.desk.actions.action import Proposal
 from engine.desk.actions.machine import save_proposal
 from engine.desk.escalation import on_reply
+from engine.desk.recall_watch import record_checks
 from engine.store.database import Connection
 from engine.store.replies import save_conversation, save_reply
 
@@ -32,4 +33,5 @@ class Turn:
         await save_conversation(connection, moved_to, person, self.state.model_dump(mode="json"))
         if self.proposal:
             await save_proposal(connection, self.proposal, person, place)
+        await record_checks(connection, self.reply, person, self.message.groups)
         await on_reply(connection, self.reply, person, place, self.previous)
