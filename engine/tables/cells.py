@@ -8,7 +8,7 @@ from engine.text.normalise import normalise
 from engine.text.numbers import read_number
 
 CURRENCIES = "$€£"
-_PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
+_PLAIN = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]\d\d?)?")
 _MEASURE = re.compile(
     rf"(?P<open>\()?(?P<minus>-)?(?P<before>[{CURRENCIES}]|(?:USD|EUR|GBP) )? ?(?P<number>[-+]?[\d.,' ]*\d) ?"
     rf"(?P<after>[{CURRENCIES}%]|[^\W\d_]{{1,8}}(?:[/·][^\W\d_]{{1,3}})?|°[CF]?)?\.?(?(open)\))"
