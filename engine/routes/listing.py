@@ -14,9 +14,14 @@ from engine.tables.wording import Wording, read_wording
 _ABOUT_RECALLS = stem_set("recall part component product model safety notice bulletin active open affected subject")
 
 
-def applies(question: Question, view: View) -> bool:
+def spans_documents(question: Question, view: View) -> bool:
+    """Whether the list comes from the products' documents or the notices, whatever a table might offer."""
     wording = read_wording(question, view)
-    if _asks_for_recalls(wording) or part_asked_about(wording, view):
+    return _asks_for_recalls(wording) or part_asked_about(wording, view) is not None
+
+
+def applies(question: Question, view: View) -> bool:
+    if spans_documents(question, view):
         return True
     reading = interpret(question, view)
     return reading is not None and reading.is_list
