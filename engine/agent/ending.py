@@ -31,6 +31,7 @@ def finish(run: Run, arguments: Finish) -> tuple[Findings, list[str]]:
     dropped = [label for label in arguments.evidence if label.strip("[] ").casefold() not in shown]
     stated = {e.label.casefold() for fact in (*established.facts, *established.caveats) for e in fact.evidence}
     chosen = [passage for label in labels if label not in stated for passage in shown.get(label, [])]
+    chosen = _with_warnings(chosen, [p for label, passages in shown.items() if label not in stated for p in passages])
     if not chosen and not established.facts:
         return replace(established, status="not_found", facts=(NOT_FOUND,)), dropped
     return replace(established, evidence=_fitting(chosen, established)), dropped
@@ -77,6 +78,21 @@ def _shown(run: Run) -> dict[str, list[Evidence]]:
             if not any(passage.quote in other.quote for other in kept):
                 kept[:] = [*(other for other in kept if other.quote not in passage.quote), passage]
     return shown
+
+
+def _with_warnings(chosen: Sequence[Evidence], shown: Sequence[Evidence]) -> list[Evidence]:
+    """Steps come after the warnings that the run saw above them in their document, whatever the planner chose."""
+    warnings = [passage for passage in shown if _holds(passage, "warning")]
+    kept: dict[int, Evidence] = {}
+    for passage in chosen:
+        own = [w for w in warnings if w.document is passage.document] if _holds(passage, "steps") else []
+        kept |= {id(each): each for each in (*(w for w in own if w.section.number < passage.section.number), passage)}
+    return list(kept.values())
+
+
+def _holds(passage: Evidence, kind: str) -> bool:
+    blocks = (block for block in passage.section.blocks if block.kind == kind)
+    return any(line in passage.quote for block in blocks for line in block.text.splitlines() if line)
 
 
 def _fitting(chosen: Sequence[Evidence], established: Findings) -> tuple[Evidence, ...]:

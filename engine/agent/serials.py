@@ -18,7 +18,8 @@ def check_ending(run: Run, arguments: Finish) -> None:
         return
     serials = unchecked(run)
     called = any(exchange.ok and exchange.call.tool == _CHECK for exchange in run.history)
-    if not (serials or called or arguments.clarify):
+    shows_process = any(result.skill for result in run.results)
+    if not (serials or called or shows_process or arguments.clarify):
         raise ToolError(f'No check was made. Call {_CHECK}, or finish with clarify="serial".', guard="unchecked_serial")
     if serials and not (called and len(serials) > MOST_SERIALS):
         named = ", ".join(serials[:_MOST_NAMED]) + (" and more" if len(serials) > _MOST_NAMED else "")

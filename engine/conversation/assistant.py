@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from engine.agent.loop import OnStep, run_agent
 from engine.agent.mind import Mind
 from engine.agent.outside.toolbox import Toolbox
+from engine.agent.planner import Rerouted
 from engine.agent.tool import Run, Tool
 from engine.agent.tools import query, read, recall_status, search
 from engine.agent.tools.load_skill import skill_tools
@@ -132,7 +133,10 @@ class Assistant:
         if route != "agent":
             return await asyncio.to_thread(run_fixed_route, route, question, view), None
         run = Run(question, view)
-        findings = await run_agent(run, mind, await self._tools(view), on_step)
+        try:
+            findings = await run_agent(run, mind, await self._tools(view), on_step)
+        except Rerouted as instead:
+            return await asyncio.to_thread(run_fixed_route, instead.route, question, view), None
         offers = [step.observation.data for step in run.history if isinstance(step.observation.data, Offer)]
         if findings.status == "answered" and offers and offers[0].proposal:
             return replace(findings, status="awaiting_approval"), offers[0].proposal

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, SystemPromptPart, TextPart, UserPromptPart
 
 from engine.agent.mind import Mind
+from engine.agent.planner import Rerouted
 from engine.agent.tool import Call, Run, Tool
 from engine.answer.checks import may_be_worded, objections
 from engine.answer.findings import Evidence, Findings, Question, RouteName
@@ -15,12 +16,14 @@ from engine.answer.lines import note
 from engine.answer.reply import Reply
 from engine.answer.writer import Statement, quote
 from engine.documents.access import EVERYONE, Access
+from engine.documents.skill import Skill
 from engine.llm import prompts
 from engine.llm.client import Client, Meter, ModelFailure
 from engine.llm.drafts import UnknownLabel, read_statements, split_route
 from engine.llm.planner import ModelPlanner
 from engine.recalls.question import is_recall_check
 from engine.routes.router import run_fixed_route
+from engine.search.terms import terms
 from engine.search.view import View
 
 log = logging.getLogger(__name__)
@@ -46,13 +49,15 @@ class ModelMind(Mind):
         # A message that can be read in several ways is routed by the model once.
         if self._meter.calls or await asyncio.to_thread(is_recall_check, question, view):
             return by_rule
-        evidence = await asyncio.to_thread(_worth_a_draft, question, view) if by_rule == "search" else ()
+        evidence, skills = (
+            await asyncio.to_thread(_with_route, question, view) if by_rule == "search" else ((), view.skills)
+        )
         asked = prompts.asked(question, evidence)
-        reply = await self._say(_opening(prompts.route(view.skills, and_write=bool(evidence)), asked))
+        reply = await self._say(_opening(prompts.route(skills, and_write=bool(evidence)), asked))
         route, draft = split_route(reply or "")
         if evidence and route in (None, "search") and draft.strip():
             self._early_drafts[asked] = draft
-            self._shown = Access.all_of(skill.access for skill in view.skills)
+            self._shown = Access.all_of(skill.access for skill in skills)
         # Search is where the other routes fall back to, so it never displaces one whose rule matched.
         return by_rule if route is None or route == "search" else route
 
@@ -64,6 +69,8 @@ class ModelMind(Mind):
                 return await self._planner.next_call(tools)
             except ModelFailure as failure:
                 self._fail(failure)
+        if (by_rule := await super().route(run.question, run.view)) != "agent":
+            raise Rerouted(by_rule)
         return await super().next_call(run, tools)
 
     async def write(self, question: Question, findings: Findings) -> list[Statement]:
@@ -123,16 +130,23 @@ def _opening(instructions: str, asked: str) -> list[ModelMessage]:
     return [ModelRequest([SystemPromptPart(instructions), UserPromptPart(asked)])]
 
 
-def _worth_a_draft(question: Question, view: View) -> tuple[Evidence, ...]:
-    """Search's evidence, so that one call can both route and word, which leaves the second for a retry.
+def _with_route(question: Question, view: View) -> tuple[tuple[Evidence, ...], Sequence[Skill]]:
+    """The evidence and skills that the router sees. With evidence, one call routes and words, leaving one for a retry.
 
-    The router also sees the skills. If fewer may read them than the evidence, its words would narrow the audience.
+    Words that were written with a skill in sight need its readers, so a skill that fewer may read than the evidence
+    is never shown beside it: if it shares a word with the question the evidence is left out, else the skill.
     """
     findings = run_fixed_route("search", question, view)
     readers = [set(clause) for passage in findings.evidence for clause in passage.document.access.clauses]
-    clauses = [set(clause) for skill in view.skills for clause in skill.access.clauses]
-    as_open = all(EVERYONE in clause or any(groups <= clause for groups in readers) for clause in clauses)
-    return findings.evidence if as_open and may_be_worded(findings) else ()
+    narrower = [
+        skill
+        for skill in view.skills
+        if not all(EVERYONE in c or any(groups <= set(c) for groups in readers) for c in skill.access.clauses)
+    ]
+    described = terms(" ".join(f"{skill.name} {skill.description}" for skill in narrower))
+    if not may_be_worded(findings) or set(described).intersection(terms(question.text)):
+        return (), view.skills
+    return findings.evidence, [skill for skill in view.skills if skill not in narrower]
 
 
 def _checked(draft: str, question: Question, findings: Findings) -> tuple[list[Statement], list[str]]:

@@ -7,6 +7,7 @@ import pytest
 from engine.agent.loop import MAX_STEPS, run_agent
 from engine.agent.mind import Mind
 from engine.agent.tool import Arguments, Call, Observation, Run, tool
+from tests.support.library import make_library
 from tests.support.planners import TOOLS, Scripted, call, guards, question_of, reply_to, view_of
 
 TORQUE = "rear axle torque on the C-3"
@@ -132,3 +133,14 @@ async def test_the_status_is_told_each_step_and_names_no_document(service):
 
     await run_agent(Run(question_of(AFFECTED, service), service), Mind(), TOOLS, on_step)
     assert told == [(1, "Searching the documents"), (2, "Checking the recall notices"), (3, "Reading a document")]
+
+
+async def test_a_planner_cannot_cite_steps_and_leave_out_their_warnings(service, tmp_path):
+    made = call("read", document="PROC-BRK-01"), call("finish", evidence=["PROC-BRK-01#4"])
+    reply = await reply_to("what does PROC-BRK-01 say", service, *made)
+    assert [citation.section for citation in reply.citations] == ["Safety", "Steps"]
+
+    manual = "# Draining\n\n> **WARNING:** The casing is hot.\n\n1. Close the inlet valve.\n2. Open the plug.\n"
+    view = view_of(make_library({"pump.md": manual}, tmp_path))
+    reply = await reply_to("valve", view, call("search", query="inlet valve"), call("finish", evidence=["pump#1"]))
+    assert reply.text.index("casing is hot") < reply.text.index("Close the inlet")

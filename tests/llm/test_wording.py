@@ -6,18 +6,18 @@ from dataclasses import replace
 import pytest
 
 from engine.answer.compose import compose
-from engine.documents.access import Access
-from engine.documents.skill import Skill
 from engine.llm.client import open_client
 from engine.llm.mind import ModelMind
 from engine.llm.settings import ModelSettings
 from engine.routes.router import run_fixed_route
+from tests.support.library import make_library
 from tests.support.models import Fails, Says, calls
 from tests.support.planners import question_of, view_of
 
 TORQUE = "rear axle torque on the C-3"
 WORDS = "Tighten the rear axle to 38 Nm."
 GOOD = f"{WORDS} [SPEC-C3-R5#10]"
+SKILL = "---\nname: {}\ndescription: {}\nmetadata:\n  groups: {}\n---\nGo."
 COUNT = "how many warranty claims were approved"
 
 
@@ -110,15 +110,26 @@ async def test_the_model_is_sent_nothing_that_the_asker_may_not_read(openai, ask
     assert "PRICE-PARTS" not in json.dumps(openai.requests)
 
 
-@pytest.mark.parametrize(("groups", "calls_made"), [(["everyone"], 1), (["service"], 2)])
+async def test_a_model_that_chose_the_loop_and_failed_leaves_the_question_to_its_fixed_route(openai, asking):
+    openai.script = ["agent", calls("search", query="axle"), Fails(401)]
+    reply = await (await asking(openai))(TORQUE)
+    assert (reply.status, reply.route, "38 Nm" in reply.text) == ("answered", "search", True)
+    assert "language model was unavailable" in reply.lines[-1].text
+
+
+@pytest.mark.parametrize(
+    ("groups", "description", "seen"),
+    [("everyone", "Axle swaps.", [True]), ("service", "Axle swaps.", [True, False]), ("service", "Refunds.", [False])],
+)
 async def test_the_router_sees_readable_skills_and_they_never_narrow_an_audience(
-    openai, dealer_library, groups, calls_made
+    openai, dealer_library, tmp_path, groups, description, seen
 ):
-    skills = [
-        Skill(name=name, description=f"How {name} works.", body="Steps.", access=Access.any_of(readers))
-        for name, readers in (("returns", groups), ("discounts", ["sales"]))
-    ]
-    view = view_of(replace(dealer_library, skills=tuple(skills)), "service")
+    files = {
+        f"skills/{name}/SKILL.md": SKILL.format(name, description, readers)
+        for name, readers in (("swaps", groups), ("discounts", "sales"))
+    }
+    skills = make_library({"a.md": "Text.", **files}, tmp_path).skills
+    view = view_of(replace(dealer_library, skills=skills), "service")
     question = question_of(TORQUE, view)
     openai.script = [f"search\n{GOOD}", GOOD]
     async with open_client(openai.model, ModelSettings()) as client:
@@ -126,6 +137,6 @@ async def test_the_router_sees_readable_skills_and_they_never_narrow_an_audience
         findings = run_fixed_route(await mind.route(question, view), question, view)
         reply = mind.sign(compose(question, findings, await mind.write(question, findings)))
     sent = [json.dumps(request) for request in openai.requests]
-    assert ["How returns works" in request for request in sent] == [True, False][:calls_made]
-    assert "discounts" not in sent[0]
+    assert [description in request for request in sent] == seen
+    assert (len(skills), "discounts" in sent[0]) == (2, False)
     assert (reply.lines[0].text, reply.access.allows(frozenset(["everyone"]))) == (WORDS, True)

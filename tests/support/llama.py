@@ -15,7 +15,7 @@ MODEL = os.environ.get("LLAMA_MODEL")
 
 
 @contextmanager
-def llama_server(threads=2):
+def llama_server(threads):
     """Yields the base URL. The model always takes its likeliest token, so that a run can be repeated."""
     options = (
         f"--host 127.0.0.1 --port 0 --parallel 1 --ctx-size 8192 --temp 0 --timeout 86400 --threads {threads}".split()

@@ -9,6 +9,7 @@ from engine.text.normalise import normalise
 
 _HITS = 6
 _LONGEST_BLOCK = 900
+_MOST_WARNINGS = 3
 
 
 class Search(Arguments):
@@ -35,7 +36,11 @@ def _product(name: str | None, view: View) -> tuple[str, ...]:
 
 def _evidence(hit: Hit) -> Evidence:
     whole = hit.block.table is None and len(hit.block.text) <= _LONGEST_BLOCK
-    return Evidence(hit.document, hit.section, hit.block.text if whole else hit.piece, page=hit.block.page)
+    quote = hit.block.text if whole else hit.piece
+    if hit.block.kind == "steps":
+        above = hit.section.blocks[: hit.section.blocks.index(hit.block)]
+        quote = "\n".join([*[block.text for block in above if block.kind == "warning"][-_MOST_WARNINGS:], quote])
+    return Evidence(hit.document, hit.section, quote, page=hit.block.page)
 
 
 TOOL = search
