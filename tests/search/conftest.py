@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from engine.answer.compose import compose
@@ -7,21 +5,10 @@ from engine.answer.findings import Question
 from engine.answer.writer import quote
 from engine.routes import search
 from engine.search.index import Index
-from engine.search.models import load_encoders
 from engine.search.reading import Readings
 from engine.search.view import View
 from engine.text.normalise import normalise
 from tests.support.library import make_library
-
-
-@pytest.fixture
-def real_encoders(monkeypatch):
-    monkeypatch.delenv("SHOPTALK_ENCODERS", raising=False)
-    encoders = load_encoders()
-    if encoders is None and not os.environ.get("CI"):
-        pytest.skip("the encoders could not be downloaded")
-    assert encoders
-    return encoders
 
 
 @pytest.fixture(params=["keywords", "encoders"])
