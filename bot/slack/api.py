@@ -86,11 +86,11 @@ class Api:
                 await asyncio.sleep(limit.seconds)
         return await self.call(method, **arguments)
 
-    async def collect(self, method: str, field: str, **arguments: Any) -> list[Any]:
+    async def collect(self, method: str, field: str, limit: int = 200, **arguments: Any) -> list[Any]:
         """`field` from every page. A short page need not be the last."""
         found, cursor = [], None
         while True:
-            page = await self.insist(method, cursor=cursor, limit=200, **arguments)
+            page = await self.insist(method, cursor=cursor, limit=limit, **arguments)
             found += page[field]
             if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
                 return found

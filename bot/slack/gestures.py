@@ -24,13 +24,15 @@ class Gestures:
 
     async def on_click(self, body: Json) -> None:
         action = body["actions"][0]
-        message, channel = body.get("message"), (body.get("channel") or {}).get("id")
+        container = body.get("container") or {}
+        message = body.get("message") or {"ts": container.get("message_ts")}
+        thread = message.get("thread_ts") or container.get("thread_ts") or message["ts"]
         click = Gesture(
             user=body["user"]["id"],
             name=action["action_id"].partition(":")[0],
             value=str(_entered(action) or ""),
-            place=Place(channel=channel, thread=message.get("thread_ts") or message["ts"]) if message else None,
-            message=message["ts"] if message else None,
+            place=Place(channel=body["channel"]["id"], thread=thread) if thread else None,
+            message=message["ts"],
         )
         if click.name in self._app.modals:
             self._app.tasks.start(self._open(click, body))

@@ -22,6 +22,7 @@ from engine.store.chat import Seat, Wording
 from engine.store.database import Connection
 from engine.store.queue import Job
 from engine.store.replies import save_conversation
+from engine.text.normalise import fold
 
 COMMAND = "command"
 
@@ -120,7 +121,8 @@ class Questions:
         seat = Seat(place.channel, place.thread or replies.unposted(turn.reply.id), ask.person.id, conversation)
         async with job.finishing() as connection:
             await turn.save(connection, place=place.model_dump(), thread=conversation)
-            await _record(connection, job, ask, turn.reply, seat)
+            await _record_wording(connection, job, ask, turn)
+            await _record_seat(connection, ask, turn.reply, seat)
             if place != ask.place and ask.place.thread:
                 # The asker may still follow up where they asked. What they go on to say in private stays there.
                 await save_conversation(connection, here, ask.person.id, turn.state.model_dump(mode="json"))
@@ -167,8 +169,21 @@ async def _overhear(job: Job, incoming: Incoming) -> None:
             await chat.interrupt(connection, incoming.channel, incoming.thread, float(incoming.ts))
 
 
-async def _record(connection: Connection, job: Job, ask: Ask, reply: Reply, seat: Seat) -> None:
-    """Notes whose turn it was, what now waits for a click, and what this reply replaces."""
+async def _record_wording(connection: Connection, job: Job, ask: Ask, turn: Turn) -> None:
+    """Notes which messages this reply answers, so that editing any of them withdraws it."""
+    reply, previous = turn.reply, turn.previous
+    builds_on_thread = fold(reply.question) not in ("", fold(reply.message))
+    if previous and previous.status == "clarify" and builds_on_thread:
+        await chat.pass_on_wordings(connection, previous.id, reply.id)
+    if incoming := ask.incoming:
+        wording = Wording(incoming.channel, incoming.ts, incoming.person, incoming.digest, incoming.edited, reply.id)
+        await chat.save_wording(connection, wording)
+    if ask.outdates:
+        await replies.outdate(connection, job.lane, ask.outdates, ask.person.id)
+
+
+async def _record_seat(connection: Connection, ask: Ask, reply: Reply, seat: Seat) -> None:
+    """Notes whose turn it was, and what now waits for their click. Small talk leaves the choices open."""
     asking = ask.seat.asking if ask.seat else None
     if asking:
         await chat.stop_asking(connection, asking)
@@ -176,11 +191,6 @@ async def _record(connection: Connection, job: Job, ask: Ask, reply: Reply, seat
         if asking != ask.outdates:
             await replies.close_choices(connection, asking, ask.person.id)
         asking = None
-    if (incoming := ask.incoming) is not None:
-        if incoming.thread != incoming.ts:
-            await chat.interrupt(connection, incoming.channel, incoming.thread, float(incoming.ts))
-        wording = Wording(incoming.channel, incoming.ts, incoming.person, incoming.digest, incoming.edited, reply.id)
-        await chat.save_wording(connection, wording)
+    if (incoming := ask.incoming) and incoming.thread != incoming.ts:
+        await chat.interrupt(connection, incoming.channel, incoming.thread, float(incoming.ts))
     await chat.save_seat(connection, replace(seat, asking=reply.id if reply.options else asking))
-    if ask.outdates:
-        await replies.outdate(connection, job.lane, ask.outdates, ask.person.id)

@@ -170,8 +170,8 @@ async def _mark_outdated(app: App, job: Job) -> None:
     try:
         for post in posts:
             await app.posts.update(post, pages([plain(_OUTDATED)])[0])
-    except Refused:
-        # A workspace may limit how long a message can be edited.
+    except SlackError:
+        # A workspace may limit how long a message can be edited, and the new answer must not wait.
         place = Place(channel=posts[0].channel, thread=posts[0].thread or posts[0].message)
         text = "Outdated: the question was edited. Do not rely on my earlier answer to it."
         await app.posts.send(job, place, pages([plain(text)]))

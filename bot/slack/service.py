@@ -24,6 +24,7 @@ from bot.slack.tokens import Tokens
 from bot.slack.transport import Address, Socket, events_route, health_route, listening
 from bot.slack.workspace import Workspace
 from engine.conversation.assistant import Assistant
+from engine.documents.access import EVERYONE
 from engine.ingest import watch
 from engine.store.timers import take_turn
 
@@ -110,7 +111,7 @@ class Service:
             else:
                 self.socket = Socket(bolt, self.app.api, tokens.app_token.get_secret_value())
                 stack.push_async_callback(self.socket.close)
-                await self.socket.open()
+                await startup.persist(self.socket.open, self.app.timing)
                 tasks.start(self.socket.keep_open())
             stack.push_async_callback(tasks.cancel)
             self._is_open = True
@@ -175,13 +176,16 @@ async def running(
 ) -> AsyncIterator[Service]:
     """Answers in Slack while the block runs, then finishes what it has taken in. `folder` is watched for changes."""
     tokens.require(http=http is not None)
+    timing = timing or Timing()
     async with AsyncExitStack() as stack:
         api = await stack.enter_async_context(Api.open(tokens))
         try:
-            app = await _prepare(assistant, settings, timing or Timing(), api)
+            app = await startup.persist(partial(_prepare, assistant, settings, timing, api), timing)
             for install in (*_PARTS, *extensions):
                 install(app)
             service = Service(app)
+            # Builds the index and loads the encoders, for which the first question would otherwise wait.
+            await assistant.shelf.view(frozenset([EVERYONE]))
             if health:
                 routes = [health_route(service.health)]
                 service.health_address = await stack.enter_async_context(listening(health, routes))

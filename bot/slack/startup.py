@@ -1,11 +1,14 @@
 """What is checked and settled with Slack before the first message."""
 
+import asyncio
 import logging
 import re
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
-from bot.slack.api import Api, Refused, SlackError
+from bot.slack.api import Api, RateLimited, Refused, SlackError, Unclear
 from bot.slack.directory import Bindings
-from bot.slack.settings import SlackSettings
+from bot.slack.settings import SlackSettings, Timing
 from bot.slack.workspace import Identity, Workspace
 from engine.conversation.assistant import Assistant
 from engine.documents.access import EVERYONE, group_set
@@ -15,7 +18,22 @@ from engine.store.database import Database
 
 log = logging.getLogger(__name__)
 
+Result = TypeVar("Result")
+
 BOUND_GROUPS = "bound groups"
+_START_RETRIES = 3
+
+
+async def persist(step: Callable[[], Awaitable[Result]], timing: Timing) -> Result:
+    """A start sits out a few seconds of trouble, and Slack's rate limits."""
+    for attempt in range(_START_RETRIES):
+        try:
+            return await step()
+        except RateLimited as limit:
+            await asyncio.sleep(limit.seconds)
+        except Unclear:
+            await asyncio.sleep(timing.retry * 2**attempt)
+    return await step()
 
 
 def explain(error: SlackError) -> SetupError:

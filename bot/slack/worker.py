@@ -122,7 +122,9 @@ class Worker:
         if not waits and job.attempts >= _ATTEMPTS:
             log.error("Gave up on %s %s: %s", job.kind, job.id, describe(error))
             if kind.give_up:
-                await kind.give_up(job, error)
+                # Where even that is refused, the lane must still move on.
+                with suppress(Refused):
+                    await kind.give_up(job, error)
             await job.finish(failed=True)
         elif isinstance(error, RateLimited):
             await job.postpone(error.seconds, counts=not waits)

@@ -1,5 +1,6 @@
 """What Slack says about people, channels and user groups."""
 
+import asyncio
 import time
 from collections.abc import Collection
 from contextlib import suppress
@@ -58,6 +59,7 @@ class Workspace:
         self._api, self._database, self._me = api, database, me
         self._longest_kept = max(timing.profile, timing.membership)
         self._changes: dict[str, float] = {}
+        self._listing = asyncio.Lock()
         self.user = Cache(self._fetch_user, timing.profile)
         self.channel = Cache(self._fetch_channel, timing.profile)
         self.members = Cache(self._fetch_members, timing.membership)
@@ -77,12 +79,13 @@ class Workspace:
         return await self._user_groups.get(USER_GROUPS)
 
     async def users(self, ids: Collection[str]) -> list[User]:
-        if sum(id_ not in self.user for id_ in ids) > _WORTH_LISTING_EVERYONE:
-            # One by one, a large channel would use up minutes of the rate limit. Outsiders are not listed.
-            with suppress(SlackError):
-                asked = time.monotonic()
-                for found in await self._api.collect("users.list", "members"):
-                    self.user.put(found["id"], self._read_user(found), asked)
+        async with self._listing:
+            if sum(id_ not in self.user for id_ in ids) > _WORTH_LISTING_EVERYONE:
+                # One by one, a large channel would use up minutes of the rate limit. Outsiders are not listed.
+                with suppress(SlackError):
+                    asked = time.monotonic()
+                    for found in await self._api.collect("users.list", "members", limit=1000):
+                        self.user.put(found["id"], self._read_user(found), asked)
         return [await self.user.get(id_) for id_ in ids]
 
     async def _fetch_user(self, id_: str) -> User:

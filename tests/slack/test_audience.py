@@ -42,14 +42,9 @@ async def test_a_private_channel_is_its_human_members(shop):
 
 
 async def test_a_group_direct_message_is_its_members(shop):
-    assert (
-        await where_it_went(shop, shop.tech, shop.slack.add_conversation([shop.tech, shop.mate]), RESTRICTED)
-        == "thread"
-    )
-    assert (
-        await where_it_went(shop, shop.tech, shop.slack.add_conversation([shop.tech, shop.clerk]), RESTRICTED)
-        == "direct"
-    )
+    for other, where in ((shop.mate, "thread"), (shop.clerk, "direct")):
+        conversation = shop.slack.add_conversation([shop.tech, other])
+        assert await where_it_went(shop, shop.tech, conversation, RESTRICTED) == where
 
 
 @pytest.mark.parametrize("kind", ["guest", "outsider"])

@@ -4,8 +4,12 @@ import asyncio
 
 import pytest
 
+from bot.slack import intake
+from bot.slack.incoming import Incoming, store_message
 from engine.answer.lines import plain
 from engine.desk.queue import unfinished
+from engine.store.database import Database
+from engine.store.inbox import INBOX
 from engine.store.outbox import enqueue
 from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, verdict
 
@@ -55,8 +59,6 @@ async def test_when_slack_will_not_say_a_double_beats_a_loss(shop, fault):
 
 
 async def test_an_event_that_could_not_be_stored_is_not_acknowledged(closed_shop, monkeypatch):
-    from bot.slack import intake
-
     store, failures = intake.store_message, [OSError("disk full")]
 
     async def failing(database, incoming):
@@ -82,6 +84,21 @@ async def test_a_message_that_always_fails_goes_to_review_and_blocks_nothing(sho
     assert verdict(answer) == "Affected"
     async with shop.app.database.reading() as connection:
         assert [review.matter.typed for review in await unfinished(connection)] == ["poison pill"]
+
+
+async def test_a_message_that_took_its_process_down_each_time_goes_to_review(closed_shop):
+    shop = closed_shop
+    question = shop.tech.ask(shop.floor, AFFECTED)
+    await shop.slack.delivered()
+    incoming = Incoming(
+        channel=shop.floor.id, ts=question.ts, thread=question.ts, person=shop.tech.id, text=AFFECTED, mentions_bot=True
+    )
+    async with Database.open(shop.db) as database:
+        await store_message(database, incoming)
+        for _ in range(8):
+            assert await INBOX.claim(database, 1, seconds=-1)
+    async with shop.serving():
+        assert "passed it to a supervisor" in (await shop.answer(question)).shown
 
 
 async def test_an_edit_that_fails_still_withdraws_the_old_answer(shop, monkeypatch):

@@ -69,6 +69,21 @@ async def test_a_corrected_serial_is_answered_again_and_the_old_reply_is_outdate
     assert old.buttons == []
 
 
+@pytest.mark.parametrize("how", ["clicked", "typed"])
+async def test_a_correction_also_withdraws_an_answer_that_came_after_a_question_back(shop, how):
+    question = shop.tech.ask(shop.floor, NO_PRODUCT.replace("0412", "0950"))
+    back = await shop.answer(question)
+    if how == "clicked":
+        await shop.tech.click(back, "C-3")
+    else:
+        shop.tech.say(question, "C-3")
+    old = await shop.answer(question)
+    assert verdict(old) == "Not affected"
+    shop.tech.edit(question, f"{shop.slack.mention} {NO_PRODUCT}")
+    assert verdict(await shop.answer(question)) == "Affected"
+    assert old.shown.startswith("Outdated")
+
+
 async def test_a_question_changed_and_changed_back_ends_with_the_first_verdict(shop):
     question = shop.tech.ask(shop.floor, AFFECTED)
     for text in (CLEAR, AFFECTED):

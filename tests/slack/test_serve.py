@@ -74,6 +74,13 @@ async def test_a_refusal_at_the_start_names_the_fix(closed_shop, method, fault, 
             pass
 
 
+async def test_a_start_sits_out_brief_trouble(closed_shop):
+    for method in ("auth.test", "usergroups.list", "apps.connections.open"):
+        closed_shop.slack.faults.fail(method, "server_error", times=3)
+    async with closed_shop.serving() as shop:
+        assert verdict(await shop.answer(shop.tech.ask(shop.floor, AFFECTED))) == "Affected"
+
+
 def test_a_name_in_place_of_an_id_is_refused():
     with pytest.raises(ValueError, match="'#reviews' is not the id of a channel"):
         SlackSettings(review_channel="#reviews")

@@ -29,7 +29,7 @@ chat_questions = sa.Table(
     sa.Column("person", sa.Text, nullable=False),
     sa.Column("digest", sa.Text, nullable=False),
     sa.Column("edited", sa.Double, nullable=False),
-    sa.Column("reply", sa.Text),
+    sa.Column("reply", sa.Text, index=True),
     sa.Column("created", sa.Double, nullable=False, index=True),
 )
 
