@@ -103,7 +103,9 @@ def described(text: str, notices: Sequence[Notice], fewest_words: int = 1) -> li
     stems = stems_of(text)
     spread = Counter(word for notice in notices for word in {*notice.names, *notice.kinds})
     scores = [
-        sum(math.log(1 + len(notices) / spread[word]) for word in _said(notice, stems)) if _fit(notice, stems) >= fewest_words else 0
+        sum(math.log(1 + len(notices) / spread[word]) for word in _said(notice, stems))
+        if _fit(notice, stems) >= fewest_words
+        else 0
         for notice in notices
     ]
     best = max(scores, default=0)

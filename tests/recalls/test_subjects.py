@@ -99,7 +99,11 @@ def test_a_check_may_lack_its_serial(view, text):
         {"n.txt": "PRODUCT RECALL\n\nPart: DP-310\nSerials: K10200 - K10400\n"},
         {"n.html": "<h1>Stop sale: DP-310</h1><table><tr><th>From<th>To<tr><td>K10200<td>K10400</table>"},
         {"recalls.csv": "part;serial_from;serial_to\nHT-2200;K10401;K10900\ndp-310;K10200;K10400\n"},
-        {"n.md": notice(f"## Recall: heater HT-2200\n\nSerials K10401 to K10900.\n\n## Recall: DP-310\n\n{BODY}", "News")},
+        {
+            "n.md": notice(
+                f"## Recall: heater HT-2200\n\nSerials K10401 to K10900.\n\n## Recall: DP-310\n\n{BODY}", "News"
+            )
+        },
     ],
 )
 def test_a_notice_is_found_under_any_title_and_form(files, tmp_path):

@@ -70,11 +70,19 @@ READ = [
     ("The recall applies to serials K10200 to K10400. All pumps in that range are affected.", RANGE),
     ("All pumps are recalled except the following serials:\n\n- K10250", "-K10250 +K10251"),
     ("Not affected\n\nK10401 to K10900\n\nAffected\n\nK10200 to K10400", RANGE),
-    (table("Part | DP-310", "First serial | K10200", "Last serial | K10400", "Exceptions | K10250"), f"{RANGE} -K10250"),
+    (
+        table("Part | DP-310", "First serial | K10200", "Last serial | K10400", "Exceptions | K10250"),
+        f"{RANGE} -K10250",
+    ),
     (table("Part | Serials", "DP-310 | K10200 to K10300", "DP-305/310 | K10301 to K10400"), RANGE),
     (table("Part | Serials", "DP-310 | K10200 to K10300", "DP-300 to DP-330 | K10301 to K10400"), "+K10400 -K10401"),
     (table("From | To", "K10200 | K10400"), RANGE),
-    (table("Plant | Serial start | Serial end | Built from | Built to", "B | K10200 | K10400 | 2025-01-05 | 2025-02-01"), RANGE),
+    (
+        table(
+            "Plant | Serial start | Serial end | Built from | Built to", "B | K10200 | K10400 | 2025-01-05 | 2025-02-01"
+        ),
+        RANGE,
+    ),
     (table("Lot | Serial range | Quantity", "L2407 | K10200 - K10400 | 201"), RANGE),
     (table("Prefix | First | Last", "K | 10200 | 10400"), RANGE),
     (table("Field | Value", "Part | DP-310", "Serial numbers | K10200 to K10400"), RANGE),

@@ -17,7 +17,9 @@ _NEEDS = phrase(
 )
 _NEEDS_AS_WELL = phrase(rf"if|(?:fitted|equipped) with|{_FEATURE}|and (?:have|has|show|carry|bear|lack)|and(?= an? )")
 _UNLESS = phrase(rf"unless|(?:except|excluding|other than) (?:for )?(?:[\w-]+ ){{0,3}}?(?:{_FEATURE}|if|where|already)")
-_NOT_ALL = phrase(r"not (?:all|every)|(?:only )?some (?:\w+ ){0,3}(?:in|within) (?:the|this|these|that) (?:\w+ ){0,2}ranges?")
+_NOT_ALL = phrase(
+    r"not (?:all|every)|(?:only )?some (?:\w+ ){0,3}(?:in|within) (?:the|this|these|that) (?:\w+ ){0,2}ranges?"
+)
 _HAVING = phrase(rf"if|{_FEATURE}")
 _MADE = phrase(
     r"(?:made|built|manufactured|produced|assembled|sold|shipped|installed) (?:after|before|since|from|between|in|at|during)"

@@ -76,7 +76,9 @@ class _Walk:
 
     def _read(self, blank: Rule, context: Context) -> list[Rule]:
         text, names = self._naming.with_codes(unglued(blank.quote))
-        found = read_statement(text, blank, context, lambda token: "model" if token in names else self._naming.role_of(token))
+        found = read_statement(
+            text, blank, context, lambda token: "model" if token in names else self._naming.role_of(token)
+        )
         return [
             _shortened(rule.model_copy(update={"models": tuple(names.get(model, model) for model in rule.models)}))
             for rule in found

@@ -51,7 +51,9 @@ class Naming:
             for product in products
         }
         self._scope = [text for text in self._said if phrases.COVERS.search(text) and not phrases.SPARES.search(text)]
-        self.subjects = _unique(m for name in (*self._find_subjects(), *document.products) for m in self.models_meant(name))
+        self.subjects = _unique(
+            m for name in (*self._find_subjects(), *document.products) for m in self.models_meant(name)
+        )
         self._keys = {identifier_key(subject) for subject in self.subjects}
         self.serial_forms: set[str] = set()
 
@@ -147,7 +149,9 @@ class Naming:
 
     def _find_subjects(self) -> list[str]:
         title = _REFERENCE.sub("", _REASON.sub("", self._title))
-        own_number = re.search(rf"(?:{phrases.NOTICE.pattern}|notice|bulletin) (\S*\d[^\s:]*)(?=:| -)", title, re.IGNORECASE)
+        own_number = re.search(
+            rf"(?:{phrases.NOTICE.pattern}|notice|bulletin) (\S*\d[^\s:]*)(?=:| -)", title, re.IGNORECASE
+        )
         found = self._codes(title.replace(own_number[1], "") if own_number else title) + self._products_in(self._title)
         for text in self._said:
             if not phrases.SPARES.search(text):

@@ -48,7 +48,11 @@ def _clause(rest: str, position: int) -> tuple[str, str]:
             rest = blot(rest, aside, " ")
         elif phrases.SPARES.search(aside[0]):
             return aside[0], rest[aside.start() : position]
-    breaks = [m for m in re.finditer(r";|,? (?:but|while|whereas|however|and(?= (?:all |any |no )?other))\b(?! not)", rest) if _parts_clauses(rest, m)]
+    breaks = [
+        m
+        for m in re.finditer(r";|,? (?:but|while|whereas|however|and(?= (?:all |any |no )?other))\b(?! not)", rest)
+        if _parts_clauses(rest, m)
+    ]
     start = max((match.end() for match in breaks if match.end() <= position), default=0)
     end = min((match.start() for match in breaks if match.start() > position), default=len(rest))
     return rest[start:end], rest[start:position]

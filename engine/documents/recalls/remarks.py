@@ -28,7 +28,9 @@ _MORE = phrase(
     rf"|(?:{phrases.COVERS.pattern}|replaced|returned),? (?:as well|too)"
     rf"|(?<!no )(?:additional|further|more|other) (?:\w+ ){{1,3}}{_IS_COVERED}"
 )
-_ANOTHER_GROUP = re.compile(rf"^(?!(?:only|the|this|no|none|if|to|when|check|both|units? that)\b).*\b{_IS_COVERED}", re.IGNORECASE)
+_ANOTHER_GROUP = re.compile(
+    rf"^(?!(?:only|the|this|no|none|if|to|when|check|both|units? that)\b).*\b{_IS_COVERED}", re.IGNORECASE
+)
 _A_LIST = phrase(r"lists?|listed|listing|additional|other|more|further|remaining")
 _ALL = r"(?:all|every)(?![-,])(?! (?:model years?|others?|known|affected|recalled|such|those|colou?rs?|sizes?|costs?|work)\b)"
 _ALL_UNITS = phrase(rf"{_COVERING} {_ALL}|^{_ALL}.*{_IS_COVERED}")
@@ -80,7 +82,9 @@ def _are_apart(some: Sequence[str], others: Sequence[str]) -> bool:
 
 def _doubts(text: str, covers: bool) -> Iterator[str]:
     is_about_serials = phrases.field_named(text) == SERIAL
-    is_hedged = phrases.HEDGE.search(re.sub(r"(?i)such as|for example|for instance|at least|etc\b", "", text)) and (covers or is_about_serials or _A_LIST.search(text) or "range" in text)
+    is_hedged = phrases.HEDGE.search(re.sub(r"(?i)such as|for example|for instance|at least|etc\b", "", text)) and (
+        covers or is_about_serials or _A_LIST.search(text) or "range" in text
+    )
     if is_hedged or (_MAY_BE.search(text) and (_A_LIST.search(text) or re.search(r"\b(?:also|outside)\b", text))):
         yield "it says that other units may be affected"
     if not is_about_serials or phrases.ALL_SERIALS.search(text):

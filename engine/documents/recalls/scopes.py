@@ -75,10 +75,16 @@ def with_ends_joined(rules: Sequence[Rule]) -> list[Rule]:
     """ "First serial: A" and "Last serial: B", one after the other, are one range."""
     joined: list[Rule] = []
     for rule in rules:
-        if joined and _is_end(joined[-1], "first|start(?:ing)?|from|lowest") and _is_end(rule, "last|end(?:ing)?|to|highest"):
+        if (
+            joined
+            and _is_end(joined[-1], "first|start(?:ing)?|from|lowest")
+            and _is_end(rule, "last|end(?:ing)?|to|highest")
+        ):
             first = joined.pop()
             span = Span(first=first.spans[0].first, last=rule.spans[0].last)
-            rule = first.model_copy(update={"spans": (span,), "doubt": fault(span), "quote": f"{first.quote} {rule.quote}"})
+            rule = first.model_copy(
+                update={"spans": (span,), "doubt": fault(span), "quote": f"{first.quote} {rule.quote}"}
+            )
         joined.append(rule)
     return joined
 

@@ -51,7 +51,9 @@ PLACE = phrase(
     rf"|(?P<nth>{_NTH}(?:(?:,| and|, and| to| through) {_NTH})+|(?!first){_NTH}) {_SIGN}"
     rf"|(?P<side>first|last) (?:(?P<count>{'|'.join(_COUNTS)}|\d\d?) )?{_SIGN}"
 )
-_PLACE_AFTER = phrase(rf"at the (?P<side>end|start|beginning) of|(?:as|in|for) (?:the|its|their) (?P<nth>{_NTH}) {_SIGN}")
+_PLACE_AFTER = phrase(
+    rf"at the (?P<side>end|start|beginning) of|(?:as|in|for) (?:the|its|their) (?P<nth>{_NTH}) {_SIGN}"
+)
 _PLAIN_GAP = re.compile(r"""(?:[\s,;:&"'()·|.-]|\b(?:and|or|either|with|a|the|letters?|numbers?)\b)*""", re.IGNORECASE)
 
 

@@ -179,7 +179,10 @@ def _label(text: str, tokens: Sequence[Token], inherited: str) -> None:
         token.role, token.field = role, current
         if _is_bare_range(tokens, index) and (not role or (role == "model" and current)):
             token.role, token.field = "value", current or phrases.field_named(text) or SERIAL
-        elif not role and re.match(r"[^.]{0,40}(?:at the (?:end|start|beginning) of|(?:as|in|for) the \w+ (?:digit|char|letter|pos))", text[token.end :]):
+        elif not role and re.match(
+            r"[^.]{0,40}(?:at the (?:end|start|beginning) of|(?:as|in|for) the \w+ (?:digit|char|letter|pos))",
+            text[token.end :],
+        ):
             token.role, token.field = ("value", named) if (named := phrases.field_named(text)) else ("", "")
         elif role == "value" and not (token.in_range or _may_be_value(token.text, gap, has_affix)):
             token.role = "other"
@@ -199,7 +202,9 @@ def _is_bare_range(tokens: Sequence[Token], index: int) -> bool:
 
 def _may_be_value(token: str, gap: str, has_affix: bool) -> bool:
     if not any(map(str.isdigit, token)) and not _WILD.search(token):
-        return gap.endswith(('"', "'", " is ", " are ")) or bool(_LIST_GAP.fullmatch(gap)) or bool(AFFIX.search(gap[-40:]))
+        return (
+            gap.endswith(('"', "'", " is ", " are ")) or bool(_LIST_GAP.fullmatch(gap)) or bool(AFFIX.search(gap[-40:]))
+        )
     # "Certain serials of the Acme 1500" names a model.
     if (
         token.isdigit()
@@ -217,7 +222,11 @@ def _find_row_labels(text: str, tokens: Sequence[Token]) -> None:
     for index, token in enumerate(tokens):
         if token.role != "value" or token.in_range or not forms or form(token.text) in forms:
             continue
-        if index and tokens[index - 1].in_range and re.fullmatch(r" (?:\(|for |on |in )", text[tokens[index - 1].end : token.start]):
+        if (
+            index
+            and tokens[index - 1].in_range
+            and re.fullmatch(r" (?:\(|for |on |in )", text[tokens[index - 1].end : token.start])
+        ):
             token.role = "model"
         following = next((later for later in tokens[index + 1 :] if later.in_range), None)
         gap = text[token.end : following.start] if following else ""
