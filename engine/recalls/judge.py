@@ -14,6 +14,7 @@ from engine.text.identifiers import identifiers
 
 CLEAR: tuple[Result, ...] = ("not_affected", "no_recall")
 _OPEN_MODELS = re.compile(r"\b(?:series|family|range|others?)\b|\d-?[xX*]+\b", re.IGNORECASE)
+_MAY_CONCERN = "a notice may concern it, and I could not work out whether it does"
 _DENIAL = re.compile(r"\b(?:no|not|non|without|never|lacks?|missing|\w+n'?t)\b", re.IGNORECASE)
 _UNSURE = re.compile(
     r"\b(?:not sure|unsure|(?:don'?t|do not) know|can'?t (?:see|tell)|maybe|whether|if)\b", re.IGNORECASE
@@ -36,6 +37,8 @@ class Finding:
     result: Result
     reason: str
     passages: tuple[Passage, ...] = ()
+    # False where the notice only might be about the unit.
+    is_about: bool = True
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,7 @@ def judge(unit: Unit, notices: Sequence[Notice]) -> Judgement:
     about = notices_about(unit.subject, notices)
     findings = _amended([_against(unit, notice) for notice in about if notice.rules])
     findings += [
-        Finding(
-            notice, "unknown", "a notice may concern it, and I could not work out whether it does", notice.rules[:1]
-        )
+        Finding(notice, "unknown", _MAY_CONCERN, notice.rules[:1], is_about=False)
         for notice in notices
         if notice not in about and may_concern(notice, unit.subject) and not _is_settled(unit, notice, about)
     ]
@@ -68,7 +69,7 @@ def _listing_it(unit: Unit, notices: Sequence[Notice]) -> list[Finding]:
     """Where the question names no part, a notice that lists this very serial may be about a part of the unit."""
     reason = "a notice lists this serial, and I could not work out whether it is about this unit"
     return [
-        Finding(notice, "unknown", reason, (rule,))
+        Finding(notice, "unknown", reason, (rule,), is_about=False)
         for notice in notices
         for rule in notice.rules
         if rule.spans and not rule.excludes and not notice.products and _holds(rule, unit.serial)
@@ -151,7 +152,8 @@ def _for_model(unit: Unit, notice: Notice) -> tuple[list[Rule], bool]:
     shared = set.intersection(*stated) if stated else set()
     if telling := said - shared:
         return [rule for rule in notice.rules if _may_hold(rule, telling, shared, unit, notice)], True
-    return list(notice.rules), all(models == shared for models in stated)
+    alternatives = [models - shared for models in stated if models != shared]
+    return list(notice.rules), all(_are_alike(said, models, notice) for models in alternatives)
 
 
 def _may_hold(rule: Rule, said: set[str], shared: set[str], unit: Unit, notice: Notice) -> bool:
@@ -190,7 +192,7 @@ def _covers_every_model(inside: Sequence[Rule], covering: Sequence[Rule]) -> boo
 def _model_needed(matched: Sequence[Rule], is_model_known: bool) -> str:
     if is_model_known or any(not rule.models for rule in matched):
         return ""
-    return f"the notice lists it for {', '.join(matched[0].models[-3:])} only, and the question does not name the model"
+    return "the notice lists it for some models only, and the question does not name one of those"
 
 
 def _reservations(unit: Unit, notice: Notice, covering: Sequence[Rule], has_condition: bool) -> Iterator[str]:
@@ -217,7 +219,7 @@ def _is_met(condition: Condition, text: str) -> bool:
         stems = stems_of(clause) | set(re.findall(r"\d+", clause))
         said = [word for word in condition.words if word in stems or is_among(word, stems)]
         is_denied = _DENIAL.search(clause) is not None
-        enough = min(2, len(condition.words)) if condition.spares else len(condition.words)
+        enough = min(2, len(condition.words)) if condition.spares else len(condition.words) * 2 / 3
         if said and len(said) >= enough and not _UNSURE.search(clause):
             return is_denied == condition.spares
     return False
@@ -272,6 +274,7 @@ def _is_left_out(unit: Unit, notice: Notice) -> bool:
     said += [unit.subject.product] if unit.subject.product in notice.products else []
     is_titled = any(compact(name) in compact(notice.title) for name in said) and len(stated) > 1
     is_stated = any(is_named_by(model, name, notice) for name in said for model in stated)
+    is_stated = is_stated or bool(named_models([m for m in stated if m.isalpha()], unit.subject.about, notice))
     return bool(said) and not is_stated and not is_titled
 
 

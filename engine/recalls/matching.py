@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from engine.answer.findings import Evidence
 from engine.documents.recalls.model import Notice, Span
 from engine.documents.recalls.serials import compact, holds
-from engine.recalls.parts import is_among, stems_of
+from engine.recalls.parts import Stems, is_among, stems_of
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 
 _NEARLY_AS_GOOD = 0.8
@@ -33,9 +33,16 @@ class Subject:
     doubt: str = ""
     # It has no identifier: the question calls it by the words of a notice.
     is_described: bool = False
+    # The question's own words for it, where no document gives a label.
+    called: str = ""
 
     def __str__(self) -> str:
-        return f"{self.label} {self.name}".strip()
+        return f"{self.label or self.called} {self.name}".strip()
+
+
+def codes_in(text: str) -> list[str]:
+    """Its identifiers, and the long numbers with a point that some models have."""
+    return [*identifiers(text), *re.findall(r"(?<![\w.-])\d{3,}\.\d{4,}(?![\w-])", text)]
 
 
 def names(notice: Notice, name: str) -> bool:
@@ -45,7 +52,7 @@ def names(notice: Notice, name: str) -> bool:
 def is_named_by(written: str, name: str, notice: Notice) -> bool:
     """Whether a model as the notice writes it is this one: itself, its start, or a list of models run together."""
     own, asked = compact(written), compact(name)
-    if own == asked or not own.isascii() or not asked:
+    if own == asked or not (own and asked):
         return identifier_key(written) == identifier_key(name)
     if len(own) >= _GLUED_LIST and any(map(str.isdigit, asked)):
         return len(asked) >= _SHORTEST_STEM and asked[: max(_SHORTEST_STEM, len(asked) - 2)] in own
@@ -91,10 +98,11 @@ def _may_mean(written: str, subject: Subject, notice: Notice) -> bool:
     if last and holds(Span(first=first, last=last), subject.name):
         return True
     family = re.fullmatch(r"(.*\d.*?)[-.]?[xX]+", written)
-    is_series = f"{identifier_key(subject.name)}-".startswith(f"{identifier_key(written)}-")
+    is_series = asked.startswith(other) and f"{identifier_key(subject.name)}-".startswith(f"{identifier_key(written)}-")
     is_kin = is_series or (family is not None and asked.startswith(compact(family[1])))
-    stem = asked[:3] if notice.has_model_prefixes else asked
-    is_glued = len(asked) >= 4 and stem in other and len(other) > len(asked) + 4
+    is_named = _fit(notice, stems_of(subject.about)) > 0
+    stem = asked[:3] if notice.has_model_prefixes and is_named else asked
+    is_glued = len(asked) >= 4 and (is_named or not asked.isdigit()) and stem in other and len(other) > len(asked) + 4
     return other == asked or is_glued or (is_kin and len(other) >= 4 and written != subject.product)
 
 
@@ -120,18 +128,18 @@ def named_models(models: Sequence[str], text: str, notice: Notice) -> set[str]:
         for (start, end), model in spans
         if not any(low <= start and end <= high and (low, high) != (start, end) for (low, high), _ in spans)
     }
-    return found or {model for model in set(models) for code in identifiers(text) if is_named_by(model, code, notice)}
+    return found or {model for model in set(models) for code in codes_in(text) if is_named_by(model, code, notice)}
 
 
 def _codes(notice: Notice) -> list[str]:
     return [name for name in notice.subjects if any(map(str.isdigit, name)) and name not in notice.products]
 
 
-def _said(notice: Notice, stems: set[str]) -> list[str]:
+def _said(notice: Notice, stems: Stems) -> list[str]:
     return [*(name for name in notice.names if name in stems), *(k for k in notice.kinds if is_among(k, stems))]
 
 
-def _fit(notice: Notice, stems: set[str]) -> int:
+def _fit(notice: Notice, stems: Stems) -> int:
     said = _said(notice, stems)
     return len(said) if any(name in stems for name in notice.names) else 0
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from engine.answer.findings import Evidence
@@ -28,6 +29,10 @@ _SHORTEST_CLIPPING = 4
 # A longer table is a log or a price list rather than a description of products.
 _MOST_ROWS = 60
 
+# A text's words, each as typed and stemmed.
+Stems = frozenset[str]
+_stem = lru_cache(maxsize=1 << 12)(stem)
+
 
 @dataclass(frozen=True)
 class Part:
@@ -37,7 +42,7 @@ class Part:
     product: str
     evidence: Evidence
 
-    def fit(self, stems: set[str]) -> int:
+    def fit(self, stems: Stems) -> int:
         """How well a question's words name it; 0 for not at all."""
         named = [word for word in self.label if is_among(word, stems)]
         in_heading = any(is_among(word, stems) for word in words(self.evidence.section.heading) if word in self.label)
@@ -47,13 +52,15 @@ class Part:
 _KNOWN: WeakKeyDictionary[View, dict[str, list[Part]]] = WeakKeyDictionary()
 
 
-def stems_of(text: str) -> set[str]:
-    return {form for word in words(text) if word.isalpha() and word not in STOP_WORDS for form in (word, stem(word))}
+@lru_cache(maxsize=256)
+def stems_of(text: str) -> Stems:
+    usable = [word for word in words(text) if word.isalpha() and word not in STOP_WORDS]
+    return frozenset((*usable, *map(_stem, usable)))
 
 
-def is_among(word: str, stems: set[str]) -> bool:
+def is_among(word: str, stems: Stems) -> bool:
     """Also when it was clipped, as "comp" for compressor."""
-    return stem(word) in stems or any(word[:end] in stems for end in range(_SHORTEST_CLIPPING, len(word) - 2))
+    return _stem(word) in stems or any(word[:end] in stems for end in range(_SHORTEST_CLIPPING, len(word) - 2))
 
 
 def parts_of(product: str, view: View) -> list[Part]:
@@ -73,7 +80,7 @@ def parts_of(product: str, view: View) -> list[Part]:
     return known[product]
 
 
-def best_fitting(parts: Sequence[Part], stems: set[str]) -> list[Part]:
+def best_fitting(parts: Sequence[Part], stems: Stems) -> list[Part]:
     """The parts that the words name best, each once: several when the words leave it open."""
     named = [part for part in parts if part.fit(stems)]
     named = [part for part in named if part.evidence.document.products] or named

@@ -8,8 +8,8 @@ from typing import Literal
 from engine.documents.recalls import phrases
 from engine.documents.recalls.model import Notice
 from engine.documents.recalls.serials import compact, form, holds, series
-from engine.recalls.matching import Subject, described, is_about, names, notices_about
-from engine.recalls.parts import Part, best_fitting, label_of, parts_of, stems_of
+from engine.recalls.matching import Subject, codes_in, described, is_about, names, notices_about
+from engine.recalls.parts import Stems, Part, best_fitting, label_of, parts_of, stems_of
 from engine.search.english import STOP_WORDS
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
@@ -98,7 +98,7 @@ def _typed(candidates: Sequence[str], text: str) -> list[str]:
 
 
 def _by_identifier(
-    text: str, own: Sequence[Part], stems: set[str], serial: str, view: View
+    text: str, own: Sequence[Part], stems: Stems, serial: str, view: View
 ) -> Subject | Missing | None:
     # A short bare number is a model only beside a name from its notice.
     recalled = [
@@ -108,7 +108,7 @@ def _by_identifier(
         if name not in notice.products and (_is_code(name) or identifiers(name) or stems.intersection(notice.names))
     ]
     typed = _typed([name for name in recalled if any(map(str.isdigit, name))], text)
-    typed = typed or [name for name in identifiers(text) if any(names(notice, name) for notice in view.notices)]
+    typed = typed or [name for name in codes_in(text) if any(names(notice, name) for notice in view.notices)]
     parts = [*own, *_all_parts(view)]
     # A code in a product's documents may be an error code or a tool; the question's words must not name another part.
     by_word = {identifier_key(part.name) for part in best_fitting(own or parts, stems)}
@@ -120,13 +120,13 @@ def _by_identifier(
     for name in {identifier_key(name): name for name in typed}.values():
         part = next((part for part in parts if identifier_key(part.name) == identifier_key(name)), None)
         label = " ".join(part.label) if part else called(name, view)
-        subjects.append(_subject(part) if part and part in own else Subject(name, label))
+        subjects.append(_subject(part) if part and part in own else Subject(name, label, called=_words_for(name, text, view)))
     chosen = [subject for subject in subjects if text.rstrip().endswith(f"({subject.name})")]
     return _one_of(chosen or subjects, serial, view) if subjects else None
 
 
 def _by_product(
-    products: Sequence[str], own: Sequence[Part], stems: set[str], serial: str, view: View
+    products: Sequence[str], own: Sequence[Part], stems: Stems, serial: str, view: View
 ) -> Subject | Missing | None:
     if len(products) > 1:
         return Missing("product", tuple(products))
@@ -179,15 +179,21 @@ def _covers(subject: Subject, serial: str, view: View) -> bool:
 
 def _by_description(about: str, view: View, fewest_words: int) -> Subject | None:
     found = described(about, view.notices, fewest_words)
-    if not found:
-        return None
-    stems, notice = stems_of(about), found[0]
-    known = {*notice.names, *notice.kinds, *(word.rstrip("s") for word in notice.kinds)}
-    said = [word for word in re.findall(r"[^\W\d_]+", about) if word.casefold() in known & stems]
-    return Subject(" ".join(dict.fromkeys(said)) or notice.title, is_described=True)
+    return Subject(_echo(about, found[:1]) or found[0].title, is_described=True) if found else None
 
 
-def _by_mention(text: str, stems: set[str], view: View) -> Subject | None:
+def _words_for(name: str, text: str, view: View) -> str:
+    return _echo(text, [notice for notice in view.notices if names(notice, name)])
+
+
+def _echo(text: str, notices: Sequence[Notice]) -> str:
+    """The question's words that these notices use for what they recall."""
+    known = stems_of(" ".join(word for notice in notices for word in (*notice.names, *notice.kinds)))
+    said = [word for word in re.findall(r"(?<![\w-])[^\W\d_]+(?![\w]|-\d)", text) if stems_of(word) & known]
+    return " ".join(dict.fromkeys(said))
+
+
+def _by_mention(text: str, stems: Stems, view: View) -> Subject | None:
     """A part that the documents know, though no product or notice lists it."""
     known = [name for name in identifiers(text) if view.mentions(name) and not view.document(name)]
     if len(known) != 1:
@@ -201,7 +207,7 @@ def _by_mention(text: str, stems: set[str], view: View) -> Subject | None:
     return Subject(name, " ".join(sorted(kinds)))
 
 
-def _by_kind(text: str, stems: set[str], view: View) -> Subject | Missing:
+def _by_kind(text: str, stems: Stems, view: View) -> Subject | Missing:
     """The question names no product and no known part."""
     having = tuple(name for name in view.products.names if best_fitting(parts_of(name, view), stems))
     if not having and (subject := _by_description(text, view, 1)):
@@ -230,7 +236,7 @@ def _is_stranger(name: str, text: str, view: View) -> bool:
 def _stranger(subject: Subject, text: str, view: View) -> str:
     """A reason to doubt the subject: the question also names a model that does not go with it."""
     notices = notices_about(subject, view.notices)
-    others = [name for name in identifiers(text) if not any(names(notice, name) for notice in notices)]
+    others = [name for name in codes_in(text) if not any(names(notice, name) for notice in notices)]
     others = [name for name in others if compact(name) not in compact(subject.name)]
     if not subject.is_described:
         strangers = [name for name in others if _is_stranger(name, text, view)]

@@ -98,7 +98,7 @@ def stop_use(notices: Sequence[Notice], known: Sequence[Notice]) -> tuple[Notice
 
 
 def _instruction(checks: Sequence[Check], view: View) -> tuple[str, tuple[Evidence, ...]]:
-    found = [stop_use([finding.notice for finding in check.judgement.findings], view.notices) for check in checks]
+    found = [stop_use([f.notice for f in check.judgement.findings if f.is_about], view.notices) for check in checks]
     distinct = {pair[1].quote: pair for pair in found if pair}
     evidence = tuple(e for notice, passage in distinct.values() for e in evidence_for(notice, passage, view))
     return " ".join(distinct), evidence

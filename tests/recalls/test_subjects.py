@@ -119,6 +119,7 @@ def test_a_notice_is_found_under_any_title_and_form(files, tmp_path):
         notice(BODY, "Recall: DP-3xx pumps"),
         notice(f"Part numbers DP-300 to DP-330. {BODY}", "Recall"),
         notice(BODY, "Recall: DP-300/310"),
+        notice("| Part | From | To |\n| - | - | - |\n| DP-310 | K10200 | K10400 |", "Affected serials"),
         notice(BODY, "Recall: DW-40 dishwashers"),
         notice(f"{BODY} Replacement pump DP-310 is also recalled.", "Recall: DP-300"),
         notice("Pump DP-310 can overheat. Replace those with serials K10200 to K10400.", "Technical bulletin 12"),

@@ -57,6 +57,8 @@ READ = [
     ("The first four digits of recalled serials are 2410 through 2436.", "+24200077 -24370077"),
     ("Pumps are recalled if the third and fourth digits of the serial are 23 or 24.", "+KA23999 -KA25999"),
     ('Pumps with "C" as the fifth character of the serial are recalled.', "+1234C678 -1234D678"),
+    ("Recalled 8-digit serials start with KA followed by 6 digits.", "+KA123456 -KB123456"),
+    ("Recalled serials start with KA or KB, followed by 1000 to 2000.", "+KB1500 -KB2001 -KC1500"),
     ("Recalled serials begin with K and end with 100 to 250.", "+K77200 -K77251 -L77200"),
     ("All DP-310 pumps are recalled, regardless of serial number.", "+K10200 +770"),
     ("Serials K10200 to K10400 are recalled, except K10250 and K10260 to K10270.", "+K10251 -K10250 -K10265"),

@@ -75,7 +75,7 @@ def _after_check(run: Run, checked: Exchange) -> Call:
 
 
 def _uncited(notice: Notice, cited: set[str]) -> list[str]:
-    """The notice's sections that the check did not cite, those that list no serials first."""
+    """The notice's sections that list no serials and that the check did not cite."""
     listing = {rule.section for rule in notice.rules}
-    labels = [f"{notice.document}#{number}" for number in sorted(notice.sections, key=lambda n: n in listing)]
+    labels = [f"{notice.document}#{number}" for number in notice.sections if number not in listing]
     return [label for label in labels if label not in cited]

@@ -10,7 +10,7 @@ from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.statements import all_statements
 from engine.text.normalise import words
 
-_FEATURE = r"(?:with|without|bearing|having|showing|marked|(?:that|which) (?:also )?(?:have|has|bear|show|carry|lack))"
+_FEATURE = r"(?:(?<!start )(?<!begin )(?<!end )(?<!ing )with|without|bearing|having|showing|marked|(?:that|which) (?:also )?(?:have|has|bear|show|carry|lack))"
 _NEEDS = phrase(
     rf"only (?:if|when|where)|provided(?: that)?|only (?:[\w-]+ ){{0,5}}?{_FEATURE}"
     r"|(?:that|which|and|must) also (?:have|has|show|carry|bear)"
@@ -32,6 +32,8 @@ _PLAIN = frozenset(
     words("a an the of on in at to and or it its they their is are be been has have that this these those with")
 )
 _NOT_A_FEATURE = phrase(rf"{phrases.FIELD.pattern}|{phrases.MODEL.pattern}|following|below|listed")
+# The dates that stand beside serials describe the same units.
+_A_DATE = phrase(r"dates?|manufactured|made|built|sold")
 _COMMANDS = phrase(
     r"should|must|shall|tell|advise\w*|ask|urge\w*|instruct\w*|immediately|please|do not|are to|is to|^(?:take|keep|remove)"
 )
@@ -56,14 +58,14 @@ def read_conditions(sections: Sequence[Section], rules: Sequence[Rule], own_word
         for match, is_sparing in cues:
             feature = _CLAUSE_END.split(text[match.end() :])[0]
             telling = [word for word in words(feature) if word not in _PLAIN and word not in own_words]
-            if telling and not _NOT_A_FEATURE.search(feature):
+            if telling and not _NOT_A_FEATURE.search(feature) and not (text in with_serials and _A_DATE.search(feature)):
                 is_lack = re.search(r"without|lack", match[0]) or re.search(r"\bno\b|\bnot\b", feature)
                 yield Condition(section=number, quote=text, words=tuple(telling), spares=is_sparing != bool(is_lack))
 
 
 def _narrowing(text: str, rule: Rule | None) -> list[re.Match[str]]:
     """A feature named after the serials narrows them; one before them mostly describes the product."""
-    end = text.rfind(rule.spans[-1].last or rule.spans[-1].first) if rule else 0
+    end = text.rfind((rule.spans[-1].last or rule.spans[-1].first).strip("?")) if rule else 0
     return [
         m for m in _NEEDS_AS_WELL.finditer(text) if m.start() > end or re.match(r"(?i)fitted|equipped|that|which", m[0])
     ]

@@ -15,7 +15,13 @@ from engine.documents.recalls.tokens import MARK, Marked, mark
 # A token's role where the notice as a whole settles it, or "".
 RoleOf = Callable[[str], str]
 
-_INCLUSIVE = phrase(r"first and last (?:serials?|numbers?)?(?: numbers?)? ?included|both (?:ends )?included|inclusive")
+_COUNT = r"(?:\d\d?|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+# These say nothing that the values do not.
+_REDUNDANT = phrase(
+    r"first and last (?:serials?|numbers?)?(?: numbers?)? ?included|both (?:ends )?included|inclusive"
+    rf"|(?<!first )(?<!last ){_COUNT}[- ](?:digit|character)(?= )"
+    rf"|followed by (?:an? )?(?:{_COUNT}|any|other|series of)[- ](?:more |other )?(?:digit|character|number|letter)s?"
+)
 _A_RANGE = phrase(rf"{phrases.FIELD.pattern} range|range of|in the range")
 _LONGEST_SERIAL = 24
 # Words that change what a value means, wherever they stand, and words that do so beside one.
@@ -47,7 +53,7 @@ class Context:
 
 def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) -> list[Rule]:
     """The rules that a statement gives, each a copy of `blank`; none if it holds no value."""
-    marked = mark(_INCLUSIVE.sub("", re.sub(f"[{MARK}¤]", " ", text)), context.field, role_of)
+    marked = mark(_REDUNDANT.sub("", re.sub(f"[{MARK}¤]", " ", text)), context.field, role_of)
     if not marked.values:
         return []
     found, rest = apply_places(*find_spans(marked), context.place)
@@ -73,7 +79,7 @@ def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) ->
 
 def announced(text: str, outer: Context) -> Context:
     """What a heading or lead-in with no values of its own says of those that follow."""
-    text = _INCLUSIVE.sub("", text)
+    text = _REDUNDANT.sub("", text)
     places = [place_of(cue) for cue in PLACE.finditer(text)]
     excludes, doubt = polarity(f"{text} ¤", len(text) + 1, outer.excludes)
     unread = _unread(text if None in places else PLACE.sub("", text)) if phrases.FIELD.search(text) else ""

@@ -60,13 +60,16 @@ def _read_all(
         earlier[document.id] = [*amends, *(d.id for d in plain if fold(d.id) in map(fold, document.supersedes))]
         if earlier[document.id] and document not in plain:
             found[document.id] = candidates(document, follows_notice=True)
-        read += [(document, _notice(document, c, products, ids, amends)) for c in found[document.id]]
+        for candidate in found[document.id]:
+            notice = _notice(document, candidate, products, ids, amends)
+            if not candidate.needs_serials or any(rule.spans for rule in notice.rules):
+                read.append((document, notice))
     # A later notice may name its subject only by the notice that it follows.
     for index, (document, notice) in enumerate(read):
         inherited = [name for _, other in read if other.document in earlier[document.id] for name in other.subjects]
         if inherited and not set(inherited) & set(notice.subjects):
             read[index] = document, notice.model_copy(update={"subjects": (*notice.subjects, *inherited)})
-    return [(d, n) for d, n in read if n.is_certain or any(rule.spans for rule in n.rules) or n.stop_use]
+    return read
 
 
 def _amended(document: Document, notices: Sequence[Document]) -> tuple[str, ...]:

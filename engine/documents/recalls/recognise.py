@@ -18,6 +18,7 @@ _ABOUT_RECALLS = phrase(
 _SERIAL_WITH_VALUE = re.compile(rf"{phrases.FIELD.pattern}[^.]{{0,80}}?(?:\d[\w-]*\d\d|[A-Z]\w*\d\d)", re.IGNORECASE)
 _SOME_UNITS = re.compile(rf"{phrases.SOME.pattern} (?:[a-z]+ ){{0,3}}[a-z]+-?\d", re.IGNORECASE)
 _STOPS = phrase(r"(?:stop|cease|discontinue) (?:use|using|selling)|must not be used")
+_AFFECTED_UNITS = phrase(r"affected[-_ ](?:serials?|units?|lots?|batches|s/ns?)")
 _ACTS = phrase(r"affected|replac\w+|withdrawn|return\w*|rework\w*")
 _SHORT_DOCUMENT = 12
 _MOST_ROWS_SCANNED = 20
@@ -28,6 +29,8 @@ class Candidate:
     title: str
     sections: tuple[Section, ...]
     is_certain: bool = True
+    # It counts only if serials can be read from it.
+    needs_serials: bool = False
 
 
 def candidates(document: Document, follows_notice: bool) -> list[Candidate]:
@@ -70,12 +73,14 @@ def _uncertain(title: str, sections: Sequence[Section]) -> list[Candidate]:
     found = []
     for group in whole:
         text = _text(group)
-        is_warning = phrases.HAZARD.search(text) or phrases.FIRM_STOP.search(text) or phrases.NOTICE.search(text)
+        is_warning = any(words.search(text) for words in (phrases.HAZARD, phrases.FIRM_STOP, phrases.NOTICE))
         is_prose = any(block.table is None for section in group for block in section.blocks)
-        is_listed = phrases.NOTICE.search(text) or (is_prose and _ACTS.search(text))
+        is_listed = bool(phrases.NOTICE.search(text) or (is_prose and _ACTS.search(text)))
+        if _AFFECTED_UNITS.search(f"{title} {text}") and not is_prose:
+            is_warning = is_listed = True
         stops_some = _SOME_UNITS.search(text) and phrases.HAZARD.search(text) and _STOPS.search(text)
         if stops_some or (is_warning and is_listed and _SERIAL_WITH_VALUE.search(text)):
-            found.append(Candidate(title, group, is_certain=False))
+            found.append(Candidate(title, group, is_certain=False, needs_serials=not stops_some))
     return found
 
 
@@ -85,5 +90,6 @@ def _text(sections: Sequence[Section]) -> str:
         lines.append(section.heading)
         for block in section.blocks:
             table = block.table
+            lines += [table.caption] if table else []
             lines += map(table.row_text, range(min(len(table.rows), _MOST_ROWS_SCANNED))) if table else [block.text]
     return normalise("\n".join(lines))

@@ -28,8 +28,9 @@ _MORE = phrase(
     rf"|(?:{phrases.COVERS.pattern}|replaced|returned),? (?:as well|too)"
     rf"|(?<!no )(?:additional|further|more|other) (?:\w+ ){{1,3}}{_IS_COVERED}"
 )
-_ANOTHER_GROUP = re.compile(
-    rf"^(?!(?:only|the|this|no|none|if|to|when|check|both|units? that)\b).*\b{_IS_COVERED}", re.IGNORECASE
+_ANOTHER_GROUP = phrase(
+    r"^(?!(?:only|the|this|no|none|both)\b|.*\b(?:if|whether|unless)\b)"
+    rf".*\b(?:with|without|built|made|manufactured|produced|sold|from|that|which)\b.*\b{_IS_COVERED}"
 )
 _A_LIST = phrase(r"lists?|listed|listing|additional|other|more|further|remaining")
 _ALL = r"(?:all|every)(?![-,])(?! (?:model years?|others?|known|affected|recalled|such|those|colou?rs?|sizes?|costs?|work)\b)"

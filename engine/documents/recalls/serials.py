@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.documents.recalls.model import Span
 from engine.text.identifiers import shape
@@ -16,11 +17,13 @@ _VIN = re.compile(r"(?=.{3,7}[A-Z])[A-HJ-NPR-Z0-9?]{8}[0-9X?][A-HJ-NPR-Z0-9?]{8}
 _CHECK_DIGIT = 8
 
 
+@lru_cache(maxsize=1 << 14)
 def compact(serial: str) -> str:
     """Letters, digits and wildcards, without separators or case."""
     return "".join(_groups(serial))
 
 
+@lru_cache(maxsize=1 << 14)
 def form(serial: str) -> str:
     return shape(compact(serial))
 

@@ -54,6 +54,7 @@ PLACE = phrase(
 _PLACE_AFTER = phrase(
     rf"at the (?P<side>end|start|beginning) of|(?:as|in|for) (?:the|its|their) (?P<nth>{_NTH}) {_SIGN}"
 )
+_FOLLOWED_BY = phrase(r"followed by")
 _PLAIN_GAP = re.compile(r"""(?:[\s,;:&"'()·|.-]|\b(?:and|or|either|with|a|the|letters?|numbers?)\b)*""", re.IGNORECASE)
 
 
@@ -143,12 +144,19 @@ def apply_places(found: Sequence[Found], rest: str, place: Place) -> tuple[list[
             placed, where = [earlier for earlier in placed if earlier not in required], new
             for cue in (cue for cue in cues if _where(cue).place == new.place and _where(cue).offset == new.offset):
                 rest = blot(rest, cue, " ")
+        elif where.place == "start" and (then := _FOLLOWED_BY.search(rest, position, item.start)) and _are_prefixes(placed):
+            where = _Where("start", offset=len(compact(placed[-1].span.first)))
+            required, placed, rest = placed, [], blot(rest, then, " ")
         elif position and not _PLAIN_GAP.fullmatch(gap):
             where, required = _Where(), []
         item = _at(item, where)
         placed += [replace(item, also=(*r.also, r.span), doubt=item.doubt or r.doubt) for r in required] or [item]
         position = item.end
     return placed, re.sub(r"\b(?:letters?|digits?|characters?)(?=\W{1,3}¤)", lambda match: " " * len(match[0]), rest)
+
+
+def _are_prefixes(found: Sequence[Found]) -> bool:
+    return len({len(compact(item.span.first)) for item in found}) == 1 and not any(item.also for item in found)
 
 
 def _at(item: Found, where: _Where) -> Found:
