@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError, model_validator
 
 from bot.slack.settings import SlackSettings
 from engine.agent.outside.settings import ServerName, ServerSettings
@@ -22,6 +22,7 @@ class Config(BaseModel):
     actions: dict[str, ActionSettings] = {}
     desk: DeskSettings = DeskSettings()
     model: ModelSettings = ModelSettings()
+    retention_days: PositiveInt | None = None
     servers: dict[ServerName, ServerSettings] = {}
     slack: SlackSettings = SlackSettings()
 
