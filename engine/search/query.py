@@ -19,6 +19,7 @@ from engine.text.quantities import Quantity, quantities
 
 # Of a long message, the start sets the scene and the end asks.
 _WORDS_AT_EACH_END = 50
+_LONGEST_WORD = 80
 _PLAIN_WORD = re.compile(r"(?<![\w-])(?<![Hh]ow )[^\W\d_]+(?![\w-])")
 
 
@@ -58,7 +59,7 @@ class Query:
 
 def understand(question: str, reading: Reading, products: Sequence[str] = ()) -> Query:
     """The names of `products` and the ids of documents are no topics: they only say where to look."""
-    words = normalise(question).split()
+    words = [word[:_LONGEST_WORD] for word in normalise(question).split()]
     del words[_WORDS_AT_EACH_END:-_WORDS_AT_EACH_END]
     text = _PLAIN_WORD.sub(lambda word: _mended(word[0], reading), " ".join(words))
     rest = reading.products.without(products, text, "it")

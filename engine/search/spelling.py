@@ -13,7 +13,7 @@ _ASKING = sorted(STOP_WORDS | FILLER)
 
 
 def look_alikes(word: str, reading: Reading) -> list[str]:
-    """For a word that no readable document has, theirs that are a letter or an ending away: hangar for hanger."""
+    """For a word that no readable document has, theirs that are a letter or an ending away: filter for falter."""
     if len(word) <= _SHORTEST + 1 or not word.isalpha() or reading.keywords.frequency(stem(word)):
         return []
     known = reading.words_opening(word[0])

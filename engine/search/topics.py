@@ -123,7 +123,7 @@ def _clause_topics(text: str, reading: Reading, asking: set[str]) -> Iterator[To
 
 
 def _with_compounds(topics: Iterator[Topic], reading: Reading) -> list[Topic]:
-    """Two words that the documents write as one, such as "wheel base", are both matched by it."""
+    """Two words that the documents write as one, such as "key pad", are both matched by it."""
     found = list(topics)
     for place, (first, second) in enumerate(pairwise(found.copy())):
         whole = stem(first.word + second.word)
