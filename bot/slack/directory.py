@@ -42,24 +42,24 @@ class Directory:
     async def person(self, id_: str) -> Person:
         await self.workspace.refresh()
         user = await self.workspace.user.get(id_)
-        groups = _groups(user, await self._rosters())
+        groups = await self._groups(user)
         return Person(user.id, user.name, user.standing, groups, self._settings.supervisors in groups)
 
     async def members(self, group: str) -> list[str]:
         """The ids of the people whom the admin put in a group."""
         await self.workspace.refresh()
-        users = await self.workspace.users(await self._roster(group.casefold()))
+        rosters = [await self._source(source) for source in self.bindings.get(group.casefold(), ())]
+        users = await self.workspace.users(frozenset[str]().union(*rosters))
         return sorted(user.id for user in users if _is_person(user))
 
     async def audience(self, channel_id: str) -> Audience:
         await self.workspace.refresh()
         channel = await self.workspace.channel.get(channel_id)
         users = await self.workspace.users(await self.workspace.members.get(channel_id))
-        rosters = await self._rosters()
         declared = frozenset(self._settings.channels.get(channel_id, ()))
         # The admin's word is about the workspace's own members: a guest or an outsider still narrows the audience.
         readers = {
-            _groups(user, rosters) | (declared if user.standing == "member" else frozenset())
+            await self._groups(user) | (declared if user.standing == "member" else frozenset())
             for user in filter(_is_person, users)
         }
         if channel.is_public:
@@ -73,11 +73,17 @@ class Directory:
     async def may_show(self, channel_id: str, access: Access) -> bool:
         return not access.clauses or (await self.audience(channel_id)).may_read(access)
 
-    async def _rosters(self) -> dict[str, frozenset[str]]:
-        return {group: await self._roster(group) for group in self.bindings}
-
-    async def _roster(self, group: str) -> frozenset[str]:
-        return frozenset().union(*[await self._source(source) for source in self.bindings.get(group, ())])
+    async def _groups(self, user: User) -> Groups:
+        if not _is_person(user):
+            return frozenset()
+        is_member = user.standing == "member"
+        groups = {EVERYONE} if is_member else set()
+        for group, sources in self.bindings.items():
+            for source in sources:
+                # Only full members can be in a user group, whatever a list from a moment ago says.
+                if (is_member or source[0] != "S") and user.id in await self._source(source):
+                    groups.add(group)
+        return frozenset(groups)
 
     async def _source(self, source: str) -> frozenset[str]:
         if source[0] in "UW":
@@ -97,10 +103,3 @@ class Directory:
 
 def _is_person(user: User) -> bool:
     return user.standing not in ("bot", "deactivated")
-
-
-def _groups(user: User, rosters: Mapping[str, frozenset[str]]) -> Groups:
-    if not _is_person(user):
-        return frozenset()
-    granted = frozenset(group for group, roster in rosters.items() if user.id in roster)
-    return granted | {EVERYONE} if user.standing == "member" else granted
