@@ -97,9 +97,7 @@ def _typed(candidates: Sequence[str], text: str) -> list[str]:
     return [by_start[start] for start in sorted(by_start)]
 
 
-def _by_identifier(
-    text: str, own: Sequence[Part], stems: Stems, serial: str, view: View
-) -> Subject | Missing | None:
+def _by_identifier(text: str, own: Sequence[Part], stems: Stems, serial: str, view: View) -> Subject | Missing | None:
     # A short bare number is a model only beside a name from its notice.
     recalled = [
         name
@@ -120,7 +118,9 @@ def _by_identifier(
     for name in {identifier_key(name): name for name in typed}.values():
         part = next((part for part in parts if identifier_key(part.name) == identifier_key(name)), None)
         label = " ".join(part.label) if part else called(name, view)
-        subjects.append(_subject(part) if part and part in own else Subject(name, label, called=_words_for(name, text, view)))
+        subjects.append(
+            _subject(part) if part and part in own else Subject(name, label, called=_words_for(name, text, view))
+        )
     chosen = [subject for subject in subjects if text.rstrip().endswith(f"({subject.name})")]
     return _one_of(chosen or subjects, serial, view) if subjects else None
 

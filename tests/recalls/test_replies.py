@@ -123,7 +123,10 @@ def test_the_list_of_recalls_joins_amendments_and_narrows_to_a_product(tmp_path)
         "c.md": notice("Serials 24-001100 to 24-001900 are affected.", "Recall: control board CB-6"),
     }
     view = view_of({**SPECS, **files}, tmp_path)
-    assert [(one.name, len(one.evidence)) for one in recalled(view)] == [("drain pump DP-310", 2), ("control board CB-6", 1)]
+    assert [(one.name, len(one.evidence)) for one in recalled(view)] == [
+        ("drain pump DP-310", 2),
+        ("control board CB-6", 1),
+    ]
     assert [one.name for one in recalled(view, ["DW-60"])] == ["control board CB-6"]
 
 

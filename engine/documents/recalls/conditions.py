@@ -58,7 +58,11 @@ def read_conditions(sections: Sequence[Section], rules: Sequence[Rule], own_word
         for match, is_sparing in cues:
             feature = _CLAUSE_END.split(text[match.end() :])[0]
             telling = [word for word in words(feature) if word not in _PLAIN and word not in own_words]
-            if telling and not _NOT_A_FEATURE.search(feature) and not (text in with_serials and _A_DATE.search(feature)):
+            if (
+                telling
+                and not _NOT_A_FEATURE.search(feature)
+                and not (text in with_serials and _A_DATE.search(feature))
+            ):
                 is_lack = re.search(r"without|lack", match[0]) or re.search(r"\bno\b|\bnot\b", feature)
                 yield Condition(section=number, quote=text, words=tuple(telling), spares=is_sparing != bool(is_lack))
 

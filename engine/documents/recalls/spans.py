@@ -144,7 +144,11 @@ def apply_places(found: Sequence[Found], rest: str, place: Place) -> tuple[list[
             placed, where = [earlier for earlier in placed if earlier not in required], new
             for cue in (cue for cue in cues if _where(cue).place == new.place and _where(cue).offset == new.offset):
                 rest = blot(rest, cue, " ")
-        elif where.place == "start" and (then := _FOLLOWED_BY.search(rest, position, item.start)) and _are_prefixes(placed):
+        elif (
+            where.place == "start"
+            and (then := _FOLLOWED_BY.search(rest, position, item.start))
+            and _are_prefixes(placed)
+        ):
             where = _Where("start", offset=len(compact(placed[-1].span.first)))
             required, placed, rest = placed, [], blot(rest, then, " ")
         elif position and not _PLAIN_GAP.fullmatch(gap):
