@@ -31,7 +31,9 @@ def _bare(text: str) -> str:
 def says(text: str, phrase: str) -> bool:
     """Whether the phrase stands there as itself: 5 is not in 15, 5.5 or "section 5", nor A-1 in A-1S."""
     phrase = _bare(phrase)
-    pattern = " ?".join(map(re.escape, phrase.replace(" ", "")))
+    # A unit may stand apart from its number, but the last letter of a name may not: A-1S is not in "A-1 sheet".
+    parts = re.findall(r"[\d.,]+|[^\d., ]+", phrase) if phrase[:1].isdigit() else phrase.split()
+    pattern = " ?".join(map(re.escape, parts))
     if phrase[:1].isdigit():
         pattern = rf"(?<![^\W_x])(?<!\d[.,])(?<!section )(?<!page )(?<!§){pattern}"
     elif phrase[:1].isalpha():

@@ -42,4 +42,15 @@ def asked_process(question: Question, view: View) -> Skill | None:
 
 def run_fixed_route(name: RouteName, question: Question, view: View) -> Findings:
     findings = _FIXED[name](question, view) if name in _FIXED else None
-    return findings or follow.onward(question, view, search.run(question, view))
+    if findings is None:
+        return follow.onward(question, view, search.run(question, view))
+    if findings.status == "not_found" and _is_stated_in_prose(searched := search.run(question, view)):
+        # "Minimum" and "how many" also ask for a stated value, which a table that lacks their words must not hide.
+        return searched
+    return findings
+
+
+def _is_stated_in_prose(searched: Findings) -> bool:
+    """A row is no stand-in for a figure over all rows."""
+    in_prose = all(not any(block.table for block in passage.section.blocks) for passage in searched.evidence)
+    return searched.status == "answered" and in_prose

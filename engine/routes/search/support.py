@@ -38,8 +38,13 @@ class Answer:
 
 def best_answer(ranking: Ranking) -> Answer | None:
     near = (match for match in ranking.matches if match.score >= ranking.matches[0].score - _REACH)
-    best = next((match for match in near if may_answer(match, ranking.query)), None)
-    if best is None or ranking.query.unknown or (odds := _odds(best, ranking)) <= 0:
+    able = [match for match in near if may_answer(match, ranking.query)]
+    if not able or ranking.query.unknown:
+        return None
+    # Words that only set the scene do not outweigh those that ask.
+    has_scene = any(topic.is_aside for topic in ranking.query.topics)
+    best = next((match for match in able if has_scene and all(t.is_aside for t in match.fit.missing)), able[0])
+    if (odds := _odds(best, ranking)) <= 0:
         return None
     return Answer(best, odds >= _SURE)
 
