@@ -10,7 +10,7 @@ from engine.conversation.state import Conversation
 from engine.desk.actions.action import Proposal
 from engine.desk.actions.machine import save_proposal
 from engine.desk.escalation import on_reply
-from engine.desk.recall_watch import record_checks
+from engine.desk.recall_log import record_checks
 from engine.store.database import Connection
 from engine.store.replies import save_conversation, save_reply
 

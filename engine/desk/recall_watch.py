@@ -1,9 +1,8 @@
-"""Records every recall check, and tells people when a later notice covers a serial that was cleared."""
+"""Tells people when a later notice covers a serial that was cleared."""
 
 import asyncio
 import datetime
 import hashlib
-import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,19 +12,17 @@ import sqlalchemy as sa
 
 from engine.answer.findings import Verdict
 from engine.answer.lines import Line, headline, item, note, plain
-from engine.answer.reply import Reply
 from engine.documents.access import Groups
 from engine.documents.recalls.model import Notice
 from engine.documents.recalls.serials import compact
 from engine.recalls.check import unit_of
-from engine.recalls.judge import CLEAR, Judgement, Unit, judge
+from engine.recalls.judge import judge
+from engine.recalls.judgement import CLEAR, Judgement, Unit
 from engine.recalls.wording import describe, stop_use
 from engine.search.shelf import Shelf
-from engine.store.database import Connection, Database, insert
+from engine.store.database import Connection, Database
 from engine.store.outbox import enqueue
 from engine.store.tables.recall_checks import recall_checks
-
-COLUMNS = ("checked", "person", "product", "part", "serial", "result", "notices", "later_result", "reply")
 
 _SUPERVISORS = "told_supervisors"
 _PERSON = "told_person"
@@ -39,35 +36,6 @@ class _Change:
     row: sa.Row[Any]
     unit: Unit
     judgement: Judgement
-
-
-async def record_checks(connection: Connection, reply: Reply, person: str, groups: Groups) -> None:
-    common = {"reply": reply.id, "person": person, "groups": sorted(groups), "created": time.time()}
-    rows = [
-        {**common, **verdict.model_dump(), "position": position, _PERSON: "", _SUPERVISORS: ""}
-        for position, verdict in enumerate(reply.verdicts)
-    ]
-    if rows:
-        await connection.execute(insert(connection, recall_checks).on_conflict_do_nothing(), rows)
-
-
-async def check_rows(connection: Connection) -> list[tuple[str, ...]]:
-    """Every check, oldest first, under COLUMNS."""
-    rows = await connection.execute(sa.select(recall_checks).order_by("created", "reply", "position"))
-    return [
-        (
-            datetime.datetime.fromtimestamp(row.created, datetime.UTC).isoformat(timespec="seconds"),
-            row.person,
-            row.context.get("product", ""),
-            row.part,
-            row.serial,
-            row.result,
-            " ".join(row.context.get("notices", [])),
-            row.told_supervisors,
-            row.reply,
-        )
-        for row in rows
-    ]
 
 
 async def notify_changed(database: Database, shelf: Shelf) -> None:

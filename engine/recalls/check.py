@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from engine.answer.findings import Evidence, Verdict
 from engine.documents.recalls import phrases
 from engine.documents.recalls.model import Notice
-from engine.recalls.judge import CLEAR, Judgement, Unit, judge
+from engine.recalls.judge import judge
+from engine.recalls.judgement import CLEAR, Judgement, Unit
 from engine.recalls.matching import Subject, is_about, may_concern, names, notices_about
 from engine.recalls.parts import parts_of
 from engine.search.view import View

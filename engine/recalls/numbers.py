@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from engine.documents.recalls import phrases
 from engine.documents.recalls.model import SERIAL
@@ -19,12 +20,14 @@ ASKS_ABOUT_RECALL = phrase(
 )
 _TOKEN = re.compile(r"[^\W_]+(?:[-_./?*]+[^\W_]+)*")
 _CUE = re.compile(
-    rf"({phrases.FIELD.pattern})(?:[\s:#=.\"'(-]|\b(?:is|are|was|of|reads?|says?|shows?|numbers?|on (?:the|its|it)(?: [a-z]+){{0,2}})\b)*$",
+    rf"({phrases.FIELD.pattern})(?:[\s:#=.\"'(-]|\b(?:is|are|was|of|reads?|says?|shows?|numbers?|on (?:the|its"
+    rf"|it)(?: [a-z]+){{0,2}})\b)*$",
     re.IGNORECASE,
 )
 _GLUED_CUE = re.compile(r"(?:s/n|serial)[-_./]?(?=.*\d)", re.IGNORECASE)
 _OTHER_CUE = re.compile(
-    rf"(?:{phrases.MODEL.pattern}|{phrases.OTHER_LABEL.pattern}|\b(?:ticket|job|order|invoice|error|claim|tracking))[\s:#]*$",
+    rf"(?:{phrases.MODEL.pattern}|{phrases.OTHER_LABEL.pattern}|\b(?:ticket|job|order|invoice|error|claim"
+    rf"|tracking))[\s:#]*$",
     re.IGNORECASE,
 )
 _LISTED = re.compile(r"(?:[\s,;&+|•*/-]|\b(?:and|or)\b|\b\d{1,3}[.)]\s)*", re.IGNORECASE)
@@ -128,11 +131,11 @@ def _with_companions(
     forms, field = {form(number.text) for number in chosen}, chosen[0].field
     taken = set(chosen) | {n for n in candidates if form(n.text) in forms}
     taken |= {n for n in candidates if shapes.fit(n.text) and not n.text.isdigit()}
-    pairs = list(zip(candidates, candidates[1:], strict=False))
+    pairs = list(pairwise(candidates))
     for known, other in [*pairs, *((later, earlier) for earlier, later in reversed(pairs))]:
         gap = text[min(known.end, other.end) : max(known.start, other.start)]
         is_alike = abs(len(compact(known.text)) - len(compact(other.text))) <= 2
         is_in_list = _LISTED.fullmatch(gap) and (other.start > known.start or (gap.strip(" ") and not known.field))
-        if known in taken and is_in_list and (other in unknown or is_alike and other.text.isdigit()):
+        if known in taken and is_in_list and (other in unknown or (is_alike and other.text.isdigit())):
             taken |= {other} if is_alike or "\n" in gap or len(taken) > 2 else set()
     return [replace(number, field=number.field or field) for number in candidates if number in taken]

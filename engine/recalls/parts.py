@@ -80,6 +80,10 @@ def parts_of(product: str, view: View) -> list[Part]:
     return known[product]
 
 
+def all_parts(view: View) -> list[Part]:
+    return [part for product in view.products.names for part in parts_of(product, view)]
+
+
 def best_fitting(parts: Sequence[Part], stems: Stems) -> list[Part]:
     """The parts that the words name best, each once: several when the words leave it open."""
     named = [part for part in parts if part.fit(stems)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from engine.answer.findings import Question
 from engine.documents.recalls import phrases
@@ -105,7 +106,7 @@ def _words_for_each(text: str, numbers: Sequence[Number], view: View) -> list[st
     is_by_line = all("\n" in gap for gap in gaps[1:-1])
     found: list[str] = []
     last = ""
-    for before, after in zip(gaps, gaps[1:], strict=False):
+    for before, after in pairwise(gaps):
         if is_by_line:
             line = f"{before.rpartition(chr(10))[2]}¤{after.partition(chr(10))[0]}"
             own = line if names_something(line, view) else before.partition("\n")[2] if found else before

@@ -26,9 +26,8 @@ def report_lines(library: Library, only_unsure: bool) -> Iterator[Line]:
 def _notice_lines(notice: Notice, document: Document) -> Iterator[Line]:
     yield headline(f"{notice.document}: {notice.title}")
     yield item(f"File: {document.file} (fingerprint {fingerprint(document)})")
-    yield item(
-        f"About: {', '.join(notice.subjects) or ' '.join([*notice.names, *notice.kinds]) or 'nothing that I could name'}"
-    )
+    about = ", ".join(notice.subjects) or " ".join([*notice.names, *notice.kinds])
+    yield item(f"About: {about or 'nothing that I could name'}")
     if notice.amends:
         yield item(f"Amends: {', '.join(notice.amends)}")
     stated: defaultdict[str, list[str]] = defaultdict(list)

@@ -7,10 +7,10 @@ from typing import Literal
 
 from engine.documents.recalls import phrases
 from engine.documents.recalls.model import Notice
-from engine.documents.recalls.serials import compact, form, holds, series
+from engine.documents.recalls.serials import holds
 from engine.recalls.matching import Subject, codes_in, described, is_about, names, notices_about
-from engine.recalls.parts import Stems, Part, best_fitting, label_of, parts_of, stems_of
-from engine.search.english import STOP_WORDS
+from engine.recalls.parts import Part, Stems, all_parts, best_fitting, label_of, parts_of, stems_of
+from engine.recalls.strangers import is_code, is_stranger, stranger, written
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 from engine.text.normalise import normalise, words
@@ -38,7 +38,7 @@ def resolve(about: str, products: Sequence[str], serial: str, view: View) -> Sub
     if isinstance(subject, Missing):
         return subject
     subject = replace(subject, about=" ".join([*(p for p in products if p not in about), about]))
-    return replace(subject, doubt=subject.doubt or _stranger(subject, rest, view))
+    return replace(subject, doubt=subject.doubt or stranger(subject, rest, view))
 
 
 def names_something(text: str, view: View) -> bool:
@@ -46,8 +46,8 @@ def names_something(text: str, view: View) -> bool:
     if view.products.named_in(text) or any(view.mentions(name) for name in identifiers(text)):
         return True
     stems = stems_of(_NOT_A_PART.sub(" ", text))
-    is_part = bool(stems) and any(part.fit(stems) for part in _all_parts(view))
-    return is_part or any(map(_is_code, identifiers(text))) or bool(stems and described(text, view.notices, 2))
+    is_part = bool(stems) and any(part.fit(stems) for part in all_parts(view))
+    return is_part or any(map(is_code, identifiers(text))) or bool(stems and described(text, view.notices, 2))
 
 
 def recalled_parts(product: str, view: View) -> list[Subject]:
@@ -64,14 +64,6 @@ def called(name: str, view: View) -> str:
 
 def _subject(part: Part) -> Subject:
     return Subject(part.name, " ".join(part.label), part.product, evidence=part.evidence)
-
-
-def _all_parts(view: View) -> list[Part]:
-    return [part for product in view.products.names for part in parts_of(product, view)]
-
-
-def _is_code(name: str) -> bool:
-    return len(compact(name)) >= 4 and not name.isdigit()
 
 
 def _without_products(text: str, view: View) -> str:
@@ -103,11 +95,11 @@ def _by_identifier(text: str, own: Sequence[Part], stems: Stems, serial: str, vi
         name
         for notice in view.notices
         for name in notice.subjects
-        if name not in notice.products and (_is_code(name) or identifiers(name) or stems.intersection(notice.names))
+        if name not in notice.products and (is_code(name) or identifiers(name) or stems.intersection(notice.names))
     ]
     typed = _typed([name for name in recalled if any(map(str.isdigit, name))], text)
     typed = typed or [name for name in codes_in(text) if any(names(notice, name) for notice in view.notices)]
-    parts = [*own, *_all_parts(view)]
+    parts = [*own, *all_parts(view)]
     # A code in a product's documents may be an error code or a tool; the question's words must not name another part.
     by_word = {identifier_key(part.name) for part in best_fitting(own or parts, stems)}
     for name in _typed([part.name for part in parts], text):
@@ -201,7 +193,7 @@ def _by_mention(text: str, stems: Stems, view: View) -> Subject | None:
     passages = [normalise(section.text) for _, section in view.mentions(known[0])[:5]]
     lines = [line for passage in passages for line in passage.splitlines() if identifier_pattern(known[0]).search(line)]
     name = next((match[0] for line in lines if (match := identifier_pattern(known[0]).search(line))), known[0])
-    kinds = {word for part in best_fitting(_all_parts(view), stems) for word in part.label} & stems
+    kinds = {word for part in best_fitting(all_parts(view), stems) for word in part.label} & stems
     if kinds and not kinds & set(words(" ".join(lines))):
         return None
     return Subject(name, " ".join(sorted(kinds)))
@@ -212,41 +204,8 @@ def _by_kind(text: str, stems: Stems, view: View) -> Subject | Missing:
     having = tuple(name for name in view.products.names if best_fitting(parts_of(name, view), stems))
     if not having and (subject := _by_description(text, view, 1)):
         others = stems - stems_of(subject.name)
-        is_backed = len(others & stems_of(_written(described(text, view.notices), view))) >= 2
+        is_backed = len(others & stems_of(written(described(text, view.notices), view))) >= 2
         return subject if is_backed else replace(subject, doubt="the question does not say which product it is")
-    if any(_is_stranger(name, text, view) for name in identifiers(text)) or not view.products.names:
+    if any(is_stranger(name, text, view) for name in identifiers(text)) or not view.products.names:
         return Subject("")
     return Missing("product", having or view.products.names)
-
-
-def _written(notices: Sequence[Notice], view: View) -> str:
-    documents = [document for notice in notices if (document := view.document(notice.document))]
-    return " ".join(text for d in documents for text in (d.title, *(section.text for section in d.sections)))
-
-
-def _is_stranger(name: str, text: str, view: View) -> bool:
-    """Whether a code that no document holds looks like a model or a part number."""
-    if view.mentions(name) or view.document(name):
-        return False
-    known = [*view.products.names, *(part.name for part in _all_parts(view))]
-    is_labelled = re.search(rf"{phrases.MODEL.pattern}\W*{re.escape(name)}", text, re.IGNORECASE) is not None
-    return is_labelled or any(form(name) == form(other) or series(name) == series(other) != "" for other in known)
-
-
-def _stranger(subject: Subject, text: str, view: View) -> str:
-    """A reason to doubt the subject: the question also names a model that does not go with it."""
-    notices = notices_about(subject, view.notices)
-    others = [name for name in codes_in(text) if not any(names(notice, name) for notice in notices)]
-    others = [name for name in others if compact(name) not in compact(subject.name)]
-    if not subject.is_described:
-        strangers = [name for name in others if _is_stranger(name, text, view)]
-        return f"no document you can read knows {strangers[0]}" if strangers else ""
-    written = compact(_written(notices, view))
-    proper = re.findall(r"(?<=[\w,] )[A-Z][a-z]{2,}\b", text)
-    proper += [
-        word
-        for word in re.findall(r"^\W*([A-Z][a-z]{2,})\b", text)
-        if not view.knows_word(word) and word.casefold() not in STOP_WORDS
-    ]
-    strangers = [name for name in (*filter(_is_code, others), *proper) if compact(name) not in written]
-    return f"the notice does not name {strangers[0]}" if strangers else ""

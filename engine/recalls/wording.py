@@ -1,18 +1,16 @@
 """Checks in words. An unknown never sounds like safe, and a clear verdict says how far it goes."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.answer.findings import Evidence, Fact, Result
 from engine.answer.lines import Line, headline, item, note, plain, quoted
-from engine.documents.model import Document
 from engine.documents.recalls.model import SERIAL, Notice, Passage
 from engine.recalls.check import Check, has_hidden_notice
-from engine.recalls.judge import CLEAR, Finding, Unit
+from engine.recalls.judgement import Finding, Unit
 from engine.recalls.listing import evidence_for
 from engine.recalls.matching import Subject, may_concern, notices_about
-from engine.recalls.subjects import recalled_parts
 from engine.search.view import View
 
 WORDS: dict[Result, str] = {
@@ -51,30 +49,6 @@ def facts_for(checks: Sequence[Check], view: View) -> list[Fact]:
             for e in {e.label + e.quote: e for e in (*remedies, *basis) if e}.values()
         ),
     ]
-
-
-def caveats_for(checks: Sequence[Check], view: View) -> tuple[list[Fact], list[Document]]:
-    """What a clear verdict does not say, and the documents behind that."""
-    cleared = list({c.unit.subject.name: c.unit.subject for c in checks if c.judgement.result in CLEAR}.values())
-    if not cleared:
-        return [], []
-    checked = {check.unit.subject.name for check in checks}
-    as_of = f", by the documents as of {view.ingested.isoformat()}" if view.ingested else ""
-    lines = [note(f"The clear result is for {_listed(map(str, cleared))} only{as_of}.")]
-    behind: list[Document | None] = []
-    for product in dict.fromkeys(subject.product or subject.name for subject in cleared):
-        if product not in view.products.names:
-            continue
-        others = [s for s in (Subject(product), *recalled_parts(product, view)) if s.name not in checked]
-        others = [subject for subject in others if notices_about(subject, view.notices)]
-        if others:
-            named = _listed(f"the {s} itself" if s.name == product else str(s) for s in others)
-            lines.append(note(f"Also under recall on the {product}, and not checked here: {named}."))
-            behind += [view.document(n.document) for subject in others for n in notices_about(subject, view.notices)]
-            behind += [subject.evidence.document for subject in others if subject.evidence]
-    if view.has_unread_files:
-        lines.append(note("Some files in the folder could not be read, and one of them may be a recall notice."))
-    return [Fact(tuple(lines))], [document for document in behind if document]
 
 
 def overview(subject: Subject, view: View) -> list[Fact]:
@@ -153,8 +127,3 @@ def _notice_facts(findings: Sequence[Finding], view: View) -> Iterator[Fact]:
             lines.append(note("The serials of this notice were entered by an admin."))
         if shown:
             yield Fact(tuple(lines), tuple(e for passage in shown for e in evidence_for(notice, passage, view)))
-
-
-def _listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last

@@ -160,7 +160,8 @@ def test_a_part_is_checked_by_the_product_that_it_is_in(tmp_path):
 
 
 def test_without_products_a_notice_is_found_by_its_names(tmp_path):
-    body = "This recall involves Norvale kettles. Norvale kettles have serials 1000 to 4000. Brisa kettles have serials 1000 to 2000."
+    body = "This recall involves Norvale kettles. Norvale kettles have serials 1000 to 4000."
+    body += " Brisa kettles have serials 1000 to 2000."
     view = view_of({"n.md": notice(body, "Norvale Recalls Norvale and Brisa Kettles Due to Burn Hazard")}, tmp_path)
     assert results("norvale kettle serial 3000 recalled?", view) == ["affected"]
     assert results("brisa kettle serial 3000 recalled?", view) == ["not_affected"]

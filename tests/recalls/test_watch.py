@@ -5,7 +5,8 @@ import asyncio
 import pytest
 import sqlalchemy as sa
 
-from engine.desk.recall_watch import COLUMNS, check_rows, notify_changed
+from engine.desk.recall_log import COLUMNS, check_rows
+from engine.desk.recall_watch import notify_changed
 from engine.store.tables.queues import outbox
 from tests.support.recalls import SPECS, notice
 from tests.support.talk import talking

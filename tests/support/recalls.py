@@ -2,7 +2,7 @@
 
 from engine.answer.findings import Question
 from engine.recalls.check import check
-from engine.recalls.judge import Unit
+from engine.recalls.judgement import Unit
 from engine.recalls.question import read_question
 from engine.recalls.subjects import Missing
 from engine.search.view import View

@@ -7,7 +7,7 @@ from bot.cli.options import DEFAULT_DB, Db
 def command(db: Db = DEFAULT_DB) -> None:
     """Print every recall check that was made, as CSV."""
     from bot.cli.wiring import existing
-    from engine.desk.recall_watch import COLUMNS, check_rows
+    from engine.desk.recall_log import COLUMNS, check_rows
     from engine.store.database import Database
     from engine.text.spreadsheet import write_csv
 

@@ -10,7 +10,10 @@ from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.statements import all_statements
 from engine.text.normalise import words
 
-_FEATURE = r"(?:(?<!start )(?<!begin )(?<!end )(?<!ing )with|without|bearing|having|showing|marked|(?:that|which) (?:also )?(?:have|has|bear|show|carry|lack))"
+_FEATURE = (
+    r"(?:(?<!start )(?<!begin )(?<!end )(?<!ing )with|without|bearing|having|showing|marked|(?:that"
+    r"|which) (?:also )?(?:have|has|bear|show|carry|lack))"
+)
 _NEEDS = phrase(
     rf"only (?:if|when|where)|provided(?: that)?|only (?:[\w-]+ ){{0,5}}?{_FEATURE}"
     r"|(?:that|which|and|must) also (?:have|has|show|carry|bear)"
@@ -22,7 +25,8 @@ _NOT_ALL = phrase(
 )
 _HAVING = phrase(rf"if|{_FEATURE}")
 _MADE = phrase(
-    r"(?:made|built|manufactured|produced|assembled|sold|shipped|installed) (?:after|before|since|from|between|in|at|during)"
+    r"(?:made|built|manufactured|produced|assembled|sold|shipped|installed) (?:after|before|since|from|between|in"
+    r"|at|during)"
 )
 _CLAUSE_END = re.compile(
     r"[.;:(]|\b(?:is|are) (?:not |also )?(?:affected|recalled|included|covered|part)|\b(?:have|has) (?:already|been)"
@@ -35,7 +39,8 @@ _NOT_A_FEATURE = phrase(rf"{phrases.FIELD.pattern}|{phrases.MODEL.pattern}|follo
 # The dates that stand beside serials describe the same units.
 _A_DATE = phrase(r"dates?|manufactured|made|built|sold")
 _COMMANDS = phrase(
-    r"should|must|shall|tell|advise\w*|ask|urge\w*|instruct\w*|immediately|please|do not|are to|is to|^(?:take|keep|remove)"
+    r"should|must|shall|tell|advise\w*|ask|urge\w*|instruct\w*|immediately|please|do not|are to|is to|^(?:take|keep"
+    r"|remove)"
 )
 _LONGEST_INSTRUCTION = 320
 

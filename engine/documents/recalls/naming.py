@@ -20,19 +20,20 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _REPLACEMENT = re.compile(
-    r"(?:\b(?:replac|swap|exchang)\w* (?:[\w-]+ ){0,6}?(?:with|by|for)|\b(?:replacement|new|revised|improved)\b(?: is)?)"
+    r"(?:\b(?:replac|swap|exchang)\w* (?:[\w-]+ ){0,6}?(?:with|by|for)|\b(?:replacement|new|revised"
+    r"|improved)\b(?: is)?)"
     r" (?:[A-Za-z]+ ){0,4}\(?([\w./-]*\d[\w./-]*)",
     re.IGNORECASE,
 )
 _CODE_RANGE = re.compile(r"([\w-]*\d[\w-]*) (?:to|through|thru|-) ([\w-]*\d[\w-]*)")
 _GENERAL = frozenset(
     words(
-        "a an the of on in at to and or for with by from this that these all certain some only is are was were its their we"
-        " recall recalls recalled recalling announce announces expand expands expansion reannounces notice safety alert"
-        " bulletin field action service campaign amendment update urgent important product products voluntary voluntarily"
-        " involves includes covers affects applies included affected repair replace replacement model models number numbers"
-        " serial serials year years brand sold made inc corp corporation company co ltd llc hazard hazards risk part parts"
-        " vin vins unit units through between following about"
+        "a an the of on in at to and or for with by from this that these all certain some only is are was were its"
+        " their we recall recalls recalled recalling announce announces expand expands expansion reannounces notice"
+        " safety alert bulletin field action service campaign amendment update urgent important product products"
+        " voluntary voluntarily involves includes covers affects applies included affected repair replace replacement"
+        " model models number numbers serial serials year years brand sold made inc corp corporation company co ltd"
+        " llc hazard hazards risk part parts vin vins unit units through between following about"
     )
 )
 

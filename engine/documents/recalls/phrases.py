@@ -42,7 +42,8 @@ FIELDS = {
 }
 FIELD = phrase("|".join(FIELDS.values()))
 MODEL = phrase(
-    rf"models?(?! years?){_NUMBER}|(?:part|item|article|catalog(?:ue)?|product|type|style) ?(?:numbers?|nos?\.?|#|codes?)"
+    rf"models?(?! years?){_NUMBER}|(?:part|item|article|catalog(?:ue)?|product|type|style) ?(?:numbers?|nos?\.?|#"
+    rf"|codes?)"
     r"|p/ns?|skus?|(?:part|product|component)s?(?=:)"
 )
 # What follows these is neither a model nor a serial.

@@ -7,7 +7,8 @@ from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.spans import blot
 
 _IF = phrase(
-    r"if|unless|provided|once|when|only|(?:with|without|bearing|having|showing|marked|that (?:have|has|bear|show|carry))"
+    r"if|unless|provided|once|when|only|(?:with|without|bearing|having|showing|marked|that (?:have|has|bear|show"
+    r"|carry))"
     rf"(?! (?:the |a |an |these |any of the )?(?:following|{phrases.FIELD.pattern}|models?)| ?\W?¤)"
     r"|(?:made|built|manufactured|produced|sold|shipped) (?:after|before|since|from|between|in|at)"
 )

@@ -29,12 +29,15 @@ UNREAD = phrase(
     r"digits?|characters?|letters?|positions?|odd|even|followed|preceded|contain\w*|prefix\w*|suffix\w*|blanks?"
     r"|wildcards?|stands? for|represents?|(?:begin|start|end)(?:s|n?ing)? (?:with|in|at|serials?|numbers?)"
     r"|(?:first|last|lowest|highest) (?:affected )?(?:serial|s/n|number|vin|unit)s?|from to|exclusive"
-    r"|every (?:other|second)|multiples? of|previously|instead of|rather than|should (?:have )?read|incorrect\w*|misprint\w*"
+    r"|every (?:other|second)|multiples? of|previously|instead of|rather than|should (?:have )?read|incorrect\w*"
+    r"|misprint\w*"
 )
 _UNREAD_BESIDE = re.compile(
-    r"(?:\b(?:not|(?<!applies )(?<!apply )(?<!limited )to|through|thru|until|between|from|than|about|around|approx\w*|roughly|near|like|since"
+    r"(?:\b(?:not|(?<!applies )(?<!apply )(?<!limited )to|through|thru|until|between|from|than|about|around"
+    r"|approx\w*|roughly|near|like|since"
     r"|first|last|start|end|min\w*|max\w*|low|high|as of|e\.g)\b|[<>=+~±])[^\w¤]*(?:[\w/]+[^\w¤]+)?¤"
-    r"|¤(?:[+*?/]| ?\.\.)|\((?:first|from|start)\b|¤[^\w¤]*(?:(?:and|or) )?(?:to(?! be\b)|through|thru|on(?:wards?)?\b(?! [\w¤])"
+    r"|¤(?:[+*?/]| ?\.\.)|\((?:first|from|start)\b|¤[^\w¤]*(?:(?:and|or) )?(?:to(?! be\b)|through|thru"
+    r"|on(?:wards?)?\b(?! [\w¤])"
     r"|up|later|higher|lower|earlier|above|following|subsequent|series|ff|et seq|so on)\b|¤ ?-(?! [A-Za-z]{3})",
     re.IGNORECASE,
 )

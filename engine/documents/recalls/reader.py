@@ -1,7 +1,7 @@
 """Finds the recall notices among a folder's documents."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from engine.documents.model import Document, Product
@@ -14,14 +14,17 @@ from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.recognise import Candidate, candidates
 from engine.documents.recalls.scopes import in_time_order, with_brands, with_glued_models
 from engine.documents.recalls.serials import form
+from engine.documents.recalls.warnings import warnings_about
 from engine.text.identifiers import identifier_key, identifier_pattern
 from engine.text.normalise import fold, normalise, words
 
 _AMENDS = phrase(
-    r"amend\w*|addend\w+|supplement\w*|updates?|extends|extension|expands|expansion|widens|narrows|corrects|correction|revis\w+"
+    r"amend\w*|addend\w+|supplement\w*|updates?|extends|extension|expands|expansion|widens|narrows|corrects"
+    r"|correction|revis\w+"
 )
 _NARROWS = phrase(
-    r"narrow\w*|reduc\w+|smaller|no longer|now (?:covers |applies to |includes )?only|replaces the \w* ?range|withdrawn|cancell?ed|lifted"
+    r"narrow\w*|reduc\w+|smaller|no longer|now (?:covers |applies to |includes )?only|replaces the \w* ?range"
+    r"|withdrawn|cancell?ed|lifted"
 )
 _SHORTEST_TELLING_FORM = 6
 
@@ -44,7 +47,7 @@ def read_notices(
         keys = set(map(identifier_key, notice.subjects))
         named = tuple(product.name for product in products if identifier_key(product.name) in keys)
         notices.append(notice.model_copy(update={"products": named}))
-    return notices, [*warnings, *_warnings(notices, documents)]
+    return notices, [*warnings, *warnings_about(notices, documents)]
 
 
 def _read_all(
@@ -127,33 +130,3 @@ def _rules(naming: Naming, candidate: Candidate, is_amendment: bool) -> list[Rul
     ]
     text = normalise("\n".join(section.text for section in candidate.sections))
     return in_time_order(with_brands(with_glued_models(rules, naming.glued_model)), text)
-
-
-def _warnings(notices: Sequence[Notice], documents: Sequence[Document]) -> Iterator[str]:
-    withdrawn = {fold(old) for document in documents for old in document.supersedes}
-    current = {document.id: document for document in documents if fold(document.id) not in withdrawn}
-    notices = [notice for notice in notices if notice.document in current]
-    if unsure := sum(notice.needs_person for notice in notices):
-        yield f"{unsure} of {len(notices)} recall notices cannot clear every serial; `shoptalk recalls` says why."
-    about_products = [document for document in current.values() if document.products]
-    for notice in notices:
-        own = current[notice.document]
-        wider = (d for d in about_products if _is_wider(d, own) and _speaks_of(d, notice.subjects))
-        if other := next(wider, None):
-            yield (
-                f"{own.file}: this recall is readable by fewer people than {other.file}, which describes its product. "
-                'The others will get "Cannot tell". Widen its access.'
-            )
-
-
-def _is_wider(one: Document, other: Document) -> bool:
-    """Whether someone may read the one but not the other."""
-    readers = [frozenset({"everyone"})]
-    for clause in one.access.clauses:
-        readers = [reader | {group} for reader in readers for group in clause]
-    return any(not other.access.allows(reader) for reader in readers)
-
-
-def _speaks_of(document: Document, subjects: Sequence[str]) -> bool:
-    text = normalise("\n".join([*document.products, *(section.text for section in document.sections)]))
-    return any(identifier_pattern(subject).search(text) for subject in subjects)

@@ -33,7 +33,10 @@ _ANOTHER_GROUP = phrase(
     rf".*\b(?:with|without|built|made|manufactured|produced|sold|from|that|which)\b.*\b{_IS_COVERED}"
 )
 _A_LIST = phrase(r"lists?|listed|listing|additional|other|more|further|remaining")
-_ALL = r"(?:all|every)(?![-,])(?! (?:model years?|others?|known|affected|recalled|such|those|colou?rs?|sizes?|costs?|work)\b)"
+_ALL = (
+    r"(?:all|every)(?![-,])(?! (?:model years?|others?|known|affected|recalled|such|those|colou?rs?|sizes?|costs?"
+    r"|work)\b)"
+)
 _ALL_UNITS = phrase(rf"{_COVERING} {_ALL}|^{_ALL}.*{_IS_COVERED}")
 _WIDENS = phrase(r"extend\w*|expan\w+|wide[nr]\w*|add(?:s|ed|itional)|now (?:also )?(?:covers|includes|applies)")
 _LONGEST_QUOTE = 800

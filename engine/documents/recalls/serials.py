@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.documents.recalls.model import Span
+from engine.documents.recalls.model import Rule, Span
 from engine.text.identifiers import shape
 from engine.text.normalise import normalise
 
@@ -53,6 +53,12 @@ def fault(span: Span) -> str:
     if (len(first), first) > (len(last), last):
         return f"the ends of {span} are reversed"
     return ""
+
+
+def lists(rule: Rule, serial: str) -> bool | None:
+    """Whether the serial is in all of the rule's spans."""
+    results = [holds(span, serial) for span in rule.spans]
+    return False if False in results else None if None in results else True
 
 
 def holds(span: Span, serial: str) -> bool | None:

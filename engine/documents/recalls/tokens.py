@@ -14,7 +14,8 @@ MARK = "§"
 TO = r"(?:up to and including|to and including|through to|up to|up through|through|thru|until|to|-|~|\.{2,3}|->|→)"
 AFFIX = phrase(
     r"(?:begin|start|end)(?:s|n?ing)? (?:with|in)|(?:prefix|suffix)(?:e[sd])?|at the (?:end|start|beginning) of"
-    r"|(?:first|last) (?:\w+ )?(?:digit|character|number|letter)s?|\w+(?:st|nd|rd|th) (?:digit|character|letter|position)s?"
+    r"|(?:first|last) (?:\w+ )?(?:digit|character|number|letter)s?|\w+(?:st|nd|rd|th) (?:digit|character|letter"
+    r"|position)s?"
 )
 
 _TOKEN = re.compile(r"(?:\d{1,3}(?:,\d{3})+(?![,\d])|[A-Za-z0-9][A-Za-z0-9_*#]*(?:[-./][A-Za-z0-9_*#]+)*)")
@@ -25,13 +26,16 @@ _WILD = re.compile(r"[_*#]|X{3,}|(?<=[\d-])X{2}|(?<![a-z])x+(?![a-z])")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _YEAR = r"(?:19|20)\d\d"
 _NO_VALUE = re.compile(
-    rf"https?://\S+|www\.\S+|\S+@\S+|[$€£] ?[\d,.]+|\b(?:\d\d? )?{_MONTH} (?:\d\d?,? )?{_YEAR}\b|\b{_MONTH} \d\d?\b(?!-)"
+    rf"https?://\S+|www\.\S+|\S+@\S+|[$€£] ?[\d,.]+|\b(?:\d\d? )?{_MONTH} (?:\d\d?,? )?{_YEAR}\b"
+    rf"|\b{_MONTH} \d\d?\b(?!-)"
     rf"|(?<![\w-])(?:{_YEAR}-[01]\d-[0-3]\d|\d\d?[/.]\d\d?[/.](?:\d\d){{1,2}})(?![\w-])"
-    rf"|\b(?:years?|in|during|since|made|built|sold)\b:? (?:from |between )?{_YEAR}(?: ?(?:{TO}|and|or|,) ?{_YEAR})*\b(?!-)"
+    rf"|\b(?:years?|in|during|since|made|built|sold)\b:? (?:from |between )?{_YEAR}(?: ?(?:{TO}|and|or"
+    rf"|,) ?{_YEAR})*\b(?!-)"
     rf"|(?<=[A-Za-z] ){_YEAR}-{_YEAR}(?= [A-Z])"
     r"|\b(?:about|approximately|some|total of) [\d,]+ (?!(?:to|through|and)\b)(?=[a-z])"
     r"|\b\d\d?(?:st|nd|rd|th)\b|(?<=st )\d\d?(?= (?:digit|character|number|letter|serial))"
-    r"|\b\d\d?(?::\d\d)? ?[ap]\.m\b|(?<![\w-])\d{1,4}(?:[.,]\d+)?[- ]?(?:inch(?:es)?|mm|cm|kg|lbs?|volts?|watts?|k?Wh?|V|Ah|amps?|units|cups?|%)(?![\w-])",
+    r"|\b\d\d?(?::\d\d)? ?[ap]\.m\b|(?<![\w-])\d{1,4}(?:[.,]\d+)?[- ]?(?:inch(?:es)?|mm|cm|kg|lbs?|volts?|watts?"
+    r"|k?Wh?|V|Ah|amps?|units|cups?|%)(?![\w-])",
     re.IGNORECASE,
 )
 _JOIN = re.compile(rf"\s*{TO}\s*", re.IGNORECASE)

@@ -1,0 +1,38 @@
+"""What ingestion tells the admin about the notices."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.documents.model import Document
+from engine.documents.recalls.model import Notice
+from engine.text.identifiers import identifier_pattern
+from engine.text.normalise import fold, normalise
+
+
+def warnings_about(notices: Sequence[Notice], documents: Sequence[Document]) -> Iterator[str]:
+    withdrawn = {fold(old) for document in documents for old in document.supersedes}
+    current = {document.id: document for document in documents if fold(document.id) not in withdrawn}
+    notices = [notice for notice in notices if notice.document in current]
+    if unsure := sum(notice.needs_person for notice in notices):
+        yield f"{unsure} of {len(notices)} recall notices cannot clear every serial; `shoptalk recalls` says why."
+    about_products = [document for document in current.values() if document.products]
+    for notice in notices:
+        own = current[notice.document]
+        wider = (d for d in about_products if _is_wider(d, own) and _speaks_of(d, notice.subjects))
+        if other := next(wider, None):
+            yield (
+                f"{own.file}: this recall is readable by fewer people than {other.file}, which describes its product. "
+                'The others will get "Cannot tell". Widen its access.'
+            )
+
+
+def _is_wider(one: Document, other: Document) -> bool:
+    """Whether someone may read the one but not the other."""
+    readers = [frozenset({"everyone"})]
+    for clause in one.access.clauses:
+        readers = [reader | {group} for reader in readers for group in clause]
+    return any(not other.access.allows(reader) for reader in readers)
+
+
+def _speaks_of(document: Document, subjects: Sequence[str]) -> bool:
+    text = normalise("\n".join([*document.products, *(section.text for section in document.sections)]))
+    return any(identifier_pattern(subject).search(text) for subject in subjects)

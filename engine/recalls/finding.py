@@ -1,0 +1,84 @@
+"""One unit against one notice."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.answer.findings import Result
+from engine.documents.recalls.model import SERIAL, Notice, Passage, Rule
+from engine.documents.recalls.serials import compact, lists
+from engine.recalls.judgement import Finding, Unit
+from engine.recalls.misfits import misfits
+from engine.recalls.models import for_model, is_left_out
+from engine.recalls.reservations import is_met, reservations
+
+
+def against(unit: Unit, notice: Notice) -> Finding:
+    rules, is_model_known = for_model(unit, notice)
+    covering = [rule for rule in rules if not rule.excludes and not rule.doubt]
+    field = unit.field or SERIAL
+    own = [rule for rule in covering if rule.field == field or not rule.spans]
+    sparing = [rule for rule in rules if rule.excludes and (rule.field == field or not rule.spans)]
+    inside = [rule for rule in own if lists(rule, unit.serial)]
+    spared = [rule for rule in sparing if lists(rule, unit.serial)]
+    if spared:
+        reason = next((rule.doubt for rule in rules if rule.doubt and (rule in spared or not rule.excludes)), "")
+        reason = (
+            f"the notice lists it as an exception, but {reason}" if reason else _model_needed(spared, is_model_known)
+        )
+        return _finding(notice, "not_affected", "the notice makes an exception for it", reason, spared[:1])
+    if inside:
+        unmet = [condition for condition in notice.conditions if not is_met(condition, unit.subject.about)]
+        unsure = [
+            r for r in sparing if (r.doubt and not r.spans) or (lists(r, unit.serial) is None and not inside[0].spans)
+        ]
+        reason = _model_needed(inside, is_model_known or _covers_every_model(inside, covering))
+        reason = reason or next(reservations(unit, notice, covering, bool(unmet or unsure)), "")
+        said = f"it is among the serials {inside[0]}" if inside[0].spans else "the notice covers every unit"
+        return _finding(notice, "affected", said, reason, [inside[0], *unmet[:1], *unsure[:1]])
+    doubtful = [
+        rule for rule in rules if rule.doubt and not (rule.excludes and lists(rule, unit.serial) is False and own)
+    ]
+    reason = next(_objections(unit, notice, rules, own, doubtful), "")
+    shown = doubtful[:1] or sorted(own or covering or notice.rules, key=lambda r: not _is_near(r, unit.serial))
+    return _finding(notice, "not_affected", "it is outside the recalled serials", reason, shown)
+
+
+def _finding(notice: Notice, result: Result, said: str, doubt: str, passages: Sequence[Passage]) -> Finding:
+    if not doubt and not notice.is_certain and result == "affected":
+        doubt = "a bulletin singles it out, but does not say that it is a recall"
+    return Finding(notice, "unknown" if doubt else result, doubt or said, tuple(passages))
+
+
+def _is_near(rule: Rule, serial: str) -> bool:
+    return any(compact(span.first)[:4] == compact(serial)[:4] for span in rule.spans)
+
+
+def _covers_every_model(inside: Sequence[Rule], covering: Sequence[Rule]) -> bool:
+    return {model for rule in covering for model in rule.models} <= {model for rule in inside for model in rule.models}
+
+
+def _model_needed(matched: Sequence[Rule], is_model_known: bool) -> str:
+    if is_model_known or any(not rule.models for rule in matched):
+        return ""
+    return "the notice lists it for some models only, and the question does not name one of those"
+
+
+def _objections(
+    unit: Unit, notice: Notice, rules: Sequence[Rule], own: Sequence[Rule], doubtful: Sequence[Rule]
+) -> Iterator[str]:
+    """Why a serial that no rule lists still cannot be cleared."""
+    serial, field = unit.serial, unit.field or SERIAL
+    if doubtful:
+        yield f"the notice cannot be applied to a serial with certainty: {doubtful[0].doubt}"
+    if all(rule.excludes for rule in notice.rules):
+        return
+    if other := next((rule for rule in rules if not rule.excludes and rule not in own and not rule.doubt), None):
+        given = [number.text for number in unit.details if number.field == other.field]
+        if (
+            not own
+            or not given
+            or any(lists(r, value) is not False for r in rules if r.field == other.field for value in given)
+        ):
+            yield f"the notice goes by {other.field}, and this is given as a {field}"
+    if not own or is_left_out(unit, notice):
+        yield "the notice gives no serials for this model"
+    yield from misfits(serial, notice, own)

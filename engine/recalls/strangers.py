@@ -1,0 +1,49 @@
+"""Names in a question that do not go with its subject, so that it may be about something else."""
+
+import re
+from collections.abc import Sequence
+
+from engine.documents.recalls import phrases
+from engine.documents.recalls.model import Notice
+from engine.documents.recalls.serials import compact, form, series
+from engine.recalls.matching import Subject, codes_in, names, notices_about
+from engine.recalls.parts import all_parts
+from engine.search.english import STOP_WORDS
+from engine.search.view import View
+
+
+def stranger(subject: Subject, text: str, view: View) -> str:
+    """A reason to doubt the subject: the question also names a model that does not go with it."""
+    notices = notices_about(subject, view.notices)
+    others = [name for name in codes_in(text) if not any(names(notice, name) for notice in notices)]
+    others = [name for name in others if compact(name) not in compact(subject.name)]
+    if not subject.is_described:
+        strangers = [name for name in others if is_stranger(name, text, view)]
+        return f"no document you can read knows {strangers[0]}" if strangers else ""
+    text_of_notices = compact(written(notices, view))
+    proper = re.findall(r"(?<=[\w,] )[A-Z][a-z]{2,}\b", text)
+    proper += [
+        word
+        for word in re.findall(r"^\W*([A-Z][a-z]{2,})\b", text)
+        if not view.knows_word(word) and word.casefold() not in STOP_WORDS
+    ]
+    strangers = [name for name in (*filter(is_code, others), *proper) if compact(name) not in text_of_notices]
+    return f"the notice does not name {strangers[0]}" if strangers else ""
+
+
+def is_stranger(name: str, text: str, view: View) -> bool:
+    """Whether a code that no document holds looks like a model or a part number."""
+    if view.mentions(name) or view.document(name):
+        return False
+    known = [*view.products.names, *(part.name for part in all_parts(view))]
+    is_labelled = re.search(rf"{phrases.MODEL.pattern}\W*{re.escape(name)}", text, re.IGNORECASE) is not None
+    return is_labelled or any(form(name) == form(other) or series(name) == series(other) != "" for other in known)
+
+
+def is_code(name: str) -> bool:
+    return len(compact(name)) >= 4 and not name.isdigit()
+
+
+def written(notices: Sequence[Notice], view: View) -> str:
+    documents = [document for notice in notices if (document := view.document(notice.document))]
+    return " ".join(text for d in documents for text in (d.title, *(section.text for section in d.sections)))
