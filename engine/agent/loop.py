@@ -58,7 +58,7 @@ async def _take(run: Run, call: Call, tools: Sequence[Tool], on_step: OnStep | N
         observation = await _run_tool(run, call, tools, on_step)
     except (ToolError, ValidationError) as failure:
         error = failure if isinstance(failure, ToolError) else _malformed(call, tools, failure)
-        run.history.append(Exchange(call, Observation(str(error)), ok=False))
+        run.history.append(Exchange(call, Observation(str(error), consulted=error.consulted), ok=False))
         return _step(run, call, str(error), ok=False, guard=error.guard), None
     run.history.append(Exchange(call, observation))
     return _step(run, call, observation.text, skill=observation.skill), None
@@ -91,7 +91,7 @@ def _step(
     run: Run, call: Call, result: str, *, ok: bool = True, guard: str | None = None, skill: str | None = None
 ) -> Step:
     # A call's arguments and reason can repeat any earlier result, so a step needs the access of all of them.
-    documents = [document for earlier in run.results for document in earlier.documents]
+    documents = [document for earlier in run.history for document in earlier.observation.documents]
     return Step(
         tool=call.tool,
         args=call.args,

@@ -18,9 +18,11 @@ from engine.text.normalise import fold
 class ToolError(Exception):
     """A call that the planner can repair. The message goes back to it as the call's result."""
 
-    def __init__(self, message: str, guard: str | None = None) -> None:
+    def __init__(self, message: str, guard: str | None = None, consulted: tuple[Document, ...] = ()) -> None:
         super().__init__(message)
         self.guard = guard
+        # Whose words the message holds.
+        self.consulted = consulted
 
 
 class Arguments(BaseModel):

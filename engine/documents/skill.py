@@ -1,6 +1,7 @@
 """Agent Skills from the folder's `skills/`. They are text to follow: nothing in them is ever run."""
 
 import re
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
@@ -34,9 +35,14 @@ class Skill(Record):
         return [self.body, *self.references.values()]
 
 
-_Names = Annotated[
-    tuple[str, ...] | None, BeforeValidator(lambda v: re.findall(r"[^\s,]+", v) if isinstance(v, str) else v)
-]
+def _as_names(value: object) -> object:
+    """The format separates names by spaces. Commas allow a name of several words."""
+    if not isinstance(value, str):
+        return value
+    return [name.strip() for name in value.split("," if "," in value else None) if name.strip()]
+
+
+_Names = Annotated[tuple[str, ...] | None, BeforeValidator(_as_names)]
 
 
 class _Metadata(BaseModel):
@@ -68,7 +74,8 @@ def read_skills(folder: Path, corpus: Corpus) -> tuple[list[Skill], list[str]]:
 
 def _read_skill(folder: Path, home: Path, corpus: Corpus) -> Skill:
     # A link could show a restricted document to everyone who may use the skill.
-    own = [p for p in sorted(home.rglob("[!.]*")) if p.resolve() == folder.resolve() / p.relative_to(folder)]
+    own = [p for p in sorted(home.rglob("*")) if p.resolve() == folder.resolve() / p.relative_to(folder)]
+    own = [path for path in own if not any(part.startswith(".") for part in path.relative_to(home).parts)]
     main = next((path for path in own if path.parent == home and path.name.casefold() == "skill.md"), None)
     if main is None:
         raise ValueError("it has no SKILL.md of its own")
@@ -101,10 +108,14 @@ def _header(path: Path) -> _Header:
     if not isinstance(loaded, dict):
         raise ValueError("SKILL.md must open with front matter that gives its name and description")
     values = {key.casefold(): value for key, value in loaded.items()}
-    if "groups" in values:
-        raise ValueError("put groups under metadata")
+    misplaced = values.keys() - {"access"}
     if isinstance(values.get("metadata"), dict):
         values["metadata"] = {key.casefold(): value for key, value in values["metadata"].items()}
+        misplaced |= values["metadata"].keys() - {"groups"}
+    # Ignored, such a key would leave the skill open to everyone.
+    for key in sorted(misplaced):
+        if get_close_matches(key, ["groups", "access"], cutoff=0.8):
+            raise ValueError(f"`{key}` has no effect there; give its readers as groups under metadata")
     return _Header.model_validate(values)
 
 

@@ -3,14 +3,19 @@ import socket
 import sys
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from aiohttp.test_utils import unused_port
 
 from bot.cli.config import Config
+from engine.agent.loop import run_agent
+from engine.agent.outside.server import Server, Unavailable
 from engine.agent.outside.toolbox import RESULT_BUDGET, Toolbox
-from engine.agent.tool import Run, ToolError
+from engine.agent.tool import Call, Run, ToolError
 from engine.answer.findings import Question
+from engine.documents.library import Library
+from engine.search.view import View
 from tests.support.models import OpenAI, calls, serving
 from tests.support.slack import open_shop
 
@@ -23,6 +28,8 @@ from mcp.server import MCPServer
 server = MCPServer("odd", log_level="ERROR")
 server.tool(name="flood")(lambda: "12345 " * 9000)
 server.tool(name="crash")(lambda: os._exit(1))
+server.tool(name="fail")(lambda: int("many"))
+server.tool(name="nothing")(lambda: "")
 server.run()
 """
 
@@ -110,3 +117,48 @@ async def test_a_server_that_does_not_start_costs_only_its_tools(tmp_path):
     async with toolbox(command=[str(tmp_path / "missing")]) as box:
         assert await box.tools(SERVICE) == []
         assert "does not answer" in (await box.faults("carrier"))[0]
+
+
+async def test_an_error_or_an_empty_result_has_its_tools_access_in_the_trace():
+    class Once:
+        def __init__(self, name):
+            self.calls = iter([Call(f"carrier_{name}", {}), Call("finish", {})])
+
+        async def next_call(self, run, tools):
+            return next(self.calls)
+
+    view = View(Library(), SERVICE)
+    listed = dict.fromkeys(["fail", "nothing"], TRACK["track"])
+    async with toolbox(listed, command=[sys.executable, "-c", ODD_SERVER]) as box:
+        for name in listed:
+            findings = await run_agent(Run(Question(""), view), Once(name), await box.tools(SERVICE))
+            assert [step.access.allows(frozenset(["supervisors"])) for step in findings.steps] == [False, False]
+
+
+async def test_a_call_that_fails_does_not_cut_off_an_action_under_way(monkeypatch):
+    started, go_on, ended = asyncio.Event(), asyncio.Event(), []
+
+    class Client:
+        async def list_tools(self, cursor):
+            return SimpleNamespace(tools=[], next_cursor=None)
+
+        async def call_tool(self, name, arguments):
+            if name == "track":
+                raise TimeoutError
+            started.set()
+            await go_on.wait()
+            return SimpleNamespace(is_error=bool(ended))
+
+    async def connect(server, stack):
+        stack.callback(ended.append, True)
+        return Client()
+
+    monkeypatch.setattr(Server, "_open", connect)
+    async with toolbox() as box:
+        action = asyncio.create_task(box.act("carrier.hold", {}))
+        await started.wait()
+        with pytest.raises(Unavailable):
+            await box.act("carrier.track", {})
+        go_on.set()
+        assert await action
+        assert ended

@@ -98,6 +98,8 @@ async def test_a_model_loads_a_body_and_a_reference_on_demand_and_its_tools_narr
         (("description:", "summary:"), "description"),
         (("metadata:\n  version: 2.10\n  groups", "groups"), "under metadata"),
         (("version: 2.10", "version: [2"), "left out"),
+        (("  groups", "  access"), "as groups under metadata"),
+        (("  groups", "  group"), "as groups under metadata"),
     ],
 )
 def test_a_bad_skill_is_left_out_with_its_cause(tmp_path, change, cause):
@@ -112,3 +114,15 @@ def test_a_link_in_a_skill_shows_no_other_file(tmp_path):
     (tmp_path / "skills/descale/references/link.md").symlink_to(tmp_path / "secret.md")
     [skill] = read_folder(tmp_path)[0].skills
     assert list(skill.references) == ["references/mix.md"]
+
+
+def test_a_hidden_folder_in_a_skill_is_not_read(tmp_path):
+    write_folder(FILES | {"skills/descale/.drafts/old.md": "Old steps."}, tmp_path)
+    [skill] = read_folder(tmp_path)[0].skills
+    assert list(skill.references) == ["references/mix.md"]
+
+
+def test_commas_keep_a_group_name_of_two_words_whole(tmp_path):
+    skill = "---\nname: a\ndescription: A.\nmetadata:\n  groups: field service, parts\n---\nStep."
+    [skill] = read_folder(write_folder({"a.md": "Text.", "skills/a/SKILL.md": skill}, tmp_path))[0].skills
+    assert skill.access.clauses == (("field service", "parts"),)

@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
 from typing import Any
 
 import httpx2
@@ -21,65 +22,83 @@ class Unavailable(Exception):
     """The server gave no result. The message holds none of the server's own words."""
 
 
+@dataclass(eq=False)
+class _Link:
+    """One connection. After a failure it takes no new calls, and closes when those under way have ended."""
+
+    client: Client
+    tools: list[Tool]
+    holder: asyncio.Task[None]
+    closing: asyncio.Event
+    calls: int = 0
+
+
 class Server:
     def __init__(self, settings: ServerSettings) -> None:
         self._settings = settings
         self._opening = asyncio.Lock()
-        self._holder: asyncio.Task[None] | None = None
-        self._closing = asyncio.Event()
-        self._client: Client | None = None
-        self._tools: list[Tool] = []
+        self._link: _Link | None = None
+        self._holders: dict[asyncio.Task[None], asyncio.Event] = {}
         self._failed: tuple[float, str] = (-_REST_SECONDS, "")
 
     async def tools(self) -> list[Tool]:
-        await self._connected()
-        return self._tools
+        return (await self._connected()).tools
 
     async def call(self, name: str, arguments: dict[str, Any]) -> CallToolResult:
         """Sent once, whatever happens, since the tool may be an action's."""
-        client = await self._connected()
+        link = await self._connected()
+        link.calls += 1
         try:
             async with asyncio.timeout(self._settings.timeout_seconds):
-                return await client.call_tool(name, arguments)
+                return await link.client.call_tool(name, arguments)
         except Exception as error:
-            await self.close()
+            if self._link is link:
+                self._link = None
             raise Unavailable(_cause(error)) from None
+        finally:
+            link.calls -= 1
+            if self._link is not link and not link.calls:
+                link.closing.set()
+                await asyncio.wait([link.holder])
 
     async def close(self) -> None:
-        holder, self._holder = self._holder, None
-        if holder:
-            self._closing.set()
-            if self._client is None:
-                holder.cancel()
-            self._client = None
-            await asyncio.gather(holder, return_exceptions=True)
+        self._link = None
+        for closing in self._holders.values():
+            closing.set()
+        await asyncio.gather(*self._holders, return_exceptions=True)
 
-    async def _connected(self) -> Client:
+    async def _connected(self) -> _Link:
         async with self._opening:
-            if self._client and self._holder and not self._holder.done():
-                return self._client
-            await self.close()
+            if self._link and not self._link.holder.done():
+                return self._link
             # A server that is down must not cost every question its time-out.
             if time.monotonic() - self._failed[0] < _REST_SECONDS:
                 raise Unavailable(self._failed[1])
-            ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
-            self._closing = asyncio.Event()
-            self._holder = asyncio.create_task(self._hold(ready, self._closing))
             try:
-                self._client = await asyncio.wait_for(ready, self._settings.timeout_seconds)
+                self._link = await self._connect()
             except Exception as error:
                 self._failed = (time.monotonic(), _cause(error))
-                await self.close()
                 raise Unavailable(self._failed[1]) from None
-            return self._client
+            return self._link
 
-    async def _hold(self, ready: asyncio.Future[Client], closing: asyncio.Event) -> None:
+    async def _connect(self) -> _Link:
+        ready: asyncio.Future[tuple[Client, list[Tool]]] = asyncio.get_running_loop().create_future()
+        closing = asyncio.Event()
+        holder = asyncio.create_task(self._hold(ready, closing))
+        self._holders[holder] = closing
+        holder.add_done_callback(self._holders.pop)
+        try:
+            return _Link(*await asyncio.wait_for(ready, self._settings.timeout_seconds), holder, closing)
+        except BaseException:
+            holder.cancel()
+            raise
+
+    async def _hold(self, ready: asyncio.Future[tuple[Client, list[Tool]]], closing: asyncio.Event) -> None:
         """The SDK's contexts must be entered and left by one task."""
         try:
             async with AsyncExitStack() as stack:
                 client = await self._open(stack)
-                self._tools = await _list_tools(client)
-                ready.set_result(client)
+                ready.set_result((client, await _list_tools(client)))
                 await closing.wait()
         except Exception as error:
             with suppress(asyncio.InvalidStateError):

@@ -104,14 +104,16 @@ class Toolbox:
         except Unavailable as error:
             raise ToolError(f"{server} did not answer ({error}). Go on without it.") from None
         text = _text(result)
-        if result.is_error:
-            raise ToolError(f"{tool.name} failed: {text}")
         id_ = f"tool:{server}.{tool.name}"
         number = 1 + sum(passage.document.id == id_ for earlier in run.results for passage in earlier.evidence)
         asked_at = datetime.datetime.now(datetime.UTC).strftime("asked %Y-%m-%d %H:%M UTC")
         section = Section(number=number, path=(asked_at,), blocks=(Block(kind="paragraph", text=text),))
         document = Document(id=id_, file="", title=f"Live from {server}", access=self.access[id_], sections=(section,))
-        return Observation(evidence=(Evidence(document, section, text),)) if text else Observation("Nothing found.")
+        if result.is_error:
+            raise ToolError(f"{tool.name} failed: {text}", consulted=(document,))
+        if not text:
+            return Observation("Nothing found.", consulted=(document,))
+        return Observation(evidence=(Evidence(document, section, text),))
 
 
 def _writes(tool: "types.Tool") -> bool:
