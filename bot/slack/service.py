@@ -11,7 +11,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from bot.slack import actions, desk, notices, replies, startup, trace
+from bot.slack import desk, notices, replies, startup, trace
 from bot.slack.api import Api, SlackError
 from bot.slack.app import App
 from bot.slack.catchup import CatchUp
@@ -38,7 +38,6 @@ _PARTS: Sequence[Extension] = (
     notices.install,
     trace.install,
     desk.install,
-    actions.install,
 )
 # Longer than Slack sends an event again, and than catching up looks back.
 _KEYS_KEPT_SECONDS = 3 * 24 * 3600

@@ -1,6 +1,6 @@
 """From the piece that matched to what the asker should read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.answer.findings import Evidence
 from engine.answer.procedure import procedure
@@ -21,6 +21,8 @@ class Excerpt:
 
 
 def excerpt(piece: Piece, query: Query) -> Excerpt:
+    if piece.document.quoted_whole:
+        return Excerpt((replace(prose_evidence(piece, query), quote=piece.section.text),))
     if piece.row is not None:
         return _rows(piece, query)
     evidence, is_whole = procedure(piece, query)

@@ -7,7 +7,7 @@ from typing import Any
 from engine.answer.reply import Reply
 from engine.desk.intercept import ASKED_FOR_PERSON
 from engine.desk.queue import get_review, make_move, open_review, unfinished
-from engine.desk.review import UNFINISHED, Actor, Cause, Matter, Review
+from engine.desk.review import UNFINISHED, Actor, Cause, Matter, Move, Review
 from engine.store.database import Connection, insert
 from engine.store.tables.reviews import feedback
 
@@ -39,7 +39,8 @@ async def on_reply(connection: Connection, reply: Reply, person: str, place: Pla
         review, is_new = await open_review(connection, about.id, person, place, "asked", matter, tell=False)
         if not is_new:
             is_open = (await get_review(connection, review.id, lock=True)).state in UNFINISHED
-            await make_move(connection, review.id, "add" if is_open else "reopen", Actor(person), reply.message)
+            move: Move = "add" if is_open else "reopen"
+            await make_move(connection, review.id, move, Actor(person), reply.message, private=review.place != place)
     else:
         await _open_or_add(connection, reply, person, place, "asked")
 

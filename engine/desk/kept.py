@@ -107,7 +107,6 @@ async def _flag(database: Database, kept: Kept, flag: Flag, basis: dict[str, str
         changes = {"flag": flag, "basis": basis, "version": kept.version + 1}
         if not (await connection.execute(_at_version(kept.review, kept.version).values(changes))).rowcount:
             return
-        # Publishing again also narrows it, if a document that it rests on was restricted.
         await _publish(connection, kept.model_copy(update=changes))
         if kept.flag != flag:
             await enqueue(connection, FLAGGED, FLAGGED, {"review": kept.review}, f"{FLAGGED}:{kept.id}:{kept.version}")
@@ -151,6 +150,9 @@ def _at_version(review_id: int, version: int) -> sa.Update:
 async def _publish(connection: Connection, kept: Kept) -> None:
     content = kept.content
     limits = [document.access for document in await _stored(connection, kept.basis)]
+    if len(limits) < len(kept.basis):
+        # Deleting a restricted document must not open up what rests on it.
+        limits += [document.access for document in await _stored(connection, [kept.document_id])]
     doubt = f" (awaits review: {FLAG_WORDS[kept.flag]})" if kept.flag else ""
     document = Document(
         id=kept.document_id,
@@ -160,6 +162,8 @@ async def _publish(connection: Connection, kept: Kept) -> None:
         sections=(Section(number=1, path=(content.question,), blocks=(Block(kind="paragraph", text=content.answer),)),),
         products=content.products,
         date=kept.date,
+        rests_on=tuple(kept.basis),
+        quoted_whole=True,
     )
     await put_document(connection, document, ORIGIN)
 

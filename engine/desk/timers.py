@@ -1,19 +1,25 @@
-"""Chases reviews that have waited too long. A review's row is its own timer, so any process may poll."""
+"""Chases reviews and actions that have waited too long. Each row is its own timer, so any process may poll."""
 
 from typing import Literal
 
+import sqlalchemy as sa
+
+from engine.desk.actions.action import Action
+from engine.desk.actions.machine import awaiting_supervisor
 from engine.desk.queue import unfinished
+from engine.desk.report import DAY
 from engine.desk.review import Review
 from engine.desk.settings import DeskSettings
 from engine.store.database import Database
 from engine.store.outbox import enqueue
+from engine.store.tables.actions import actions
 from engine.store.tables.reviews import reviews
 
 CHASE = "review_chase"
+ACTION_CHASE = "action_chase"
 
 Whom = Literal["supervisors", "owner", "asker", "backup"]
 
-_DAY = 86_400
 # Who hears the first and the second chase. After that, the second is repeated daily.
 _LADDER: dict[str, tuple[Whom, Whom]] = {
     "open": ("supervisors", "backup"),
@@ -23,24 +29,30 @@ _LADDER: dict[str, tuple[Whom, Whom]] = {
 
 
 async def chase_overdue(database: Database, settings: DeskSettings, now: float) -> None:
+    """Nobody claims an action, so it is chased like an open review."""
     async with database.reading() as connection:
-        overdue = [review for review in await unfinished(connection) if _due(review, settings) <= now]
-    for review in overdue:
-        unchanged = (reviews.c.id == review.id, reviews.c.chases == review.chases, reviews.c.changed == review.changed)
-        whom = _LADDER[review.state][min(review.chases, 1)]
-        payload = {"review": review.id, "state": review.state, "whom": whom, "person": review.person}
-        async with database.transaction() as connection:
-            won = await connection.execute(
-                reviews.update().where(*unchanged).values(chases=review.chases + 1, changed=now)
-            )
-            if won.rowcount:
-                await enqueue(
-                    connection, CHASE, f"review:{review.id}", payload, f"{CHASE}:{review.id}:{review.changed}"
-                )
+        open_reviews, open_actions = await unfinished(connection), await awaiting_supervisor(connection)
+    for review in open_reviews:
+        unclaimed = settings.danger_minutes if review.urgent else settings.unclaimed_minutes
+        if _is_due(review, unclaimed if review.state == "open" else settings.stale_minutes, now):
+            await _chase(database, reviews, review, _LADDER[review.state], now)
+    for action in open_actions:
+        if _is_due(action, settings.unclaimed_minutes, now):
+            await _chase(database, actions, action, _LADDER["open"], now)
 
 
-def _due(review: Review, settings: DeskSettings) -> float:
-    if review.chases >= 2:
-        return review.changed + _DAY
-    unclaimed = settings.danger_minutes if review.urgent else settings.unclaimed_minutes
-    return review.changed + 60 * (unclaimed if review.state == "open" else settings.stale_minutes)
+def _is_due(waiting: Review | Action, minutes: float, now: float) -> bool:
+    return waiting.changed + (DAY if waiting.chases >= 2 else 60 * minutes) <= now
+
+
+async def _chase(
+    database: Database, table: sa.Table, waiting: Review | Action, ladder: tuple[Whom, Whom], now: float
+) -> None:
+    name, kind = ("review", CHASE) if isinstance(waiting, Review) else ("action", ACTION_CHASE)
+    unchanged = (table.c.id == waiting.id, table.c.chases == waiting.chases, table.c.changed == waiting.changed)
+    whom = ladder[min(waiting.chases, 1)]
+    payload = {name: waiting.id, "state": waiting.state, "whom": whom, "person": waiting.person}
+    async with database.transaction() as connection:
+        won = await connection.execute(table.update().where(*unchanged).values(chases=waiting.chases + 1, changed=now))
+        if won.rowcount:
+            await enqueue(connection, kind, f"{name}:{waiting.id}", payload, f"{kind}:{waiting.id}:{waiting.changed}")

@@ -88,6 +88,9 @@ class Document(Record):
     supersedes: tuple[str, ...] = ()
     date: datetime.date | None = None
     url: str | None = None
+    # For one that comes from no file: the ids of documents whose access, as it is at any time, also applies to it.
+    rests_on: tuple[str, ...] = ()
+    quoted_whole: bool = False
 
 
 class Product(Record):

@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from engine.documents.access import NO_ONE
+from engine.documents.access import NO_ONE, Access
 from engine.documents.library import Library
 from engine.documents.model import Document, Product, Record
 from engine.documents.recalls.model import Notice
@@ -66,8 +66,14 @@ def _unpack(catalogue: str, ingested: datetime.date | None, rows: Sequence[sa.Ro
     for row in sorted(rows, key=lambda row: row.origin == FOLDER):
         document = Document.model_validate_json(row.body)
         by_id[document.id.casefold()] = document
-    ordered = tuple(sorted(by_id.values(), key=lambda document: (document.file, document.id)))
+    narrowed = (_narrowed(document, by_id) for document in by_id.values())
+    ordered = tuple(sorted(narrowed, key=lambda document: (document.file, document.id)))
     return Library(documents=ordered, ingested=ingested, **dict(_Catalogue.model_validate_json(catalogue)))
+
+
+def _narrowed(document: Document, by_id: dict[str, Document]) -> Document:
+    limits = [by_id[name.casefold()].access for name in document.rests_on if name.casefold() in by_id]
+    return document.model_copy(update={"access": Access.all_of([document.access, *limits])}) if limits else document
 
 
 async def other_documents(database: Database) -> list[Document]:

@@ -82,7 +82,7 @@ async def test_an_order_that_the_table_shows_as_refunded_is_not_refunded_again(c
     counter.groups["tech"] = {"sales"}
     action_id = await counter.confirmed("refund order 4410")
     await counter.move(action_id, "approve", "boss")
-    assert (await counter.tick(action_id)).detail == "It was already done."
+    assert (await counter.tick(action_id)).detail == "The records show that it was already done."
 
 
 async def test_undo_is_recorded_and_only_possible_in_time(counter, receiver):
@@ -146,3 +146,33 @@ async def test_an_outside_tool_passes_the_same_gate(counter):
     await counter.move(action_id, "approve", "boss")
     assert (await counter.tick(action_id)).state == "done"
     assert calls == [("till.refund", {"order": "4414", "reason": "goodwill"})]
+
+
+@pytest.mark.parametrize("trouble", ["refused as a repeat", "requester left", "ran out of time"])
+async def test_a_second_try_that_fails_says_nothing_about_the_first(counter, receiver, trouble):
+    receiver.status = 504
+    action_id = await counter.confirmed(SMALL)
+    await counter.tick(action_id)
+    await counter.move(action_id, "retry", "boss")
+    receiver.status = 400
+    if trouble == "requester left":
+        counter.groups["tech"] = set()
+    elif trouble == "ran out of time":
+        await counter.let_time_run_out()
+    assert (await counter.tick(action_id)).state == "unclear"
+    assert (await counter.tick(await counter.confirmed(SMALL, "deputy"))).state == "refused"
+
+
+async def test_a_second_try_at_an_undo_that_fails_says_nothing_about_the_first(counter, receiver):
+    action_id = await counter.confirmed(SMALL)
+    await counter.tick(action_id)
+    for move, status, state in [
+        ("undo", 504, "undo_unclear"),
+        ("retry", 400, "undo_unclear"),
+        ("retry", 200, "undone"),
+    ]:
+        receiver.status = status
+        await counter.move(action_id, move, "boss")
+        assert (await counter.tick(action_id)).state == state
+    assert [order["operation"] for order in receiver.orders] == ["do", "undo", "undo", "undo"]
+    assert [row[2] for row in await rows(counter, ledger_rows)] == ["done", "undone"]

@@ -130,8 +130,19 @@ async def test_it_narrows_with_a_document_that_is_restricted_later(assistant, sa
     review = await kept(assistant, content(QUESTION, ANSWER, groups=("service",), rests_on=(bleed_id,)))
     (folder / BLEED).write_text((folder / BLEED).read_text().replace("---\n", "---\naccess: [supervisors]\n", 1))
     await ingest(folder, assistant.database)
-    assert await flag_of(assistant, review) == "changed"
     assert "254" not in (await say(QUESTION)).text
+    assert await flag_of(assistant, review) == "changed"
+    (folder / BLEED).unlink()
+    await ingest(folder, assistant.database)
+    await flag_of(assistant, review)
+    assert "254" not in (await say(QUESTION)).text
+
+
+async def test_a_long_answer_comes_whole(assistant, say):
+    asides = [f"Turn the nipples of round {number} by a half turn each, and look at the rim." for number in range(25)]
+    await kept(assistant, content(QUESTION, " ".join([ANSWER, *asides, "Last, seat the tape."])))
+    reply = await say(QUESTION)
+    assert all(sentence in reply.text for sentence in (ANSWER, *asides, "Last, seat the tape."))
 
 
 async def test_it_is_flagged_on_its_review_date_until_saved_again(assistant):

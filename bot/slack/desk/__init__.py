@@ -1,9 +1,11 @@
-"""The supervisors' desk in Slack: cards, modals, the Home tab and the digest."""
+"""The supervisors' desk in Slack: cards, modals, the Home tab, the digest and actions."""
 
 from bot.slack.app import App
 from bot.slack.desk import asker, calls, card, details, digest, feedback, home, keeping, moves
+from bot.slack.desk.actions import card as action_card
+from bot.slack.desk.actions import clicks, requester
 
 
 def install(app: App) -> None:
-    for part in (feedback, card, calls, asker, moves, details, keeping, home, digest):
+    for part in (feedback, card, calls, asker, moves, details, keeping, home, digest, action_card, requester, clicks):
         part.install(app)

@@ -8,6 +8,7 @@ from bot.slack.api import Json, Refused
 from bot.slack.app import App, Said
 from bot.slack.blocks import Page, pages
 from bot.slack.desk.card import desk_button, review_for
+from bot.slack.desk.reach import tell_asker
 from bot.slack.desk.sight import actor, place_of
 from bot.slack.posts import Place
 from engine.answer.lines import Line, headline, note, plain, quoted
@@ -43,7 +44,7 @@ def install(app: App) -> None:
 async def remind(app: App, job: Job, review: Review) -> None:
     text = f"{await _name(app, review.owner)} is still waiting for your reply to request {review.id}."
     message = pages([plain(text)], [desk_button("add", review.id, "Reply")])
-    await _send(app, job, review, Place.model_validate(review.asked_in or review.place), message)
+    await tell_asker(app, job, review.person, Place.model_validate(review.asked_in or review.place), message)
 
 
 async def _deliver(app: App, job: Job) -> None:
@@ -57,26 +58,15 @@ async def _deliver(app: App, job: Job) -> None:
         place = Place.model_validate(review.asked_in or review.place)
     elif event.private and event.move in _BUTTONS and not origin.is_direct:
         place = await app.posts.direct(review.person)
-    thread = await _send(app, job, review, place, _render(review, event, owner, echo=place.thread is None))
+    post = await tell_asker(app, job, review.person, place, _render(review, event, owner, echo=place.thread is None))
     if event.move == "ask_back":
+        thread = Place(channel=post.channel, thread=post.thread or post.message)
         async with app.database.transaction() as connection:
             await note_asked_in(connection, review.id, thread.model_dump())
     if place != origin and event.move in _BUTTONS:
         with suppress(Refused):
             pointer = pages([plain(f"{owner} has written to you in a direct message.")])
             await app.posts.send(job, origin, pointer, f"{job.key}:pointer")
-
-
-async def _send(app: App, job: Job, review: Review, place: Place, message: list[Page]) -> Place:
-    """The thread that the message is in, or starts."""
-    try:
-        post = await app.posts.send(job, place, message)
-    except Refused:
-        if place.is_direct:
-            raise
-        # The channel was archived, or the bot removed, while the review waited.
-        post = await app.posts.send(job, await app.posts.direct(review.person), message)
-    return Place(channel=post.channel, thread=post.thread or post.message)
 
 
 def _render(review: Review, event: Event, owner: str, *, echo: bool) -> list[Page]:

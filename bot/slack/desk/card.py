@@ -1,24 +1,19 @@
 """A review's card: in the review channel or, with none, in each supervisor's direct messages."""
 
-import logging
-from contextlib import suppress
 from functools import partial
 
-from bot.slack.api import Json, Refused
+from bot.slack.api import Json
 from bot.slack.app import App
 from bot.slack.blocks import Page, actions, blocks, button, escape
 from bot.slack.desk.parts import context, section
-from bot.slack.desk.sight import Sight, matter_lines, place_of, sight_in, sight_of
-from bot.slack.posts import Place
+from bot.slack.desk.reach import show_card
+from bot.slack.desk.sight import Reader, Sight, matter_lines, place_of, sight_of
 from engine.desk.kept import kept_for
 from engine.desk.kept_answer import Kept
 from engine.desk.queue import CARD, find_reviews
 from engine.desk.review import Review, State
-from engine.store.chat import Post
 from engine.store.queue import Job
 from engine.store.tables.reviews import reviews
-
-log = logging.getLogger(__name__)
 
 _LABELS = {
     "claim": "Claim",
@@ -86,48 +81,18 @@ async def review_for(app: App, job: Job) -> Review | None:
         return next(iter(await find_reviews(connection, reviews.c.id == job.payload["review"])), None)
 
 
-async def cards_of(app: App, review: Review) -> list[Post]:
-    return await app.posts.find(_name(review))
-
-
-async def supervisors_places(app: App) -> list[Place]:
-    if channel := app.settings.review_channel:
-        return [Place(channel=channel)]
-    return [place for place, _ in await _direct_places(app)]
-
-
-async def _direct_places(app: App) -> list[tuple[Place, str]]:
-    supervisors = await app.directory.members(app.settings.supervisors)
-    if not supervisors:
-        log.warning("A message for the supervisors reached no one. Set review_channel under [slack].")
-    return [(await app.posts.direct(person), person) for person in supervisors]
+def card_name(review: Review) -> str:
+    return f"review:{review.id}:{review.created}"
 
 
 async def _deliver(app: App, job: Job) -> None:
     if (review := await review_for(app, job)) is None:
         return
-    posted = {post.channel: post for post in await cards_of(app, review)}
-    channel = app.settings.review_channel
-    if channel and (channel in posted or not posted):
-        # If the bot was removed from the channel, the review must not wait for an admin to notice.
-        with suppress(Refused):
-            await _show(app, job, review, Place(channel=channel), await sight_in(app, review, channel), posted)
-            return
-    for place, reader in await _direct_places(app):
-        await _show(app, job, review, place, await sight_of(app, review, await app.directory.person(reader)), posted)
-
-
-async def _show(app: App, job: Job, review: Review, place: Place, sight: Sight, posted: dict[str, Post]) -> None:
     async with app.database.reading() as connection:
         kept = await kept_for(connection, review.id)
-    page = Page(escape(f"{title(review)}: {review.matter.why}"), card_blocks(review, sight, kept))
-    if place.channel not in posted:
-        await app.posts.send(job, place, [page], _name(review))
-        return
-    # Someone may have deleted the card, or edits may be limited. The Home tab still lists the review.
-    with suppress(Refused):
-        await app.posts.update(posted[place.channel], page)
 
+    async def draw(reader: Reader) -> Page:
+        body = card_blocks(review, await sight_of(app, review, reader), kept)
+        return Page(escape(f"{title(review)}: {review.matter.why}"), body)
 
-def _name(review: Review) -> str:
-    return f"review:{review.id}:{review.created}"
+    await show_card(app, job, card_name(review), draw)

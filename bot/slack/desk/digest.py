@@ -7,9 +7,9 @@ from functools import partial
 from bot.slack.api import Json
 from bot.slack.app import App, Gesture
 from bot.slack.blocks import blocks, button, modal, pages
-from bot.slack.desk.card import supervisors_places
 from bot.slack.desk.gates import opening, require_supervisor
 from bot.slack.desk.home import REPORT
+from bot.slack.desk.reach import tell_supervisors
 from bot.slack.directory import Person
 from engine.desk.report import DAY, DIGEST, Report, make_report, send_digest_when_due, unanswered, unanswered_lines
 from engine.store.queue import Job
@@ -29,8 +29,7 @@ def install(app: App) -> None:
 async def _deliver(app: App, job: Job) -> None:
     report = Report.model_validate(job.payload)
     message = pages(report.lines(), [button("Unanswered questions", REPORT, str(int(report.until)))])
-    for place in await supervisors_places(app):
-        await app.posts.send(job, place, message)
+    await tell_supervisors(app, job, message[0])
 
 
 async def _build(app: App, person: Person, click: Gesture) -> Json:

@@ -7,11 +7,14 @@ from functools import partial
 from bot.slack.api import Json, SlackError
 from bot.slack.app import App
 from bot.slack.blocks import actions, blocks, button, escape, plain_text
+from bot.slack.desk.actions import card as action_card
 from bot.slack.desk.card import card_blocks, desk_button, standing, title
 from bot.slack.desk.parts import context, excerpt, section
 from bot.slack.desk.sight import sight_of
 from bot.slack.directory import Person
 from engine.answer.lines import headline, item, note, plain
+from engine.desk.actions.action import STANDING, Action
+from engine.desk.actions.machine import awaiting_supervisor
 from engine.desk.examples import example_questions
 from engine.desk.kept import find_kept, may_manage
 from engine.desk.queue import unfinished
@@ -51,20 +54,32 @@ def _header(text: str) -> Json:
     return {"type": "header", "text": plain_text(text)}
 
 
-def _age(review: Review) -> str:
-    return f"asked {duration(time.time() - review.created)} ago"
+def _age(request: Review | Action) -> str:
+    return f"asked {duration(time.time() - request.created)} ago"
+
+
+async def _waiting(app: App, asker: str | None = None) -> list[Review | Action]:
+    """Danger first, then the oldest."""
+    async with app.database.reading() as connection:
+        found: list[Review | Action] = [
+            *await unfinished(connection, asker),
+            *await awaiting_supervisor(connection, asker),
+        ]
+    return sorted(found, key=lambda request: (not (isinstance(request, Review) and request.urgent), request.created))
 
 
 async def _queue(app: App, person: Person) -> list[Json]:
-    async with app.database.reading() as connection:
-        reviews = await unfinished(connection)
-    body = [_header(f"Review queue: {len(reviews) or 'nothing'} waiting")]
-    for shown, review in enumerate(reviews):
-        card = [*card_blocks(review, await sight_of(app, review, person), footnote=_age(review)), _DIVIDER]
-        if len(body) + len(card) > _QUEUE_BLOCKS:
-            body.append(context(f"{len(reviews) - shown} newer ones appear here as these are closed."))
+    requests = await _waiting(app)
+    body = [_header(f"Review queue: {len(requests) or 'nothing'} waiting")]
+    for shown, request in enumerate(requests):
+        if isinstance(request, Review):
+            card = card_blocks(request, await sight_of(app, request, person), footnote=_age(request))
+        else:
+            card = await action_card.card_blocks(app, request, request.state, person, _age(request))
+        if len(body) + len(card) >= _QUEUE_BLOCKS:
+            body.append(context(f"{len(requests) - shown} newer ones appear here as these are closed."))
             break
-        body += card
+        body += [*card, _DIVIDER]
     return [*body, *actions([button("Last 7 days", REPORT, "week")])]
 
 
@@ -84,17 +99,29 @@ async def _kept_list(app: App, view: View, start: int) -> list[Json]:
 
 
 async def _own_requests(app: App, person: Person) -> list[Json]:
-    async with app.database.reading() as connection:
-        reviews = await unfinished(connection, person.id)
-    if not reviews:
+    requests = await _waiting(app, person.id)
+    if not requests:
         return [] if person.is_supervisor else [_header("Your open requests"), *blocks([plain("None.")])]
     body = [_header("Your open requests")]
-    for review in sorted(reviews, key=lambda review: review.state != "waiting")[:_OWN_SHOWN]:
-        label = "Reply" if review.state == "waiting" else "Add detail"
-        body.append(section(f"*{title(review)}*") | {"accessory": desk_button("add", review.id, label)})
-        body += blocks(excerpt(" ".join(review.matter.typed.split()), 200))
-        body.append(context(f"{standing(review)} · {_age(review)}"))
-    return [*body, context(f"And {len(reviews) - _OWN_SHOWN} more.")] if len(reviews) > _OWN_SHOWN else body
+    for request in sorted(requests, key=lambda r: not (isinstance(r, Review) and r.state == "waiting"))[:_OWN_SHOWN]:
+        body += _own_review(request) if isinstance(request, Review) else await _own_action(app, request, person)
+    return [*body, context(f"And {len(requests) - _OWN_SHOWN} more.")] if len(requests) > _OWN_SHOWN else body
+
+
+def _own_review(review: Review) -> list[Json]:
+    label = "Reply" if review.state == "waiting" else "Add detail"
+    return [
+        section(f"*{title(review)}*") | {"accessory": desk_button("add", review.id, label)},
+        *blocks(excerpt(" ".join(review.matter.typed.split()), 200)),
+        context(f"{standing(review)} · {_age(review)}"),
+    ]
+
+
+async def _own_action(app: App, action: Action, person: Person) -> list[Json]:
+    [wording] = blocks((await action_card.arguments(app, action, person))[:1])
+    if action.state == "waiting":
+        wording["accessory"] = action_card.move_buttons({"cancel": "Cancel"}, action.id)[0]
+    return [wording, context(f"{escape(STANDING[action.state])} · {_age(action)}")]
 
 
 def _about(person: Person, view: View) -> list[Json]:

@@ -10,9 +10,10 @@ from functools import partial
 from bot.slack.api import Json
 from bot.slack.app import App, Gesture
 from bot.slack.blocks import blocks, modal, pages, plain_text
-from bot.slack.desk.card import desk_button, supervisors_places
+from bot.slack.desk.card import desk_button
 from bot.slack.desk.gates import acting, checking, number, opening, require_supervisor, typed
 from bot.slack.desk.parts import choose_many, field, option, text_box
+from bot.slack.desk.reach import tell_supervisors
 from bot.slack.desk.sight import actor, question_of, sight_of
 from bot.slack.directory import Person
 from engine.answer.lines import note, plain
@@ -157,5 +158,4 @@ async def _deliver_flag(app: App, job: Job) -> None:
     if kept is None or kept.flag is None:
         return
     text = f"{kept.document_id}, kept by {kept.author}, needs review: {FLAG_WORDS[kept.flag]}."
-    for place in await supervisors_places(app):
-        await app.posts.send(job, place, pages([plain(text)], [desk_button("keep", kept.review, "Review it")]))
+    await tell_supervisors(app, job, pages([plain(text)], [desk_button("keep", kept.review, "Review it")])[0])

@@ -8,6 +8,7 @@ from bot.slack.blocks import blocks, modal, plain_text
 from bot.slack.desk.card import title
 from bot.slack.desk.gates import acting, checking, number, opening, typed
 from bot.slack.desk.parts import context, field, option, section, text_box
+from bot.slack.desk.reach import supervisors
 from bot.slack.desk.sight import actor, matter_lines, place_of, sight_of
 from bot.slack.directory import Person
 from engine.answer.lines import note, quoted
@@ -108,7 +109,7 @@ async def _who_sees(app: App, review: Review) -> list[Json]:
 
 
 async def _supervisor_field(app: App, review: Review) -> Json:
-    ids = [person for person in await app.directory.members(app.settings.supervisors) if person != review.owner]
+    ids = [person for person in await supervisors(app) if person != review.owner]
     if not ids:
         raise Refused("There is no other supervisor.")
     users = sorted(await app.directory.workspace.users(ids), key=lambda user: user.name.casefold())

@@ -1,6 +1,6 @@
-"""What of a review each reader may see."""
+"""What of a review or an action each reader may see."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bot.slack.api import SlackError
@@ -12,6 +12,9 @@ from engine.answer.lines import Line, note
 from engine.desk.review import Actor, Review
 from engine.documents.access import EVERYONE, Groups
 from engine.text.normalise import fold
+
+# One person, or all who can read the channel with this id.
+Reader = Person | str
 
 
 @dataclass(frozen=True)
@@ -30,21 +33,26 @@ def place_of(review: Review) -> Place:
     return Place.model_validate(review.place)
 
 
-async def sight_of(app: App, review: Review, person: Person) -> Sight:
-    if not person.is_supervisor and person.id != review.person:
-        return Sight()
-    return Sight(True, True, await _may_see_details(app, review, [person.groups]))
+async def sight_of(app: App, review: Review, reader: Reader) -> Sight:
+    matter = review.matter
+    return await sight_of_request(app, reader, review.person, place_of(review), matter.documents, matter.products)
 
 
-async def sight_in(app: App, review: Review, channel: str) -> Sight:
-    """A question asked in private goes only where all readers are supervisors. In doubt, nothing is shown."""
+async def sight_of_request(
+    app: App, reader: Reader, asker: str, asked_in: Place, documents: Sequence[str], products: Sequence[str] = ()
+) -> Sight:
+    """What was asked in private goes only where all readers are supervisors. In doubt, nothing is shown."""
+    if isinstance(reader, Person):
+        if not reader.is_supervisor and reader.id != asker:
+            return Sight()
+        return Sight(True, True, await _may_see(app, [reader.groups], documents, products))
     try:
-        readers = (await app.directory.audience(channel)).readers
+        readers = (await app.directory.audience(reader)).readers
         only_supervisors = all(app.settings.supervisors in groups for groups in readers)
-        words = only_supervisors or await _was_public(app, review, readers)
+        words = only_supervisors or await _was_public(app, asked_in, readers)
     except SlackError:
         return Sight()
-    return Sight(words, only_supervisors, words and await _may_see_details(app, review, readers))
+    return Sight(words, only_supervisors, words and await _may_see(app, readers, documents, products))
 
 
 def matter_lines(review: Review, sight: Sight, *, whole: bool = False) -> list[Line]:
@@ -63,17 +71,16 @@ def question_of(review: Review, sight: Sight) -> str:
     return review.matter.question if sight.details and review.matter.question else review.matter.typed
 
 
-async def _was_public(app: App, review: Review, readers: Collection[Groups]) -> bool:
-    asked_in = await app.directory.workspace.channel.get(place_of(review).channel)
-    return asked_in.is_public and all(EVERYONE in groups for groups in readers)
+async def _was_public(app: App, asked_in: Place, readers: Collection[Groups]) -> bool:
+    channel = await app.directory.workspace.channel.get(asked_in.channel)
+    return channel.is_public and all(EVERYONE in groups for groups in readers)
 
 
-async def _may_see_details(app: App, review: Review, readers: Collection[Groups]) -> bool:
-    if not all(map((await app.access_today(review.matter.documents)).allows, readers)):
+async def _may_see(app: App, readers: Collection[Groups], documents: Sequence[str], products: Sequence[str]) -> bool:
+    if not all(map((await app.access_today(documents)).allows, readers)):
         return False
     # A product's very name may be known only from restricted documents.
-    products = set(review.matter.products)
     for groups in readers if products else ():
-        if not products.issubset((await app.assistant.shelf.view(groups)).products.names):
+        if not set(products).issubset((await app.assistant.shelf.view(groups)).products.names):
             return False
     return True

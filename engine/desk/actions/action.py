@@ -6,8 +6,8 @@ from typing import Any, Literal
 from engine.documents.model import Record
 
 State = Literal[
-    "proposed", "waiting", "ready", "running", "unclear", "done",
-    "undo_ready", "undoing", "undo_unclear", "undone",
+    "proposed", "waiting", "ready", "running", "unclear", "resend_ready", "resending", "done",
+    "undo_ready", "undoing", "undo_unclear", "undo_resend_ready", "undo_resending", "undone",
     "cancelled", "rejected", "expired", "refused", "failed",
 ]  # fmt: skip
 Move = Literal[
@@ -24,18 +24,37 @@ TRANSITIONS: dict[Move, tuple[tuple[Role, ...], dict[State, State]]] = {
     "cancel": (("requester",), {"proposed": "cancelled", "waiting": "cancelled"}),
     "approve": (("approver",), {"waiting": "ready"}),
     "reject": (("approver",), {"waiting": "rejected"}),
-    "expire": (("code",), {"proposed": "expired", "waiting": "expired", "ready": "expired"}),
-    "refuse": (("code",), {"proposed": "refused", "ready": "refused"}),
-    "start": (("code",), {"ready": "running", "undo_ready": "undoing"}),
-    "succeed": (("code",), {"running": "done", "undoing": "undone"}),
-    "fail": (("code",), {"running": "failed", "undoing": "done"}),
-    "lose_track": (("code",), {"running": "unclear", "undoing": "undo_unclear"}),
-    "retry": (("supervisor",), {"unclear": "ready", "undo_unclear": "undo_ready"}),
+    # A second try that comes to nothing says nothing about the first, so it leads back to the doubt.
+    "expire": (("code",), {"proposed": "expired", "waiting": "expired", "ready": "expired", "resend_ready": "unclear"}),
+    "refuse": (("code",), {"proposed": "refused", "ready": "refused", "resend_ready": "unclear"}),
+    "start": (
+        ("code",),
+        {
+            "ready": "running",
+            "resend_ready": "resending",
+            "undo_ready": "undoing",
+            "undo_resend_ready": "undo_resending",
+        },
+    ),
+    "succeed": (("code",), {"running": "done", "resending": "done", "undoing": "undone", "undo_resending": "undone"}),
+    "fail": (
+        ("code",),
+        {"running": "failed", "resending": "unclear", "undoing": "done", "undo_resending": "undo_unclear"},
+    ),
+    "lose_track": (
+        ("code",),
+        {"running": "unclear", "resending": "unclear", "undoing": "undo_unclear", "undo_resending": "undo_unclear"},
+    ),
+    "retry": (("supervisor",), {"unclear": "resend_ready", "undo_unclear": "undo_resend_ready"}),
     "mark_done": (("supervisor",), {"unclear": "done", "undo_unclear": "undone"}),
     "mark_not_done": (("supervisor",), {"unclear": "failed", "undo_unclear": "done"}),
     "undo": (("requester", "supervisor"), {"done": "undo_ready"}),
 }
 
+READY = tuple(TRANSITIONS["start"][1])
+UNDER_WAY = tuple(TRANSITIONS["start"][1].values())
+UNDOING: tuple[State, ...] = ("undo_ready", "undoing", "undo_unclear", "undo_resend_ready", "undo_resending")
+FOR_A_SUPERVISOR: tuple[State, ...] = ("waiting", "unclear", "undo_unclear")
 # In these, nothing stands in the other system, so the same key may be asked for again.
 WITHOUT_EFFECT: tuple[State, ...] = ("cancelled", "rejected", "expired", "refused", "failed", "undone")
 
@@ -45,10 +64,14 @@ STANDING: dict[State, str] = {
     "ready": "About to run",
     "running": "Running",
     "unclear": "It is not known whether this went through; a supervisor will check",
+    "resend_ready": "About to be sent again",
+    "resending": "Being sent again",
     "done": "Done",
     "undo_ready": "About to be undone",
     "undoing": "Being undone",
     "undo_unclear": "It is not known whether this was undone; a supervisor will check",
+    "undo_resend_ready": "The undo is about to be sent again",
+    "undo_resending": "The undo is being sent again",
     "undone": "Undone",
     "cancelled": "Cancelled",
     "rejected": "Not approved",
@@ -93,4 +116,6 @@ class Action(Record):
     detail: str
     # When the present state runs out: an expiry, the end of a lease, or the end of the time to undo.
     due: float | None
+    chases: int
     created: float
+    changed: float

@@ -4,7 +4,7 @@ import datetime
 
 import sqlalchemy as sa
 
-from engine.desk.actions.action import Proposal
+from engine.desk.actions.action import UNDOING, Proposal
 from engine.store.database import Connection
 from engine.store.tables.actions import action_events, actions
 
@@ -20,7 +20,7 @@ _EVENTS = (
 
 async def ledger_rows(connection: Connection) -> list[list[object]]:
     """One row for each action done, and one with the signs turned for each undone, so that the columns add up."""
-    first_done = (action_events.c.state == "done") & action_events.c.before.in_(["running", "unclear"])
+    first_done = (action_events.c.state == "done") & action_events.c.before.not_in(UNDOING)
     rows: list[list[object]] = []
     for event in await connection.execute(_EVENTS.where(first_done | (action_events.c.state == "undone"))):
         proposal, sign = Proposal.model_validate(event.proposal), 1 if event.state == "done" else -1

@@ -6,7 +6,20 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from engine.desk.actions.action import STANDING, TRANSITIONS, WITHOUT_EFFECT, Action, Move, Proposal, Role, State
+from engine.desk.actions.action import (
+    FOR_A_SUPERVISOR,
+    READY,
+    STANDING,
+    TRANSITIONS,
+    UNDER_WAY,
+    UNDOING,
+    WITHOUT_EFFECT,
+    Action,
+    Move,
+    Proposal,
+    Role,
+    State,
+)
 from engine.desk.actions.settings import ActionSettings, Declared
 from engine.desk.review import NOT_A_SUPERVISOR, Actor, Refused
 from engine.documents.access import Groups
@@ -23,12 +36,23 @@ CODE = Actor("")
 # Longer than any call may take, so a run that outlasts it has lost its process.
 LEASE_SECONDS = 90.0
 _CONFIRM_WITHIN_SECONDS = 24 * 3600
-_PASSING: tuple[State, ...] = ("ready", "running", "undo_ready", "undoing")
 
 
 async def find_actions(connection: Connection, *conditions: sa.ColumnElement[bool]) -> list[Action]:
     query = sa.select(actions).where(*conditions).order_by(actions.c.created)
     return [Action.model_validate(row) for row in (await connection.execute(query)).mappings()]
+
+
+async def awaiting_supervisor(connection: Connection, person: str | None = None) -> list[Action]:
+    whose = [] if person is None else [actions.c.person == person]
+    return await find_actions(connection, actions.c.state.in_(FOR_A_SUPERVISOR), *whose)
+
+
+async def messages_before(connection: Connection, action_id: str, event: int) -> list[dict[str, Any]]:
+    """The payloads of earlier moves' messages to the requester, the latest first."""
+    query = sa.select(action_events).where(action_events.c.action == action_id, action_events.c.id < event)
+    rows = await connection.execute(query.order_by(action_events.c.id.desc()))
+    return [_news(row.id, row.before, row.state, row.detail) for row in rows if _is_news(row.before, row.state)]
 
 
 async def get_action(connection: Connection, action_id: str, *, lock: bool = False) -> Action:
@@ -44,7 +68,7 @@ async def save_proposal(
 ) -> None:
     now = time.time()
     row = {"id": proposal.id, "person": person, "place": place, "proposal": proposal.model_dump(mode="json")}
-    timing = {"due": now + _CONFIRM_WITHIN_SECONDS, "created": now}
+    timing = {"due": now + _CONFIRM_WITHIN_SECONDS, "chases": 0, "created": now, "changed": now}
     await connection.execute(actions.insert().values(**row, **timing, state="proposed", detail=""))
     await _record(connection, proposal.id, "ask", "", "proposed", person, "")
 
@@ -75,6 +99,7 @@ async def make_move(
     _check(action, move, actor)
     state = TRANSITIONS[move][1][action.state]
     changes: dict[str, Any] = {"state": state, "detail": detail, "due": _due(state, declared.get(action.proposal.name))}
+    changes |= {"chases": 0, "changed": time.time()}
     if move == "approve":
         changes["approver"] = actor.person
     await connection.execute(actions.update().where(actions.c.id == action_id).values(changes))
@@ -109,9 +134,9 @@ def _check(action: Action, move: Move, actor: Actor) -> None:
 
 
 def _due(state: State, settings: ActionSettings | None) -> float | None:
-    if state in ("running", "undoing"):
+    if state in UNDER_WAY:
         return time.time() + LEASE_SECONDS
-    if settings and state in ("waiting", "ready"):
+    if settings and state in ("waiting", "ready", "resend_ready"):
         return time.time() + settings.expires_hours * 3600
     if settings and state == "done" and settings.can_undo:
         return time.time() + settings.undo_minutes * 60
@@ -137,9 +162,19 @@ async def _record(
 async def _announce(connection: Connection, before: Action, state: State, detail: str, event: int) -> None:
     if before.place is None:
         return
-    payload = {"action": before.id, "state": state, "detail": detail, "person": before.person}
-    # An offer that nobody took up runs out in silence.
-    if state not in _PASSING and (before.state, state) != ("proposed", "expired"):
-        await enqueue(connection, TO_REQUESTER, f"action:{before.id}:requester", payload, f"{TO_REQUESTER}:{event}")
-    if state == "waiting" or (before.state != "proposed" and state not in ("running", "undoing")):
+    payload = {"action": before.id, "person": before.person}
+    if _is_news(before.state, state):
+        news = payload | _news(event, before.state, state, detail)
+        await enqueue(connection, TO_REQUESTER, f"action:{before.id}:requester", news, f"{TO_REQUESTER}:{event}")
+    if state == "waiting" or (before.state != "proposed" and state not in UNDER_WAY):
         await enqueue(connection, CARD, f"action:{before.id}", payload, f"{CARD}:{event}")
+
+
+def _is_news(before: State, state: State) -> bool:
+    """An offer that nobody took up runs out in silence."""
+    return state not in (*READY, *UNDER_WAY, "proposed") and (before, state) != ("proposed", "expired")
+
+
+def _news(event: int, before: State, state: State, detail: str) -> dict[str, Any]:
+    standing = "It was not undone, and still stands" if before in UNDOING and state == "done" else STANDING[state]
+    return {"event": event, "state": state, "standing": standing, "detail": detail}

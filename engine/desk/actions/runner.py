@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.desk.actions import webhook
-from engine.desk.actions.action import Action, Move, State
+from engine.desk.actions.action import READY, TRANSITIONS, UNDOING, Action, Move, State
 from engine.desk.actions.lookup import look_up
 from engine.desk.actions.machine import CODE, find_actions, get_action, make_move, within_limit
 from engine.desk.actions.settings import ActionSettings, Declared
@@ -22,14 +22,7 @@ from engine.store.tables.actions import actions
 # Calls server.tool with arguments, and says whether it succeeded. An exception means that nobody knows.
 CallTool = Callable[[str, dict[str, Any]], Awaitable[bool]]
 
-_READY: tuple[State, ...] = ("ready", "undo_ready")
-_WHEN_DUE: dict[State, Move] = {
-    "proposed": "expire",
-    "waiting": "expire",
-    "ready": "expire",
-    "running": "lose_track",
-    "undoing": "lose_track",
-}
+_WHEN_DUE: dict[State, Move] = {state: move for move in ("expire", "lose_track") for state in TRANSITIONS[move][1]}
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +41,7 @@ class Runner:
         """Safe to call at any time, from any number of processes."""
         async with self.database.reading() as connection:
             overdue = await find_actions(connection, actions.c.state.in_(_WHEN_DUE), actions.c.due < time.time())
-            ready = await find_actions(connection, actions.c.state.in_(_READY))
+            ready = await find_actions(connection, actions.c.state.in_(READY))
         for action in overdue:
             lost = _WHEN_DUE[action.state] == "lose_track"
             await self._move(action, _WHEN_DUE[action.state], "The bot stopped while it ran." if lost else "")
@@ -59,7 +52,7 @@ class Runner:
 
     async def _run(self, action: Action) -> None:
         settings = self.declared.get(action.proposal.name)
-        if action.state == "ready" and (objection := await self._objection(action, settings)):
+        if action.state not in UNDOING and (objection := await self._objection(action, settings)):
             await self._move(action, "refuse", objection)
         elif settings and not (settings.url or settings.tool):
             await self._move(action, "start", then="succeed")
@@ -79,13 +72,13 @@ class Runner:
             return "The limit has changed. Ask again."
         entry = await asyncio.to_thread(look_up, settings, proposal.key, await self.shelf.library())
         if entry and entry.already_done:
-            return "It was already done."
+            return "The records show that it was already done."
         if proposal.amount != (entry.amount * proposal.quantity if entry and entry.amount else None):
             return "The amount on record has changed. Ask again."
         return None
 
     async def _call(self, action: Action, settings: ActionSettings | None) -> webhook.Outcome:
-        proposal, undo = action.proposal, action.state == "undoing"
+        proposal, undo = action.proposal, action.state in UNDOING
         payload = {
             "id": action.id,
             "idempotency_key": f"{action.id}:undo" if undo else action.id,

@@ -15,7 +15,9 @@ actions = sa.Table(
     sa.Column("approver", sa.Text),
     sa.Column("detail", sa.Text, nullable=False),
     sa.Column("due", sa.Double),
+    sa.Column("chases", sa.Integer, nullable=False),
     sa.Column("created", sa.Double, nullable=False),
+    sa.Column("changed", sa.Double, nullable=False),
 )
 
 # Holds the key of a once-only action from its confirmation until it is known to have had no effect.

@@ -5,8 +5,7 @@ import time
 import pytest
 
 from engine.desk.timers import chase_overdue
-
-PRICE = "What is the dealer price of a BP-36-2?"
+from tests.support.slack import PRICE, RESTRICTED
 
 
 async def test_from_question_to_answer_in_the_thread(desk, shop):
@@ -234,3 +233,28 @@ async def test_a_review_outlives_a_restart_and_dropped_connections(closed_desk):
         await desk.answer("254 mm")
         assert len(desk.cards) == 1
         assert sum("254 mm" in post.shown for post in shop.slack.posts(question)) == 1
+
+
+async def test_words_from_a_direct_message_stay_off_a_review_that_began_in_public(desk, shop, monkeypatch):
+    monkeypatch.setattr("engine.desk.intercept.asks_for_person", lambda text: "get me a person" in text)
+    shop.slack.join(shop.reviews, shop.clerk)
+    question = shop.tech.ask(shop.floor, RESTRICTED)
+    await shop.settled()
+    await shop.answer(shop.tech.ask(question, "get me a person"))
+    await desk.press(shop.boss, desk.card, "Claim")
+    await shop.answer(shop.tech.say(shop.slack.posts(shop.tech.dm)[0], "get me a person, the customer is rude"))
+    under_the_card = shop.slack.posts(desk.card)[-1].shown
+    assert "wrote" in under_the_card
+    assert "rude" not in under_the_card
+
+
+async def test_the_backup_is_called_though_the_owner_has_left_the_company(desk, shop):
+    await desk.escalated()
+    await desk.press(desk.deputy, desk.card, "Claim")
+    shop.slack.leave(shop.reviews, desk.deputy)
+    shop.slack.change_person(desk.deputy, kind="deactivated")
+    await shop.settled()
+    for hours in (5, 10):
+        await chase_overdue(shop.app.database, shop.app.assistant.desk, time.time() + hours * 3600)
+    await shop.settled()
+    assert len(shop.slack.posts(desk.owner.dm)) == 1

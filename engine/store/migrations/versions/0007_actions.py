@@ -18,7 +18,9 @@ def upgrade() -> None:
         sa.Column("approver", sa.Text),
         sa.Column("detail", sa.Text, nullable=False),
         sa.Column("due", sa.Double),
+        sa.Column("chases", sa.Integer, nullable=False),
         sa.Column("created", sa.Double, nullable=False),
+        sa.Column("changed", sa.Double, nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_actions"),
     )
     op.create_index("ix_actions_person", "actions", ["person"])

@@ -1,0 +1,1 @@
+"""Actions in Slack: confirm, approve, undo."""

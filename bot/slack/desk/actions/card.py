@@ -1,0 +1,97 @@
+"""What the supervisors see of an action. An amount shows only where its table may be read."""
+
+import time
+from functools import partial
+
+from bot.slack.api import Json
+from bot.slack.app import App
+from bot.slack.blocks import Page, actions, blocks, button, escape
+from bot.slack.desk.parts import context, section
+from bot.slack.desk.reach import call, chased, show_card
+from bot.slack.desk.sight import Reader, sight_of_request
+from bot.slack.directory import Person
+from bot.slack.posts import Place
+from engine.answer.lines import Line, headline, note, plain
+from engine.desk.actions.action import STANDING, Action, Move, State
+from engine.desk.actions.machine import CARD, get_action
+from engine.desk.report import duration
+from engine.desk.timers import ACTION_CHASE
+from engine.store.queue import Job
+
+MOVE = "action"
+DETAILS = "action_details"
+
+_CHECKING: dict[Move, str] = {"mark_done": "It went through", "mark_not_done": "It did not", "retry": "Send it again"}
+# A card is posted on reaching one of these, and keeps up with the action afterwards.
+_CARDS: dict[State, tuple[str, dict[Move, str]]] = {
+    "waiting": ("Approval", {"approve": "Approve", "reject": "Reject"}),
+    "unclear": ("Check the other system", _CHECKING),
+    "undo_unclear": ("Check an undo in the other system", _CHECKING),
+}
+_STYLES = {"confirm": "primary", "approve": "primary", "reject": "danger"}
+
+
+def install(app: App) -> None:
+    app.on_delivery(CARD, partial(_deliver, app))
+    app.on_delivery(ACTION_CHASE, partial(_deliver_chase, app))
+
+
+async def load(app: App, action_id: str) -> Action:
+    async with app.database.reading() as connection:
+        return await get_action(connection, action_id)
+
+
+def move_buttons(moves: dict[Move, str], subject: str) -> list[Json]:
+    return [button(label, f"{MOVE}:{move}", f"{move} {subject}", _STYLES.get(move)) for move, label in moves.items()]
+
+
+async def card_blocks(app: App, action: Action, posted_for: State, reader: Reader, footnote: str = "") -> list[Json]:
+    heading, moves = _CARDS[posted_for]
+    if action.state != posted_for:
+        moves = {"undo": "Undo"} if action.state == "done" and action.due else {}
+    approved = f"Approved by <@{action.approver}>" if action.approver else ""
+    return [
+        section(f"*{heading}* for <@{action.person}>"),
+        *blocks(await arguments(app, action, reader)),
+        context(" · ".join(filter(None, [f"*{escape(STANDING[action.state])}*", approved, footnote]))),
+        *actions([*move_buttons(moves, action.id), button("Details", DETAILS, action.id)]),
+    ]
+
+
+async def arguments(app: App, action: Action, reader: Reader) -> list[Line]:
+    proposal = action.proposal
+    sight = partial(sight_of_request, app, reader, action.person, Place.model_validate(action.place))
+    shows_key = (await sight(proposal.documents)).details
+    shows_amount = (await sight([*proposal.documents, *filter(None, [proposal.table])])).details
+    hidden = "You may not read the amount." if isinstance(reader, Person) else "The rest is under Details."
+    return [
+        headline(proposal.wording if shows_key else proposal.title),
+        plain(f"Amount: {proposal.amount_text}.") if shows_amount else note(hidden),
+        plain(action.detail),
+    ]
+
+
+async def _deliver(app: App, job: Job) -> None:
+    action = await load(app, job.payload["action"])
+
+    async def draw(posted_for: State, reader: Reader) -> Page:
+        spoken = escape(f"{action.proposal.title}: {STANDING[action.state]}")
+        return Page(spoken, await card_blocks(app, action, posted_for, reader))
+
+    for state in _CARDS:
+        await show_card(app, job, f"{action.id}:{state}", partial(draw, state), may_post=action.state == state)
+
+
+async def _deliver_chase(app: App, job: Job) -> None:
+    action = await load(app, job.payload["action"])
+    if action.state != job.payload["state"]:
+        return
+
+    async def draw(reader: Reader) -> list[Json]:
+        return await card_blocks(app, action, action.state, reader) if isinstance(reader, Person) else []
+
+    is_approval = action.state == "waiting"
+    people = [person for person in await chased(app, job) if not (is_approval and person == action.person)]
+    lack = "nobody has decided on it" if is_approval else "nobody has checked whether it went through"
+    news = f"Asked {duration(time.time() - action.created)} ago, and {lack}."
+    await call(app, job, f"{action.id}:{action.state}", people, news, draw, escape(action.proposal.title))

@@ -1,0 +1,58 @@
+"""An action's buttons, and running what they make ready. Who may make a move is the state machine's to say."""
+
+from functools import partial
+
+from bot.slack.api import Json
+from bot.slack.app import App, Gesture
+from bot.slack.blocks import blocks, modal
+from bot.slack.desk.actions.card import DETAILS, MOVE, arguments, load
+from bot.slack.desk.gates import acting, opening, require_supervisor
+from bot.slack.desk.parts import context
+from bot.slack.desk.sight import actor
+from bot.slack.directory import Person
+from bot.slack.replies import close_choices
+from engine.answer.lines import note, plain
+from engine.desk.actions.action import STANDING, TRANSITIONS
+from engine.desk.actions.machine import confirm, make_move
+from engine.desk.actions.runner import Runner
+from engine.documents.access import Groups
+from engine.store.queue import Job
+
+_TICK_SECONDS = 5
+# `send_up` is chosen by code, from Confirm.
+_MOVES = {str(move): move for move, (roles, _) in TRANSITIONS.items() if "code" not in roles and move != "send_up"}
+
+
+def install(app: App) -> None:
+    app.on_click(MOVE, acting(app, _make))
+    app.on_open(DETAILS, opening(app, _details))
+    app.every(_TICK_SECONDS, "run actions", partial(_run, app))
+
+
+async def _make(app: App, job: Job, person: Person, click: Gesture) -> None:
+    name, action_id, *reply_id = click.value.split()
+    async with job.finishing() as connection:
+        if name == "confirm":
+            await confirm(connection, action_id, actor(person), person.groups, app.assistant.actions)
+        else:
+            await make_move(connection, action_id, _MOVES[name], actor(person), app.assistant.actions)
+        if reply_id:
+            await close_choices(connection, reply_id[0], person.id)
+    app.tasks.start(_run(app))
+
+
+async def _run(app: App) -> None:
+    async def groups_of(person: str) -> Groups:
+        return (await app.directory.person(person)).groups
+
+    assistant, supervisors = app.assistant, app.settings.supervisors
+    await Runner(app.database, assistant.shelf, assistant.actions, groups_of, supervisors, assistant.outside.act).tick()
+    app.outbox.wake()
+
+
+async def _details(app: App, person: Person, click: Gesture) -> Json:
+    require_supervisor(person)
+    action = await load(app, click.value)
+    approved = f" Approved by <@{action.approver}>." if action.approver else ""
+    lines = [*await arguments(app, action, person), plain(f"{STANDING[action.state]}."), note(f"Reference {action.id}")]
+    return modal("Details", [*blocks(lines), context(f"Asked by <@{action.person}>.{approved}")])

@@ -1,0 +1,110 @@
+"""Gets a message to the supervisors or the asker, by direct message if its channel will not take it."""
+
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+
+from bot.slack.api import Json, Refused
+from bot.slack.app import App
+from bot.slack.blocks import Page
+from bot.slack.desk.parts import section
+from bot.slack.desk.sight import Reader
+from bot.slack.posts import Place
+from engine.store.chat import Post
+from engine.store.queue import Job
+
+log = logging.getLogger(__name__)
+
+_MOST_MENTIONS = 100
+
+Draw = Callable[[Reader], Awaitable[Page]]
+
+
+async def supervisors(app: App) -> list[str]:
+    return await app.directory.members(app.settings.supervisors)
+
+
+async def chased(app: App, job: Job, owner: str | None = None) -> list[str]:
+    """Whom a chase calls. An owner who is no longer a supervisor counts as none."""
+    all_ = await supervisors(app)
+    people = [owner] if owner and owner in all_ else all_
+    if job.payload["whom"] == "backup":
+        group = app.assistant.desk.backup_group
+        people = [*people, *((await app.directory.members(group) if group else []) or all_)]
+    return list(dict.fromkeys(people))
+
+
+async def show_card(app: App, job: Job, name: str, draw: Draw, *, may_post: bool = True) -> None:
+    """Posts the card with this name, or redraws it: in the review channel, else for each supervisor."""
+    posted = {post.channel: post for post in await app.posts.find(name)}
+    if not (posted or may_post):
+        return
+
+    async def show(place: Place, reader: Reader) -> None:
+        if place.channel in posted:
+            await _redraw(app, posted[place.channel], await draw(reader))
+        elif may_post:
+            await app.posts.send(job, place, [await draw(reader)], name)
+
+    channel = app.settings.review_channel
+    if channel and (channel in posted or not posted):
+        # If the bot was removed from the channel, the card must not wait for an admin to notice.
+        with suppress(Refused):
+            await show(Place(channel=channel), channel)
+            return
+    if not (people := await supervisors(app)):
+        log.warning("A message for the supervisors reached no one. Set review_channel under [slack].")
+    for person in people:
+        await show(await app.posts.direct(person), await app.directory.person(person))
+
+
+async def tell_supervisors(app: App, job: Job, page: Page) -> None:
+    """For a message that any channel may see."""
+
+    async def draw(_reader: Reader) -> Page:
+        return page
+
+    await show_card(app, job, job.key, draw)
+
+
+async def call(
+    app: App,
+    job: Job,
+    card: str,
+    people: Sequence[str],
+    news: str,
+    draw: Callable[[Reader], Awaitable[list[Json]]],
+    subject: str,
+) -> None:
+    """Under the card; and by direct message for whoever is not in its channel, where a mention would be lost."""
+    spoken = f"{subject}: {news}"
+    reached: list[str] = []
+    for post in await app.posts.find(card):
+        if post.channel == app.settings.review_channel:
+            with suppress(Refused):
+                members = await app.directory.workspace.members.get(post.channel)
+                present = [person for person in people if person in members][:_MOST_MENTIONS]
+                mentions = [" ".join(f"<@{person}>" for person in present)] if present else []
+                page = Page(spoken, [section(" · ".join([*mentions, news])), *await draw(post.channel)])
+                await app.posts.send(job, Place(channel=post.channel, thread=post.message), [page])
+                reached = present
+    for absent in [await app.directory.person(person) for person in people if person not in reached]:
+        if absent.standing != "deactivated":
+            page = Page(spoken, [section(news), *await draw(absent)])
+            await app.posts.send(job, await app.posts.direct(absent.id), [page])
+
+
+async def tell_asker(app: App, job: Job, person: str, place: Place, message: Sequence[Page]) -> Post:
+    try:
+        return await app.posts.send(job, place, message)
+    except Refused:
+        if place.is_direct:
+            raise
+        # The channel was archived, or the bot removed, while the request waited.
+        return await app.posts.send(job, await app.posts.direct(person), message)
+
+
+async def _redraw(app: App, post: Post, page: Page) -> None:
+    # Someone may have deleted the card, or edits may be limited. The Home tab still lists what waits.
+    with suppress(Refused):
+        await app.posts.update(post, page)

@@ -1,0 +1,175 @@
+import copy
+import time
+
+import pytest
+
+from bot.cli.config import load_config
+from engine.desk.actions.ledger import ledger_rows
+from engine.desk.timers import chase_overdue
+from tests.support.library import DEALER
+from tests.support.receiver import receiving
+
+
+@pytest.fixture
+def config():
+    return load_config(DEALER / "shoptalk.toml")
+
+
+async def ledger(shop):
+    async with shop.app.database.reading() as connection:
+        return [(row[2], row[4]) for row in await ledger_rows(connection)]
+
+
+async def test_a_small_action_runs_once_however_often_it_is_clicked_and_can_be_undone(closed_shop, config):
+    async with closed_shop.serving(config) as shop:
+        question = shop.tech.ask(shop.bench, "please refund order 4412")
+        proposal = await shop.answer(question)
+        assert "$89.00" in proposal.shown
+        stale = copy.copy(proposal)
+        await shop.mate.click(stale, "Confirm")
+        await shop.settled()
+        assert "Only the person who asked" in shop.mate.ephemerals[-1].shown
+        assert await ledger(shop) == []
+
+        await shop.tech.click(stale, "Confirm")
+        await shop.tech.click(stale, "Confirm")
+        done = await shop.slack.wait_for_post(question, text="Done.")
+        await shop.tech.click(done, "Undo")
+        await shop.slack.wait_for_post(question, text="Undone.")
+        assert await ledger(shop) == [("done", "4412"), ("undone", "4412")]
+        await shop.settled()
+        assert not any({"Confirm", "Undo"} & set(post.buttons) for post in shop.slack.posts(question))
+
+
+async def test_a_large_action_waits_across_a_restart_and_hides_its_amount_from_the_requester(closed_shop, config):
+    async with closed_shop.serving(config) as shop:
+        question = shop.tech.ask(shop.floor, "c3 battery serial 2509-0412 recalled?")
+        await shop.settled()
+        shop.tech.ask(question, "order a replacement pack for it")
+        await shop.tech.click(await shop.answer(question), "Confirm")
+        card = await shop.slack.wait_for_post(shop.reviews, text="BP-36-2")
+        assert "$412.65" in card.shown
+    async with closed_shop.serving(config) as shop:
+        await shop.boss.click(card, "Approve")
+        await shop.slack.wait_for_post(question, text="Done.")
+        await shop.settled()
+        assert await ledger(shop) == [("done", "BP-36-2")]
+        assert f"Approved by <@{shop.boss.id}>" in shop.slack.posts(shop.reviews)[0].shown
+        assert not any("412.65" in post.shown for post in shop.slack.posts(question))
+
+
+async def test_a_technician_in_the_review_channel_sees_no_amount_and_cannot_approve(closed_shop, config):
+    closed_shop.slack.join(closed_shop.reviews, closed_shop.mate)
+    async with closed_shop.serving(config) as shop:
+        await shop.tech.click(await shop.answer(shop.tech.ask(shop.floor, "order a BP-36-2")), "Confirm")
+        card = await shop.slack.wait_for_post(shop.reviews, text="BP-36-2")
+        assert "412" not in card.shown
+        await shop.mate.click(card, "Approve")
+        await shop.settled()
+        assert "Only a supervisor" in shop.mate.ephemerals[-1].shown
+        assert await ledger(shop) == []
+        await shop.boss.click(card, "Details")
+        await shop.slack.wait_for(lambda: shop.boss.modal and "$412.65" in shop.boss.modal.shown)
+
+
+async def test_an_unclear_webhook_goes_to_the_supervisors(closed_shop, config, monkeypatch):
+    monkeypatch.setenv("SHOPTALK_WEBHOOK_SECRET", "s")
+    async with receiving() as receiver:
+        receiver.status = 504
+        config.actions["refund_order"] = config.actions["refund_order"].model_copy(update={"url": receiver.url})
+        async with closed_shop.serving(config) as shop:
+            question = shop.tech.ask(shop.bench, "refund order 4411")
+            await shop.tech.click(await shop.answer(question), "Confirm")
+            await shop.boss.click(await shop.slack.wait_for_post(shop.reviews, text="HTTP 504"), "It went through")
+            await shop.slack.wait_for_post(question, text="Done.")
+            assert (await ledger(shop), len(receiver.orders)) == ([("done", "4411")], 1)
+
+
+async def confirmed(shop, text, where=None):
+    question = shop.tech.say(where, text) if where else shop.tech.ask(shop.bench, text)
+    await shop.tech.click(await shop.answer(question), "Confirm")
+    await shop.settled()
+    return question
+
+
+@pytest.fixture
+async def receiver(config, monkeypatch):
+    monkeypatch.setenv("SHOPTALK_WEBHOOK_SECRET", "s")
+    async with receiving() as receiver:
+        config.actions["refund_order"] = config.actions["refund_order"].model_copy(update={"url": receiver.url})
+        yield receiver
+
+
+async def test_an_approval_and_its_outcome_arrive_though_both_channels_lose_the_bot(closed_shop, config):
+    async with closed_shop.serving(config) as shop:
+        shop.slack.leave(shop.reviews, shop.slack.bot)
+        await confirmed(shop, "refund order 4414")
+        [card] = shop.slack.posts(shop.boss.dm)
+        assert "$649.00" in card.shown
+        shop.slack.leave(shop.bench, shop.slack.bot)
+        await shop.boss.click(card, "Approve")
+        await shop.slack.wait_for_post(shop.tech.dm, text="Done.")
+
+
+async def test_a_card_that_cannot_be_edited_does_not_hold_back_the_next(closed_shop, config, receiver):
+    receiver.status = 504
+    async with closed_shop.serving(config) as shop:
+        question = await confirmed(shop, "refund order 4414")
+        shop.slack.faults.fail("chat.update", "message_not_found", times=None)
+        await shop.boss.click(shop.slack.posts(shop.reviews)[0], "Approve")
+        await shop.slack.wait_for_post(question, text="not known")
+        await shop.settled()
+        assert "HTTP 504" in shop.slack.posts(shop.reviews)[-1].shown
+
+
+async def test_an_undo_that_is_refused_does_not_read_as_done(closed_shop, config, receiver):
+    async with closed_shop.serving(config) as shop:
+        question = await confirmed(shop, "refund order 4412")
+        done = await shop.slack.wait_for_post(question, text="Done.")
+        receiver.status = 422
+        await shop.tech.click(done, "Undo")
+        assert (await shop.slack.wait_for_post(question, after=done)).shown.startswith("It was not undone")
+
+
+async def test_a_key_typed_in_private_stays_off_a_card_that_others_can_read(closed_shop, config):
+    closed_shop.slack.join(closed_shop.reviews, closed_shop.clerk)
+    async with closed_shop.serving(config) as shop:
+        await confirmed(shop, "refund order 4414", shop.tech.dm)
+        [card] = shop.slack.posts(shop.reviews)
+        assert not any(words in card.shown + card.text for words in ("4414", "$649"))
+        await shop.boss.click(card, "Details")
+        await shop.slack.wait_for(lambda: shop.boss.modal and "4414" in shop.boss.modal.shown)
+
+
+async def test_what_waits_is_on_home_and_can_be_settled_there(closed_desk, config, receiver):
+    receiver.status = 504
+    async with closed_desk.shop.serving(config) as shop:
+        question = await confirmed(shop, "refund order 4411")
+        await shop.slack.wait_for_post(question, text="not known")
+        await confirmed(shop, "order a BP-36-2")
+        mine = (await closed_desk.home(shop.tech)).shown
+        assert all(words in mine for words in ("4411", "not known", "BP-36-2", "approval"))
+        assert "412.65" not in mine
+        assert "4411" not in (await closed_desk.home(shop.mate)).shown
+        home = await closed_desk.home(shop.boss)
+        assert all(words in home.shown for words in ("2 waiting", "HTTP 504", "$412.65"))
+        await closed_desk.press(shop.boss, home, "Approve")
+        await closed_desk.press(shop.boss, shop.boss.home, "It went through")
+        assert "nothing waiting" in shop.boss.home.shown
+        assert await ledger(shop) == [("done", "BP-36-2"), ("done", "4411")]
+
+
+async def test_an_approval_is_chased_and_then_the_backup_is_called(closed_desk, config):
+    config.desk = config.desk.model_copy(update={"backup_group": "owners"})
+    async with closed_desk.shop.serving(config) as shop:
+        await confirmed(shop, "refund order 4414")
+
+        async def chase(minutes):
+            await chase_overdue(shop.app.database, config.desk, time.time() + 60 * minutes)
+            await shop.settled()
+            return len(shop.slack.posts(shop.reviews)) - 1, len(shop.slack.posts(closed_desk.owner.dm))
+
+        assert [await chase(minutes) for minutes in (29, 31, 32, 62)] == [(0, 0), (1, 0), (1, 0), (2, 1)]
+        assert "4414" not in shop.slack.posts(closed_desk.owner.dm)[0].shown
+        await closed_desk.press(shop.boss, closed_desk.card, "Reject")
+        assert await chase(10_000) == (2, 1)
