@@ -1,5 +1,6 @@
 """Who may read something."""
 
+import math
 from collections.abc import Iterable
 
 from pydantic import BaseModel, ConfigDict
@@ -31,6 +32,14 @@ class Access(BaseModel):
 
     def allows(self, groups: Groups) -> bool:
         return all(not groups.isdisjoint(clause) for clause in self.clauses)
+
+    @property
+    def reach(self) -> float:
+        """For sorting by how widely something is read: how many groups each suffice for a full member."""
+        needed = [set(clause) for clause in self.clauses if EVERYONE not in clause]
+        if not needed:
+            return math.inf
+        return len(set.intersection(*needed)) if all(needed) else -1
 
 
 NO_ONE = Access.any_of([])

@@ -12,6 +12,7 @@ from engine.documents.skill import Skill
 @dataclass(frozen=True)
 class Library:
     documents: tuple[Document, ...] = ()
+    # Those of corpus.toml. One that only front matter names exists just for that document's readers.
     products: tuple[Product, ...] = ()
     notices: tuple[Notice, ...] = ()
     skills: tuple[Skill, ...] = ()
