@@ -103,3 +103,25 @@ def test_ids_are_unique_products_have_one_spelling_and_links_are_not_followed(tm
         ("X (d.md)", ("P-1",)),
     ]
     assert list(report.skipped) == ["bad.pdf", "out.md"]
+
+
+@pytest.mark.parametrize(
+    ("others", "withdrawn"),
+    [
+        (["a/old.md", "b/old.md"], ["a/old.md"]),
+        (["a/old.md", "old.md"], ["a/old.md"]),
+        (["a/archive/old.md", "b/old.md"], ["a/archive/old.md"]),
+        (["b/old.md", "c/old.md"], ["b/old.md", "c/old.md"]),
+    ],
+)
+def test_a_name_that_several_files_have_withdraws_the_nearest(tmp_path, others, withdrawn):
+    files = dict.fromkeys(others, "x") | {"a/new.md": "---\nsupersedes: old\n---\nx"}
+    library, report = read_folder(write_folder(files, tmp_path))
+    assert [d.file for d in library.documents if d.id in library.superseded] == withdrawn
+    assert ("withdraws all of" in str(report.warnings)) == (len(withdrawn) > 1)
+
+
+@pytest.mark.parametrize("sheet", [{"BP-36-2.md": "It weighs 3 kg."}, {"a.md": "---\nid: BP-36-2\n---\nIt is grey."}])
+def test_a_document_that_goes_by_a_parts_number_does_not_hide_its_recall(tmp_path, sheet):
+    notice = "# Safety recall: pack BP-36-2\n\nWe are recalling pack BP-36-2, serial numbers 2509-0001 to 2509-0800."
+    assert [n.subjects for n in make_library({"notice.md": notice} | sheet, tmp_path).notices] == [("BP-36-2",)]

@@ -53,9 +53,12 @@ def read_notices(
 def _read_all(
     wanted: Sequence[Document], documents: Sequence[Document], products: Sequence[Product], forced: set[str]
 ) -> list[tuple[Document, Notice]]:
-    ids = {identifier_key(document.id) for document in documents}
     found = {document.id: candidates(document, document.id in forced) for document in wanted if document.sections}
     plain = [d for d in wanted if any(candidate.is_certain for candidate in found.get(d.id, []))]
+    # A data sheet may go by the number of the very part that a notice recalls: that is no reference to a document.
+    titles = normalise("\n".join(document.title for document in plain))
+    others = (d for d in documents if d.id not in d.file and not identifier_pattern(d.id).search(titles))
+    ids = {identifier_key(document.id) for document in (*plain, *others)}
     read: list[tuple[Document, Notice]] = []
     earlier: dict[str, list[str]] = {}
     for document in (d for d in wanted if d.sections):
