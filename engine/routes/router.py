@@ -9,6 +9,7 @@ from engine.routes import calculate, compare, follow, listing, search
 from engine.routes.processes import matching_skill
 from engine.search.view import View
 from engine.tables.chains import is_chain
+from engine.tables.sheets import sheets
 
 # In order: the first that applies wins. A recall check leads, since no other route can give a verdict.
 _TESTS: list[tuple[RouteName, Callable[[Question, View], bool]]] = [
@@ -44,13 +45,14 @@ def run_fixed_route(name: RouteName, question: Question, view: View) -> Findings
     findings = _FIXED[name](question, view) if name in _FIXED else None
     if findings is None:
         return follow.onward(question, view, search.run(question, view))
-    if findings.status == "not_found" and _is_stated_in_prose(searched := search.run(question, view)):
+    if findings.status == "not_found" and _is_stated(searched := search.run(question, view), view):
         # "Minimum" and "how many" also ask for a stated value, which a table that lacks their words must not hide.
         return searched
     return findings
 
 
-def _is_stated_in_prose(searched: Findings) -> bool:
-    """A row is no stand-in for a figure over all rows."""
-    in_prose = all(not any(block.table for block in passage.section.blocks) for passage in searched.evidence)
-    return searched.status == "answered" and in_prose
+def _is_stated(searched: Findings, view: View) -> bool:
+    """One record is no stand-in for a figure over all of them."""
+    records = {document.id for sheet in sheets(view) if sheet.is_data for document in sheet.documents}
+    shaped_by = [*searched.consulted, *(passage.document for passage in searched.evidence)]
+    return searched.status != "not_found" and all(document.id not in records for document in shaped_by)

@@ -16,7 +16,7 @@ STOP_WORDS = _words(
 
 # What people say around the subject of a question. Documents need not hold these words.
 FILLER = _words(
-    """actually already always amount anybody anyone anything anywhere ask asking cant come comes didnt doesnt don
+    """actually already always amount anybody anyone anything anywhere ask asking cant come comes coming didnt doesnt don
     dont else even ever exactly explain find get gets getting give go goes going gonna got gotta guy guys happen
     happens hello help hey hi hows im incl isnt itself ive keep keeps kind know let like look looking lot make many
     may maybe me mean meaning means might much must need needed needs no normally not now off often ok okay one ones
@@ -32,7 +32,7 @@ _RELATED = """
     rated: max maximum
     min minimum least lowest
     tallest heaviest fastest hottest longest largest biggest widest: max maximum limit
-    coldest smallest shortest thinnest slowest: min minimum limit
+    coldest smallest shortest thinnest slowest lightest: min minimum least limit
     weight weigh mass heavy heaviest
     carry lift load payload capacity
     wide widest width
@@ -55,6 +55,8 @@ _RELATED = """
     cost: price
     often: interval every
     back rear
+    bottom lower
+    top upper
     front forward
     replace replacement change swap
     remove removal detach

@@ -22,6 +22,8 @@ class Fit:
     # The share of neighbouring topics that are neighbours in it too.
     phrasing: float
     has_value: bool
+    # It has a value of the kind wanted, though perhaps that of something else.
+    has_kind: bool
     # For a table row, the share of its first cell that the question names.
     naming: float
 
@@ -40,7 +42,7 @@ def fit(piece: Piece, query: Query) -> Fit:
                 ordered += terms(quantity.text)
     else:
         values = values_in(answering_sentence(piece, query)) if is_wanted else ()
-    present, neighbours = set(ordered), set(pairwise(ordered))
+    present, neighbours = {*ordered, *query.kinds_of(piece)}, set(pairwise(ordered))
     needed = [topic for topic in query.topics if not topic.is_optional]
     pairs = [_are_neighbours(first, second, neighbours) for first, second in pairwise(needed)]
     return Fit(
@@ -49,21 +51,25 @@ def fit(piece: Piece, query: Query) -> Fit:
         cover=weight_in(present, needed) / (math.fsum(topic.rarity for topic in needed) or 1),
         phrasing=sum(pairs) / max(len(pairs), 1),
         has_value=any(query.is_answered_by(value) for value in values),
+        has_kind=any(map(query.is_answered_by, values if table or not is_wanted else values_in(piece.text))),
         naming=sum(any(term in topic.terms for topic in query.topics) for term in label) / max(len(label), 1),
     )
 
 
 def answering_sentence(piece: Piece, query: Query) -> str:
     """The sentence that gives a value of the kind wanted for something that the question names. Empty if none does."""
-    text, things, headed = piece.text, query.things, set(terms(" ".join(piece.headings)))
+    text, headed, kinds = piece.text, set(terms(" ".join(piece.headings))), query.kinds_of(piece)
+    things = [topic for topic in query.things if not topic.worth_in(kinds)]
+    # What is asked about may be named only where the scene is set, but the product itself needs no naming.
+    is_the_product = all(topic.is_aside for topic in things) and bool(query.products or len(things) < len(query.things))
     best, most, earlier, previous_end = "", -1.0, set[str](), 0
     for start, end in sentence_spans(text):
         own = set(terms(text[start:end]))
         # A sentence may lean on the one before it, but an item of a list stands alone.
         if piece.block.kind in ("list", "steps") and "\n" in text[previous_end:start]:
             earlier = set()
-        is_about_it = not things or weight_in(own | earlier | headed, things) > 0
         weight = weight_in(own, query.topics)
+        is_about_it = not things or weight_in(own | earlier | headed, things) > 0 or (is_the_product and weight > 0)
         if is_about_it and weight > most and _answers(text[start:end], text, query):
             best, most = text[start:end], weight
         earlier, previous_end = own, end

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.documents.model import Document, Product
+from engine.search.kinds import kind_terms
 from engine.search.pieces import Piece
 from engine.search.terms import runs
 from engine.text.identifiers import identifier_pattern
@@ -29,6 +30,10 @@ class Products:
         self._learn(declared | self._aliases.keys())
         if undeclared := self._aliases.keys() - declared:
             self._learn(declared | {name for d in documents for name in self._named_by(d) if name in undeclared})
+        own: defaultdict[tuple[str, ...], list[Document]] = defaultdict(list)
+        for document in documents:
+            own[self.of(document)].append(document)
+        self._kinds = {name: kind_terms((name, *self._aliases.get(name, ())), own[(name,)]) for name in self.names}
 
     @property
     def words(self) -> set[str]:
@@ -64,6 +69,15 @@ class Products:
     def of(self, document: Document) -> tuple[str, ...]:
         """The products that a document applies to; none means all."""
         return document.products or self._named_by(document)
+
+    def kinds(self, products: Iterable[str]) -> set[str]:
+        """The terms that say what these products are, which their passages need not repeat."""
+        return {term for product in products for term in self._kinds[product]}
+
+    def range_of(self, word: str) -> list[str]:
+        """The products that are called by this word and a number."""
+        opening = re.compile(rf"{re.escape(word)} \d", re.IGNORECASE)
+        return [name for name in self.names if any(map(opening.match, (name, *self._aliases.get(name, ()))))]
 
     def of_piece(self, piece: Piece) -> tuple[str, ...]:
         """In a document about several products, a row or a heading that names some of them is about those alone."""

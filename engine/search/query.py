@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.documents.model import Document
+from engine.search.pieces import Piece
 from engine.search.products import Products
 from engine.search.reading import Reading
 from engine.search.spelling import mended
@@ -20,6 +21,7 @@ from engine.text.quantities import Quantity, quantities
 # Of a long message, the start sets the scene and the end asks.
 _WORDS_AT_EACH_END = 50
 _LONGEST_WORD = 80
+_RANGE_AND_NUMBER = re.compile(r"\b([^\W\d_]{3,}) (\d+)(?![\w.,/-]\w)\b")
 _PLAIN_WORD = re.compile(r"(?<![\w-])(?<![Hh]ow )[^\W\d_]+(?![\w-])")
 
 
@@ -48,8 +50,14 @@ class Query:
         """Whether it is of the kind wanted. A name that the question gives, or a product's, is not what it asks for."""
         if value.kinds.isdisjoint({IDENTIFIER} if self.wants.choice else self.wants.kinds):
             return False
+        if not value.kinds.isdisjoint(self.wants.never):
+            return False
         given = (*self.all_products.named_in(value.text), *(topic.word for topic in self.topics if topic.is_identifier))
         return identifier_key(value.text) not in map(identifier_key, given)
+
+    def kinds_of(self, piece: Piece) -> set[str]:
+        """The terms for the kind of product that the piece, or the question, is about."""
+        return self.all_products.kinds(self.products or self.all_products.of(piece.document))
 
     def is_for_others(self, text: str) -> bool:
         """Whether a row, header or sentence names products, but none that is asked about."""
@@ -72,12 +80,26 @@ def understand(question: str, reading: Reading, products: Sequence[str] = ()) ->
         subject=reading.products.without(products, text).lstrip(": "),
         topics=topics,
         wants=wanted,
-        unknown=tuple(topic.word for topic in topics if topic.is_identifier and not reading.knows(topic.word)),
+        unknown=(
+            *_unknown_models(rest, reading),
+            *(topic.word for topic in topics if topic.is_identifier and not reading.knows(topic.word)),
+        ),
         quantities=tuple(quantities(rest)),
         documents=tuple(documents),
         products=tuple(products),
         all_products=reading.products,
     )
+
+
+def _unknown_models(text: str, reading: Reading) -> list[str]:
+    """Such as "Atlas 30" where the range has only an Atlas 20. In "Atlas 30 amp fuse" the number is a quantity."""
+    measured = {quantity.start for quantity in quantities(text) if quantity.kind != "count"}
+    return [
+        match[0]
+        for match in _RANGE_AND_NUMBER.finditer(text)
+        if reading.products.range_of(match[1]) and match.start(2) not in measured
+        if not (reading.products.named_in(match[0]) or reading.knows(match[0]))
+    ]
 
 
 def _mended(word: str, reading: Reading) -> str:

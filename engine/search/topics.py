@@ -19,6 +19,8 @@ _LOOK_ALIKE_WORTH = 0.5
 _FILLER_WORTH = 0.3
 _LONGEST_NAME = 4
 
+_THE_PRODUCT = ("machine", "appliance", "device", "model", "product")
+
 _CLAUSE_END = re.compile(r"[,.;?!](?:\s|$)| - | (?=(?:before|after|without|because|so that) )", re.IGNORECASE)
 _ASKS = re.compile(r"\b(?:how|whats?|wat|which|wheres?)\b", re.IGNORECASE)
 # "How much can it carry" asks for a maximum without the word.
@@ -96,7 +98,8 @@ def _asking_words(text: str, wanted: Wants) -> set[str]:
     """They only say what kind of answer is wanted, and the answer shows that by its unit or its shape."""
     asking = {unit.text for unit in units(text) if unit.kind in wanted.kinds}
     asking.update(re.findall(r"\bhow (\w+)", text) if wanted.kinds else ())
-    asking.update(("part", "number") if IDENTIFIER in wanted.kinds else ())
+    asking.update(("part", "p", "n", "pn", "sku") if IDENTIFIER in wanted.kinds else ())
+    asking.update(("number", *_THE_PRODUCT))
     asking.update(("steps", "procedure", "instructions") if wanted.steps else ())
     return asking | {run for quantity in quantities(text) for run in runs(quantity.text) if run.isalpha()}
 

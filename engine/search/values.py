@@ -12,6 +12,7 @@ from engine.text.normalise import fold, normalise
 from engine.text.quantities import Quantity, quantities, units
 
 _BARE_NUMBER = re.compile(r"[-+±<>≤≥~]? ?\d[\d.,/ x-]*")
+_UNITS = re.compile(r"units?|uom", re.IGNORECASE)
 _RECURS = re.compile(
     r"\b(?:daily|weekly|monthly|yearly|annually|overnight|(?:once|twice|\w+ times) (?:a|per) \w+"
     r"|(?:every|(?:before|after) each) (?:\d[\d,]* )?[a-z]+"
@@ -43,11 +44,12 @@ def values_in(text: str) -> tuple[Value, ...]:
 
 
 def cell_value(table: Table, row: int, column: int) -> Value:
-    """The cell. A bare number takes its unit and kind from its header, or else from its row's label."""
+    """The cell. A bare number takes its unit and kind from a column of units, its header, or its row's label."""
     cell = table.rows[row][column]
     kinds = {kind for value in values_in(cell) for kind in value.kinds}
     if _BARE_NUMBER.fullmatch(normalise(cell)):
-        for name in (normalise(table.headers[column]), normalise(table.rows[row][0])):
+        beside = (own for header, own in zip(table.headers, table.rows[row], strict=False) if _UNITS.fullmatch(header))
+        for name in map(normalise, (*(f"({unit})" for unit in beside), table.headers[column], table.rows[row][0])):
             if named := [unit for unit in units(name) if len(unit.text) > 1 or not unit.text.isalpha() or "(" in name]:
                 unit = named[-1]
                 return Value(f"{cell} {unit.text}", frozenset([*kinds, unit.kind]))

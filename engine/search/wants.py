@@ -25,7 +25,7 @@ _HOW = {
 }
 _NOUNS = {
     "torques?": "torque",
-    "weights?|weighs?|mass|payload|load": "mass force",
+    "weights?|weighs?|mass|payload|load|lightest|heaviest": "mass force",
     "length|width|height|depth|thickness|diameter|distance|clearance|gap|tallest|widest|deepest": "length",
     "pressures?": "pressure",
     "temperatures?|temp|coldest|hottest": "temperature angle",
@@ -39,16 +39,24 @@ _NOUNS = {
     "capacity|interval": AMOUNT,
 }
 # A noun asks for its measure only where it heads its phrase: "oil pressure" does, and "pressure switch" does not.
-_AFTER_A_HEAD = STOP_WORDS | FILLER | {"limit", "limits", "setting", "rating", "range", "max", "min", ""}
-_NAMES_A_THING = re.compile(r"\b(?:(?:part|item|model|order|catalog(?:ue)?) ?(?:numbers?|no\b|#)|p/n|sku|number for)")
+_AFTER_A_HEAD = STOP_WORDS | FILLER | {"limit", "limits", "cutoff", "setting", "rating", "range", "max", "min", ""}
+_NAMES_A_THING = re.compile(
+    r"\b(?:(?:part|item|model|order|catalog(?:ue)?) ?(?:numbers?|no\b|#)|p/n|pn\b|sku|number for)"
+)
+
 _STEPS = re.compile(
     r"\bhow (?:do|can|should|would|could|to)\b|\b(?:steps|procedure|instructions|walk me through)\b|^(?:replac|instal)"
 )
 _NO_VALUE = re.compile(r"\b(?:why|where|means?|causes?|fix)\b|^(?:can|could|is|are|does|do|will|should)\b")
 _BOUND = re.compile(r"\b(?:max|maximum|min|minimum)\b|(?:^|\bthe )(?:most|least) (?!\w+(?:ly|ant|ent|on)\b)")
 _CHOICE = re.compile(r"\b(?:which|what) (?!(?:is|are|was|do|does|did|should|can|if|about|happens|to)\b)")
-# "At full speed" and "under load" say when, and ask for neither.
-_CONDITION = re.compile(r"\b(?:at|under|during) (?!what )(?:\w+ )?$")
+# "At full speed" and "under load" say when, and "to raise the pressure" says why. They ask for no value.
+_CONDITION = re.compile(
+    r"\b(?:(?:at|under|during) (?!what )(?:\w+ )?|to (?:raise|lower|change|adjust|reset|increase|reduce) (?:\w+ ){0,3})$"
+)
+_HOW_MUCH_STUFF = re.compile(
+    r"\bhow much (?!.*\b(?:time|labou?r|notice|warranty|cover\w*|life|run\w*|delay|heat|\w+er than|longer|temp\w*)\b)"
+)
 _NEXT_WORD = re.compile(r" ?([a-z]*)")
 
 
@@ -60,6 +68,8 @@ class Wants:
     steps: bool = False
     # "Which filter does it take?" is best answered by an identifier, but words may do.
     choice: bool = False
+    # Kinds that are no answer though any amount would do: hours do not say how much oil.
+    never: frozenset[str] = frozenset()
 
     @property
     def is_a_measure(self) -> bool:
@@ -79,7 +89,9 @@ def wants(question: str) -> Wants:
     else:
         kinds = _units_asked(question) or _measure_named(question) or how.split()
         kinds = kinds or ([AMOUNT] if _BOUND.search(question) else [])
-    return Wants(frozenset(kinds), steps, not kinds and not steps and _CHOICE.search(question) is not None)
+    choice = not kinds and not steps and _CHOICE.search(question) is not None
+    never = ("time", "temperature") if kinds == [AMOUNT] and _HOW_MUCH_STUFF.search(question) else ()
+    return Wants(frozenset(kinds), steps, choice, frozenset(never))
 
 
 @lru_cache(maxsize=4096)

@@ -14,7 +14,7 @@ from engine.text.identifiers import identifier_key, shape
 _NEAREST = 3
 _MOST_UNKNOWN = 3
 _LONGEST_NAME = 40
-_PLACE_OF_A_NAME = re.compile(r"\b(?:on|for|of|does) (?:the|an?|my|our|this) ([A-Za-z]{3,})\b")
+_PLACE_OF_A_NAME = re.compile(r"\b(?:on|for|of|does) (?:the|an?|my|our|this) ([A-Za-z]{3,})\b ?(\w*)")
 _OPENING_NAME = re.compile(r"^([A-Za-z]{3,})(?::|(?: \S+){1,3}$)")
 
 
@@ -39,9 +39,13 @@ def names_unknown_product(ranking: Ranking, view: View) -> bool:
     if not view.products.names:
         return False
     depends_on_product = not query.products and any(match.products for match in ranking.matches[:1])
-    names = [name for name in _PLACE_OF_A_NAME.findall(query.text) if depends_on_product or name.istitle()]
+    # In "for a firmware update" the strange word only qualifies the next one.
+    things = {topic.word for topic in query.things if topic.is_joined}
+    placed = _PLACE_OF_A_NAME.findall(query.text)
+    names = [name for name, after in placed if name.istitle() or (depends_on_product and after.lower() not in things)]
     names += _OPENING_NAME.findall(query.text) if depends_on_product else []
     strange = {topic.word for topic in query.topics if len(topic.terms) == 1 and not topic.is_optional}
+    strange -= view.products.words
     return any(
         name.casefold() in strange and not view.knows_word(name) and not _is_held(name, ranking) for name in names
     )

@@ -81,7 +81,8 @@ def _context(match: Match) -> set[str]:
 
 def _odds(match: Match, ranking: Ranking) -> float:
     query, context = ranking.query, _context(match)
-    topics = [topic for topic in query.topics if not topic.is_filler]
+    kinds = query.kinds_of(match.piece) - context
+    topics = [topic for topic in query.topics if not topic.is_filler and not topic.worth_in(kinds)]
     held = [topic for topic in topics if topic.worth_in(context)]
     lacking = [t for t in topics if t not in held and not (t.is_optional or t.is_aside or _unit_says(t, match, query))]
     if not lacking:
