@@ -40,7 +40,9 @@ _CHANGES_SUBJECT = re.compile(
 _TO_A_COLLEAGUE = re.compile(
     r"@\w|\b(?:anyone|anybody|someone|somebody|you guys|y'?all|folks|did you|have you|are you)\b", re.IGNORECASE
 )
-POINTS_AT_THINGS = re.compile(r"\b(?:those|these|them|that (?:one|part))\b", re.IGNORECASE)
+POINTS_AT_THINGS = re.compile(
+    r"\b(?:those|these|them|that (?:one|part)|any(?= (?:in|on|left)\b|\W*$))\b", re.IGNORECASE
+)
 POINTS_BACK = re.compile(r"\b(?:it|its|that|this|same)\b", re.IGNORECASE)
 
 

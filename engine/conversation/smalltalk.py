@@ -6,7 +6,9 @@ from engine.conversation.phrasing import content_words, has_question_word
 from engine.search.view import View
 from engine.text.normalise import words
 
-_GREETINGS = frozenset(words("afternoon alright evening gday greetings hello hey heya hi hiya howdy morning mornin sup yo"))
+_GREETINGS = frozenset(
+    words("afternoon alright evening gday greetings hello hey heya hi hiya howdy morning mornin sup yo")
+)
 _THANKS = frozenset(
     words("""appreciate appreciated awesome brilliant bye cheers cool goodbye goodnight gotcha great k kk legend
     lifesaver lol nice noted ok okay perfect sweet ta thank thanks thankyou thx tnx ty understood""")

@@ -9,6 +9,7 @@ from engine.answer.lines import note, quoted
 from engine.documents.model import Document
 from engine.routes.references import Reference, part_references, passages, references
 from engine.routes.search import best_evidence
+from engine.search.english import FILLER, STOP_WORDS
 from engine.search.terms import TOKEN, terms
 from engine.search.view import View
 from engine.text.identifiers import identifier_pattern, identifiers
@@ -26,6 +27,7 @@ _WANTS_STEPS = re.compile(
 )
 _MOST_ORIGINS = 3
 _LONGEST_PROCEDURE = 2000
+_MOST_SECTIONS = 4
 
 
 def applies(question: Question, view: View) -> bool:
@@ -45,6 +47,34 @@ def run(question: Question, view: View) -> Findings | None:
 
 def onward(question: Question, view: View, searched: Findings) -> Findings:
     """Search's findings, or better ones if its best passage only says where the answer is."""
+    found = _one_hop_on(question, view, searched)
+    return _with_target(question, view, searched) if found is searched and found.status == "answered" else found
+
+
+def _with_target(question: Question, view: View, searched: Findings) -> Findings:
+    """Adds the one short document that the answer points to, if the question asks for more than the answer holds."""
+    if len(searched.evidence) != 1:
+        return searched
+    (passage,) = searched.evidence
+    leads = _references(_sentences(passage), question, view)
+    if len({reference.target.id for reference in leads}) != 1 or (passage.lead and not view.document(passage.lead)):
+        return searched
+    read = replace(passage, quote=" ".join([*passage.section.path, passage.quote]))
+    rest = [word for word in _rest(question, read, view).casefold().split() if word not in FILLER | STOP_WORDS]
+    target = leads[0].target
+    sections = [leads[0].section] if leads[0].section else target.sections
+    length = len(passage.quote) + sum(len(section.text) for section in sections)
+    if (
+        not (rest or _WANTS_STEPS.search(question.text))
+        or length > _LONGEST_PROCEDURE
+        or len(sections) > _MOST_SECTIONS
+    ):
+        return searched
+    whole = (Evidence(target, section, section.text) for section in sections)
+    return replace(searched, route="follow", evidence=(replace(passage, lead=""), *whole))
+
+
+def _one_hop_on(question: Question, view: View, searched: Findings) -> Findings:
     if searched.status == "answered" and searched.caveats:
         # Search has doubts, so a sure answer one hop away is better.
         hops = _from_search(question, view)[:_MOST_ORIGINS]

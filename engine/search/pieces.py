@@ -1,5 +1,6 @@
 """Cuts documents into the small pieces that are searched: a few sentences, or a table row with its headers."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from engine.text.identifiers import is_identifier
 from engine.text.sentences import sentence_spans
 
 _PIECE_CHARS = 350
+_LABELLED = re.compile(r"^[^:\n]{1,50}: .{1,60}$", re.MULTILINE)
 # A longer table is data. Keywords and identifiers find its rows, and vectors would only cost time.
 _EMBEDDED_ROWS = 150
 _FEW_ROWS = 20
@@ -77,7 +79,14 @@ def pieces_of(document: Document) -> Iterator[Piece]:
             if block.table:
                 yield from (Piece(document, section, place, row=row) for row in range(len(block.table.rows)))
             else:
-                yield from (Piece(document, section, place, start, end) for start, end in _spans(block.text))
+                spans = _labelled_items(block) or _spans(block.text)
+                yield from (Piece(document, section, place, start, end) for start, end in spans)
+
+
+def _labelled_items(block: Block) -> list[tuple[int, int]]:
+    """A list of labels with their values is a table in all but form."""
+    items = [match.span() for match in _LABELLED.finditer(block.text)] if block.kind == "list" else []
+    return items if len(items) > block.text.count("\n") else []
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

@@ -55,8 +55,10 @@ class View:
         return [(piece.document, piece.section) for piece in self._reading.mentions(identifier)]
 
     def knows_word(self, word: str) -> bool:
-        parts = runs(word)
-        return bool(self._reading.word_frequency(parts[0]) if len(parts) == 1 else any(self._reading.mentions(word)))
+        """Whether a document has the word, in the singular or the plural."""
+        if len(parts := runs(word)) != 1:
+            return any(self._reading.mentions(word))
+        return any(map(self._reading.word_frequency, (parts[0], parts[0].removesuffix("s"), f"{parts[0]}s")))
 
     def search(
         self, query: str, products: Sequence[str] = (), limit: int = 5, documents: Collection[str] | None = None

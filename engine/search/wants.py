@@ -41,7 +41,7 @@ _NOUNS = {
 # A noun asks for its measure only where it heads its phrase: "oil pressure" does, and "pressure switch" does not.
 _AFTER_A_HEAD = STOP_WORDS | FILLER | {"limit", "limits", "cutoff", "setting", "rating", "range", "max", "min", ""}
 _NAMES_A_THING = re.compile(
-    r"\b(?:(?:part|item|model|order|catalog(?:ue)?) ?(?:numbers?|no\b|#)|p/n|pn\b|sku|number for)"
+    r"\b(?:(?:part|item|model|order|catalog(?:ue)?) ?(?:numbers?|no\b|#)|p/n|pn\b|sku|(?:number|part) for\b)"
 )
 
 _STEPS = re.compile(

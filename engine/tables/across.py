@@ -112,5 +112,14 @@ def named_parts(product: str, view: View) -> Iterator[tuple[str, str, Document, 
                 for part in identifiers(plain):
                     place = plain.find(part, start)
                     if place >= 0 and not view.products.named_in(part) and not _is_denied(plain, place):
+                        if _is_another_products(plain[:place], product, view):
+                            continue
                         yield part, plain[start:place], document, section
                         start = place + len(part)
+
+
+def _is_another_products(before: str, product: str, view: View) -> bool:
+    """Whether what follows stands in the column, or after the label, of other products."""
+    label = re.split(r"[·;]", before)[-1]
+    named = view.products.named_in(label) if label.rstrip().endswith(":") else ()
+    return bool(named) and product not in named

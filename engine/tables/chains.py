@@ -23,7 +23,8 @@ from engine.text.identifiers import identifier_key, is_identifier, shape
 _MOST_LOOK_UPS = 3
 _HAVING = r"(?:we|you|u|i) (?:still )?(?:got|have|carry|hold|keep)|in stock|any left|on hand|on the shelf"
 _PROGRESS = (
-    r"wheres?|whens?|status|track|happening|happened|update|chasing|arrived?|show(?:ed|n)? up|turn(?:ed)? up|up with"
+    r"wheres?|whens?|status|track|happening|happened|update|chasing|arrived?|delivered"
+    r"|show(?:ed|n)? up|turn(?:ed)? up|up with"
 )
 
 
@@ -68,7 +69,7 @@ def find_chain(question: Question, view: View) -> Chain | None:
     chain = asking.from_identifiers(names) if names else asking.from_product()
     if chain and (reading := interpret(question, view)) and reading.query and not reading.unknown:
         is_one_record = names and len(names) == 1 and asking.is_record(chain.look_ups[0])
-        return chain if is_one_record or (chain.parts and not reading.names_table) else None
+        return chain if is_one_record or (chain.parts and (reading.sheet.stock or not reading.names_table)) else None
     return chain
 
 
@@ -176,7 +177,8 @@ class _Asking:
 
     def _worth(self, trail: tuple[LookUp, ...]) -> float:
         """Each step must earn its place, but a record's own continuation answers "where is it" unasked."""
-        continues = len(trail) > 1 and self._continues(trail[0], trail[1]) and self.wording.says(_PROGRESS)
+        continues = len(trail) > 1 and self._continues(trail[0], trail[1])
+        continues = continues and (self.wording.says(_PROGRESS) or bool(self._left(trail[:1])))
         starts_at_home = trail[0].key.index == 0
         return sum(self._covered(trail).values()) - 0.3 * len(trail) + 0.5 * continues + 0.1 * starts_at_home
 
@@ -190,16 +192,20 @@ class _Asking:
         ids = {document.id for sheet in self.data for document in sheet.documents}
         return all(document.id in ids for document, _ in self.view.mentions(look_up.value))
 
-    def _answers(self, trail: tuple[LookUp, ...]) -> bool:
-        """Whether the rows hold what is asked. A column that only other tables have, or none, is not in them."""
+    def _left(self, trail: tuple[LookUp, ...]) -> list[str]:
+        """The question's words that neither the columns nor the rows account for."""
         covered = self._covered(trail)
         cells = [word for each in trail for cell in each.sheet.grid.rows[_row(each)] for word in name_words(cell)]
-        left = [
+        return [
             word
             for word in self.words
             if word not in covered and word not in GRAMMAR and stem(word) not in NEUTRAL
             if not any(alike(word, cell, self.view) for cell in cells)
         ]
+
+    def _answers(self, trail: tuple[LookUp, ...]) -> bool:
+        """Whether the rows hold what is asked. A column that only other tables have, or none, is not in them."""
+        left = self._left(trail)
         if any(re.fullmatch(r"prices?|costs?|stock", word) for word in left):
             return False
         asked = [look_up.asked for look_up in self._with_asked(trail) if look_up.asked]

@@ -63,7 +63,8 @@ def _add_absent_values(draft: Draft) -> None:
             continue
         for column in draft.sheet.of_kind("text"):
             if token.product:
-                fits = any(view.products.named_in(normalise(value)) for value in column.sample[:20])
+                naming = [bool(view.products.named_in(normalise(value))) for value in column.sample[:20]]
+                fits = 2 * sum(naming) > len(naming)
             else:
                 like = (
                     not column.is_unique

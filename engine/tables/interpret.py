@@ -1,6 +1,7 @@
 """Picks the table that a question is about, and reads the question as one query on it."""
 
 import datetime
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from weakref import ReferenceType, ref
@@ -97,6 +98,8 @@ def _read(wording: Wording, sheet: Sheet, view: View, today: datetime.date) -> R
         draft.use(place for match, _ in draft.columns() for place in match.places)
         draft.use(place for _, span in wording.periods for place in span)
     unknown, aside = draft.unplaced()
+    if query and query.where and _is_a_word_for_rows(draft, unknown):
+        draft.remarks.append(f"I took “{unknown.pop()}” to mean the rows of {sheet.title}.")
     if not (query or problem or unknown) or not _is_about(draft, query, unknown):
         return None
     if aside:
@@ -108,6 +111,14 @@ def _read(wording: Wording, sheet: Sheet, view: View, today: datetime.date) -> R
     fit += bool(query and query.group_by and draft.cue("group"))
     remarks = tuple(dict.fromkeys(draft.remarks))
     return Reading(sheet, query, is_list, problem, tuple(unknown), remarks, fit, draft.names_table)
+
+
+def _is_a_word_for_rows(draft: Draft, unknown: list[str]) -> bool:
+    """The "parcels" of "which parcels are late". A word that some document holds may be a kind of row instead."""
+    if len(unknown) != 1 or not draft.sheet.is_data or draft.names_table or draft.view.knows_word(unknown[0]):
+        return False
+    is_asked_for = draft.wording.says(rf"(?:which|list|all|how many|any)(?: the)? {re.escape(unknown[0])}")
+    return is_asked_for and unknown[0].endswith("s") and _names_category(draft)
 
 
 def _is_about(draft: Draft, query: Query | None, unknown: list[str]) -> bool:

@@ -16,7 +16,8 @@ _MOST_LISTED = 8
 
 def answers_by_product(best: Match, ranking: Ranking) -> dict[str, Match]:
     """Each product's own answer to a question that names none. Empty when a general answer stands."""
-    named = {topic.word for topic in best.fit.held if topic.is_identifier}
+    kinds = ranking.query.kinds_of(best.piece)
+    named = {topic.word for topic in best.fit.held if topic.is_identifier or topic.worth_in(kinds)}
     answers: dict[str, Match] = {}
     for match in ranking.matches:
         is_close = match.score >= best.score - _RIVAL and 2 * match.fit.cover >= best.fit.cover
