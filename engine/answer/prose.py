@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from engine.answer.findings import Evidence
 from engine.documents.model import Block
 from engine.search.matching import answering_sentence, weight_in
-from engine.search.pieces import Piece
+from engine.search.pieces import Piece, labelled_items
 from engine.search.query import Query
 from engine.search.terms import terms
 from engine.search.values import values_in
@@ -51,12 +51,14 @@ def prose_evidence(piece: Piece, query: Query) -> Evidence:
     best = max(
         own, key=lambda n: (sentences[n].text == answering, weight_in(set(terms(sentences[n].text)), query.topics))
     )
-    if len(piece.block.text) <= _SHORT_BLOCK and not (piece.block.kind == "steps" and query.wants.kinds):
+    alone = _is_the_item_asked(piece, query)
+    if len(piece.block.text) <= _SHORT_BLOCK and not alone and not (piece.block.kind == "steps" and query.wants.kinds):
         own = [number for number, sentence in enumerate(sentences) if sentence.block is piece.block]
     first, last = (best, best) if piece.block.kind == "steps" and query.wants.kinds else (own[0], own[-1])
-    if not query.wants.kinds:
+    if not (query.wants.kinds or alone):
         first, last = _explanation(sentences, first, last, piece, query)
-    first, last = _with_conditions(sentences, first, last)
+    if not alone:
+        first, last = _with_conditions(sentences, first, last)
     quote = _joined([*_warnings_above(sentences, first), *sentences[first : last + 1]])
     lead = _lead(answering, [sentences[number].text for number in own if number != best], query)
     return Evidence(piece.document, piece.section, quote, lead if lead in normalise(quote) else "", piece.block.page)
@@ -64,6 +66,15 @@ def prose_evidence(piece: Piece, query: Query) -> Evidence:
 
 def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[:limit].rpartition(" ")[0] + " …"
+
+
+def _is_the_item_asked(piece: Piece, query: Query) -> bool:
+    """Whether it is the one item of a list of labelled values that fits, and no word after the list qualifies it."""
+    labels = {start: piece.block.text[start:end].partition(":")[0] for start, end in labelled_items(piece.block)}
+    weights = {start: weight_in(set(terms(label)), query.topics) for start, label in labels.items()}
+    own, following = weights.pop(piece.start, 0), piece.section.blocks[piece.place + 1 : piece.place + 2]
+    is_qualified = any(block.kind == "warning" or _CARRIES_ON.match(block.text) for block in following)
+    return own > max(weights.values(), default=0) and not is_qualified and not QUALIFIES.search(piece.block.text)
 
 
 def _run_of_text(piece: Piece) -> list[_Sentence]:

@@ -55,7 +55,10 @@ def _answered_identifier(question: Question, findings: Findings, view: View) -> 
     given = {identifier_key(name) for name in (*identifiers(question.text), *first.document.products)}
     parts = list(dict.fromkeys(verdict.part for verdict in findings.verdicts))
     for candidates in (parts, identifiers(first.lead), identifiers(first.quote)):
-        new = [name for name in candidates if identifier_key(name) not in given and not view.document(name)]
-        if len(new) == 1:
-            return new[0], first.document.id
+        new = {name: view.document(name) for name in candidates if identifier_key(name) not in given}
+        # A document's id is no answer, but a data sheet's file may be named after its part.
+        things = [name for name, document in new.items() if not document]
+        things = things or [name for name, document in new.items() if document and document.id in document.file]
+        if len(things) == 1:
+            return things[0], first.document.id
     return None

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from engine.documents.corpus import path_key
@@ -88,7 +87,7 @@ def _nearest(files: Sequence[str], to: str) -> list[str]:
 
     def nearness(file: str) -> tuple[int, bool]:
         folder = PurePosixPath(file).parent.parts
-        return len(commonprefix([folder, home])), folder == home
+        return sum(folder[: depth + 1] == home[: depth + 1] for depth in range(len(folder))), folder == home
 
     best = max(map(nearness, files), default=None)
     return [file for file in files if nearness(file) == best]

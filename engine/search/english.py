@@ -16,14 +16,14 @@ STOP_WORDS = _words(
 
 # What people say around the subject of a question. Documents need not hold these words.
 FILLER = _words(
-    """actually already always amount anybody anyone anything anywhere ask asking cant come comes coming didnt doesnt don
-    dont else even ever exactly explain find get gets getting give go goes going gonna got gotta guy guys happen
-    happens hello help hey hi hows im incl isnt itself ive keep keeps kind know let like look looking lot make many
-    may maybe me mean meaning means might much must need needed needs no normally not now off often ok okay one ones
-    option options other out over own per please pls possible put q question quick really recommend recommended right
-    say says see seem seems show shud someone something sorry spec specs still supposed sure take takes tell tells
-    thanks thats theres thing things think thru til till try trying u until up ur use used using usually value wanna
-    want wanted wants wat way ways whats whens wheres without won wont yet"""
+    """actually already always amount anybody anyone anything anywhere ask asking cant come comes coming didnt doesnt
+    don dont else even ever exactly explain find get gets getting give go goes going gonna got gotta guy guys happen
+    happens hello help hey hi hows im incl isnt itself ive keep keeps kind know let like look looking lot make many may
+    maybe me mean meaning means might much must need needed needs no normally not now off often ok okay one ones option
+    options other out over own per please pls possible put q question quick really recommend recommended right say says
+    see seem seems show shud someone something sorry spec specs still supposed sure take takes tell tells thanks thats
+    theres thing things think thru til till try trying u until up ur use used using usually value wanna want wanted
+    wants wat way ways whats whens wheres without won wont yet"""
 )
 
 # A word before the colon may be answered by any word after it. With no colon, any stands for any other.

@@ -79,11 +79,11 @@ def pieces_of(document: Document) -> Iterator[Piece]:
             if block.table:
                 yield from (Piece(document, section, place, row=row) for row in range(len(block.table.rows)))
             else:
-                spans = _labelled_items(block) or _spans(block.text)
+                spans = labelled_items(block) or _spans(block.text)
                 yield from (Piece(document, section, place, start, end) for start, end in spans)
 
 
-def _labelled_items(block: Block) -> list[tuple[int, int]]:
+def labelled_items(block: Block) -> list[tuple[int, int]]:
     """A list of labels with their values is a table in all but form."""
     items = [match.span() for match in _LABELLED.finditer(block.text)] if block.kind == "list" else []
     return items if len(items) > block.text.count("\n") else []

@@ -72,7 +72,7 @@ class Products:
 
     def kinds(self, products: Iterable[str]) -> set[str]:
         """The terms that say what these products are, which their passages need not repeat."""
-        return {term for product in products for term in self._kinds[product]}
+        return {term for product in products for term in self._kinds.get(product, ())}
 
     def range_of(self, word: str) -> list[str]:
         """The products that are called by this word and a number."""

@@ -52,7 +52,8 @@ _BOUND = re.compile(r"\b(?:max|maximum|min|minimum)\b|(?:^|\bthe )(?:most|least)
 _CHOICE = re.compile(r"\b(?:which|what) (?!(?:is|are|was|do|does|did|should|can|if|about|happens|to)\b)")
 # "At full speed" and "under load" say when, and "to raise the pressure" says why. They ask for no value.
 _CONDITION = re.compile(
-    r"\b(?:(?:at|under|during) (?!what )(?:\w+ )?|to (?:raise|lower|change|adjust|reset|increase|reduce) (?:\w+ ){0,3})$"
+    r"\b(?:(?:at|under|during) (?!what )(?:\w+ )?"
+    r"|to (?:raise|lower|change|adjust|reset|increase|reduce) (?:\w+ ){0,3})$"
 )
 _HOW_MUCH_STUFF = re.compile(
     r"\bhow much (?!.*\b(?:time|labou?r|notice|warranty|cover\w*|life|run\w*|delay|heat|\w+er than|longer|temp\w*)\b)"

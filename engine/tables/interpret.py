@@ -117,7 +117,7 @@ def _is_a_word_for_rows(draft: Draft, unknown: list[str]) -> bool:
     """The "parcels" of "which parcels are late". A word that some document holds may be a kind of row instead."""
     if len(unknown) != 1 or not draft.sheet.is_data or draft.names_table or draft.view.knows_word(unknown[0]):
         return False
-    is_asked_for = draft.wording.says(rf"(?:which|list|all|how many|any)(?: the)? {re.escape(unknown[0])}")
+    is_asked_for = draft.wording.says(rf"(?:which|list|all|any)(?: the)? {re.escape(unknown[0])}")
     return is_asked_for and unknown[0].endswith("s") and _names_category(draft)
 
 
