@@ -5,6 +5,7 @@ import json
 import logging
 import secrets
 import sys
+from contextlib import suppress
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,6 +14,7 @@ from engine.answer.reply import Reply
 from engine.conversation.assistant import Assistant
 from engine.conversation.message import Message
 from engine.documents.access import EVERYONE, group_set
+from engine.text.normalise import well_formed
 
 PERSON = "command-line"
 
@@ -28,7 +30,7 @@ class Request(BaseModel, coerce_numbers_to_str=True):
 async def ask(assistant: Assistant, request: Request) -> Reply:
     groups = group_set([EVERYONE, *(request.groups or [])])
     thread = request.thread or secrets.token_hex(8)
-    turn = await assistant.answer(Message(request.question, PERSON, groups, thread))
+    turn = await assistant.answer(Message(well_formed(request.question), PERSON, groups, thread))
     async with assistant.database.transaction() as connection:
         await turn.save(connection)
     return turn.reply
@@ -44,7 +46,7 @@ async def ask_batch(assistant: Assistant) -> None:
         if not line.strip():
             continue
         try:
-            reply = await ask(assistant, Request.model_validate_json(line.decode("utf-8-sig", "replace")))
+            reply = await ask(assistant, _read(line))
         except ValidationError as error:
             fault = error.errors()[0]
             cause = " ".join([*map(str, fault["loc"]), fault["msg"]])
@@ -53,6 +55,14 @@ async def ask_batch(assistant: Assistant) -> None:
             log.exception("A question failed.")
             reply = _failure("Something went wrong with this question. The log says what.")
         print_json(reply)
+
+
+def _read(line: bytes) -> Request:
+    text = line.decode("utf-8-sig", "replace")
+    # pydantic's own parser refuses the half of an emoji that cutting a text short can leave.
+    with suppress(ValueError, RecursionError):
+        text = well_formed(json.dumps(json.loads(text), ensure_ascii=False))
+    return Request.model_validate_json(text)
 
 
 def _failure(text: str) -> Reply:

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
-from pathlib import Path
 
 from bot.cli.config import Config
 from engine.agent.mind import Mind
@@ -10,13 +9,13 @@ from engine.agent.outside.toolbox import Toolbox
 from engine.conversation.assistant import Assistant
 from engine.errors import SetupError
 from engine.search.shelf import Shelf
-from engine.store.database import Database, database_url
+from engine.store.database import Database
+from engine.store.engines import sqlite_file
 
 
 def existing(db: str) -> str:
     """The same location, unless it is a SQLite file that is missing: opening a mistyped path would create it."""
-    url = database_url(db)
-    if url.get_backend_name() == "sqlite" and not Path(url.database or "").is_file():
+    if (file := sqlite_file(db)) and not file.is_file():
         raise SetupError(f"There is no database at {db}. Make it with: shoptalk ingest FOLDER --db {db}")
     return db
 

@@ -12,6 +12,7 @@ from bot.slack.worker import Kind
 from engine.answer.lines import plain
 from engine.store.inbox import receive
 from engine.store.queue import Job
+from engine.text.normalise import well_formed
 
 _KIND = "gesture"
 _FAILED = "Something went wrong on my side, and that did not go through. Please try again."
@@ -105,4 +106,4 @@ def _entered(element: Json) -> str | list[str] | None:
     if chosen := element.get("selected_option"):
         return str(chosen["value"])
     fields = ("value", "selected_date", "selected_user", "selected_conversation")
-    return next((element[field] for field in fields if element.get(field)), None)
+    return next((well_formed(element[field]) for field in fields if element.get(field)), None)

@@ -11,6 +11,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from engine.text.dates import read_date
+from engine.text.normalise import well_formed
 
 
 def _as_names(value: Any) -> Any:
@@ -25,7 +26,8 @@ def _as_groups(value: Any) -> Any:
 
 
 def _as_text(value: Any) -> Any:
-    return str(value).strip() if isinstance(value, str | int) else value
+    # YAML leaves an emoji that is escaped as JSON does it in two halves.
+    return well_formed(str(value)).strip() if isinstance(value, str | int) else value
 
 
 def _as_date(value: Any) -> Any:

@@ -1,7 +1,8 @@
 """Copies a whole database, between SQLite and PostgreSQL in either direction: to move, back up or restore it."""
 
-import os
 import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -11,41 +12,73 @@ from engine.store.database import Connection, Database
 from engine.store.schema import all_tables
 from engine.store.tables.library import library
 
+# Buttons in the chat carry numbers that were given out after the backup. A restored database must not reuse them.
+NUMBERS_SKIPPED_BY_A_BACKUP = 10_000
+
 _BATCH = 500
 _SQLITE_SEQUENCE = sa.table("sqlite_sequence", sa.column("name"), sa.column("seq"))
 
 
-async def copy_database(source: Database, target: Database) -> int:
-    """Copies one snapshot in one transaction, and gives the number of rows. The source may be in use."""
-    async with source.reading() as reading, target.transaction() as writing:
-        # Migration gives the library its one row.
-        await writing.execute(library.delete().where(library.c.ingested.is_(None)))
-        if any([await _count(writing, table) for table in all_tables()]):
-            raise SetupError(f"{target.name} already holds data, and was left as it is. Name an empty database.")
-        return sum([await _copy_table(reading, writing, table) for table in all_tables()])
+async def copy_database(source: str, target: str, skip_numbers: int = 0) -> int:
+    """Copies one snapshot in one transaction, and gives the number of rows. The source is only read."""
+    async with _in_todays_form(source) as old, Database.as_found(target) as new:
+        taken = SetupError(f"{new.name} already holds data, and was left as it is. Name an empty database.")
+        if new.age == "older":
+            raise taken
+        if new.age == "empty":
+            await new.upgrade()
+        async with old.reading() as reading, new.transaction() as writing:
+            # Migration gives the library its one row.
+            await writing.execute(library.delete().where(library.c.ingested.is_(None)))
+            if any([await _count(writing, table) for table in all_tables()]):
+                raise taken
+            return sum([await _copy_table(reading, writing, table, skip_numbers) for table in all_tables()])
 
 
-async def back_up(source: Database, file: Path) -> int:
+async def back_up(source: str, file: Path) -> int:
     """Writes a SQLite file that only its owner can read. It appears whole or not at all."""
-    taken = SetupError(f"{file} already exists, and was left as it is. Name a new file.")
-    if file.exists():
-        raise taken
-    try:
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".shoptalk-") as folder:
-            draft = Path(folder, "backup.db")
-            draft.touch(0o600)
-            async with Database.open(str(draft)) as target:
-                rows = await copy_database(source, target)
-            # Unlike a rename, a link never replaces a file.
-            os.link(draft, file)
-    except FileExistsError:
-        raise taken from None
-    except OSError as error:
-        raise SetupError(f"Cannot write {file}: {error.strerror}.") from error
+    with _draft_of(file) as draft:
+        rows = await copy_database(source, str(draft), NUMBERS_SKIPPED_BY_A_BACKUP)
+        async with Database.as_found(str(draft)) as backup, backup.engine.connect() as connection:
+            # In this mode it can be read where nothing may be written.
+            await connection.exec_driver_sql("PRAGMA journal_mode=DELETE")
     return rows
 
 
-async def _copy_table(reading: Connection, writing: Connection, table: sa.Table) -> int:
+@contextmanager
+def _draft_of(file: Path) -> Iterator[Path]:
+    try:
+        if file.exists():
+            raise FileExistsError
+        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".shoptalk-") as folder:
+            yield (draft := Path(folder, "backup.db"))
+            # A rename alone would replace a file that appeared meanwhile.
+            file.touch(exist_ok=False)
+            draft.replace(file)
+    except FileExistsError:
+        raise SetupError(f"{file} already exists, and was left as it is. Name a new file.") from None
+    except OSError as error:
+        raise SetupError(f"Cannot write {file}: {error.strerror}.") from error
+
+
+@asynccontextmanager
+async def _in_todays_form(location: str) -> AsyncIterator[Database]:
+    async with Database.as_found(location) as found:
+        if found.age == "empty":
+            raise SetupError(f"{found.name} is empty, so there is nothing to copy.")
+        if found.age == "current":
+            yield found
+            return
+        if not found.is_sqlite:
+            raise SetupError(f"{found.name} is from an older release. Back it up with that release, or with pg_dump.")
+        with tempfile.TemporaryDirectory(prefix="shoptalk-") as folder:
+            async with found.engine.connect() as connection:
+                await connection.exec_driver_sql("VACUUM INTO ?", (scratch := f"{folder}/upgraded.db",))
+            async with Database.open(scratch) as upgraded:
+                yield upgraded
+
+
+async def _copy_table(reading: Connection, writing: Connection, table: sa.Table, skip_numbers: int) -> int:
     async with reading.stream(sa.select(table)) as result:
         async for rows in result.mappings().partitions(_BATCH):
             await writing.execute(table.insert(), [dict(row) for row in rows])
@@ -54,7 +87,7 @@ async def _copy_table(reading: Connection, writing: Connection, table: sa.Table)
     if (column := table.autoincrement_column) is not None:
         # The counter may be past the last row, and old buttons still carry the numbers in between.
         highest = await reading.scalar(sa.select(sa.func.max(column)))
-        if last := max(highest or 0, await _last_number(reading, table) or 0):
+        if last := max(highest or 0, await _last_number(reading, table) or 0) + skip_numbers:
             await _count_on_from(writing, table, last)
     return copied
 

@@ -7,26 +7,15 @@ from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from engine.errors import SetupError
-from engine.store.migrate import is_current, upgrade
+from engine.store.engines import DATABASE_ERRORS, SQLITE_WAIT_SECONDS, cause_of, make_engine
+from engine.store.migrate import Age, age_of, migrate
 
 Connection = AsyncConnection
 
-_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
-_SQLITE_WAIT_SECONDS = 60
-
-
-def database_url(location: str) -> sa.URL:
-    """The URL for a file path or a database URL."""
-    if "://" not in location:
-        return sa.URL.create(_DRIVERS["sqlite"], database=location)
-    try:
-        url = sa.make_url(location)
-        return url.set(drivername=_DRIVERS[url.get_backend_name()])
-    except (KeyError, ValueError, sa.exc.ArgumentError):
-        raise SetupError("--db takes a file path, or a URL that starts with sqlite:/// or postgresql://.") from None
+_PAUSE_SECONDS = 0.05
 
 
 def insert(connection: Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
@@ -38,6 +27,7 @@ class Database:
     def __init__(self, engine: AsyncEngine) -> None:
         self.engine = engine
         self.is_sqlite = engine.dialect.name == "sqlite"
+        self.age: Age = "empty"
         # SQLite has one writer. Queueing here is fair, and its own busy handler is not.
         self._writer: AbstractAsyncContextManager[Any] = asyncio.Lock() if self.is_sqlite else nullcontext()
 
@@ -49,24 +39,35 @@ class Database:
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, location: str, *, migrate: bool = True) -> AsyncIterator["Database"]:
-        """Without `migrate`, a database that lacks this release's tables is refused instead of changed."""
-        url = database_url(location)
-        if url.get_backend_name() == "sqlite":
-            engine = create_async_engine(url, connect_args={"timeout": _SQLITE_WAIT_SECONDS}, hide_parameters=True)
-            sa.event.listen(engine.sync_engine, "connect", _take_over_transactions)
-        else:
-            # libpq's name for it, which hosted databases put in their URLs, is not asyncpg's.
-            if mode := url.query.get("sslmode"):
-                url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
-            engine = create_async_engine(url, pool_pre_ping=True, hide_parameters=True)
-            sa.event.listen(engine.sync_engine, "before_cursor_execute", _without_nul, retval=True)
-        database = cls(engine)
-        try:
-            await database._prepare(migrate)
+    async def open(cls, location: str) -> AsyncIterator["Database"]:
+        async with cls.as_found(location) as database:
+            await database.upgrade()
             yield database
+
+    @classmethod
+    @asynccontextmanager
+    async def as_found(cls, location: str) -> AsyncIterator["Database"]:
+        """With no migration: look at `age` before using any table."""
+        database = cls(make_engine(location))
+        try:
+            try:
+                async with database.reading() as connection:
+                    database.age = await connection.run_sync(age_of, database.name)
+            except (*DATABASE_ERRORS, OSError, OverflowError, ValueError) as error:
+                raise SetupError(f"Cannot open the database {database.name}: {cause_of(error)}. Check --db.") from error
+            yield database
+        except DATABASE_ERRORS as error:
+            raise SetupError(f"Cannot use the database {database.name}: {cause_of(error)}.") from error
         finally:
-            await engine.dispose()
+            await database.engine.dispose()
+
+    async def upgrade(self) -> None:
+        if self.is_sqlite:
+            await self._let_readers_pass_writers()
+        if self.age != "current":
+            async with self.transaction() as connection:
+                await connection.run_sync(migrate, self.name)
+            self.age = "current"
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Connection]:
@@ -86,35 +87,20 @@ class Database:
                 await connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
 
-    async def _prepare(self, migrate: bool) -> None:
-        try:
-            async with self.engine.connect() as connection:
-                if await connection.run_sync(is_current):
-                    return
-                if not migrate:
-                    raise SetupError(
-                        f"The database {self.name} is empty or from an older release. "
-                        "Bring it up to date with: shoptalk ingest FOLDER"
-                    )
-                if self.is_sqlite:
+    async def scrub(self) -> bool:
+        """Rewrites a SQLite file, whose free pages and log still hold deleted rows. False if a reader held it up."""
+        async with self._writer, self.engine.connect() as connection:
+            await connection.exec_driver_sql("VACUUM")
+            return not (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
+
+    async def _let_readers_pass_writers(self) -> None:
+        # Of two processes that switch at once, SQLite fails one without waiting.
+        for left in reversed(range(round(SQLITE_WAIT_SECONDS / _PAUSE_SECONDS))):
+            try:
+                async with self.engine.connect() as connection:
                     await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-            async with self.transaction() as connection:
-                await connection.run_sync(upgrade)
-        except (sa.exc.DBAPIError, OSError) as error:
-            cause = error.orig if isinstance(error, sa.exc.DBAPIError) else error
-            raise SetupError(f"Cannot open the database {self.name}: {cause}. Check --db.") from error
-
-
-def _take_over_transactions(connection: Any, _record: object) -> None:
-    # The driver would begin late and never for DDL, so a read could not be part of a write's transaction.
-    connection.isolation_level = None
-
-
-def _without_nul(_connection: object, _cursor: object, statement: str, parameters: Any, *_: object) -> tuple[str, Any]:
-    # PostgreSQL's text cannot hold NUL, and a pasted message can.
-    def clean(value: Any) -> Any:
-        if type(value) in (list, tuple):
-            return type(value)(map(clean, value))
-        return value.replace("\0", "\ufffd") if isinstance(value, str) else value
-
-    return statement, clean(parameters)
+                return
+            except sa.exc.OperationalError as error:
+                if "locked" not in cause_of(error) or not left:
+                    raise
+                await asyncio.sleep(_PAUSE_SECONDS)

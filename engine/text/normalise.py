@@ -4,6 +4,14 @@ import re
 import unicodedata
 
 _PLAIN_PUNCTUATION = str.maketrans("‐‑‒–—−‘’“”", "------''\"\"", "\u00ad\u200b\u2060\ufeff")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def well_formed(text: str) -> str:
+    """Without NUL, which PostgreSQL cannot store, and surrogates, which UTF-8 cannot. A pair of them is joined."""
+    if not _UNSTORABLE.search(text):
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "\ufffd")
 
 
 def normalise(text: str) -> str:

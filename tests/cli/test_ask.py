@@ -1,15 +1,10 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
+from tests.support.command import shoptalk
+
 RECALL = "A customer's C-3 has battery serial 2509-0412. Is it affected by a recall, and what should I do?"
-
-
-def shoptalk(*arguments, stdin=""):
-    command = [sys.executable, "-m", "bot.cli", *arguments]
-    return subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
 
 
 def test_a_reply_follows_the_contract_and_can_be_traced(dealer_db):

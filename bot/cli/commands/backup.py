@@ -11,10 +11,5 @@ def command(file: Annotated[Path, typer.Argument(help="A new file.")], db: Db = 
     """Write the database to a new SQLite file. `serve` may keep running."""
     from bot.cli.wiring import existing
     from engine.store.copying import back_up
-    from engine.store.database import Database
 
-    async def run() -> int:
-        async with Database.open(existing(db), migrate=False) as database:
-            return await back_up(database, file)
-
-    print(f"Wrote {asyncio.run(run()):,} rows to {file}.")
+    print(f"Wrote {asyncio.run(back_up(existing(db), file)):,} rows to {file}.")

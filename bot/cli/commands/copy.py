@@ -11,10 +11,6 @@ def command(
     """Copy a database into an empty one: to move to PostgreSQL, or to restore a backup."""
     from bot.cli.wiring import existing
     from engine.store.copying import copy_database
-    from engine.store.database import Database
 
-    async def run() -> None:
-        async with Database.open(existing(source)) as old, Database.open(target) as new:
-            print(f"Copied {await copy_database(old, new):,} rows to {new.name}. Start `serve` with it as --db.")
-
-    asyncio.run(run())
+    rows = asyncio.run(copy_database(existing(source), target))
+    print(f"Copied {rows:,} rows. Start `serve` with the copy as --db, and never again with the original.")
