@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from bot.slack.settings import SlackSettings
 from engine.agent.outside.settings import ServerName, ServerSettings
@@ -22,7 +22,8 @@ class Config(BaseModel):
     actions: dict[str, ActionSettings] = {}
     desk: DeskSettings = DeskSettings()
     model: ModelSettings = ModelSettings()
-    retention_days: PositiveInt | None = None
+    # Strict, or `true` would mean one day.
+    retention_days: int | None = Field(default=None, ge=1, le=36_500, strict=True)
     servers: dict[ServerName, ServerSettings] = {}
     slack: SlackSettings = SlackSettings()
 

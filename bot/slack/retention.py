@@ -1,6 +1,7 @@
 """The retention period, as a job of the service."""
 
 import logging
+from functools import partial
 
 from bot.slack.app import App
 from engine.desk.retention import forget_older_than
@@ -9,8 +10,9 @@ log = logging.getLogger(__name__)
 
 
 def install(app: App, days: int | None) -> None:
-    async def forget() -> None:
-        if days and (rows := await forget_older_than(app.database, days)):
+    async def forget(days: int) -> None:
+        if rows := await forget_older_than(app.database, days):
             log.info("Deleted %d rows that were older than %d days.", rows, days)
 
-    app.every(3600, "retention", forget)
+    if days:
+        app.every(3600, "retention", partial(forget, days))

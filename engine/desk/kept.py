@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
-from engine.desk.kept_answer import FLAG_WORDS, ORIGIN, Content, Flag, Kept, day_of
+from engine.desk.kept_answer import FLAG_WORDS, ORIGIN, Content, Flag, Kept, day_of, title_by
 from engine.desk.queue import find_reviews, get_review, redraw_card
 from engine.desk.review import NOT_A_SUPERVISOR, Actor, Refused
 from engine.documents.access import EVERYONE, Access, group_set
@@ -68,7 +68,7 @@ async def keep(
     if not (await connection.execute(statement)).rowcount:
         raise Refused("Someone else changed this answer meanwhile. Open it again to see their version.")
     [kept] = await find_kept(connection, kept_answers.c.review == review_id)
-    await _publish(connection, kept)
+    await publish(connection, kept)
     await _redraw(connection, kept)
     return kept
 
@@ -107,7 +107,7 @@ async def _flag(database: Database, kept: Kept, flag: Flag, basis: dict[str, str
         changes = {"flag": flag, "basis": basis, "version": kept.version + 1}
         if not (await connection.execute(_at_version(kept.review, kept.version).values(changes))).rowcount:
             return
-        await _publish(connection, kept.model_copy(update=changes))
+        await publish(connection, kept.model_copy(update=changes))
         if kept.flag != flag:
             await enqueue(connection, FLAGGED, FLAGGED, {"review": kept.review}, f"{FLAGGED}:{kept.id}:{kept.version}")
 
@@ -147,7 +147,7 @@ def _at_version(review_id: int, version: int) -> sa.Update:
     return kept_answers.update().where(kept_answers.c.review == review_id, kept_answers.c.version == version)
 
 
-async def _publish(connection: Connection, kept: Kept) -> None:
+async def publish(connection: Connection, kept: Kept) -> None:
     content = kept.content
     limits = [document.access for document in await _stored(connection, kept.basis)]
     if len(limits) < len(kept.basis):
@@ -157,7 +157,7 @@ async def _publish(connection: Connection, kept: Kept) -> None:
     document = Document(
         id=kept.document_id,
         file=kept.file,
-        title=f"Answer by {kept.author}{doubt}",
+        title=title_by(kept.author) + doubt,
         access=Access.all_of([Access.any_of(content.groups), *limits]),
         sections=(Section(number=1, path=(content.question,), blocks=(Block(kind="paragraph", text=content.answer),)),),
         products=content.products,

@@ -73,5 +73,9 @@ class Kept(Record):
         return {"id": self.document_id.lower(), "kind": "kept", "groups": list(self.content.groups), "turns": [turn]}
 
 
+def title_by(author: str) -> str:
+    return f"Answer by {author}"
+
+
 def day_of(moment: float) -> datetime.date:
     return datetime.datetime.fromtimestamp(moment, datetime.UTC).date()

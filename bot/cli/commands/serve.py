@@ -1,6 +1,7 @@
 import asyncio
 import logging
 import signal
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -31,6 +32,7 @@ async def _run(
     from bot.cli.config import load_config
     from bot.cli.ingesting import ingest_with_progress
     from bot.cli.wiring import open_assistant
+    from bot.slack import retention
     from bot.slack.service import running
     from bot.slack.tokens import Tokens
     from bot.slack.transport import Address
@@ -42,7 +44,10 @@ async def _run(
     tokens.require(http=http_at is not None)
     async with open_assistant(db, config, model) as assistant:
         report = await ingest_with_progress(folder, assistant.database)
-        async with running(assistant, config.slack, tokens, folder=folder, http=http_at, health=health_at) as service:
+        forgetting = partial(retention.install, days=config.retention_days)
+        async with running(
+            assistant, config.slack, tokens, folder=folder, http=http_at, health=health_at, extensions=[forgetting]
+        ) as service:
             stop = asyncio.Event()
             for number in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -57,6 +57,7 @@ UNDOING: tuple[State, ...] = ("undo_ready", "undoing", "undo_unclear", "undo_res
 FOR_A_SUPERVISOR: tuple[State, ...] = ("waiting", "unclear", "undo_unclear")
 # In these, nothing stands in the other system, so the same key may be asked for again.
 WITHOUT_EFFECT: tuple[State, ...] = ("cancelled", "rejected", "expired", "refused", "failed", "undone")
+SETTLED: tuple[State, ...] = (*WITHOUT_EFFECT, "done")
 
 STANDING: dict[State, str] = {
     "proposed": "Waiting for the requester to confirm",
