@@ -4,25 +4,12 @@ import asyncio
 
 import pytest
 
-from engine.store.database import Database
 from engine.store.inbox import INBOX, receive
 from engine.store.outbox import OUTBOX, enqueue
 from engine.store.queue import LeaseLost
 from engine.store.timers import take_turn
-from tests.support.postgres import postgres_database
 
 LONG, EXPIRED = 600, -1
-
-
-@pytest.fixture
-async def on_postgresql():
-    async with postgres_database() as url, Database.open(url) as database:
-        yield database
-
-
-@pytest.fixture(params=["database", "on_postgresql"])
-def db(request):
-    return request.getfixturevalue(request.param)
 
 
 async def put(db, key, lane=None, person="ann", sent=0):

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 async def postgres_database():
     """The URL of a new database, which is dropped afterwards."""
     if not (server := os.environ.get("SHOPTALK_TEST_POSTGRES")):
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("set SHOPTALK_TEST_POSTGRES to a server's URL, such as postgresql://postgres@127.0.0.1:5432/postgres")
     name = f"shoptalk_{uuid.uuid4().hex}"
     connection = await asyncpg.connect(server)
