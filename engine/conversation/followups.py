@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.answer.findings import Question
 from engine.conversation import phrasing
+from engine.conversation.short_names import with_full_names
 from engine.conversation.siblings import swap_words
 from engine.conversation.state import Conversation
 from engine.recalls.question import is_recall_check, serials_in
@@ -38,6 +39,7 @@ class _Said:
 
 def readings(text: str, state: Conversation, view: View) -> list[Reading]:
     said = _take_apart(text, view)
+    text = said.text
     if not state.question or phrasing.changes_subject(text):
         return [Reading(Question(text, said.products))]
     if question := _settled(said, state, view) or _varied(said, state, view):
@@ -51,6 +53,7 @@ def settles(text: str, state: Conversation, view: View) -> bool:
 
 
 def _take_apart(text: str, view: View) -> _Said:
+    text = with_full_names(text, view.products)
     mentions = view.products.mentions(text)
     products = [mention.product for mention in mentions if not _NEGATION.search(text[: mention.start])]
     rest = view.products.without(view.products.names, text)

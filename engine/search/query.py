@@ -21,7 +21,7 @@ from engine.text.quantities import Quantity, quantities
 # Of a long message, the start sets the scene and the end asks.
 _WORDS_AT_EACH_END = 50
 _LONGEST_WORD = 80
-_RANGE_AND_NUMBER = re.compile(r"\b([^\W\d_]{3,}) (\d+)(?![\w.,/-]\w)\b")
+_RANGE_AND_NUMBER = re.compile(r"\b([^\W\d_]{3,}) (\d+[a-z]{0,2})(?![\w.,/-]\w)\b", re.IGNORECASE)
 _PLAIN_WORD = re.compile(r"(?<![\w-])(?<![Hh]ow )[^\W\d_]+(?![\w-])")
 
 

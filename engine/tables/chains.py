@@ -6,6 +6,7 @@ A chain starts at an identifier in the question, or at a part that a product's d
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from engine.answer.findings import Question
 from engine.documents.model import Document, Section
@@ -23,7 +24,7 @@ from engine.text.identifiers import identifier_key, is_identifier, shape
 _MOST_LOOK_UPS = 3
 _HAVING = r"(?:we|you|u|i) (?:still )?(?:got|have|carry|hold|keep)|in stock|any left|on hand|on the shelf"
 _PROGRESS = (
-    r"wheres?|whens?|status|track|happening|happened|update|chasing|arrived?|delivered"
+    r"wheres?|whens?|status|track|happening|happened|update|chasing|arrived?|deliver(?:y|ed)|signed"
     r"|show(?:ed|n)? up|turn(?:ed)? up|up with"
 )
 
@@ -172,12 +173,13 @@ class _Asking:
             for word in self.words:
                 scores = [header_likeness(word, column, sheet, self.view) for column in sheet.columns]
                 if score := max(*scores, names_table(word, sheet, self.view)):
-                    covered[word] = max(score, covered.get(word, 0))
+                    # Nearly every table has something for "who" or "where", so these count for little.
+                    covered[word] = max(score / 2 if word in GRAMMAR else score, covered.get(word, 0))
         return covered
 
     def _worth(self, trail: tuple[LookUp, ...]) -> float:
         """Each step must earn its place, but a record's own continuation answers "where is it" unasked."""
-        continues = len(trail) > 1 and self._continues(trail[0], trail[1])
+        continues = any(self._continues(*pair) for pair in pairwise(trail))
         continues = continues and (self.wording.says(_PROGRESS) or bool(self._left(trail[:1])))
         starts_at_home = trail[0].key.index == 0
         return sum(self._covered(trail).values()) - 0.3 * len(trail) + 0.5 * continues + 0.1 * starts_at_home

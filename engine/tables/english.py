@@ -61,7 +61,7 @@ _STANDS_FOR = [
     (STOCK, "stock instock inventory hand onhand available qoh soh"),
     (QUANTITY, QUANTITY),
     ("cost costly pricey priciest dearest cheap cheaper cheapest expensive", "cost price"),
-    ("where wheres located location", PLACE),
+    ("where wheres located location city town whereabouts", PLACE),
     ("when whens arrive arriving arrival due expected eta", "eta due expected arrival"),
     ("who whos", "by technician tech engineer owner assignee name contact"),
     (

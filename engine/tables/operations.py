@@ -118,7 +118,10 @@ def _choose_operation(draft: Draft, intent: Intent) -> bool:
 def _asks_for_amount(draft: Draft) -> bool:
     """ "what did they cost us", "what have we spent", and a rate that has a column of its own."""
     rated = any(column.stems & RATES for _, column in draft.columns("number"))
-    return (rated and not draft.wording.says("list|which|show")) or draft.wording.says(r"whats? (?:did|have|has|weve)")
+    # A column called "Total cost" takes the word that would ask for a sum.
+    totalled = any("total" in column.words for _, column in draft.columns("number")) and draft.wording.says("total")
+    is_figure = (rated or (totalled and not draft.wording.limits)) and not draft.wording.says("list|which|show")
+    return is_figure or draft.wording.says(r"whats? (?:did|have|has|weve)")
 
 
 def _measure(draft: Draft, near: int = 0) -> Column:

@@ -1,0 +1,75 @@
+"""People drop a product's range: "the 550" for the Atlas 550, "18N" for the Atlas 18N."""
+
+import re
+from collections import Counter, defaultdict
+from functools import lru_cache
+
+from engine.search.english import STOP_WORDS
+from engine.search.products import Products
+from engine.text.quantities import quantities
+
+_ARTICLE = re.compile(r"\b(?:the|an?|my|our|this|that|his|her|their) $", re.IGNORECASE)
+_OF_A_UNIT = re.compile(r"\b(?:on|for|of|with|in|about|and|meant|it'?s|does|is|vs|or|than) \w+ $", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?:\d|\b(?:serial|number|no|s/n|sn|code|error|fault|alarm|step|page))[ .:#]*$", re.IGNORECASE)
+_NEXT_WORD = re.compile(r"\s*(\w*)")
+_LAST_WORD = re.compile(r"([^\W\d]+) $")
+_LONG_NUMBER = 3
+
+
+def with_full_names(text: str, products: Products) -> str:
+    """The message with each short name that means one product spelled out."""
+    taken = [(mention.start, mention.end) for mention in products.mentions(text)]
+    found: list[tuple[int, int, str]] = []
+    for pattern, name in _short_names(products.names):
+        for match in pattern.finditer(text):
+            is_free = all(match.end() <= start or end <= match.start() for start, end in taken)
+            if is_free and _is_a_name(match, products):
+                taken.append(match.span())
+                found.append((*match.span(), name))
+    for start, end, name in sorted(found, reverse=True):
+        text = text[:start] + name + text[end:]
+    return text
+
+
+@lru_cache(maxsize=64)
+def _short_names(names: tuple[str, ...]) -> list[tuple[re.Pattern[str], str]]:
+    """The endings that only one name has, longest first."""
+    owners, ranges = defaultdict(list), Counter(name.casefold().partition(" ")[0] for name in names)
+    for name in names:
+        words = name.casefold().split()
+        for ending in (" ".join(words[start:]) for start in range(1, len(words))):
+            # A word tells the members of a range apart. The "pump" of a lone "Twin pump" may be any pump.
+            if ranges[words[0]] > 1 or re.search(r"\d", ending):
+                owners[ending].append(name)
+    return [
+        (re.compile(rf"(?<![\w./-]){re.escape(ending)}(?![\w/-]|[.,]\d)", re.IGNORECASE), owners[ending][0])
+        for ending in sorted(owners, key=len, reverse=True)
+        if len(owners[ending]) == 1 and len(ending) + ending.isdigit() > 1
+    ]
+
+
+def _is_a_name(match: re.Match[str], products: Products) -> bool:
+    """The more it looks like an amount or a plain word, the more the sentence must show that it is a name."""
+    short, before, after = match[0], match.string[: match.start()], match.string[match.end() :]
+    following = next(_NEXT_WORD.finditer(after))[1].casefold()
+    if _NUMBERED.search(before) or following[:1].isdigit():
+        return False
+    if (make := _LAST_WORD.search(before)) and _is_another_range(make, products):
+        return False
+    if not re.search(r"\w", before + after):
+        return True
+    has_article = _ARTICLE.search(before) is not None
+    amounts = [amount for amount in quantities(short + after) if amount.start == 0 and amount.kind != "count"]
+    if any(len(amount.text) > len(short) for amount in amounts) and following != "in":
+        return False
+    if re.search(r"\d", short) and re.search(r"[^\W\d]", short):
+        return has_article or not amounts or not before
+    stands_alone = not following or following in STOP_WORDS or not after.startswith(" ")
+    if not short.isdigit():
+        return has_article and stands_alone and _OF_A_UNIT.search(before) is not None
+    return (has_article and (stands_alone or len(short) >= _LONG_NUMBER)) or (not before and len(short) >= _LONG_NUMBER)
+
+
+def _is_another_range(word: re.Match[str], products: Products) -> bool:
+    """The "Boreal" of "the Boreal 18N", which is no Atlas."""
+    return bool(products.range_of(word[1])) or (word[1].istitle() and word.start() > 0 and len(word[1]) > 3)
