@@ -3,8 +3,9 @@
     LLAMA_NAME=HuggingFaceTB/SmolLM2-1.7B-Instruct; source .ci/llama
     python -m tests.benchmarks.small_model replies.jsonl
 
-It takes an hour or more on one core. Each case's replies are appended to the file, so a second run goes on where the
-first stopped, and a run with all cases there only prints the figures.
+That takes hours, as conda-forge's llama-server uses no wide vector instructions. `--model NAME` uses a server that is
+already running instead. Each case's replies are appended to the file, so a second run goes on where the first stopped,
+and a run with all cases there only prints the figures.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import json
 import os
 import tempfile
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 
 from bot.cli.asking import Request, ask
@@ -101,12 +103,13 @@ def stored(path):
     return {line["id"]: [Reply.model_validate(reply) for reply in line["replies"]] for line in lines}
 
 
-async def main(path, threads):
+async def main(path, threads, model):
     report("rules", {name: replies async for name, replies in answer(CASES)})
     if left := [case for case in CASES if case["id"] not in stored(path)]:
-        with llama_server(threads) as url:
-            os.environ.update(OPENAI_BASE_URL=url, OPENAI_API_KEY="none")
-            async for name, replies in answer(left, "openai-chat:local"):
+        with nullcontext() if model else llama_server(threads) as url:
+            if url:
+                os.environ.update(OPENAI_BASE_URL=url, OPENAI_API_KEY="none")
+            async for name, replies in answer(left, model or "openai-chat:local"):
                 with path.open("a") as file:
                     print(json.dumps({"id": name, "replies": [r.model_dump(mode="json") for r in replies]}), file=file)
     report("model", stored(path))
@@ -116,5 +119,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("replies", type=Path)
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--model")
     arguments = parser.parse_args()
-    asyncio.run(main(arguments.replies, arguments.threads))
+    asyncio.run(main(arguments.replies, arguments.threads, arguments.model))
