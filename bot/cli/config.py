@@ -1,6 +1,5 @@
 """The settings file, shoptalk.toml."""
 
-import tomllib
 from pathlib import Path
 from typing import Self
 
@@ -10,6 +9,7 @@ from bot.slack.settings import SlackSettings
 from engine.agent.outside.settings import ServerName, ServerSettings
 from engine.desk.actions.settings import ActionSettings
 from engine.desk.settings import DeskSettings
+from engine.documents.toml import read_toml
 from engine.errors import SetupError
 from engine.llm.settings import ModelSettings
 
@@ -44,13 +44,9 @@ def load_config(path: Path | None) -> Config:
         return Config()
     path = path or _DEFAULT_FILE
     try:
-        return Config.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+        return Config.model_validate(read_toml(path))
     except OSError as error:
         raise SetupError(f"Cannot read {path}: {error.strerror}. Check --config.") from error
-    except UnicodeDecodeError as error:
-        raise SetupError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise SetupError(f"{path} is not valid TOML: {error}. Correct that line.") from error
     except ValidationError as error:
         faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
         raise SetupError(f"Correct these settings in {path}: {faults}.") from error

@@ -1,6 +1,5 @@
 """corpus.toml: access, products and details for files that have no front matter."""
 
-import tomllib
 import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -12,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from engine.documents.access import NO_ONE, Access
 from engine.documents.metadata import GroupNames, Metadata, Names
-from engine.documents.readers.decode import decode
+from engine.documents.toml import read_toml
 from engine.errors import SetupError
 
 CORPUS_FILE = "corpus.toml"
@@ -108,11 +107,9 @@ def read_corpus(folder: Path) -> Corpus:
         found = sorted(path for path in folder.iterdir() if is_corpus_file(path.name))
         if len(found) > 1:
             raise SetupError(f"{folder} holds both {found[0].name} and {found[1].name}. Keep one.")
-        return Corpus.model_validate(tomllib.loads(decode(found[0].read_bytes()))) if found else Corpus()
+        return Corpus.model_validate(read_toml(found[0])) if found else Corpus()
     except OSError as error:
         raise SetupError(f"Cannot read {error.filename}: {error.strerror}.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise SetupError(f"{folder / CORPUS_FILE} is not valid TOML: {error}. Mend that line.") from error
     except ValidationError as error:
         raise SetupError(f"{folder / CORPUS_FILE}: {_describe(error)}") from error
 

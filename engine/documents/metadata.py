@@ -80,7 +80,8 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
             return FrontMatter(fault="it must be the first thing in the file, between two lines of ---"), text
         return FrontMatter(), text
     closing = _CLOSING.search(text, opening.end())
-    source = text[opening.end() : closing.start() if closing else None]
+    # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+    source = text[opening.end() : closing.start() if closing else None].replace("\xa0", " ")
     if not _KEY.match(re.sub(r"(?m)^#.*", "", source).lstrip()) and not _ACCESS_LINE.search(source):
         # A horizontal rule, not front matter.
         return FrontMatter(), text
@@ -128,5 +129,7 @@ def _salvage(source: str, fault: str) -> FrontMatter:
 
 def _describe(error: Exception) -> str:
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
-        return f"line {error.problem_mark.line + 2}: {error.problem}"
+        # This is logged, so a quoted word of the file is left out. A single mark may stay.
+        problem = re.sub(r" ['\"](?!<)[^'\"]{3,}['\"]", "", error.problem or "")
+        return f"line {error.problem_mark.line + 2}: {problem}"
     return str(error).splitlines()[0]

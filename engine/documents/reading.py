@@ -20,7 +20,7 @@ from engine.documents.readers.sheets.workbook import read_workbook
 from engine.documents.readers.text import read_text
 
 # Raise it with any change to what a reader yields, so that stored readings are made again.
-READER_VERSION = 5
+READER_VERSION = 6
 
 _READERS: dict[str, tuple[Callable[[bytes], Content], int]] = {
     ".md": (read_markdown, MAX_MARKUP_BYTES),

@@ -90,6 +90,12 @@ def test_a_misspelt_table_names_the_fix(tmp_path):
         make_library({"corpus.toml": '[acess]\n"**" = ["a"]'}, tmp_path)
 
 
+@pytest.mark.parametrize(("line", "fix"), [('"**" =\xa0["a"]', "no-break space"), ("“**” = [“a”]", "straight quot")])
+def test_a_look_alike_in_a_toml_file_is_named(tmp_path, line, fix):
+    with pytest.raises(SetupError, match=f"line 2.*{fix}"):
+        make_library({"corpus.toml": f"[access]\n{line}\n"}, tmp_path)
+
+
 def test_ids_are_unique_products_have_one_spelling_and_links_are_not_followed(tmp_path):
     same = "---\nid: X\nproducts: p1\n---\nx"
     files = {"a/m.md": "x", "b/m.md": "x", "c.md": same, "d.md": same, "bad.pdf": "x", "corpus.toml": "[products.P-1]"}

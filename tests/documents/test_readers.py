@@ -85,6 +85,8 @@ def test_docx_bold_headings_hidden_text_and_steps_around_a_warning():
         "Costs;;\n;;\npart;cost;due\nA-1;1.234,50;25.03.2026\n;;\nA-2;7,25;02.04.2026\n",
         'part,cost,due\r\nA-1,"1,234.50",3/25/2026\r\nA-2,7.25,4/2/2026\r\nTotal,1241.75,\r\n',
         "part\tcost\tdue\nA-1\t1 234,50\t25 March 2026\nA-2\t7,25\tApr 2, 2026\n".encode("utf-16"),
+        "part,cost,due\n----,----,---\nA-1,1234.50,2026-03-25\nA-2,7.25,2026-04-02\n====,====,===\n",
+        "part,cost,due\n,-,\nA-1,1234.50,2026-03-25\nA-2,7.25,2026-04-02\n",
     ],
 )
 def test_every_spelling_of_a_table_reads_the_same(content):
@@ -159,3 +161,17 @@ def test_files_past_a_limit_or_broken_are_refused_with_the_cause(monkeypatch):
 
 def test_a_row_of_units_belongs_to_the_header():
     assert blocks("a.csv", "part,mass\n,kg\nA-1,４．５\n") == [("table", "part: A-1 · mass kg: 4.5")]
+    assert blocks("a.csv", "part,mass,count\n-,kg,-\nA-1,4,2\n") == [("table", "part: A-1 · mass kg: 4 · count: 2")]
+
+
+def test_a_spreadsheets_day_count_is_a_date_only_under_a_dates_name():
+    content = "part,Ship date,miles,Sales to date\nA-1,46029,46029,46029\nA-2,2026-02-01,30000,30000\n"
+    assert read("a.csv", content).sections[0].blocks[0].table.rows == (
+        ("A-1", "2026-01-07", "46029", "46029"),
+        ("A-2", "2026-02-01", "30000", "30000"),
+    )
+
+
+def test_front_matter_copied_from_a_web_page_keeps_its_meaning():
+    metadata = read("a.md", "---\naccess:\xa0[field\xa0staff]\nsupersedes:\xa0OLD-1\n---\nText.").front_matter.metadata
+    assert (metadata.access, metadata.supersedes) == (("field staff",), ("OLD-1",))

@@ -1,5 +1,6 @@
 """One spelling for a column's numbers and dates. A cell that can be read two ways takes its neighbours' way."""
 
+import datetime
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -20,6 +21,10 @@ _AMOUNT = re.compile(
 )
 _VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，", "0123456789.,")
+_NAMES_DATES = re.compile(r"^date(?:$|[ _](?:of\b|[a-z]+ed$))|[ _]date$", re.IGNORECASE)
+# A spreadsheet's count of days, from 1982 to 2064. It shows when a column has lost its format.
+_DAY_COUNT = re.compile(r"[345]\d{4}")
+_DAY_ZERO = datetime.date(1899, 12, 30)
 _SAMPLE = 200
 
 Spellings = tuple[str | None, str | None]
@@ -38,7 +43,7 @@ class _Column:
 
 
 def with_plain_values(table: Table, point_is_usual: bool) -> Table:
-    cells = list(zip(*table.rows, strict=True))
+    cells = list(map(_without_day_counts, table.headers, zip(*table.rows, strict=True)))
     found = {
         index: column
         for index, header in enumerate(table.headers)
@@ -60,6 +65,13 @@ def with_plain_values(table: Table, point_is_usual: bool) -> Table:
                 doubts.setdefault(index, f"{cell} can be {first} or {second}; write {fix}")
         cells[index] = tuple(map(plain.get, cells[index], cells[index]))
     return table.model_copy(update={"rows": tuple(zip(*cells, strict=True)), "doubts": doubts})
+
+
+def _without_day_counts(header: str, cells: tuple[str, ...]) -> tuple[str, ...]:
+    is_dates = _NAMES_DATES.search(header) and not re.search(r"to[ _]date$", header, re.IGNORECASE)
+    if not is_dates or not all(_DAY_COUNT.fullmatch(cell) for cell in cells if cell.isdigit()):
+        return cells
+    return tuple(str(_DAY_ZERO + datetime.timedelta(int(cell))) if cell.isdigit() else cell for cell in cells)
 
 
 def _read_column(cells: Collection[str]) -> _Column | None:

@@ -13,6 +13,8 @@ from engine.text.dates import date_readings
 _VALUE = re.compile(r"[-+($€£ ]*\d[\d.,' ]*[)%$€£ ]*")
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?(?: \(.*\))?:?|sum:?", re.IGNORECASE)
 _UNIT = re.compile(r"[$€£%]|[(\[][^\d()]{1,8}[)\]]|[a-zµ°]{1,3}(?:/[a-z]{1,3})?|USD|EUR|GBP|Nm|[VAW]")
+# A line drawn under the header or above a total, or dashes for "no unit".
+_RULE = re.compile(r"[-–—=_`~+ ]*")
 _SAMPLE_ROWS = 100
 
 
@@ -92,13 +94,17 @@ def _blocks(rows: Sequence[Row], offset: int, warnings: list[str]) -> Iterator[B
         yield paragraph("\n".join(_line(row) for row in rows if any(row)))
         return
     depth = _header_depth(rows[top : top + 2])
-    body = [row for row in rows[top + depth : _notes_start(rows, top)] if any(row) and (row != header or not depth)]
+    body = [row for row in rows[top + depth : _notes_start(rows, top)] if row != header or not depth]
+    body = [row for row in body if not all(map(_RULE.fullmatch, row))]
     if long := [i for i in range(top, len(rows)) if any(rows[i][len(header) :])]:
         warnings.append(f"row {offset + long[0] + 1} has more cells than the header; quote cells that hold a separator")
     # A total among the rows would be counted twice in any sum.
     totals = [row for row in body if _is_total(row)]
     caption = " · ".join(_line(row) for row in rows[:top] if any(row))
-    yield table_block(rows[top : top + depth], [row for row in body if not _is_total(row)] if totals else body, caption)
+    heads = [["" if _RULE.fullmatch(cell) else cell for cell in row] for row in rows[top + 1 : top + depth]]
+    yield table_block(
+        [header, *heads] if depth else [], [row for row in body if not _is_total(row)] if totals else body, caption
+    )
     for row in totals:
         names = ["" if _TOTAL.fullmatch(cell) else name for name, cell in zip(header, row, strict=False)]
         yield paragraph(Table(headers=tuple(names), rows=(tuple(row[: len(names)]),)).row_text(0))
@@ -109,8 +115,8 @@ def _header_depth(rows: Sequence[Row]) -> int:
     first = rows[0]
     if not _is_names(first) or (_filled(first) == 2 and _line(first).split(": ")[0] + ":" in first):
         return 0
-    units = [cell for cell in rows[-1] if cell]
-    if len(rows) > 1 and units and all(map(_UNIT.fullmatch, units)) and not rows[1][0]:
+    units = [cell for cell in rows[-1] if not _RULE.fullmatch(cell)]
+    if len(rows) > 1 and units and all(map(_UNIT.fullmatch, units)) and _RULE.fullmatch(rows[1][0]):
         return 2
     has_merged_cells = any(left and left == right for left, right in pairwise(first))
     return 2 if has_merged_cells and len(rows) > 1 and _is_names(rows[1]) else 1
