@@ -11,9 +11,9 @@ from playwright.async_api import expect
 ROOT = Path(__file__).parents[2]
 
 
-async def launch(*arguments, **options):
+async def launch(*arguments, cwd=ROOT, **options):
     command = [sys.executable, "-m", "bot.cli", "demo", *map(str, arguments)]
-    return await asyncio.create_subprocess_exec(*command, cwd=ROOT, stdout=asyncio.subprocess.PIPE, **options)
+    return await asyncio.create_subprocess_exec(*command, cwd=cwd, stdout=asyncio.subprocess.PIPE, **options)
 
 
 @asynccontextmanager
