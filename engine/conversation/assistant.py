@@ -77,6 +77,8 @@ class Assistant:
             return False
         if needs_person(text, self.desk) or (follows_bot and reads_as_question(text)):
             return True
+        if follows_bot and await asyncio.to_thread(read_request, text, self.actions, view) is not None:
+            return True
         return await asyncio.to_thread(settles, text, state, view)
 
     async def access_today(self, document_ids: Iterable[str]) -> Access:

@@ -10,6 +10,7 @@ from engine.answer.findings import Fact, Findings
 from engine.answer.lines import headline, note, plain
 from engine.desk.actions.action import Proposal
 from engine.desk.actions.lookup import look_up
+from engine.desk.actions.machine import within_limit
 from engine.desk.actions.request import Request
 from engine.desk.actions.settings import ActionSettings, Declared
 from engine.documents.library import Library
@@ -64,7 +65,12 @@ def _offer(request: Request, settings: ActionSettings, view: View, library: Libr
     lines = [headline(proposal.wording)]
     if table:
         lines.append(plain(f"Amount: {proposal.amount_text}."))
-    next_step = note("Nothing happens until you confirm. Above the limit, a supervisor must then approve it.")
+    # Whether it is within the limit would tell of the amount.
+    if not table:
+        then = "Above the limit, a supervisor must then approve it."
+    else:
+        then = "It then runs at once." if within_limit(proposal, settings) else "A supervisor must then approve it."
+    next_step = note(f"Nothing happens until you confirm. {then}")
     findings = Findings(
         "awaiting_approval",
         facts=(Fact(tuple(lines), (seen.evidence,) if seen else ()),),

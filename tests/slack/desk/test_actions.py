@@ -25,6 +25,7 @@ async def test_a_small_action_runs_once_however_often_it_is_clicked_and_can_be_u
         question = shop.tech.ask(shop.bench, "please refund order 4412")
         proposal = await shop.answer(question)
         assert "$89.00" in proposal.shown
+        assert "runs at once" in proposal.shown
         stale = copy.copy(proposal)
         await shop.mate.click(stale, "Confirm")
         await shop.settled()
@@ -41,11 +42,24 @@ async def test_a_small_action_runs_once_however_often_it_is_clicked_and_can_be_u
         assert not any({"Confirm", "Undo"} & set(post.buttons) for post in shop.slack.posts(question))
 
 
+async def test_an_old_confirm_button_does_nothing_for_someone_who_has_lost_the_group(closed_shop, config):
+    async with closed_shop.serving(config) as shop:
+        question = shop.tech.say(shop.tech.dm, "please refund order 4412")
+        proposal = await shop.answer(question)
+        shop.slack.change_group(shop.groups["service"], members=[shop.mate])
+        await shop.slack.delivered()
+        await shop.tech.click(proposal, "Confirm")
+        told = await shop.answer(question)
+        assert told is not proposal
+        assert "Done" not in told.shown
+        assert await ledger(shop) == []
+
+
 async def test_a_large_action_waits_across_a_restart_and_hides_its_amount_from_the_requester(closed_shop, config):
     async with closed_shop.serving(config) as shop:
         question = shop.tech.ask(shop.floor, "c3 battery serial 2509-0412 recalled?")
         await shop.settled()
-        shop.tech.ask(question, "order a replacement pack for it")
+        shop.tech.say(question, "order a replacement pack for it")
         await shop.tech.click(await shop.answer(question), "Confirm")
         card = await shop.slack.wait_for_post(shop.reviews, text="BP-36-2")
         assert "$412.65" in card.shown
