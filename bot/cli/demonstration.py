@@ -24,7 +24,6 @@ from bot.slack.service import running
 from bot.slack.settings import SlackSettings
 from bot.slack.startup import group_names
 from bot.slack.tokens import Tokens
-from engine.documents.access import EVERYONE, group_set
 from engine.errors import SetupError
 from engine.search.vector_cache import sample_vectors
 
@@ -59,9 +58,6 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         async with nullcontext() if own_folder else sample_vectors(assistant.database):
             report = await ingest_with_progress(folder, assistant.database)
         print("\n".join(report.lines()), file=sys.stderr)
-        # The first view builds the index, which the first question would otherwise wait for.
-        print("Preparing search. On a first run this can take a few minutes.", file=sys.stderr)
-        await assistant.shelf.view(group_set([EVERYONE]))
 
         supervisors = config.slack.supervisors
         groups = await group_names(assistant, config.slack)

@@ -3,6 +3,8 @@
 import hashlib
 import re
 
+from rich.emoji import Emoji
+
 from bot.slack.api import Json
 from bot.slack.posts import Place
 from bot.slack.workspace import Identity
@@ -15,7 +17,10 @@ MESSAGE = "message"
 
 # The rest are joins, topics, bots and the like.
 _FROM_A_PERSON = {None, "file_share", "thread_broadcast"}
-_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+# A command's text may come unescaped, so "<5 Nm or >9" must not pass for a token.
+_TOKEN = re.compile(r"<([@#!][^<>|]+|[a-z][a-z0-9+.-]*:[^<>|]+)(?:\|([^<>]*))?>")
+_EMOJI = re.compile(r"(?<![\w:])(?::[a-z0-9_+-]+:)+(?![\w:])")
+_SKIN_TONE = re.compile(r":skin-tone-\d:")
 _EMPHASIS = re.compile(r"(?<!\S)(\*|_|`{1,3})(?=\S)([^*_`\n]+)(?<=\S)\1(?![^\W_])")
 
 
@@ -43,6 +48,8 @@ def typed_text(markup: str, bot_user: str) -> str:
     """Tokens are resolved before entities, and &amp; last, so that nothing is decoded twice."""
     markup = re.sub(rf"^\s*<@{bot_user}(\|[^<>]*)?>[\s,:]*|<@{bot_user}(\|[^<>]*)?>", " ", markup)
     text = _TOKEN.sub(_token_text, markup).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    # Slack spells an emoji out, and ":+1:" would be read as a number.
+    text = _EMOJI.sub(lambda names: Emoji.replace(_SKIN_TONE.sub("", names[0])), text)
     # PostgreSQL stores no NUL.
     return normalise(_EMPHASIS.sub(r"\2", text).replace("\0", ""))
 

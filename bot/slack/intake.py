@@ -1,5 +1,6 @@
 """The Bolt app. Whatever must not be lost is stored before it is acknowledged."""
 
+import logging
 import re
 from collections.abc import Callable
 
@@ -15,6 +16,8 @@ from bot.slack.logs import library_log
 from bot.slack.tasks import log_failure
 from bot.slack.workspace import USER_GROUPS
 from engine.store.chat import note_change
+
+log = logging.getLogger(__name__)
 
 MESSAGE_EVENTS = ("app_mention", "message")
 HOME_EVENT = "app_home_opened"
@@ -69,6 +72,8 @@ class Intake:
         )
 
     async def _on_event(self, event: Json) -> None:
+        if event["type"] == "channel_id_changed":
+            self._warn_of_new_id(event["old_channel_id"], event["new_channel_id"])
         if event["type"] in CHANGE_EVENTS:
             await self._note_change(CHANGE_EVENTS[event["type"]](event))
         elif event["type"] == HOME_EVENT and event.get("tab") == "home":
@@ -92,6 +97,12 @@ class Intake:
 
     async def _on_error(self, error: Exception) -> None:
         log_failure("Taking in a request", error)
+
+    def _warn_of_new_id(self, old: str, new: str) -> None:
+        settings = self._app.settings
+        sources = (source for sources in settings.groups.values() for source in sources)
+        if old in (settings.review_channel, *settings.channels, *sources):
+            log.error("Slack changed a channel's id. In shoptalk.toml, replace %s with %s, and restart.", old, new)
 
     async def _note_change(self, subject: str) -> None:
         async with self._app.database.transaction() as connection:

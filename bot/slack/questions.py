@@ -10,7 +10,7 @@ from bot.slack.directory import Person
 from bot.slack.incoming import MESSAGE, Incoming
 from bot.slack.notices import say
 from bot.slack.posts import Place
-from bot.slack.status import working
+from bot.slack.status import Status
 from bot.slack.worker import Kind
 from engine.answer.compose import without_hints
 from engine.answer.reply import Reply
@@ -47,6 +47,7 @@ class Ask:
 class Questions:
     def __init__(self, app: App) -> None:
         self._app = app
+        self._status = Status(app)
         app.inbox.kinds[MESSAGE] = Kind(self._on_message, self._give_up)
         app.inbox.kinds[COMMAND] = Kind(self._on_command, self._give_up)
         app.on_click(replies.CHOOSE, self._on_choice)
@@ -113,7 +114,7 @@ class Questions:
     async def _answer(self, job: Job, ask: Ask) -> None:
         here = f"{ask.place.channel}:{ask.place.thread or job.key}"
         message = Message(ask.text, ask.person.id, ask.person.groups, ask.seat.conversation if ask.seat else here)
-        with working(self._app, ask.place) as on_step:
+        with self._status.working(ask.place) as on_step:
             turn = await self._app.assistant.answer(message, on_step)
             turn, delivery = await self._address(turn, ask)
         place = delivery.place

@@ -22,9 +22,9 @@ from bot.slack.settings import SlackSettings, Timing
 from bot.slack.tasks import Tasks, log_failure
 from bot.slack.tokens import Tokens
 from bot.slack.transport import Address, Socket, events_route, health_route, listening
+from bot.slack.warming import Warmer
 from bot.slack.workspace import Workspace
 from engine.conversation.assistant import Assistant
-from engine.documents.access import EVERYONE
 from engine.ingest import watch
 from engine.store.timers import take_turn
 
@@ -183,8 +183,8 @@ async def running(
             for install in (*_PARTS, *extensions):
                 install(app)
             service = Service(app)
-            # Builds the index and loads the encoders, for which the first question would otherwise wait.
-            await assistant.shelf.view(frozenset([EVERYONE]))
+            warmer = Warmer(app)
+            await warmer.warm()
             if health:
                 routes = [health_route(service.health)]
                 service.health_address = await stack.enter_async_context(listening(health, routes))
@@ -192,8 +192,10 @@ async def running(
             await stack.enter_async_context(service.receiving(tokens, http))
         except SlackError as error:
             raise startup.explain(error) from None
+        upkeep = Tasks()
+        stack.push_async_callback(upkeep.cancel)
+        # Not a periodic job of the app: each process has its own index.
+        upkeep.start(_repeat(timing.warm, "warm the search", warmer.warm))
         if folder:
-            watcher = Tasks()
-            watcher.start(_repeat(_WATCH_AGAIN_SECONDS, "watch the folder", partial(watch, folder, app.database)))
-            stack.push_async_callback(watcher.cancel)
+            upkeep.start(_repeat(_WATCH_AGAIN_SECONDS, "watch the folder", partial(watch, folder, app.database)))
         yield service

@@ -41,6 +41,8 @@ class Timing:
     # The wait after a first failure; it doubles.
     retry: float = 0.5
     drain: float = 20
+    # How often to look whether the documents changed, so that the index is ready before a question needs it.
+    warm: float = 2
     # How long Slack's word is trusted when no event says otherwise.
     membership: float = 60
     profile: float = 300

@@ -1,45 +1,62 @@
 """The "is working" line under a thread. It never delays or breaks an answer."""
 
 import asyncio
+import logging
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from bot.slack.api import SlackError
 from bot.slack.app import App
 from bot.slack.posts import Place
 from engine.agent.loop import OnStep
 
+log = logging.getLogger(__name__)
+
 _METHOD = "assistant.threads.setStatus"
-
-# Its successor is only for apps with the agent feature on, which guests cannot use.
-warnings.filterwarnings("ignore", message=f"{_METHOD} is deprecated")
+_RETIRED = {"method_deprecated", "deprecated_endpoint", "unknown_method"}
 
 
-@contextmanager
-def working(app: App, place: Place) -> Iterator[OnStep]:
-    """Shows the status until the block ends, however it ends. A step's activity names no document."""
-    updates: asyncio.Queue[str] = asyncio.Queue()
+class Status:
+    """The method is deprecated, but its successor is only for apps with the agent feature, which shuts guests out."""
 
-    async def on_step(number: int, activity: str) -> None:
-        updates.put_nowait(f"is on step {number}: {activity}")
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._is_retired = False
+        warnings.filterwarnings("ignore", message=f"{_METHOD} is deprecated")
 
-    if place.thread:
-        updates.put_nowait("is looking this up")
-        app.tasks.start(_show(app, place, updates))
-    try:
-        yield on_step
-    finally:
-        updates.put_nowait("")
+    @contextmanager
+    def working(self, place: Place) -> Iterator[OnStep]:
+        """Shows the status until the block ends, however it ends. A step's activity names no document."""
+        updates: asyncio.Queue[str] = asyncio.Queue()
 
+        async def on_step(number: int, activity: str) -> None:
+            updates.put_nowait(f"is on step {number}: {activity}")
 
-async def _show(app: App, place: Place, updates: asyncio.Queue[str]) -> None:
-    thread = {"channel_id": place.channel, "thread_ts": place.thread}
-    while status := await updates.get():
-        with suppress(SlackError):
-            await app.api.call(_METHOD, status=status, **thread)
-        # Steps that ended while Slack was being told are old news.
-        while updates.qsize() > 1:
-            updates.get_nowait()
-    with suppress(SlackError):
-        await app.api.insist(_METHOD, status="", **thread)
+        if place.thread:
+            updates.put_nowait("is looking this up")
+            self._app.tasks.start(self._show(place, updates))
+        try:
+            yield on_step
+        finally:
+            updates.put_nowait("")
+
+    async def _show(self, place: Place, updates: asyncio.Queue[str]) -> None:
+        while status := await updates.get():
+            await self._set(place, status)
+            # Steps that ended while Slack was being told are old news.
+            while updates.qsize() > 1:
+                updates.get_nowait()
+        await self._set(place, "")
+
+    async def _set(self, place: Place, status: str) -> None:
+        if self._is_retired:
+            return
+        # Only the clearing is worth a second try.
+        call = self._app.api.call if status else self._app.api.insist
+        try:
+            await call(_METHOD, status=status, channel_id=place.channel, thread_ts=place.thread)
+        except SlackError as error:
+            if error.code in _RETIRED and not self._is_retired:
+                self._is_retired = True
+                log.warning("Slack has retired %s. Answers go on, without a working status.", _METHOD)

@@ -37,12 +37,14 @@ _NOT_NOW = re.compile(
 _NOW = re.compile(r"\b(?:now|still|again|at the moment|as we speak|currently)\b")
 # Words before these have no hold on what follows: "asking about the fuse and now it is smoking".
 _FRESH_START = re.compile(r"\b(?:and now|and then|and (?=its |theres |i (?:can )?(?:smell|see) ))")
+# Anywhere else, the emoji is praise.
+_FLAME = re.compile(r"\b(on|caught|catching) ?🔥", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(?:if|when|unless|in case|suppose)\b")
 
 
 def reported_hazard(text: str, phrases: Sequence[str] = ()) -> Hazard | None:
     """The danger that the text reports as happening now. The admin's `phrases` count wherever they stand."""
-    parts = clauses(text)
+    parts = clauses(_FLAME.sub(r"\1 fire ", text))
     for clause in parts:
         if _NOT_NOW.search(clause) and not _NOW.search(clause):
             continue

@@ -39,9 +39,18 @@ class Report:
         files = ", ".join(f"{count:,} {state}" for state, count in done.items() if count)
         return f"{holdings or 'No documents'}. Files: {files or 'none'}."
 
-    def lines(self) -> list[str]:
+    def log_lines(self) -> list[str]:
+        """Warnings may quote a document, so they are only counted."""
+        count = len(self.warnings)
+        warned = [f"{count:,} warning{'s' * (count != 1)}: `shoptalk ingest` gives the details."] if count else []
+        return [*self._unread(), *warned, self.summary]
+
+    def _unread(self) -> list[str]:
         lines = [f"Skipped {file}: {reason}." for file, reason in self.skipped.items()]
-        lines += [f"No one may read {file}: {reason}." for file, reason in self.for_no_one.items()]
+        return lines + [f"No one may read {file}: {reason}." for file, reason in self.for_no_one.items()]
+
+    def lines(self) -> list[str]:
+        lines = self._unread()
         lines += [f"Warning: {warning.rstrip('.')}{'' if warning.endswith('?') else '.'}" for warning in self.warnings]
         for reason in dict.fromkeys(self.ignored.values()):
             files = [file for file, why in self.ignored.items() if why == reason]

@@ -71,7 +71,9 @@ class Watcher:
             log.error("No one may read the documents until this is mended: %s", error)
             return
         if report.changed:
-            log.info("The folder changed. %s `shoptalk ingest` gives the details.", report.summary)
+            log.info("The folder changed.")
+            for line in report.log_lines():
+                log.info("%s", line)
 
 
 def _is_read(name: str) -> bool:

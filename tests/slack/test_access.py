@@ -1,6 +1,7 @@
 """Who is in which group, and what follows when that is taken away."""
 
 import logging
+import re
 import shutil
 
 import pytest
@@ -94,6 +95,41 @@ async def test_access_taken_away_in_slack_holds_for_the_next_message(shop, chang
     await shop.slack.delivered()
     shop.clerk.say(question, PRICE)
     assert "PRICE-PARTS-2026" not in (await shop.answer(question)).shown
+
+
+@pytest.mark.parametrize("change", ["restricted", "deleted", "moved where they may not read"])
+async def test_access_taken_away_in_the_folder_holds_in_open_threads_and_for_old_buttons(shop, tmp_path, change):
+    thread, waiting = (shop.tech.say(shop.tech.dm, text) for text in (AFFECTED, "What does error E21 mean?"))
+    first = await shop.answer(thread)
+    assert "BULLETIN-2026-09" in first.shown
+    assert "PROC-SNS-04" in (await shop.answer(waiting)).shown
+    back = await shop.answer(asked := shop.tech.ask(shop.bench, NO_PRODUCT))
+    folder = shutil.copytree(DEALER, tmp_path / "changed")
+    for file in (folder / "bulletins/2026-09-battery.md", folder / "service/procedures/speed-sensor.md"):
+        if change == "restricted":
+            file.write_text(file.read_text().replace("---\n", "---\naccess: [sales]\n", 1))
+        elif change == "deleted":
+            file.unlink()
+        else:
+            file.rename(folder / "parts" / file.name)
+    await ingest(folder, shop.app.database)
+    before = len(shop.slack.posts())
+
+    shop.tech.say(thread, "and 2509-0413?")
+    shop.tech.say(waiting, "how do I fix E21?")
+    await shop.tech.click(back, "C-3")
+    await shop.settled()
+    assert len(shop.slack.posts()) == before + 3
+    shown = [shop.slack.posts(where)[-1].shown for where in (thread, waiting, asked)]
+    shown.append(await trace_of(shop, shop.tech, first))
+    assert not [text for text in shown if re.search(r"BULLETIN-2026-09|2509-0800|\(PROC-SNS-04\)|magnet", text)]
+
+
+async def test_a_new_id_for_a_channel_in_the_settings_is_logged_with_the_fix(shop, caplog):
+    old = shop.reviews.id
+    shop.slack.share(shop.reviews, new_id="C0NEW")
+    await shop.settled()
+    assert f"replace {old} with C0NEW" in caplog.text
 
 
 async def test_a_change_whose_event_was_lost_holds_once_the_cache_expires(closed_shop):

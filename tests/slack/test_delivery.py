@@ -127,6 +127,13 @@ async def test_the_status_is_cleared_whatever_the_reply(shop, monkeypatch, text)
     assert statuses[-1] == ""
 
 
+async def test_once_slack_retires_the_status_the_log_says_so_and_answers_go_on(shop, caplog):
+    shop.slack.faults.fail(STATUS, "method_deprecated", times=None)
+    for _ in range(2):
+        assert verdict(await shop.answer(shop.tech.ask(shop.floor, AFFECTED))) == "Affected"
+    assert len(shop.slack.calls(STATUS)) == caplog.text.count("without a working status") == 1
+
+
 async def test_the_status_shows_the_step(shop, monkeypatch):
     answer = shop.app.assistant.answer
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.models import Fails, OpenAI, serving
 from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, verdict
 
 
@@ -154,3 +155,32 @@ async def test_an_over_long_question_is_refused_politely(shop):
     reply = await shop.answer(shop.tech.ask(shop.floor, "Is the pack recalled? " * 1800))
     assert "Please ask again in under" in reply.shown
     assert len(shop.slack.posts()) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "said"), [("thanks :+1:", "Glad to help"), (":+1:", "Noted"), ("the pack is on :fire:", "supervisors")]
+)
+async def test_an_emoji_is_no_search_word(shop, text, said):
+    question = shop.tech.say(shop.tech.dm, text)
+    await shop.settled()
+    assert said in shop.slack.posts(question)[0].shown
+
+
+async def test_a_model_that_fails_shows_no_error_text_and_the_rules_answer(closed_shop, monkeypatch):
+    async with serving(OpenAI(), monkeypatch) as server, closed_shop.serving(model=server.model) as shop:
+        for _ in range(2):
+            server.script = [Fails(400, "a stack trace")]
+            reply = await shop.answer(shop.tech.ask(shop.floor, AFFECTED))
+            assert verdict(reply) == "Affected"
+            assert "stack trace" not in reply.shown
+        assert len(server.requests) == 2
+
+
+async def test_a_models_mentions_and_links_are_not_live(closed_shop, monkeypatch):
+    words = "Tighten the rear axle to 38 Nm <!channel> @here <https://evil.example|docs>. [SPEC-C3-R5#10]"
+    async with serving(OpenAI(), monkeypatch) as server, closed_shop.serving(model=server.model) as shop:
+        server.script = [words, words]
+        reply = await shop.answer(shop.tech.ask(shop.floor, "rear axle torque on the C-3"))
+    assert "38" in reply.shown
+    assert (reply.pings, reply.unfurls) == ([], [])
+    assert not [link for link in reply.links if "evil" in link]

@@ -112,6 +112,9 @@ def test_any_lines_fit_slacks_limits_ping_no_one_and_lose_no_word(lines, times):
             "mail a@b.example or see https://b.example/?a=1&b=2",
         ),
         ("<!here> in <#C1|floor>, <!subteam^S1|@parts>", "@here in #floor, @parts"),
+        ("is it <5 Nm or >9 Nm", "is it <5 Nm or >9 Nm"),
+        ("thanks :+1::skin-tone-3: :pray:", "thanks 👍 🙏"),
+        ("at 10:100:5 on 0a:b:cd :our-logo:", "at 10:100:5 on 0a:b:cd :our-logo:"),
         ("is *M5* by 2*3*4 in part_no_7?", "is M5 by 2*3*4 in part_no_7?"),
     ],
 )

@@ -1,13 +1,16 @@
 """`shoptalk serve` as an admin runs it."""
 
+import asyncio
 import signal
 
 import pytest
 
 from bot.slack.settings import SlackSettings
 from engine.errors import SetupError
+from engine.ingest import ingest
+from engine.search.view import View
 from tests.support.library import DEALER, write_folder
-from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, end, verdict
+from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, PATIENCE, end, verdict
 
 
 @pytest.fixture
@@ -114,3 +117,38 @@ async def test_sigterm_finishes_what_was_acknowledged(closed_shop, spawn):
         await shop.slack.wait_for(lambda: not shop.slack.sockets.connections)
     assert await process.wait() == 0
     assert [verdict(post) for post in shop.slack.posts()] == ["Affected", "Not affected"]
+
+
+async def test_the_log_of_a_whole_run_names_files_but_quotes_none(closed_shop, spawn, tmp_path):
+    files = {
+        "pump.md": "# Pump\n\nThe impeller gap is 0.37 mm.\n",
+        "rates.csv": "part;Rebate;due\nA-1;7.391;01/02/2026\n",
+        "deal.md": "---\ntitle: *Zanzibar\n---\nText.\n",
+    }
+    shop, process = closed_shop, await spawn(folder=write_folder(files, tmp_path / "folder"))
+    await shop.slack.connected()
+    shop.slack.faults.fail("chat.postMessage", "dropped_after")
+    await shop.slack.wait_for_post(shop.tech.ask(shop.floor, "What is the impeller gap?"), "0.37")
+    assert await end(process, signal.SIGTERM) == 0
+    log = (tmp_path / "serve.log").read_text()
+    assert "No one may read deal.md" in log
+    assert "2 warnings" in log
+    unfit = ("xoxb", "xapp", "impeller", "0.37", "Rebate", "7.391", "Zanzibar", "deprecated")
+    assert not [word for word in unfit if word in log]
+
+
+async def test_no_question_waits_for_the_index_at_the_start_or_after_a_change(closed_shop, monkeypatch, tmp_path):
+    searched, search = [], View.search
+
+    def noting(view, *arguments):
+        searched.append((view.groups, len(view.documents)))
+        return search(view, *arguments)
+
+    monkeypatch.setattr(View, "search", noting)
+    service = {"everyone", "service"}
+    async with closed_shop.serving(timing={"warm": 0.05}) as shop:
+        assert service in [groups for groups, _ in searched]
+        await ingest(write_folder({"pump.md": "The gap is 2 mm."}, tmp_path / "folder"), shop.app.database)
+        async with asyncio.timeout(PATIENCE):
+            while (service, 1) not in searched:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)

@@ -51,7 +51,7 @@ async def _run(
             stop = asyncio.Event()
             for number in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
-            for line in report.lines():
+            for line in report.log_lines():
                 log.info("%s", line)
             if at := service.health_address:
                 log.info("Health is at http://%s:%s/health", at.host, at.port)
