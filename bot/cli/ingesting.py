@@ -19,7 +19,7 @@ async def ingest_with_progress(folder: Path, database: Database) -> Report:
         def show(stage: str, done: int, total: int) -> None:
             if stage not in tasks:
                 tasks[stage] = bars.add_task(stage)
-                if bars.disable:
+                if bars.disable and total:
                     console.print(f"{stage}: {total:,}", highlight=False)
             bars.update(tasks[stage], completed=done, total=total)
 

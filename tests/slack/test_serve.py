@@ -26,6 +26,11 @@ async def spawn(closed_shop, tmp_path):
         await end(process)
 
 
+def said_beside_progress(tmp_path):
+    lines = (tmp_path / "serve.log").read_text().splitlines()
+    return [line for line in lines if not line.startswith(("Reading files:", "Indexing passages:"))]
+
+
 @pytest.mark.parametrize(
     ("arguments", "env", "fix"),
     [
@@ -38,13 +43,13 @@ async def spawn(closed_shop, tmp_path):
 )
 async def test_a_missing_or_wrong_setting_gives_one_line_that_names_the_fix(spawn, tmp_path, arguments, env, fix):
     assert await (await spawn(*arguments, env=env)).wait() == 1
-    (line,) = (tmp_path / "serve.log").read_text().splitlines()
+    (line,) = said_beside_progress(tmp_path)
     assert fix in line
     assert "wrong" not in line
 
 
 @pytest.mark.parametrize(
-    ("files", "cause"), [({}, "no documents"), ({"a.md": "Text", "corpus.toml": "[access"}, "corpus.toml")]
+    ("files", "cause"), [({}, "no readable document"), ({"a.md": "Text", "corpus.toml": "[access"}, "corpus.toml")]
 )
 async def test_a_bad_folder_gives_one_line(spawn, tmp_path, files, cause):
     (tmp_path / "folder").mkdir()

@@ -44,13 +44,12 @@ async def _run(
     tokens.require(http=http_at is not None)
     async with open_assistant(db, config, model) as assistant:
         report = await ingest_with_progress(folder, assistant.database)
+        # Before the first message can be acknowledged.
+        stop = _stop_on_signal()
         forgetting = partial(retention.install, days=config.retention_days)
         async with running(
             assistant, config.slack, tokens, folder=folder, http=http_at, health=health_at, extensions=[forgetting]
         ) as service:
-            stop = asyncio.Event()
-            for number in (signal.SIGTERM, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(number, stop.set)
             for line in report.log_lines():
                 log.info("%s", line)
             if at := service.health_address:
@@ -59,3 +58,17 @@ async def _run(
             log.info("Answering Slack %s", way)
             await stop.wait()
             log.info("Finishing what was taken in, then stopping.")
+
+
+def _stop_on_signal() -> asyncio.Event:
+    """A second signal ends the process at once."""
+    stop, loop, numbers = asyncio.Event(), asyncio.get_running_loop(), (signal.SIGTERM, signal.SIGINT)
+
+    def on_signal() -> None:
+        stop.set()
+        for number in numbers:
+            loop.remove_signal_handler(number)
+
+    for number in numbers:
+        loop.add_signal_handler(number, on_signal)
+    return stop
