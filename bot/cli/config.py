@@ -38,11 +38,14 @@ class Config(BaseModel):
         return self
 
 
-def load_config(path: Path | None) -> Config:
-    """The named file; else shoptalk.toml in the working folder, if there is one; else the defaults."""
-    if path is None and not _DEFAULT_FILE.is_file():
+def settings_file(named: Path | None) -> Path | None:
+    """The named file; else shoptalk.toml in the working folder, if there is one."""
+    return named or (_DEFAULT_FILE if _DEFAULT_FILE.is_file() else None)
+
+
+def load_config(named: Path | None) -> Config:
+    if (path := settings_file(named)) is None:
         return Config()
-    path = path or _DEFAULT_FILE
     try:
         return Config.model_validate(read_toml(path))
     except OSError as error:

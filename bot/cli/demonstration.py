@@ -8,9 +8,9 @@ from contextlib import AsyncExitStack, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import yaml
 from pydantic import SecretStr
 
+from bot.cli import shipped
 from bot.cli.config import Config, load_config
 from bot.cli.ingesting import ingest_with_progress
 from bot.cli.wiring import open_assistant
@@ -20,9 +20,9 @@ from bot.sandbox.page.routes import Page
 from bot.sandbox.page.screen import Guide
 from bot.sandbox.server import Sandbox
 from bot.sandbox.workspace import Saved
+from bot.slack.groups import group_names
 from bot.slack.service import running
 from bot.slack.settings import SlackSettings
-from bot.slack.startup import group_names
 from bot.slack.tokens import Tokens
 from engine.errors import SetupError
 from engine.search.vector_cache import sample_vectors
@@ -42,12 +42,12 @@ DEADLINE_SECONDS = 30
 
 
 async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model: str | None) -> None:
-    folder = own_folder or _shipped(in_wheel="sample", in_checkout="corpus")
+    folder = own_folder or shipped.sample_folder()
     config = _config_in(folder)
     async with AsyncExitStack() as stack:
         db = db or Path(stack.enter_context(TemporaryDirectory(prefix="shoptalk-"))) / "demo.db"
         workspace_file = _workspace_file(db)
-        manifest = yaml.safe_load(_shipped("manifest.yml", "manifest.yml").read_bytes())
+        manifest = shipped.manifest()
         slack = Sandbox(manifest, DEADLINE_SECONDS, rate_limits=False, port=port, saved=keeping.load(workspace_file))
         guide = Guide({}, [] if own_folder else SAMPLE_QUESTIONS)
         Page(slack, guide)
@@ -75,11 +75,6 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         print(f"Open {slack.url}/ in a browser. Ctrl+C stops the demo.", flush=True)
         await stop.wait()
-
-
-def _shipped(in_wheel: str, in_checkout: str) -> Path:
-    package = Path(__file__).parents[1]
-    return package / in_wheel if (package / in_wheel).exists() else package.parent / in_checkout
 
 
 def _config_in(folder: Path) -> Config:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bot.cli.counting import counted
 from engine.desk.erasure import erase
 from engine.errors import SetupError
 from engine.store.database import Database
@@ -18,7 +19,7 @@ async def erase_and_report(db: str, person: str, *, for_good: bool) -> None:
             print(f"There is nothing to erase for {person}.")
         if erasure.actions:
             print(
-                f"Kept: the record of {erasure.actions:,} {'action' if erasure.actions == 1 else 'actions'} "
+                f"Kept: the record of {counted(erasure.actions, 'action')} "
                 "that they asked for or decided, with their id. "
                 "It accounts for money and goods, so it is never changed. `shoptalk ledger --audit` shows it."
             )

@@ -1,9 +1,12 @@
 """Options that several commands share."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from engine.errors import SetupError
 
 DEFAULT_DB = "shoptalk.db"
 
@@ -14,3 +17,9 @@ ConfigFile = Annotated[
 ModelName = Annotated[
     str | None, typer.Option("--model", envvar="SHOPTALK_MODEL", help="A language model, such as openai-chat:NAME.")
 ]
+
+
+def member_id(text: str) -> str:
+    if not re.fullmatch(r"[UW][A-Z0-9]{6,}", id_ := text.strip()):
+        raise SetupError(f"{text!r} is not a member id, such as U0789GHI. In Slack: their profile, Copy member ID.")
+    return id_

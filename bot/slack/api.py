@@ -58,12 +58,21 @@ class Api:
 
     async def call(self, method: str, **arguments: Any) -> Json:
         """One try. Arguments that are None are left out."""
+        return dict((await self._respond(method, arguments)).data)
+
+    async def scopes(self) -> set[str] | None:
+        """Those that the bot token was granted, unless a proxy dropped the header."""
+        headers = {name.casefold(): value for name, value in (await self._respond("auth.test", {})).headers.items()}
+        listed = headers.get("x-oauth-scopes")
+        return None if listed is None else {scope.strip() for scope in listed.split(",")}
+
+    async def _respond(self, method: str, arguments: Json) -> Any:
         # Posting is limited for each channel, and all else for each method.
         limit = (method, arguments["channel"] if method == "chat.postMessage" else "")
         if (wait := self._paused_until.get(limit, 0) - time.monotonic()) > 0:
             raise RateLimited(method, wait)
         try:
-            response = await getattr(self.client, method.replace(".", "_"))(**arguments)
+            return await getattr(self.client, method.replace(".", "_"))(**arguments)
         except SlackApiError as error:
             failure = _sort(method, error.response)
             if isinstance(failure, RateLimited):
@@ -71,7 +80,6 @@ class Api:
             raise failure from None
         except (aiohttp.ClientError, TimeoutError) as error:
             raise Unclear(method, type(error).__name__) from None
-        return dict(response.data)
 
     async def insist(self, method: str, **arguments: Any) -> Json:
         """A call that is safe to repeat, tried through brief trouble."""

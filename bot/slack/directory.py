@@ -48,9 +48,9 @@ class Directory:
     async def members(self, group: str) -> list[str]:
         """The ids of the people whom the admin put in a group."""
         await self.workspace.refresh()
-        rosters = [await self._source(source) for source in self.bindings.get(group.casefold(), ())]
+        rosters = [await self.roster(source) for source in self.bindings.get(group.casefold(), ())]
         users = await self.workspace.users(frozenset[str]().union(*rosters))
-        return sorted(user.id for user in users if _is_person(user))
+        return sorted(user.id for user in users if user.exists and _is_person(user))
 
     async def audience(self, channel_id: str) -> Audience:
         await self.workspace.refresh()
@@ -81,11 +81,11 @@ class Directory:
         for group, sources in self.bindings.items():
             for source in sources:
                 # Only full members can be in a user group, whatever a list from a moment ago says.
-                if (is_member or source[0] != "S") and user.id in await self._source(source):
+                if (is_member or source[0] != "S") and user.id in await self.roster(source):
                     groups.add(group)
         return frozenset(groups)
 
-    async def _source(self, source: str) -> frozenset[str]:
+    async def roster(self, source: str) -> frozenset[str]:
         if source[0] in "UW":
             return frozenset([source])
         if source[0] == "S":

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from bot.slack import desk, notices, replies, startup, trace
+from bot.slack import desk, groups, notices, replies, startup, trace
 from bot.slack.api import Api, SlackError
 from bot.slack.app import App
 from bot.slack.catchup import CatchUp
@@ -153,11 +153,11 @@ async def _prepare(assistant: Assistant, settings: SlackSettings, timing: Timing
     me = await startup.identify(api)
     workspace = Workspace(api, assistant.database, me, timing)
     await startup.check_review_channel(workspace, settings)
-    names = await startup.group_names(assistant, settings)
-    bindings = await startup.bind_groups(assistant.database, workspace, settings, names)
+    names = await groups.group_names(assistant, settings)
+    bindings = await groups.bind_groups(assistant.database, workspace, settings, names)
     with suppress(SlackError):
-        await startup.warn_of_empty_groups(workspace, bindings, names)
-        await startup.warn_of_bad_sources(workspace, bindings)
+        for fault in await groups.unbound(workspace, bindings, names) + await groups.bad_sources(workspace, bindings):
+            log.warning("%s", fault)
     return App(assistant, settings, timing, api, me, Directory(workspace, settings, bindings))
 
 

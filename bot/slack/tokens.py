@@ -15,8 +15,14 @@ class Tokens(BaseSettings):
     api_url: str = "https://slack.com/api/"
 
     def require(self, *, http: bool) -> None:
+        self.require_bot_token()
+        self.require_way_in(http=http)
+
+    def require_bot_token(self) -> None:
         if not self.bot_token:
             raise SetupError("Set SLACK_BOT_TOKEN to the app's bot token (xoxb-…), from its OAuth & Permissions page.")
+
+    def require_way_in(self, *, http: bool) -> None:
         if http and not self.signing_secret:
             raise SetupError("With --http, set SLACK_SIGNING_SECRET to the secret on the app's Basic Information page.")
         if not http and not self.app_token:

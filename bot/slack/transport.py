@@ -24,6 +24,13 @@ _GRACE_SECONDS = 1.5
 _PING_SECONDS = 5
 
 
+def explain_socket(refusal: Refused) -> SetupError:
+    return SetupError(
+        f"Slack refused {refusal}. Set SLACK_APP_TOKEN to an app-level token (xapp-…) with the scope "
+        "connections:write, and turn on Socket Mode for the app."
+    )
+
+
 class Socket:
     """Keeps one connection open. The SDK alone may retry a spent address for ever, and never say so."""
 
@@ -40,10 +47,7 @@ class Socket:
         try:
             await self._connect()
         except Refused as refusal:
-            raise SetupError(
-                f"Slack refused {refusal}. Set SLACK_APP_TOKEN to an app-level token (xapp-…) with the scope "
-                "connections:write, and turn on Socket Mode for the app."
-            ) from None
+            raise explain_socket(refusal) from None
         except TimeoutError:
             raise SetupError(
                 "Cannot open Slack's socket. Allow outgoing WebSocket connections, or use --http."

@@ -33,6 +33,7 @@ class User:
     id: str
     name: str
     standing: Standing
+    exists: bool = True
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,9 @@ class UserGroup:
 
 
 class Workspace:
-    """Every look-up raises SlackError when Slack will not say."""
+    """Every look-up raises SlackError when Slack will not say. A short-lived caller needs no database."""
 
-    def __init__(self, api: Api, database: Database, me: Identity, timing: Timing) -> None:
+    def __init__(self, api: Api, database: Database | None, me: Identity, timing: Timing) -> None:
         self._api, self._database, self._me = api, database, me
         self._longest_kept = max(timing.profile, timing.membership)
         self._changes: dict[str, float] = {}
@@ -67,6 +68,8 @@ class Workspace:
 
     async def refresh(self) -> None:
         """Forget what Slack has told any process is out of date."""
+        if self._database is None:
+            return
         async with self._database.engine.connect() as connection:
             changes = await changes_since(connection, time.time() - 2 * self._longest_kept)
         for subject, _ in changes.items() - self._changes.items():
@@ -93,7 +96,7 @@ class Workspace:
             return self._read_user((await self._api.insist("users.info", user=id_))["user"])
         except Refused as refusal:
             if refusal.code in ("user_not_found", "user_not_visible"):
-                return User(id_, id_, "outsider")
+                return User(id_, id_, "outsider", exists=refusal.code != "user_not_found")
             raise
 
     def _read_user(self, user: Json) -> User:

@@ -43,3 +43,16 @@ class Access(BaseModel):
 
 
 NO_ONE = Access.any_of([])
+
+
+class Rule(BaseModel):
+    """One place that names a document's readers. It is kept to tell the admin why, and `Access` is what is enforced."""
+
+    model_config = ConfigDict(frozen=True)
+
+    place: str
+    groups: tuple[str, ...] = ()
+
+
+def access_by(rules: Iterable[Rule]) -> Access:
+    return Access.all_of(Access.any_of(rule.groups) for rule in rules)

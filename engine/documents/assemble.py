@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from engine.documents.access import EVERYONE, NO_ONE, Access
-from engine.documents.corpus import Corpus
+from engine.documents.access import EVERYONE, Access, Rule, access_by
+from engine.documents.corpus import CORPUS_FILE, Corpus
 from engine.documents.ids import superseded_ids, unique_ids
 from engine.documents.metadata import Metadata
 from engine.documents.model import Document
@@ -39,7 +39,8 @@ def assemble(readings: Mapping[str, Reading], corpus: Corpus, withdrawals: Mappi
     stated = {file: _metadata(file, reading, corpus, withdrawals) for file, reading in sorted(readings.items())}
     # A file with no text is kept only for what it withdraws.
     stated = {file: metadata for file, metadata in stated.items() if readings[file].sections or metadata.supersedes}
-    access = {file: _access(file, readings[file], corpus) for file in stated}
+    rules = {file: _rules(file, readings[file], corpus) for file in stated}
+    access = {file: access_by(rules[file]) for file in stated}
     reach = {file: access[file].reach for file in stated}
     ids, id_warnings = unique_ids(stated, reach)
     supersedes, warnings = superseded_ids(stated, ids)
@@ -56,6 +57,7 @@ def assemble(readings: Mapping[str, Reading], corpus: Corpus, withdrawals: Mappi
                 file=file,
                 title=title,
                 access=access[file],
+                rules=rules[file],
                 sections=tuple(s if s.path else s.model_copy(update={"path": (title,)}) for s in reading.sections),
                 products=tuple(dict.fromkeys(spellings[_product_key(name)] for name in products)),
                 supersedes=supersedes[file],
@@ -89,11 +91,16 @@ def _metadata(file: str, reading: Reading, corpus: Corpus, withdrawals: Mapping[
     return listed.model_copy(update=own.model_dump(exclude_defaults=True) | lists)
 
 
-def _access(file: str, reading: Reading, corpus: Corpus) -> Access:
-    if reading.front_matter.fault or not reading.sections:
-        return NO_ONE
-    named = (reading.front_matter.metadata.access, corpus.metadata_of(file).access)
-    rules = [Access.any_of(groups) for groups in named if groups is not None]
-    if (by_pattern := corpus.access_of(file)) is not None:
-        rules.append(by_pattern)
-    return Access.all_of(rules) if rules else Access.any_of([EVERYONE])
+def _rules(file: str, reading: Reading, corpus: Corpus) -> tuple[Rule, ...]:
+    if reading.front_matter.fault:
+        return (Rule(place="its front matter, which cannot be read"),)
+    if not reading.sections:
+        return (Rule(place="the file, which cannot be read"),)
+    named = {
+        "its front matter": reading.front_matter.metadata.access,
+        f"its entry under [documents] in {CORPUS_FILE}": corpus.metadata_of(file).access,
+    }
+    rules = [Rule(place=place, groups=groups) for place, groups in named.items() if groups is not None]
+    if corpus.access is not None:
+        rules.append(corpus.rule_for(file) or Rule(place=f"[access] in {CORPUS_FILE}, where no pattern matches it"))
+    return tuple(rules) or (Rule(place="the default, since nothing names its readers", groups=(EVERYONE,)),)

@@ -9,7 +9,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
-from engine.documents.access import NO_ONE, Access
+from engine.documents.access import Rule
 from engine.documents.metadata import GroupNames, Metadata, Names
 from engine.documents.toml import read_toml
 from engine.errors import SetupError
@@ -78,13 +78,12 @@ class Corpus(BaseModel):
     def metadata_of(self, file: str) -> Metadata:
         return self._by_file.get(path_key(file), Metadata())
 
-    def access_of(self, file: str) -> Access | None:
-        """None where there is no [access] table."""
-        return None if self.access is None else self.matching_access(file) or NO_ONE
-
-    def matching_access(self, file: str) -> Access | None:
-        matching = (groups for pattern, groups in reversed((self.access or {}).items()) if _matches(pattern, file))
-        return next(map(Access.any_of, matching), None)
+    def rule_for(self, file: str) -> Rule | None:
+        """The last pattern of [access] that matches."""
+        for pattern, groups in reversed((self.access or {}).items()):
+            if _matches(pattern, file):
+                return Rule(place=f'the pattern "{pattern}" in {CORPUS_FILE}', groups=groups)
+        return None
 
     def products_of(self, file: str) -> list[str]:
         return [name for name, entry in self.products.items() if any(_matches(p, file) for p in entry.paths)]

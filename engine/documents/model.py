@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from engine.documents.access import Access
+from engine.documents.access import Access, Rule
 
 
 class Record(BaseModel):
@@ -91,6 +91,8 @@ class Document(Record):
     # For one that comes from no file: the ids of documents whose access, as it is at any time, also applies to it.
     rests_on: tuple[str, ...] = ()
     quoted_whole: bool = False
+    # Where `access` came from.
+    rules: tuple[Rule, ...] = ()
 
 
 class Product(Record):

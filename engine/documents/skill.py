@@ -1,6 +1,7 @@
 """Agent Skills from the folder's `skills/`. They are text to follow: nothing in them is ever run."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ from typing import Annotated
 import yaml
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-from engine.documents.access import EVERYONE, NO_ONE, Access
+from engine.documents.access import EVERYONE, Access, Rule, access_by
 from engine.documents.corpus import Corpus
 from engine.documents.folder import read_path
 from engine.documents.model import Block, Document, Record, Section
@@ -85,14 +86,15 @@ def _read_skill(folder: Path, home: Path, corpus: Corpus) -> Skill:
     header = _header(main)
     if header.name != home.name:
         raise ValueError(f"its name, {header.name}, must be that of its folder")
-    groups = Access.any_of([EVERYONE] if header.metadata.groups is None else header.metadata.groups)
-    body = _document(f"skills/{header.name}", file, reading, groups, corpus)
+    groups = (EVERYONE,) if header.metadata.groups is None else header.metadata.groups
+    readers = Rule(place="groups under metadata in SKILL.md, or their default", groups=groups)
+    body = _document(f"skills/{header.name}", file, reading, [readers], corpus)
     others = [p for p in own if p != main and size_limit(p.name) and p.relative_to(home).parts[0] != "scripts"]
     references = {}
     for path in others[:_MOST_REFERENCES]:
         name, other = _reading(folder, path)
         if other.sections:
-            references[path.relative_to(home).as_posix()] = _document(name, name, other, body.access, corpus)
+            references[path.relative_to(home).as_posix()] = _document(name, name, other, body.rules, corpus)
     about = header.metadata.model_dump(exclude={"groups"}) | header.model_dump(exclude={"metadata"})
     return Skill(**about, access=body.access, body=body, references=references)
 
@@ -119,7 +121,7 @@ def _header(path: Path) -> _Header:
     return _Header.model_validate(values)
 
 
-def _document(id_: str, file: str, reading: Reading, access: Access, corpus: Corpus) -> Document:
+def _document(id_: str, file: str, reading: Reading, inherited: Iterable[Rule], corpus: Corpus) -> Document:
     """One section, so that a process is always shown whole."""
     title = reading.title or id_
     blocks: list[Block] = []
@@ -129,9 +131,10 @@ def _document(id_: str, file: str, reading: Reading, access: Access, corpus: Cor
         )
         blocks += [*heading, *section.blocks]
     # An [access] table need not mention skills, but a pattern that matches one narrows it.
-    rules = [access, *filter(None, [corpus.matching_access(file)])]
+    rules = [*inherited, *filter(None, [corpus.rule_for(file)])]
     if reading.front_matter.metadata.access is not None:
-        rules.append(Access.any_of(reading.front_matter.metadata.access))
-    readers = NO_ONE if reading.front_matter.fault else Access.all_of(rules)
+        rules.append(Rule(place=f"the front matter of {file}", groups=reading.front_matter.metadata.access))
+    if reading.front_matter.fault:
+        rules = [Rule(place=f"the front matter of {file}, which cannot be read")]
     section = Section(number=1, path=(title,), blocks=tuple(blocks))
-    return Document(id=id_, file=file, title=title, access=readers, sections=(section,))
+    return Document(id=id_, file=file, title=title, access=access_by(rules), rules=tuple(rules), sections=(section,))

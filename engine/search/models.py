@@ -27,15 +27,28 @@ def cache_folder() -> Path:
 def load_encoders() -> Encoders | None:
     """The encoders that SHOPTALK_ENCODERS asks for, loaded once. None means keywords alone. Blocks."""
     with _loading:
-        return _load(os.environ.get("SHOPTALK_ENCODERS", "").strip(), cache_folder() / "encoders")
+        return _load(*_settings())
+
+
+def check_encoders() -> bool:
+    """Loads them afresh, and raises what stands in the way. False if they are switched off. Blocks."""
+    return _open(*_settings()) is not None
+
+
+def _settings() -> tuple[str, Path]:
+    return os.environ.get("SHOPTALK_ENCODERS", "").strip(), cache_folder() / "encoders"
+
+
+def _open(setting: str, converted: Path) -> Encoders | None:
+    if setting.casefold() == "off":
+        return None
+    return Encoders(*(_ready(model, setting, converted) for model in (EMBEDDER, RERANKER)))
 
 
 @cache
 def _load(setting: str, converted: Path) -> Encoders | None:
-    if setting.casefold() == "off":
-        return None
     try:
-        return Encoders(*(_ready(model, setting, converted) for model in (EMBEDDER, RERANKER)))
+        return _open(setting, converted)
     # The hub, the converter and CTranslate2 share no base class for their errors.
     except Exception as error:
         _log.warning(

@@ -1,11 +1,9 @@
 import asyncio
-import re
 from typing import Annotated
 
 import typer
 
-from bot.cli.options import DEFAULT_DB, Db
-from engine.errors import SetupError
+from bot.cli.options import DEFAULT_DB, Db, member_id
 
 
 def command(
@@ -17,6 +15,4 @@ def command(
     from bot.cli.erasing import erase_and_report
     from bot.cli.wiring import existing
 
-    if not re.fullmatch(r"[UW][A-Z0-9]{6,}", id_ := person.strip()):
-        raise SetupError(f"{person!r} is not a member id, such as U0789GHI. In Slack: their profile, Copy member ID.")
-    asyncio.run(erase_and_report(existing(db), id_, for_good=yes))
+    asyncio.run(erase_and_report(existing(db), member_id(person), for_good=yes))

@@ -1,0 +1,1 @@
+"""What `shoptalk access` prints. Each verdict comes from the code that judges a real question."""

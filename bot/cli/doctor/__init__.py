@@ -1,0 +1,1 @@
+"""The checks of `shoptalk doctor`. They change nothing, so they may run beside `serve`."""

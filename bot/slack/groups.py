@@ -1,0 +1,120 @@
+"""Binds the groups that documents name to Slack's user groups, channels and people."""
+
+import json
+import logging
+import re
+from collections.abc import Iterable
+
+from bot.slack.api import Refused
+from bot.slack.directory import Bindings
+from bot.slack.settings import SlackSettings
+from bot.slack.workspace import Workspace
+from engine.agent.outside.toolbox import Toolbox
+from engine.conversation.assistant import Assistant
+from engine.desk.actions.settings import Declared
+from engine.desk.settings import DeskSettings
+from engine.documents.access import EVERYONE, group_set
+from engine.documents.library import Library
+from engine.store.chat import load_value, save_value
+from engine.store.database import Database
+
+log = logging.getLogger(__name__)
+
+BOUND_GROUPS = "bound groups"
+
+
+async def group_names(assistant: Assistant, settings: SlackSettings) -> set[str]:
+    library = await assistant.shelf.library()
+    return names_in(library, settings, assistant.desk, assistant.actions, assistant.outside)
+
+
+def names_in(
+    library: Library, settings: SlackSettings, desk: DeskSettings, actions: Declared, outside: Toolbox
+) -> set[str]:
+    """The groups that documents, skills and settings speak of."""
+    accesses = [
+        *(document.access for document in library.documents),
+        *(skill.access for skill in library.skills),
+        *outside.access.values(),
+    ]
+    lists: list[Iterable[str]] = [
+        *(clause for access in accesses for clause in access.clauses),
+        *(action.groups for action in actions.values()),
+        *settings.channels.values(),
+        (settings.supervisors, desk.backup_group or ""),
+    ]
+    return set(group_set(name for names in lists for name in names)) - {EVERYONE}
+
+
+async def bind_groups(database: Database, workspace: Workspace, settings: SlackSettings, names: set[str]) -> Bindings:
+    """Handles count once, at the first start on a database: later, anyone might have taken one."""
+    if await _bound(database) is None:
+        found = await _by_handle(workspace, settings, names)
+        async with database.transaction() as connection:
+            await save_value(connection, BOUND_GROUPS, found)
+        for name, (id_,) in sorted(found.items()):
+            log.info("The group %s is bound to the Slack user group @%s (%s).", name, name, id_)
+    return await bindings_of(database, workspace, settings, names)
+
+
+async def bindings_of(
+    database: Database | None, workspace: Workspace, settings: SlackSettings, names: set[str]
+) -> Bindings:
+    """Those that hold, or that a first start would make. Only reads."""
+    bound = await _bound(database) if database else None
+    return {**(await _by_handle(workspace, settings, names) if bound is None else bound), **settings.groups}
+
+
+async def _bound(database: Database) -> Bindings | None:
+    async with database.reading() as connection:
+        bound: Bindings | None = await load_value(connection, BOUND_GROUPS)
+    return bound
+
+
+async def _by_handle(workspace: Workspace, settings: SlackSettings, names: set[str]) -> Bindings:
+    unlisted = names - settings.groups.keys()
+    user_groups = await workspace.user_groups() if unlisted else {}
+    return {group.handle: [id_] for id_, group in user_groups.items() if group.handle in unlisted}
+
+
+async def unbound(workspace: Workspace, bindings: Bindings, names: set[str]) -> list[str]:
+    """For each group that is bound to nothing, the line that would fill it."""
+    faults = []
+    for name in sorted(names - bindings.keys()):
+        id_ = next((id_ for id_, group in (await workspace.user_groups()).items() if group.handle == name), "S…")
+        key = name if re.fullmatch(r"[a-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
+        faults.append(
+            f'No one is in the group {name}. To fill it, add under [slack.groups] in shoptalk.toml: {key} = ["{id_}"]'
+        )
+    return faults
+
+
+async def bad_sources(workspace: Workspace, bindings: Bindings) -> list[str]:
+    return [
+        f"{source} adds no one to the group {name}: {fault}."
+        for name, sources in bindings.items()
+        for source in sources
+        if (fault := await _fault(workspace, source))
+    ]
+
+
+async def _fault(workspace: Workspace, source: str) -> str | None:
+    if source[0] == "S" and source not in await workspace.user_groups():
+        return "there is no such user group, or it is disabled. Correct the id under [slack.groups]"
+    if source[0] in "UW":
+        user = await workspace.user.get(source)
+        if not user.exists or user.standing in ("bot", "deactivated"):
+            return "it is unknown, deactivated or a bot. Correct the id under [slack.groups]"
+    try:
+        if source[0] in "CG" and (await workspace.channel.get(source)).is_public:
+            return "anyone can join a public channel. Make it private, or use a user group"
+    except Refused:
+        return "the bot cannot see that channel. Type /invite @shoptalk there"
+    return None
+
+
+async def describe_source(workspace: Workspace, source: str) -> str:
+    if source[0] == "S":
+        group = (await workspace.user_groups()).get(source)
+        return f"@{group.handle} ({source})" if group else f"the user group {source}"
+    return f"the channel {source}" if source[0] in "CG" else f"the person {source}"
