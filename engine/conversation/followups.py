@@ -132,6 +132,8 @@ def _same_shaped(said: _Said, state: Conversation) -> list[str]:
 def _varied(said: _Said, state: Conversation, view: View) -> Question | None:
     """The earlier question again, with another product, identifier or word."""
     earlier, products = Question(state.question, state.products), said.products or state.products
+    if said.names and not said.products and phrasing.only_adds(said.words) and is_recall_check(earlier, view):
+        return _with_names(said, state, view)
     if _gives_a_detail(said, state) and (said.products or said.names):
         bare = not said.words or phrasing.continues(said.text) or phrasing.corrects(said.text)
         if said.names and (bare or phrasing.states(said.text)):

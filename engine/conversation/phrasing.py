@@ -37,6 +37,10 @@ _CHANGES_SUBJECT = re.compile(
     r"|\bunrelated\b|\bnever ?mind\b|\bforget (?:that|it)\b",
     re.IGNORECASE,
 )
+_ONE_MORE = frozenset(
+    words("""add check checking couple dropped extra few final forgot forgotten found last left list missed missing more
+    n no number numbers out plus second serial serials skipped sn third three try two""")
+)
 _TO_A_COLLEAGUE = re.compile(
     r"@\w|\b(?:anyone|anybody|someone|somebody|you guys|y'?all|folks|did you|have you|are you)\b", re.IGNORECASE
 )
@@ -57,6 +61,11 @@ def continues(text: str) -> bool:
 
 def without_opening(text: str) -> str:
     return _CONTINUES.sub("", text).strip(" ,:")
+
+
+def only_adds(content: list[str]) -> bool:
+    """Whether these words say no more than "missed one" or "two more to check"."""
+    return _ONE_MORE.issuperset(content)
 
 
 def corrects(text: str) -> bool:

@@ -7,7 +7,7 @@ from engine.documents.recalls.model import SERIAL, Notice, Passage, Rule
 from engine.documents.recalls.serials import compact, lists
 from engine.recalls.judgement import Finding, Unit
 from engine.recalls.misfits import misfits
-from engine.recalls.models import for_model, is_left_out
+from engine.recalls.models import for_model, is_for_its_model, is_left_out
 from engine.recalls.reservations import is_met, reservations
 
 
@@ -16,17 +16,23 @@ def against(unit: Unit, notice: Notice) -> Finding:
     covering = [rule for rule in rules if not rule.excludes and not rule.doubt]
     field = unit.field or SERIAL
     own = [rule for rule in covering if rule.field == field or not rule.spans]
-    sparing = [rule for rule in rules if rule.excludes and (rule.field == field or not rule.spans)]
+    exceptions = [rule for rule in rules if rule.excludes and (rule.doubt or not rule.is_aside)]
+    sparing = [rule for rule in exceptions if rule.field == field or not rule.spans]
     inside = [rule for rule in own if lists(rule, unit.serial)]
     spared = [rule for rule in sparing if lists(rule, unit.serial)]
     if spared:
-        reason = next((rule.doubt for rule in rules if rule.doubt and (rule in spared or not rule.excludes)), "")
+        reason = next(
+            (rule.doubt for rule in rules if rule.doubt and (rule in spared or not (rule.excludes or rule.is_aside))),
+            "",
+        )
         reason = (
-            f"the notice lists it as an exception, but {reason}" if reason else _model_needed(spared, is_model_known)
+            f"the notice lists it as an exception, but {reason}"
+            if reason
+            else _model_needed(spared, is_for_its_model(spared, unit, notice))
         )
         return _finding(notice, "not_affected", "the notice makes an exception for it", reason, spared[:1])
     if inside:
-        unmet = [condition for condition in notice.conditions if not is_met(condition, unit.subject.about)]
+        unmet = [condition for condition in notice.conditions if not is_met(condition, notice, unit.subject.about)]
         unsure = [
             r for r in sparing if (r.doubt and not r.spans) or (lists(r, unit.serial) is None and not inside[0].spans)
         ]
@@ -34,9 +40,7 @@ def against(unit: Unit, notice: Notice) -> Finding:
         reason = reason or next(reservations(unit, notice, covering, bool(unmet or unsure)), "")
         said = f"it is among the serials {inside[0]}" if inside[0].spans else "the notice covers every unit"
         return _finding(notice, "affected", said, reason, [inside[0], *unmet[:1], *unsure[:1]])
-    doubtful = [
-        rule for rule in rules if rule.doubt and not (rule.excludes and lists(rule, unit.serial) is False and own)
-    ]
+    doubtful = [rule for rule in rules if rule.doubt and not (own and _is_beside_the_point(rule, unit.serial))]
     reason = next(_objections(unit, notice, rules, own, doubtful), "")
     shown = doubtful[:1] or sorted(own or covering or notice.rules, key=lambda r: not _is_near(r, unit.serial))
     return _finding(notice, "not_affected", "it is outside the recalled serials", reason, shown)
@@ -46,6 +50,12 @@ def _finding(notice: Notice, result: Result, said: str, doubt: str, passages: Se
     if not doubt and not notice.is_certain and result == "affected":
         doubt = "a bulletin singles it out, but does not say that it is a recall"
     return Finding(notice, "unknown" if doubt else result, doubt or said, tuple(passages))
+
+
+def _is_beside_the_point(rule: Rule, serial: str) -> bool:
+    """Whether a rule with a doubt is plainly about other serials."""
+    listed = lists(rule, serial)
+    return (rule.excludes and listed is False) or (rule.is_aside and not listed)
 
 
 def _is_near(rule: Rule, serial: str) -> bool:

@@ -11,6 +11,7 @@ from engine.recalls.matching import may_concern, notices_about
 from engine.recalls.models import are_alike
 
 _MAY_CONCERN = "a notice may concern it, and I could not work out whether it does"
+_ADDS = "the notice adds to an earlier recall, whose serials I do not have"
 
 
 def judge(unit: Unit, notices: Sequence[Notice]) -> Judgement:
@@ -21,6 +22,8 @@ def judge(unit: Unit, notices: Sequence[Notice]) -> Judgement:
         for notice in notices
         if notice not in about and may_concern(notice, unit.subject) and not _is_settled(unit, notice, about)
     ]
+    if about and all(notice.adds for notice in about):
+        findings = [replace(f, result="unknown", reason=_ADDS) if f.result == "not_affected" else f for f in findings]
     if not about and not unit.subject.label:
         findings += _listing_it(unit, notices)
     for result in ("affected", "unknown", "not_affected"):

@@ -103,7 +103,11 @@ def _may_mean(written: str, subject: Subject, notice: Notice) -> bool:
     is_named = _fit(notice, stems_of(subject.about)) > 0
     stem = asked[:3] if notice.has_model_prefixes and is_named else asked
     is_glued = len(asked) >= 4 and (is_named or not asked.isdigit()) and stem in other and len(other) > len(asked) + 4
-    return other == asked or is_glued or (is_kin and len(other) >= 4 and written != subject.product)
+    return (
+        asked in (other, compact(written.removesuffix("s")))
+        or is_glued
+        or (is_kin and len(other) >= 4 and written != subject.product)
+    )
 
 
 def described(text: str, notices: Sequence[Notice], fewest_words: int = 1) -> list[Notice]:

@@ -17,9 +17,10 @@ def misfits(serial: str, notice: Notice, own: Sequence[Rule]) -> Iterator[str]:
     for span in (span for span in spans if span.place == "start" and span.first == span.last):
         if looks_alike(compact(serial)[: len(compact(span.first))], span.first) and not holds(span, serial):
             yield f"its start could be a misreading of {span.first}. Check the label"
-    for name in notice.mentions:
+    strays = [name for name in notice.subjects if series(name) == series(serial) != "" and form(name) == form(serial)]
+    for name in (*notice.mentions, *strays):
         shorter, longer = sorted((compact(name), compact(serial)), key=len)
-        if form(name) == form(serial) or (len(shorter) > 4 and shorter in longer):
+        if form(name) == form(serial) or looks_alike(name, serial) or (len(shorter) > 4 and shorter in longer):
             yield f"the notice also names {name}, and I could not work out what for"
 
 

@@ -1,6 +1,7 @@
 """Which of a notice's rules are for a unit's model."""
 
 import re
+from collections.abc import Sequence
 
 from engine.documents.recalls.model import Notice, Rule, Span
 from engine.documents.recalls.serials import compact, form, holds, series
@@ -24,15 +25,26 @@ def for_model(unit: Unit, notice: Notice) -> tuple[list[Rule], bool]:
     return list(notice.rules), all(are_alike(said, models, notice) for models in alternatives)
 
 
+def is_for_its_model(rules: Sequence[Rule], unit: Unit, notice: Notice) -> bool:
+    """Whether the question names a model that one of these rules is stated for."""
+    text = f"{unit.subject.name} : {unit.subject.product} : {unit.subject.about}"
+    return bool(named_models([model for rule in rules for model in rule.models], text, notice))
+
+
 def _may_hold(rule: Rule, said: set[str], shared: set[str], unit: Unit, notice: Notice) -> bool:
     own = set(rule.models) - shared
     if not own or own & said or _OPEN_MODELS.search(" ".join(own)) or _spans_model(own, said, notice):
         return True
-    if rule.doubt:
+    if rule.doubt and (rule.spans or not rule.is_aside):
         # A statement that could not be read may hide this model in a glued cell.
         return not rule.spans or any(_is_glued_in(model, other) for model in said for other in (*own, str(rule)))
     siblings = [other for other in notice.rules if said & set(other.models)]
-    is_parallel = any(other.block == rule.block for other in siblings) or are_alike(said, own, notice)
+    # Beside a part's number, "spare pumps" or the name of a product may well mean the same part.
+    is_looser = not any(map(str.isdigit, "".join(own))) and any(map(str.isdigit, "".join(said)))
+    is_looser = is_looser or (own <= set(notice.products) and said.isdisjoint(notice.products))
+    is_parallel = (any(other.block == rule.block for other in siblings) and not is_looser) or are_alike(
+        said, own, notice
+    )
     return not is_parallel and not rule.excludes
 
 

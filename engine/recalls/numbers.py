@@ -105,7 +105,8 @@ def _candidates(text: str, shapes: _Shapes, view: View) -> list[Number]:
 def _grouped(text: str, tokens: Sequence[Number], shapes: _Shapes, is_cued: bool) -> Number:
     """A serial that is typed in groups, with spaces between, is one number."""
     first = tokens[0]
-    if shapes.fit(first.text) or identifier_key(first.text) in shapes.subjects or first.text in STOP_WORDS:
+    is_subject = identifier_key(first.text) in shapes.subjects
+    if shapes.fit(first.text) or (is_subject and not is_cued) or first.text in STOP_WORDS:
         return first
     runs = [tokens[:count] for count in range(len(tokens), 1, -1)]
     spaced = [run for run in runs if re.fullmatch(r"[\w./-]+(?: (?:- )?[\w./-]+)+", text[first.start : run[-1].end])]
@@ -113,7 +114,7 @@ def _grouped(text: str, tokens: Sequence[Number], shapes: _Shapes, is_cued: bool
         whole = Number(text[first.start : run[-1].end], first.start, run[-1].end)
         if shapes.fit(whole.text):
             return whole
-    for run in spaced if is_cued else []:
+    for run in spaced if is_cued and not is_subject else []:
         is_digits = all(token.text.isdigit() and not _DATE.fullmatch(token.text) for token in run[1:])
         opens = any(map(str.isdigit, first.text)) or (first.text.isupper() and len(first.text) <= 4)
         is_list = len(first.text) >= _SHORTEST and len(first.text) == len(run[1].text)

@@ -10,7 +10,7 @@ from engine.documents.recalls import phrases
 from engine.documents.recalls.phrases import phrase
 from engine.recalls.matching import Subject
 from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number, read_numbers
-from engine.recalls.subjects import Missing, names_something, resolve
+from engine.recalls.subjects import Missing, in_singular, names_something, resolve
 from engine.search.view import View
 
 MOST_SERIALS = 200
@@ -40,11 +40,11 @@ class Asked:
 
 def serials_in(question: Question, view: View) -> list[str]:
     """The serials to be checked, as typed and in order."""
-    return [number.text for number in read_numbers(question.text, view)[0]]
+    return [number.text for number in read_numbers(in_singular(question.text, view), view)[0]]
 
 
 def is_recall_check(question: Question, view: View) -> bool:
-    text = question.text
+    text = in_singular(question.text, view)
     if serials := serials_in(question, view):
         if ASKS_ABOUT_RECALL.search(text):
             return True
@@ -67,10 +67,11 @@ def is_about_one_unit(question: Question) -> bool:
 
 def read_question(question: Question, view: View) -> list[Asked]:
     """Each serial with its subject; with no serial, one entry whose serial is ""."""
-    numbers, details = read_numbers(question.text, view)
+    typed = in_singular(question.text, view)
+    numbers, details = read_numbers(typed, view)
     if not numbers:
-        return [Asked("", "", resolve(question.text, question.products, "", view))]
-    text = _blanked(question.text, [*numbers, *details])
+        return [Asked("", "", resolve(typed, question.products, "", view))]
+    text = _blanked(typed, [*numbers, *details])
     known: dict[tuple[str, str], Subject | Missing] = {}
     asked = []
     for number, about in zip(numbers, _words_for_each(text, numbers, view), strict=True):

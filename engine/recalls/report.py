@@ -31,13 +31,15 @@ def _notice_lines(notice: Notice, document: Document) -> Iterator[Line]:
     if notice.amends:
         yield item(f"Amends: {', '.join(notice.amends)}")
     stated: defaultdict[str, list[str]] = defaultdict(list)
-    for rule in (rule for rule in notice.rules if not rule.doubt):
+    for rule in (rule for rule in notice.rules if not (rule.doubt or rule.is_aside)):
         field = f" by {rule.field}" if rule.field != SERIAL else ""
         models = f" for {', '.join(rule.models)}" if rule.models and rule.models != notice.subjects else ""
         stated[f"{'Except' if rule.excludes else 'Covers'}{field}{models}"].append(str(rule))
     yield from (item(f"{opening}: {'; '.join(values)}") for opening, values in stated.items())
     yield from (item(f"Further condition: {quote}") for quote in dict.fromkeys(c.quote for c in notice.conditions))
     yield item(f"Instruction: {notice.stop_use.quote if notice.stop_use else 'none found'}")
+    if notice.adds:
+        yield item("Adds to an earlier recall: it clears no serial unless that notice is in the folder too")
     if notice.is_corrected:
         yield item(f"Corrected in {FILE}")
     if not notice.is_certain:

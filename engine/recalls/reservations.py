@@ -30,7 +30,14 @@ def reservations(unit: Unit, notice: Notice, covering: Sequence[Rule], has_condi
         yield "the notice goes by model year, which the question does not give"
 
 
-def is_met(condition: Condition, text: str) -> bool:
+def is_met(condition: Condition, notice: Notice, text: str) -> bool:
+    """A white cap that is needed also settles an orange cap that would spare."""
+    stems = stems_of(" ".join(condition.words))
+    needed = [c for c in notice.conditions if not c.spares and stems & stems_of(" ".join(c.words))]
+    return any(_is_said(one, text) for one in (condition, *(needed if condition.spares else ())))
+
+
+def _is_said(condition: Condition, text: str) -> bool:
     """Whether the question says that the unit has what it needs, or lacks what would spare it."""
     clauses = re.split(r"[.,;:?!]|\b(?:and|but)\b", text)
     for clause in clauses:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from engine.documents.recalls import phrases
 from engine.documents.recalls.model import Notice
+from engine.documents.recalls.naming import PLURAL
 from engine.documents.recalls.serials import holds
 from engine.recalls.matching import Subject, codes_in, described, is_about, names, notices_about
 from engine.recalls.parts import Part, Stems, all_parts, best_fitting, label_of, parts_of, stems_of
@@ -39,6 +40,22 @@ def resolve(about: str, products: Sequence[str], serial: str, view: View) -> Sub
         return subject
     subject = replace(subject, about=" ".join([*(p for p in products if p not in about), about]))
     return replace(subject, doubt=subject.doubt or stranger(subject, rest, view))
+
+
+def in_singular(text: str, view: View) -> str:
+    """ "These AB-12s" are of the known part AB-12, unless the documents also know an AB-12S."""
+    if not PLURAL.search(text):
+        return text
+    recalled = [name for notice in view.notices for name in notice.subjects]
+    known = set(map(identifier_key, (*view.products.names, *(part.name for part in all_parts(view)), *recalled)))
+
+    def singular(match: re.Match[str]) -> str:
+        is_own_name = identifier_key(match[0]) in known or any(
+            match[0].upper() in section.text for _, section in view.mentions(match[0])
+        )
+        return match[1] if identifier_key(match[1]) in known and not is_own_name else match[0]
+
+    return PLURAL.sub(singular, text)
 
 
 def names_something(text: str, view: View) -> bool:

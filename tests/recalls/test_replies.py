@@ -60,6 +60,20 @@ async def test_the_missing_product_part_and_serial_are_asked_for(kitchen):
     assert (await kitchen("K10300", thread="s")).verdicts[0].result == "affected"
 
 
+@pytest.mark.parametrize("more", ["missed one, its K10401", "forgot K10401", "one more to check: K10401"])
+async def test_one_more_serial_is_checked_on_the_same_part(more, kitchen):
+    await kitchen("DW-40 drain pumps K10300, K10301 recalled?")
+    assert [(v.part, v.serial, v.result) for v in (await kitchen(more)).verdicts] == [
+        ("DP-310", "K10401", "not_affected")
+    ]
+
+
+@pytest.mark.parametrize("other", ["missed one, its K10401 on an Acme", "another machine, K10401", "one more: DP-999"])
+async def test_a_serial_of_something_else_is_not_cleared_as_the_same_part(other, kitchen):
+    await kitchen("DW-40 drain pumps K10300, K10301 recalled?")
+    assert {verdict.result for verdict in (await kitchen(other)).verdicts} <= {"unknown"}
+
+
 async def test_unknown_says_why_and_offers_a_supervisor(kitchen):
     reply = await kitchen("DP-310 serial K1030 recalled?")
     assert reply.text.startswith("**Cannot tell")

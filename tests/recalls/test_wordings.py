@@ -93,6 +93,33 @@ READ = [
     (table("Part | Serials", "DP-310 | K10200 to K10400", "DP-320 | K10401 to K10900"), RANGE),
     ("Recalled serials: K10200 to K10400 (DP-310), K10401 to K10900 (DP-320).", RANGE),
     ("Model DP-320: serials K10401 to K10900. Model DP-310: serials K10200 to K10400.", RANGE),
+    ("The serials of the DP-320 and DP-310 are K10401 to K10900 and K10200 to K10400, respectively.", RANGE),
+    ("Serials start at K10200 and go to K10400.", RANGE),
+    ("Recalled: serial ≥ K10200 and ≤ K10400.", RANGE),
+    ("Pumps are recalled if the serial is K10200 or higher and lower than K10401.", RANGE),
+    ("Serials below K10200 and above K10400 are recalled.", "+K10199 -K10300 +K10401"),
+    ("Recalled serials start with K and fall between K10200 and K10400.", RANGE),
+    ("These pumps are affected:\n\n- Plant A: K10200 … K10400, but not K10250", f"{RANGE} -K10250"),
+    ("Serials 1 through 4500 are recalled.", "+350 +4500 -4501"),
+    ("Serials from 1904 0001 to 2011 0850 are recalled.", "+20010400 -20110851"),
+    ("Serials 61TAxx001 through 61TAxx400 are recalled.", "+61TAKG400 -61TAKG401"),
+    ("Serials QLXXXX23 are recalled, where X is any digit.", "+QL104523 -QL104524"),
+    ("Serials containing CZ17 are recalled.", "+44CZ17001 -44CZ18001"),
+    ("The recalled serials are 0501 through 0952 (first four digits).", "+070112345 -100112345"),
+    ('Serials with "PQ" in the 3rd and 4th positions are recalled.', "+12PQ890 -12PR890"),
+    ("Recalled serials end in 101 to 450 in steel and 601 to 700 in brass.", "+K77650 -K77500"),
+    ("Recalled serials start with D followed by 41 to 52, or E followed by 01 to 17.", "+D4512 +E1012 -E4512 -D1012"),
+    ("Serials 0115-001 to 0616-999 are recalled.", "+0316-450 ?0915-450"),
+    ("Serials A21001 to F22999 are recalled.", "+C21500 ?K21500 -K23500"),
+    ("DP-310s with serials K10200 to K10400 are recalled.", RANGE),
+    ("This recall involves DP-310 pumps with serials K10200 to K10400, and DP-320 pumps.", RANGE),
+    (f"{BASE} Replacement pumps have serials from K20000.", f"{RANGE} -K20500"),
+    (f"{BASE} Pumps with an unreadable serial must be treated as affected.", RANGE),
+    (f"{BASE} Serials K10250 to K10260 were resealed and are safe.", f"{RANGE} -K10255"),
+    (f"{BASE[:-1]}, apart from K10250 to K10260, which were resealed at the factory and are safe.", f"{RANGE} -K10255"),
+    (f"{BASE[:-1]}, with the exception of K10250 through K10260 (already reworked).", f"{RANGE} -K10255"),
+    ("Affected: serials before K10401.\n\nNot affected: K10401 and later, which have the new seal.", "+K10400 -K10401"),
+    (table("Part | Serials", "DP-310 | K10200 to K10400", "DP-310-EU | all"), RANGE),
     ("## DP-320\n\nSerials K10401 to K10900.\n\n## DP-310\n\nSerials K10200 to K10400.", RANGE),
 ]
 
@@ -132,6 +159,28 @@ NEVER_CLEARED = [
     f"{BASE} Serials K10900 to K1099O are recalled.",
     "Serials K10200 to K10400 are recalled, except K10250, and K10900 to K10990.",
     "The following serials are recalled, except those already repaired:\n\n- K10900 to K10990",
+    "Serials K10900 to K10990 can be repaired on site, except K10950.",
+    "Serials K10900 to K10990 are recalled, except K10950, which must be scrapped.",
+    "Serials K10900 to K10990 are recalled, except K10950, which is the subject of a different recall.",
+    "Serials K10900 to K10990 are recalled. After the repair, serials K10940 to K10960 are safe.",
+    "Serials K10900 to K10990 are recalled. Do not assume that serials K10940 to K10960 are safe.",
+    "Serials K10900 to K10990 are recalled. Serial K10950 is probably not affected.",
+    "Serials K10900 to K10990 are recalled. Serial K10950 is exempt from the return, but must be disabled.",
+    "The 900 pumps that follow serial K10200 are recalled, up to the changeover.",
+    "Recalled pumps mostly have serials K10200 to K10400.",
+    "Serials K10200 bis K10990 are recalled.",
+    "Pumps with serials K10200 to K10400 or a yellow cord are recalled.",
+    "This recall involves serials K10200 to K10400, and all of the blue pumps.",
+    "This recall involves serials K10200 to K10400, and spare rotor kits sold in May.",
+    "This recall involves all steel pumps and certain brass pumps with serials K10200 to K10400.",
+    "This recall involves DP-320 pumps with serials K10200 to K10400, and DP-310 pumps.",
+    f"{BASE} The same applies to pumps delivered as spares.",
+    f"{BASE} We have also found cracks in a few pumps outside this range.",
+    f"{BASE} Small pumps are recalled regardless of when they were made.",
+    "This recall involves pumps made from 2019 to 2021. Pumps made in 2019 have serials K10200 to K10400.",
+    "This recall involves pumps. Steel pumps have serials K10200 to K10400. Brass pumps are identified by a red cap.",
+    f"{BASE} More serials will follow.",
+    f"{BASE} These are in addition to the pumps recalled in March 2023.",
     "## Affected serials and exemptions\n\nK10900 to K10990",
     "Pumps with a green dot are not affected. Affected serials:\n\nK10900 to K10990",
     "The pumps listed above are not affected.\n\nK10900 to K10990",
@@ -182,11 +231,27 @@ def test_a_further_condition_is_unknown_until_the_question_meets_it(condition, m
     [
         f"{BASE} Serials K10250 to K10350 are not affected if the seal was changed.",
         f"{BASE} Not all pumps in that range are affected.",
+        f"{BASE} Only pumps installed above 2,000 feet are affected.",
+        f"{BASE} Of these, K10250 to K10350 were fitted with a new spring and may stay in service.",
+        "Serials beginning with K102, and some beginning with K103, are recalled.",
         "Serials K10200 to K10400 with a blue cap are recalled.",
     ],
 )
 def test_a_listed_serial_with_a_reservation_is_not_cleared(body, tmp_path):
     check_all(body, "?K10300", tmp_path)
+
+
+def test_an_expansion_clears_only_together_with_the_notice_that_it_adds_to(tmp_path):
+    wider = notice("Serials K10500 to K10600 are recalled. These are in addition to the pumps recalled in March 2023.")
+    ask = "DP-310 K10300, K10550, K10950 recalled?"
+    assert results(ask, view_of({**SPECS, "wider.md": wider}, tmp_path)) == ["unknown", "affected", "unknown"]
+    assert results(ask, view_of({"first.md": notice(BASE)}, tmp_path)) == ["affected", "affected", "not_affected"]
+
+
+@pytest.mark.parametrize(("written", "asked"), [("DP-310s", "DP-310"), ("DP-310", "DP-310s"), ("DP-310s", "DP-310s")])
+def test_a_part_number_may_stand_in_the_plural(written, asked, tmp_path):
+    view = view_of({**SPECS, "notice.md": notice(BASE, f"Recall of {written}")}, tmp_path)
+    assert results(f"two {asked}, K10300 and K10401, recalled?", view) == ["affected", "not_affected"]
 
 
 def test_date_codes_that_end_in_the_year_are_compared_in_time(tmp_path):

@@ -16,7 +16,8 @@ _FEATURE = (
 )
 _NEEDS = phrase(
     rf"only (?:if|when|where)|provided(?: that)?|only (?:[\w-]+ ){{0,5}}?{_FEATURE}"
-    r"|(?:that|which|and|must) also (?:have|has|show|carry|bear)"
+    r"|(?:(?:that|which|and|must) also|must) (?:have|has|show|carry|bear)"
+    r"|^only (?:[\w-]+ ){1,3}(?:installed|converted|used|connected|configured|fitted|equipped|running)"
 )
 _NEEDS_AS_WELL = phrase(rf"if|(?:fitted|equipped) with|{_FEATURE}|and (?:have|has|show|carry|bear|lack)|and(?= an? )")
 _UNLESS = phrase(rf"unless|(?:except|excluding|other than) (?:for )?(?:[\w-]+ ){{0,3}}?(?:{_FEATURE}|if|where|already)")
@@ -31,7 +32,7 @@ _MADE = phrase(
 _CLAUSE_END = re.compile(
     r"[.;:(]|\b(?:is|are) (?:not |also )?(?:affected|recalled|included|covered|part)|\b(?:have|has) (?:already|been)"
 )
-_YEARS = re.compile(r"model years?:? ((?:(?:19|20)\d\d(?:\W{1,3}| and | or | to | through )?)+)", re.IGNORECASE)
+_YEARS = re.compile(r"model years?:? ((?:(?:19|20)\d\d(?:,? and | or | to | through |\W{1,3})?)+)", re.IGNORECASE)
 _PLAIN = frozenset(
     words("a an the of on in at to and or it its they their is are be been has have that this these those with")
 )
@@ -49,19 +50,24 @@ def read_conditions(sections: Sequence[Section], rules: Sequence[Rule], own_word
     """`own_words` describe every unit of the kind, so they are no condition."""
     every_unit = {rule.quote for rule in rules if not rule.spans and not rule.doubt}
     with_serials = {rule.quote: rule for rule in rules if rule.spans and not rule.excludes}
+    # What is said of these serials alone, beside the recalled ones, is no condition on the others.
+    asides = {rule.quote for rule in rules if rule.is_aside}
     for number, text in all_statements(sections):
+        if text in asides:
+            continue
+        plain = phrases.without_reasons(text).replace("with the exception of", "except")
         if _NOT_ALL.search(text) and (phrases.COVERS.search(text) or phrases.FIELD.search(text)) and with_serials:
             yield Condition(section=number, quote=text)
         spares = phrases.SPARES.search(text) is not None
         if not (spares or phrases.COVERS.search(text) or text in with_serials):
             continue
-        cues = [(match, True) for match in (_HAVING if spares else _UNLESS).finditer(text)]
-        cues += [] if spares else [(match, False) for match in _NEEDS.finditer(text)]
+        cues = [(match, True) for match in (_HAVING if spares else _UNLESS).finditer(plain)]
+        cues += [] if spares else [(match, False) for match in _NEEDS.finditer(plain)]
         if not cues and not spares and (text in with_serials or text in every_unit):
-            cues += [(match, False) for match in _narrowing(text, with_serials.get(text))]
+            cues += [(match, False) for match in _narrowing(plain, with_serials.get(text))]
         cues += [(match, False) for match in _MADE.finditer(text) if text in every_unit]
         for match, is_sparing in cues:
-            feature = _CLAUSE_END.split(text[match.end() :])[0]
+            feature = _CLAUSE_END.split(plain[match.end() :])[0]
             telling = [word for word in words(feature) if word not in _PLAIN and word not in own_words]
             if (
                 telling

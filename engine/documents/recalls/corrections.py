@@ -79,6 +79,7 @@ def corrected(notice: Notice, correction: Correction, document: Document) -> Not
         "mentions": notice.mentions if correction.subjects is None else (),
         "rules": tuple(rules),
         "conditions": conditions,
+        "adds": notice.adds and correction.serials is None and not correction.models,
         "stop_use": stop,
     }
     return notice.model_copy(update={**changes, "is_certain": True, "is_corrected": True})

@@ -9,8 +9,8 @@ from engine.documents.recalls import phrases
 from engine.documents.recalls.model import Rule
 from engine.documents.recalls.naming import Naming
 from engine.documents.recalls.ranges import Context, announced, read_statement
-from engine.documents.recalls.remarks import POINTS, default_rule, read_remark
-from engine.documents.recalls.scopes import with_checked_exceptions, with_ends_joined
+from engine.documents.recalls.remarks import POINTS, default_rule, read_remark, years_without_serials
+from engine.documents.recalls.scopes import with_checked_exceptions, with_ends_joined, without_descriptions
 from engine.documents.recalls.statements import is_grid, statements
 from engine.documents.recalls.tables import read_table
 from engine.documents.recalls.tokens import unglued
@@ -25,8 +25,9 @@ def read_rules(sections: Sequence[Section], naming: Naming, is_amendment: bool) 
     for section in sections:
         walk.read_section(section)
     rules = walk.rules + [rule for remark, place in walk.remarks if (rule := read_remark(remark, walk.rules, place))]
-    rules = with_checked_exceptions(with_ends_joined(rules))
-    return rules + default_rule(rules, [remark for remark, _ in walk.remarks], is_amendment)
+    rules = with_checked_exceptions(with_ends_joined(without_descriptions(rules)))
+    remarks = [remark for remark, _ in walk.remarks]
+    return rules + years_without_serials(rules, remarks) + default_rule(rules, remarks, is_amendment)
 
 
 class _Walk:
@@ -86,8 +87,12 @@ class _Walk:
 
     def _note(self, text: str, named: tuple[str, ...], is_bare: bool) -> None:
         """Takes a statement without values as the lead-in to what follows, if it reads as one."""
-        if text.endswith(":") or POINTS.search(text) or (is_bare and (phrases.FIELD.search(text) or _is_verdict(text))):
-            is_sub_heading = is_bare and not _is_verdict(text)
+        if (
+            text.endswith(":")
+            or POINTS.search(text)
+            or (is_bare and (phrases.FIELD.search(text) or phrases.is_verdict(text)))
+        ):
+            is_sub_heading = is_bare and not phrases.is_verdict(text)
             outer = self._lead_in if is_sub_heading else replace(self._heading, field=self._lead_in.field)
             self._lead_in = replace(announced(text, outer), models=named or self._heading.models)
             # "The units above are not affected" says nothing of those below.
@@ -97,14 +102,10 @@ class _Walk:
             self._lead_in = replace(self._lead_in, models=named if is_bare else self._heading.models)
 
 
-def _is_verdict(text: str) -> bool:
-    return bool(phrases.COVERS.search(text) or phrases.SPARES.search(text))
-
-
 def _shortened(rule: Rule) -> Rule:
     if len(rule.quote) <= _LONGEST_QUOTE:
         return rule
-    middle = max(rule.quote.find(rule.spans[-1].first or rule.spans[-1].last), 0)
+    middle = max(rule.quote.find(rule.spans[-1].first or rule.spans[-1].last), 0) if rule.spans else 0
     start = rule.quote.rfind(" ", 0, max(middle - _LONGEST_QUOTE // 2, 0)) + 1
     end = rule.quote.find(" ", middle + _LONGEST_QUOTE // 2)
     quote = f"{'… ' if start else ''}{rule.quote[start:] if end < 0 else rule.quote[start:end] + ' …'}"

@@ -5,7 +5,8 @@ from typing import Literal
 from engine.documents.model import Record
 
 SERIAL = "serial"
-Place = Literal["whole", "start", "end"]
+Place = Literal["whole", "start", "end", "anywhere"]
+_PLACE_WORDS = {"whole": "", "start": "beginning with ", "end": "ending with ", "anywhere": "containing "}
 
 
 class Span(Record):
@@ -28,7 +29,7 @@ class Span(Record):
             lower = f"after {self.first}" if self.without_first else f"from {self.first}"
             upper = f"before {self.last}" if self.without_last else f"up to {self.last}"
             values = " and ".join(words for words, end in ((lower, self.first), (upper, self.last)) if end)
-        return {"whole": "", "start": "beginning with ", "end": "ending with "}[self.place] + values
+        return _PLACE_WORDS[self.place] + values
 
 
 class Passage(Record):
@@ -51,6 +52,9 @@ class Rule(Passage):
     # What the values are: serials, or a date code, lot or batch.
     field: str = SERIAL
     doubt: str = ""
+    # The statement names these serials without saying that they are recalled, so its doubt is about them alone.
+    # With `excludes`, it calls them sound, which takes none of them out of a recalled range.
+    is_aside: bool = False
     # Rules of one paragraph, list or table share this.
     block: int = 0
 
@@ -90,6 +94,8 @@ class Notice(Record):
     amends: tuple[str, ...] = ()
     # It takes units out of the notices that it amends.
     narrows: bool = False
+    # It says that its serials come on top of an earlier recall's.
+    adds: bool = False
     # False for a bulletin that reads like a recall but never says so.
     is_certain: bool = True
     is_corrected: bool = False

@@ -26,6 +26,7 @@ _REPLACEMENT = re.compile(
     re.IGNORECASE,
 )
 _CODE_RANGE = re.compile(r"([\w-]*\d[\w-]*) (?:to|through|thru|-) ([\w-]*\d[\w-]*)")
+PLURAL = re.compile(r"(?<![\w-])((?=[\w./-]*\d)[A-Za-z][\w./-]*[\dA-Z])s(?![\w-])")
 _GENERAL = frozenset(
     words(
         "a an the of on in at to and or for with by from this that these all certain some only is are was were its"
@@ -47,6 +48,8 @@ class Naming:
         self._title, self._ids = normalise(title), ids
         self._sections = sections
         self._said = [text for _, text in all_statements(sections)]
+        tables = [block.table for section in sections for block in section.blocks if block.table]
+        self._cells = {normalise(cell) for table in tables for row in table.rows for cell in row}
         self._products = {
             product.name: [identifier_pattern(name) for name in (product.name, *product.aliases)]
             for product in products
@@ -68,8 +71,16 @@ class Naming:
 
     def named(self, text: str) -> list[str]:
         """The subjects that a text names, in order."""
-        places = {name: match.start() for name in self.subjects if (match := self._find(name, text))}
-        return sorted(places, key=places.__getitem__)
+        found = [(m.span(), name) for name in self.subjects for x in self._patterns(name) for m in x.finditer(text)]
+        # AB-5-EU does not name the AB-5.
+        longer = [(low, high) for (low, high), _ in found if " " not in text[low:high]]
+        return list(
+            dict.fromkeys(
+                name
+                for (start, end), name in sorted(found, key=lambda pair: pair[0][0])
+                if not any(low == start and end < high and text[end] == "-" for low, high in longer)
+            )
+        )
 
     def with_codes(self, text: str) -> tuple[str, dict[str, str]]:
         """The text with a code in place of each subject that has a name in words, and what each code stands for."""
@@ -81,7 +92,10 @@ class Naming:
         return text, names
 
     def models_meant(self, name: str) -> list[str]:
-        """A product by its own name, and both of AB-10/20."""
+        """A product by its own name, both of AB-10/20, and the AB-10 of "AB-10s"."""
+        if (plural := PLURAL.fullmatch(name)) and name not in self._cells and self._spelled(name) not in self._products:
+            one = self._spelled(plural[1])
+            return [one] if one in self._products else [one, name]
         head, *tails = name.split("/")
         is_pair = tails and all(form(head).endswith(form(tail)) and any(map(str.isdigit, tail)) for tail in tails)
         others = [head, *(head[: -len(tail)] + tail for tail in tails)] if is_pair else []
@@ -137,8 +151,10 @@ class Naming:
         return next((p for p, patterns in self._products.items() if any(x.fullmatch(name) for x in patterns)), name)
 
     def _find(self, name: str, text: str) -> re.Match[str] | None:
-        patterns = self._products.get(name) or [identifier_pattern(name)]
-        return next(filter(None, (pattern.search(text) for pattern in patterns)), None)
+        return next(filter(None, (pattern.search(text) for pattern in self._patterns(name))), None)
+
+    def _patterns(self, name: str) -> list[re.Pattern[str]]:
+        return self._products.get(name) or [identifier_pattern(name)]
 
     def _products_in(self, text: str) -> list[str]:
         spans = {name: match.span() for name in self._products if (match := self._find(name, text))}

@@ -36,8 +36,9 @@ FIRM_STOP = phrase(r"stop|cease|discontinue|must not|out of (?:service|use)|(?:d
 _NUMBER = r"(?: ?(?:numbers?|nos?\.?|nr\.?|#|codes?))?"
 FIELDS = {
     SERIAL: rf"serials?{_NUMBER}|s/ns?|sns?|vins?|(?:vehicle|product|hull) identification numbers?|imeis?"
-    r"|(?:frame|chassis|unit|machine) (?:numbers?|nos?\.?)",
-    "date code": r"(?:date|production|manufactur\w+) codes?",
+    r"|(?:frame|chassis|unit|machine|identification|id) (?:numbers?|nos?\.?)"
+    rf"|bar ?codes?{_NUMBER}(?! label)",
+    "date code": r"(?:date|production|manufactur\w+|mfg\.?) codes?",
     "lot": rf"(?:lots?|batch(?:es)?){_NUMBER}",
 }
 FIELD = phrase("|".join(FIELDS.values()))
@@ -59,10 +60,14 @@ COVERS = phrase(
 SPARES = phrase(
     r"(?:not|no longer|never|\w+n't) (?:being |been )?(?:recalled|affect(?:ed)?|included?|cover(?:ed)?|involved?"
     r"|impacted|apply|subject to|concerned|in scope|(?:part of|in|under) th(?:e|is) (?:recall|campaign|action|notice))"
-    r"|unaffected|exempt(?:ed|ions?)?|(?:is|are|been) (?:therefore |now )?(?:excluded|excepted)"
+    r"|unaffected|non-?(?:affected|recalled)|(?:out of|outside) (?:the )?scope|exempt(?:ed|ions?)?|(?:is|are"
+    r"|been) (?:therefore |now )?(?:excluded|excepted)"
     r"|(?:removed|released|excluded) from th(?:e|is) recall|^(?:exceptions?|exclusions?|excluded)"
+    r"|(?:is|are) (?:safe|fine)(?=\W*$)"
 )
-EXCEPT = phrase(r"except(?:ing| for)?|excluding|excludes|other than|apart from|with the exception of|but not|save for")
+EXCEPT = phrase(
+    r"except(?:ing| for)?|excluding|excludes|other than|(?:apart|aside) from|with the exception of|but not|save for"
+)
 THE_REST = phrase(r"outside|others?|not (?:listed|shown|in (?:this|these|the|that) (?:ranges?|list|table))")
 HEDGE = phrase(
     r"(?:may|might|could) (?:\w+ )?be (?:extended|expanded)|such as|for (?:example|instance)|at least"
@@ -78,12 +83,41 @@ ALL_SERIALS = phrase(
     r"|(?:regardless|irrespective) of (?:the |its |their )?serial(?: numbers?)?|whatever (?:the|its|their) serial"
 )
 _EXAMPLE = phrase(r"for instance|e\.g|example|such as|looks? like|format")
+_REASON = re.compile(
+    r"(?:(?<=[\dA-Z¤])|(?<=later)|(?<=higher)|(?<=above))(?:,? (?:\((?:[^()¤\d]*)\)|(?:as|because|since) [^,;.¤]*)"
+    r"|, (?:all of )?which [^,;.¤]*)"
+)
+_MENDED = phrase(
+    r"safe|fine|re(?:paired|worked|sealed|built|fitted|placed|tested|wired)|fixed|corrected|inspected|tested|passed"
+    rf"|modified|upgraded|scrapped|destroyed|never \w+|new|improved|revised|redesigned|different|{SPARES.pattern}"
+)
+_RESERVED = phrase(
+    r"must|should|shall|needs?|requires?|will|(?:to|may|can) be|being|not|but|if|only|when|once|unless|until|some|most"
+    rf"|partly|also|another|earlier|separate\w*|recall|notice|worse|wrong\w*|fail\w*|{COVERS.pattern}|{HAZARD.pattern}"
+    r"|fault|problem|risk"
+)
 SOME = phrase(r"certain|some|selected|specific|limited|a number of|a (?:small )?batch")
+
+
+def without_reasons(text: str) -> str:
+    """Blanks out why the serials of an exception are sound: ", which were resealed", "(already reworked)"."""
+
+    def blanked(reason: re.Match[str]) -> str:
+        is_spared = EXCEPT.search(text, 0, reason.start()) or SPARES.search(text[: reason.start()])
+        is_plain = _MENDED.search(reason[0]) and not _RESERVED.search(SPARES.sub("", reason[0]))
+        return " " * len(reason[0]) if is_spared and is_plain else reason[0]
+
+    return _REASON.sub(blanked, text)
 
 
 def is_example(text: str) -> bool:
     """Whether a statement's codes only show what such a code looks like."""
     return _EXAMPLE.search(text) is not None and not COVERS.search(text)
+
+
+def is_verdict(text: str) -> bool:
+    """Whether it says of anything that it is, or is not, recalled."""
+    return bool(COVERS.search(text) or SPARES.search(text))
 
 
 def field_named(text: str) -> str | None:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from engine.documents.recalls import phrases
+from engine.documents.recalls.doubts import may_be_ends, other_alphabet, unread
 from engine.documents.recalls.model import Place, Rule, Span
 from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.polarity import polarity
-from engine.documents.recalls.serials import fault, form
+from engine.documents.recalls.polarity import is_negated, polarity
+from engine.documents.recalls.serials import fault, form, holds, series
 from engine.documents.recalls.spans import PLACE, Found, apply_places, blot, find_spans, place_of
 from engine.documents.recalls.tokens import MARK, Marked, mark
 
@@ -19,28 +21,41 @@ _COUNT = r"(?:\d\d?|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 # These say nothing that the values do not.
 _REDUNDANT = phrase(
     r"first and last (?:serials?|numbers?)?(?: numbers?)? ?included|both (?:ends )?included|inclusive"
-    rf"|(?<!first )(?<!last ){_COUNT}[- ](?:digit|character)(?= )"
+    rf"|(?<!first )(?<!last ){_COUNT}[- ](?:digit|character|letter)(?= )"
     rf"|followed by (?:an? )?(?:{_COUNT}|any|other|series of)[- ](?:more |other )?(?:digit|character|number|letter)s?"
+    r"(?!s? (?:\w+ ){0,2}(?:from|between|rang))"
+    r"""|where (?:each |the |an? )?["']?[x*#]+["']? (?:is|are|can be|stands? for|represents?|=) (?:any|an?)"""
+    r" (?:single )?(?:digit|character|number|letter)s?(?: or (?:digit|number|letter))?(?=\W*$|[,)])"
 )
-_A_RANGE = phrase(rf"{phrases.FIELD.pattern} range|range of|in the range")
-_LONGEST_SERIAL = 24
-# Words that change what a value means, wherever they stand, and words that do so beside one.
-UNREAD = phrase(
-    r"digits?|characters?|letters?|positions?|odd|even|followed|preceded|contain\w*|prefix\w*|suffix\w*|blanks?"
-    r"|wildcards?|stands? for|represents?|(?:begin|start|end)(?:s|n?ing)? (?:with|in|at|serials?|numbers?)"
-    r"|(?:first|last|lowest|highest) (?:affected )?(?:serial|s/n|number|vin|unit)s?|from to|exclusive"
-    r"|every (?:other|second)|multiples? of|previously|instead of|rather than|should (?:have )?read|incorrect\w*"
-    r"|misprint\w*"
+_NOT_SAID = "it does not plainly say whether these serials are recalled"
+_NONE_FOR_MODEL = "it names a model without giving its serials"
+_SOUND = phrase(
+    r"(?:is|are) (?:\w+ )?(?:safe|fine|sound)|ok(?:ay)?|good|fixed (?:from|at|in|as)|corrected|improved|redesigned"
+    r"|passed"
+    r"|introduced|(?:replacement|new|revised) \w+ (?:have|has|bear|carry|start|begin)|no (?:further )?action"
+    r"|(?:stay|remain) in (?:service|use)|not (?:defective|faulty|need|require)"
 )
-_UNREAD_BESIDE = re.compile(
-    r"(?:\b(?:not|(?<!applies )(?<!apply )(?<!limited )to|through|thru|until|between|from|than|about|around"
-    r"|approx\w*|roughly|near|like|since"
-    r"|first|last|start|end|min\w*|max\w*|low|high|as of|e\.g)\b|[<>=+~±])[^\w¤]*(?:[\w/]+[^\w¤]+)?¤"
-    r"|¤(?:[+*?/]| ?\.\.)|\((?:first|from|start)\b|¤[^\w¤]*(?:(?:and|or) )?(?:to(?! be\b)|through|thru"
-    r"|on(?:wards?)?\b(?! [\w¤])"
-    r"|up|later|higher|lower|earlier|above|following|subsequent|series|ff|et seq|so on)\b|¤ ?-(?! [A-Za-z]{3})",
+_OF_REPLACEMENTS = re.compile(
+    r"(?:the |all )?replacement (?:[\w-]+ ){1,2}(?:have|has|bear|carry|start|begin)s?"
+    rf"(?:[\W¤]|\b(?:{phrases.FIELD.pattern}|an?|at|with|and|or)\b)*",
     re.IGNORECASE,
 )
+_IDENTIFIES = phrase(
+    rf"ha(?:ve|s|ving)|with|bear\w*|carr\w+|rang\w+|recall\w*|identif\w+|following|numbered|{phrases.MODEL.pattern}"
+    rf"|(?:is|are|falls?|runs?|reads?)(?= +\W?¤)|{phrases.FIELD.pattern}(?=(?: +\w+){{0,2}}:|   )"
+    rf"|{phrases.STOP_USE.pattern}"
+    r"|must|should|(?:can|may|could) \w+|replace\w*|return\w*|defect\w*|faulty|for"
+)
+_END_COLUMNS = phrase(
+    rf"(?:first|start(?:ing)?|beginning|from|low) (?:{phrases.FIELD.pattern}) ?"
+    rf"(?:last|end(?:ing)?|to|high) {phrases.FIELD.pattern}"
+    rf"|{phrases.FIELD.pattern} (?:start|from|begin) (?:{phrases.FIELD.pattern} )?(?:end|to)"
+)
+_FEWEST_DIGITS = 5
+_A_RANGE = phrase(rf"{phrases.FIELD.pattern} range|range of|in the range")
+_AND_FALLS = re.compile(r",? and (?:falls?|lies?|ranges?|runs?|is|are)(?: (?:with)?in the range(?: of)?)? ")
+_AND_ANOTHER = re.compile(r",? (?:and|plus|as well as) ")
+_LONGEST_SERIAL = 24
 
 
 @dataclass(frozen=True)
@@ -56,27 +71,45 @@ class Context:
 
 def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) -> list[Rule]:
     """The rules that a statement gives, each a copy of `blank`; none if it holds no value."""
-    marked = mark(_REDUNDANT.sub("", re.sub(f"[{MARK}¤]", " ", text)), context.field, role_of)
+    text = _with_ends_paired(_REDUNDANT.sub("", phrases.without_reasons(re.sub(f"[{MARK}¤]", " ", text))))
+    marked = mark(text, context.field, role_of)
+    if doubt := other_alphabet(text):
+        return [blank.model_copy(update={"doubt": doubt})]
     if not marked.values:
         return []
     found, rest = apply_places(*find_spans(marked), context.place)
-    found = _as_range(found, rest)
+    found = _without_shared_prefix(_as_range(found, rest), rest)
     # In "extended to A to B" the first "to" is no part of a range; in "extended to B" it is.
     for item in found:
         if item.span.first != item.span.last and (to := re.search(r"\bto (?:[\w/]+ ){0,2}$", rest[: item.start])):
             rest = blot(rest, to, " ")
-    doubt = context.doubt or _unread(rest) or _glued(found)
+    if _OF_REPLACEMENTS.fullmatch(rest):
+        remark = {"excludes": True, "is_aside": True}
+        return [blank.model_copy(update={**remark, "spans": (*item.also, item.span)}) for item in found]
+    forms = {form(item.span.first) for item in found}
+    doubt = context.doubt or unread(rest) or may_be_ends(found, rest)
+    # Where a model may be lost in a glued cell, no serial of the statement has a certain model.
+    if phrases.MODEL.search(rest):
+        doubt = doubt or next(filter(None, (_glued(item, forms) for item in found)), "")
+    is_aside = not doubt and _is_aside(rest) and bool(_SOUND.search(rest) or not context.field)
+    found = sorted([*found, *_every_serial(found, rest)], key=lambda item: item.start)
     rules = []
     for item, models in zip(found, _models(found, marked), strict=True):
         excludes, unclear = polarity(rest, item.start, context.excludes)
+        if not unclear and is_negated(rest, item.start):
+            unclear = _NOT_SAID
+        own_doubt = doubt or unclear or item.doubt or _glued(item, forms) or fault(item.span) or _two_ways(item)
         for_rule = {
-            "spans": (*item.also, item.span),
-            "excludes": excludes,
+            "spans": (*item.also, item.span) if item.span != Span() else (),
+            "excludes": excludes or (is_aside and not own_doubt and bool(_SOUND.search(rest))),
             "models": models or context.models,
             "field": item.field,
-            "doubt": doubt or unclear or item.doubt or fault(item.span),
+            "doubt": own_doubt or (_NOT_SAID if is_aside else ""),
+            "is_aside": is_aside and not own_doubt,
         }
         rules.append(blank.model_copy(update=for_rule))
+    if others := _left_without(found, marked):
+        rules.append(blank.model_copy(update={"models": others, "doubt": _NONE_FOR_MODEL, "is_aside": True}))
     return rules
 
 
@@ -85,51 +118,100 @@ def announced(text: str, outer: Context) -> Context:
     text = _REDUNDANT.sub("", text)
     places = [place_of(cue) for cue in PLACE.finditer(text)]
     excludes, doubt = polarity(f"{text} ¤", len(text) + 1, outer.excludes)
-    unread = _unread(text if None in places else PLACE.sub("", text)) if phrases.FIELD.search(text) else ""
+    unapplied = unread(text if None in places else PLACE.sub("", text)) if phrases.FIELD.search(text) else ""
     return replace(
         outer,
         field=phrases.field_named(text) or outer.field,
         excludes=excludes,
         place=(places[-1] if places else None) or outer.place,
-        doubt=outer.doubt or doubt or unread,
+        doubt=outer.doubt or doubt or unapplied or (_not_covering(text) if phrases.FIELD.search(text) else ""),
     )
 
 
-def _is_single(item: Found) -> bool:
-    return item.span.first == item.span.last and item.span.place == "whole"
+def _not_covering(lead_in: str) -> str:
+    if is_negated(f"{lead_in} ¤", len(lead_in) + 1) or (_SOUND.search(lead_in) and not phrases.is_verdict(lead_in)):
+        return _NOT_SAID
+    return ""
+
+
+def _is_aside(rest: str) -> bool:
+    """Whether a statement names serials for some other reason than to recall or spare them."""
+    if phrases.is_verdict(rest):
+        return False
+    is_label = len(re.findall(r"\b[a-z]{3,}\b", phrases.EXCEPT.sub("", phrases.FIELD.sub("", rest)))) <= 1
+    return bool(_SOUND.search(rest)) or not (is_label or _IDENTIFIES.search(rest))
+
+
+def _with_ends_paired(text: str) -> str:
+    """A table without borders whose columns are the first and the last serial, with "to" between each pair."""
+    if not (columns := _END_COLUMNS.search(text)):
+        return text
+    cells = []
+    for shape, group in groupby(text[columns.end() :].split(), form):
+        run = list(group)
+        if shape.count("9") >= _FEWEST_DIGITS and len(run) != 2:
+            return text
+        cells += [" to ".join(run)] if shape.count("9") >= _FEWEST_DIGITS else run
+    return f"{text[: columns.start()]}serials {' '.join(cells)}"
+
+
+def _every_serial(found: Sequence[Found], rest: str) -> list[Found]:
+    """ "Model A (all serial numbers)" among other models' ranges."""
+    matches = [m for m in phrases.ALL_SERIALS.finditer(rest) if re.match(r"\)|[,;.]|$| [A-Z]+-?\d", rest[m.end() :])]
+    return [Found(Span(), *match.span(), found[0].field) for match in matches if found]
 
 
 def _as_range(found: list[Found], rest: str) -> list[Found]:
     """Two lone values that are called a range are its ends."""
-    if len(found) != 2 or not all(map(_is_single, found)) or not _A_RANGE.search(rest[: found[0].start]):
+    if len(found) != 2 or not all(item.is_single for item in found) or not _A_RANGE.search(rest[: found[0].start]):
         return found
     if phrases.SPARES.search(rest) or phrases.EXCEPT.search(rest):
         return found
     return [replace(found[0], span=Span(first=found[0].span.first, last=found[1].span.first))]
 
 
-def _glued(found: Sequence[Found]) -> str:
-    forms = {form(item.span.first): item.span.first for item in found if _is_single(item)}
-    for shape, value in forms.items():
-        holds_another = any(len(other) > 4 and other in shape and len(shape) > len(other) + 3 for other in forms)
-        if holds_another or len(shape) > _LONGEST_SERIAL:
-            return f"{value[:40]} looks like table cells that have run together"
-    return ""
+def _without_shared_prefix(found: list[Found], rest: str) -> list[Found]:
+    """In "begin with AB and fall between AB100 and AB200" only the range decides."""
+    if len(found) < 2 or found[0].span.place != "start" or not _AND_FALLS.fullmatch(rest, found[0].end, found[1].start):
+        return found
+    ends = [end for item in found[1:] for end in (item.span.first, item.span.last)]
+    return found[1:] if all(holds(found[0].span, end) for end in ends) else found
 
 
-def _unread(rest: str) -> str:
-    if match := UNREAD.search(rest) or phrases.HEDGE.search(rest) or _UNREAD_BESIDE.search(re.sub("¤+", "¤", rest)):
-        return f'the words "{match[0].replace("¤", "…").strip()}" could not be applied to a serial'
-    return ""
+def _two_ways(item: Found) -> str:
+    """ "Starting with 105 and ending with 212" gives two parts of each serial, or the ends of a range."""
+    start, end = (item.also[0].first, item.span.first) if item.also and item.span.place == "end" else ("", "")
+    is_range = start.isdigit() and form(start) == form(end) and start < end == item.span.last
+    return f"{start} and {end} may be the ends of a range, or of each serial" if is_range else ""
+
+
+def _glued(item: Found, forms: set[str]) -> str:
+    """`forms` are those of the statement's other values."""
+    shape = form(item.span.first) if item.is_single else ""
+    holds_another = any(len(other) > 4 and other in shape and len(shape) > len(other) + 3 for other in forms)
+    is_glued = holds_another or len(shape) > _LONGEST_SERIAL
+    return f"{item.span.first[:40]} looks like table cells that have run together" if is_glued else ""
+
+
+def _left_without(found: Sequence[Found], marked: Marked) -> tuple[str, ...]:
+    """In "AB-1 with serials 10 to 20, and AB-2" no serials are given for the AB-2."""
+    leading = {series(name) for place, name in marked.models if place < found[0].start}
+    trailing = tuple(name for place, name in marked.models if place > found[-1].start)
+    is_another = _AND_ANOTHER.match(marked.text, found[-1].end) and set(map(series, trailing)) <= leading
+    return trailing if is_another else ()
 
 
 def _models(found: Sequence[Found], marked: Marked) -> list[tuple[str, ...]]:
     """Each span's models: those before it or, where a statement names them after its spans, those after."""
+    if "respectively" in marked.text and len(marked.models) == len(found):
+        return [(name,) for _, name in marked.models]
     edges = sorted({item.start for item in found})
     gaps = [
         tuple(name for place, name in marked.models if low <= place < high)
         for low, high in zip([0, *edges], [*edges, len(marked.text)], strict=True)
     ]
+    if _left_without(found, marked):
+        gaps[-1] = ()
     if gaps[0] and gaps[-1]:
         return [tuple(dict.fromkeys(name for gap in gaps for name in gap))] * len(found)
     if gaps[-1]:

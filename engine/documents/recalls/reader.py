@@ -14,6 +14,8 @@ from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.recognise import Candidate, candidates
 from engine.documents.recalls.scopes import in_time_order, with_brands, with_glued_models
 from engine.documents.recalls.serials import form
+from engine.documents.recalls.statements import all_statements
+from engine.documents.recalls.tokens import with_wildcards
 from engine.documents.recalls.warnings import warnings_about
 from engine.text.identifiers import identifier_key, identifier_pattern
 from engine.text.normalise import fold, normalise, words
@@ -25,6 +27,12 @@ _AMENDS = phrase(
 _NARROWS = phrase(
     r"narrow\w*|reduc\w+|smaller|no longer|now (?:covers |applies to |includes )?only|replaces the \w* ?range"
     r"|withdrawn|cancell?ed|lifted"
+)
+_ON_TOP = phrase(r"in addition to|on top of|adds? to|additional")
+_EARLIER_RECALL = phrase(
+    rf"{_ON_TOP.pattern}.*(?:(?:previous|earlier|original|prior|already|\d{{4}})\w* recall\w*|recalled (?:in|on|earlier"
+    r"|last|previously))|(?:before|earlier|older|other)\b.* (?:subject of|covered by|part of|recalled in) (?:an?|the)"
+    r" (?:earlier|previous|prior|separate|\d{4}) recall"
 )
 _SHORTEST_TELLING_FORM = 6
 
@@ -111,15 +119,25 @@ def _notice(
         has_model_prefixes=naming.has_model_prefixes,
         names=names,
         kinds=kinds,
-        mentions=tuple(name for name in naming.mentions() if identifier_key(name) not in values),
+        mentions=tuple(name for name in naming.mentions() if identifier_key(with_wildcards(name)) not in values),
         rules=tuple(rules),
         conditions=tuple(read_conditions(sections, rules, own_words)),
         years=model_years(text),
         stop_use=stop_use(sections),
         amends=amends,
         narrows=bool(amends) and _NARROWS.search(text) is not None,
+        adds=any(_adds(said, naming, rules) for _, said in all_statements(sections)),
         is_certain=candidate.is_certain,
     )
+
+
+def _adds(statement: str, naming: Naming, rules: Sequence[Rule]) -> bool:
+    """Whether it speaks of an earlier recall of further units, unless those are of other models."""
+    stated = {model for rule in rules for model in rule.models}
+    named = set(naming.named(statement))
+    is_of_others = bool(stated and named and stated.isdisjoint(named))
+    is_listed = any(rule.spans and rule.quote == statement and not _ON_TOP.search(statement) for rule in rules)
+    return _EARLIER_RECALL.search(statement) is not None and not (is_of_others or is_listed)
 
 
 def _rules(naming: Naming, candidate: Candidate, is_amendment: bool) -> list[Rule]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engine.documents.recalls import phrases
+from engine.documents.recalls.doubts import UNREAD
 from engine.documents.recalls.model import SERIAL, Rule
 from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.ranges import UNREAD
-from engine.documents.recalls.tokens import unglued
+from engine.documents.recalls.tokens import TO, unglued
 
 _LOCATES = phrase(
     r"locat\w+|printed|found|find|stamped|etched|engraved|embossed|mou?lded|marked|labels?|plates?|stickers?|tags?"
@@ -19,14 +19,34 @@ _HANDLES = phrase(
 )
 POINTS = phrase(r"following|below|above|listed|these|(?:this|that|the) ranges?|table|as follows")
 _CANNOT_DECIDE = phrase(r"cannot|can't|not (?:yet|been|known|available|enough|sequential\w*|in order)|unknown|no way")
+# Of no matter to someone who has read a serial off the unit.
+_NO_SERIAL = phrase(rf"(?:unreadable|illegible|missing) {phrases.FIELD.pattern}")
 _IS_COVERED = r"(?:is|are|have been|has been) (?:\w+ )?(?:recalled|affected|included|covered)"
 _COVERING = r"(?:involves|includes|covers|affects|applies to|recalling|recalls?|affected(?: \w+)?:)"
 _MAY_BE = phrase(r"(?:may|might|could) (?:\w+ )?be (?:affected|recalled|included|added|involved)")
 _MORE = phrase(
-    rf"also (?:be )?(?:{_COVERING}|recalled|affected|included|covered)|^so (?:is|are)|(?:extend|expand)(?:s|ed)? to"
+    rf"also (?:be )?(?:{_COVERING}|recalled|affected|included|covered)|^so (?:is|are)|^likewise|^this includes"
+    rf"|{_IS_COVERED},? (?:regardless|irrespective|whatever|no matter)"
+    rf"|the same (?:applies|goes|holds|is true) (?:to|for|of)|(?:extend|expand)(?:s|ed)? to"
     rf"|^(?:in addition(?! to)|additionally).*{phrases.COVERS.pattern}"
     rf"|(?:{phrases.COVERS.pattern}|replaced|returned),? (?:as well|too)"
     rf"|(?<!no )(?:additional|further|more|other) (?:\w+ ){{1,3}}{_IS_COVERED}"
+)
+_SAME_FAULT = phrase(
+    r"(?:has|have|shares?|shows?) the same (?:defect|fault|problem|risk|hazard)|(?:treat|count"
+    r"|regard)\w* .*as (?:affected|recalled)"
+    r"|must also be (?:replaced|returned|removed)|(?:replace|return|stop using) (?:all|every) (?!affected|recalled)"
+    r"|(?<!no )(?:other|remaining) \w+ (?:must|should) be (?:inspected|checked|replaced|returned)"
+    r"|(?:ranges?|list|scope) (?:has|have|was|were) (?:\w+ ){0,2}(?:widened|extended|expanded|changed)"
+    r"|(?:includes|covers) (?:spare|replacement) \w+ sold|in the same way"
+    r"|^(?!.*(?:recalled|affected|serial|model)).* (?:is|are) identified by|with the same \w+(?=\W*$)"
+    r"|(?:was|were|been) (?:serviced|repaired|retrofitted|fitted) with (?:an? )?(?:replacement|spare|service)"
+)
+_NOT_FINAL = phrase(
+    r"(?:more|further|additional|other) (?:\w+ ){1,2}(?:will|to) (?:follow|be (?:published|added|announced|sent))"
+    r"|not (?:mean|assume|guarantee) .*(?:safe|unaffected|not affected)|rule out|continued (?:overleaf|on)"
+    r"|^(?!.*\b(?:safe|fine|no|none|not|nothing|continue|unaffected|exempt|excluded|if|may be used)\b)"
+    r".*(?:outside|beyond) (?:of )?(?:this|that|these|the (?:listed|serial|recalled|above)) (?:\w+ ){0,2}ranges?"
 )
 _ANOTHER_GROUP = phrase(
     r"^(?!(?:only|the|this|no|none|both)\b|.*\b(?:if|whether|unless)\b)"
@@ -34,11 +54,19 @@ _ANOTHER_GROUP = phrase(
 )
 _A_LIST = phrase(r"lists?|listed|listing|additional|other|more|further|remaining")
 _ALL = (
-    r"(?:all|every)(?![-,])(?! (?:model years?|others?|known|affected|recalled|such|those|colou?rs?|sizes?|costs?"
+    r"(?:all|every)(?![-,])(?! (?:model years?(?! \d)|others?|known|affected|recalled|such|those|colou?rs?|sizes?"
+    r"|costs?"
     r"|work)\b)"
 )
 _ALL_UNITS = phrase(rf"{_COVERING} {_ALL}|^{_ALL}.*{_IS_COVERED}")
-_WIDENS = phrase(r"extend\w*|expan\w+|wide[nr]\w*|add(?:s|ed|itional)|now (?:also )?(?:covers|includes|applies)")
+_WIDENS = phrase(
+    r"extend\w*|expan\w+|wide[nr]\w*|add(?:s|ed|itional)|now (?:also )?(?:covers|includes|applies)"
+    rf"|ranges?|limits?|scope|withdrawn|revoked|reinstated|{phrases.FIELD.pattern}|with .* must be (?:replaced"
+    rf"|returned)"
+)
+_UNCHANGED = phrase(r"unchanged|(?:not|no) change[ds]?|the same|still|remains?|stays?|record|write|enter|quote")
+_YEAR = phrase(r"(?:19|20)\d\d")
+_OF_ONE_YEAR = phrase(rf"(?:\w+ ){{1,3}}(?:made|built|manufactured|produced) in {_YEAR.pattern} (?:have|bear|carry)")
 _LONGEST_QUOTE = 800
 
 
@@ -58,19 +86,34 @@ def read_remark(remark: Rule, rules: Sequence[Rule], place: int) -> Rule | None:
         is_wanted = covers and phrases.FIELD.search(text)
         doubt = "the serials that it announces could not be found" if is_wanted and not is_followed else ""
     elif not doubt and not POINTS.search(text) and not phrases.SPARES.search(text):
-        is_more = _MORE.search(text) or (place and _ANOTHER_GROUP.search(text))
-        doubt = "it adds units without giving their serials" if is_more else ""
+        is_more = _MORE.search(text) or (place and (_ANOTHER_GROUP.search(text) or _SAME_FAULT.search(text)))
+        doubt = "it adds units without giving their serials" if is_more and not _NO_SERIAL.search(text) else ""
     return remark.model_copy(update={"doubt": doubt}) if doubt else None
+
+
+def years_without_serials(rules: Sequence[Rule], remarks: Sequence[Rule]) -> list[Rule]:
+    """Serials that are given for some of the recalled years say nothing of the other years."""
+    covering = [rule for rule in rules if rule.spans and not rule.excludes]
+    if not covering or not all(_OF_ONE_YEAR.match(rule.quote) for rule in covering):
+        return []
+    given = {year for rule in covering for year in _YEAR.findall(rule.quote)}
+    wider = [remark for remark in remarks if _covers(remark.quote) and set(_YEAR.findall(remark.quote)) - given]
+    return [remark.model_copy(update={"doubt": "it gives serials for some of its years only"}) for remark in wider[:1]]
 
 
 def default_rule(rules: Sequence[Rule], remarks: Sequence[Rule], is_amendment: bool) -> list[Rule]:
     """A notice that only spares serials covers the rest; one that names none cannot clear any."""
-    if any(not rule.excludes for rule in rules):
+    if any(not rule.excludes and not rule.is_aside for rule in rules):
         return []
-    if is_amendment and not any(_WIDENS.search(remark.quote) for remark in remarks):
+    if is_amendment and not any(_WIDENS.search(r.quote) and not _UNCHANGED.search(r.quote) for r in remarks):
         return []
-    scope = [remark for remark in remarks if _covers(remark.quote)]
-    is_plain = rules and scope and not is_amendment and not any(phrases.SOME.search(r.quote) for r in scope)
+    scope = [said for said in (*remarks, *rules) if _covers(said.quote)]
+    is_plain = (
+        any(rule.excludes and not rule.is_aside for rule in rules)
+        and scope
+        and not is_amendment
+        and not any(phrases.SOME.search(r.quote) for r in scope)
+    )
     source = next(iter((*scope, *remarks, *rules)), Rule(section=1, quote=""))
     quote = source.quote[:_LONGEST_QUOTE]
     return [Rule(section=source.section, quote=quote, doubt="" if is_plain else "it gives no serials")]
@@ -89,9 +132,15 @@ def _doubts(text: str, covers: bool) -> Iterator[str]:
     is_hedged = phrases.HEDGE.search(re.sub(r"(?i)such as|for example|for instance|at least|etc\b", "", text)) and (
         covers or is_about_serials or _A_LIST.search(text) or "range" in text
     )
-    if is_hedged or (_MAY_BE.search(text) and (_A_LIST.search(text) or re.search(r"\b(?:also|outside)\b", text))):
+    if re.fullmatch(TO, text.strip(), re.IGNORECASE) and re.search(r"\w|\.", text):
+        yield "a range in it is broken over several lines"
+    if (
+        is_hedged
+        or _NOT_FINAL.search(text)
+        or (_MAY_BE.search(text) and (_A_LIST.search(text) or re.search(r"\b(?:also|outside)\b", text)))
+    ):
         yield "it says that other units may be affected"
-    if not is_about_serials or phrases.ALL_SERIALS.search(text):
+    if not is_about_serials or phrases.ALL_SERIALS.search(text) or _NO_SERIAL.search(text):
         return
     if phrases.ELSEWHERE.search(text) and _A_LIST.search(text):
         yield "its serials are listed somewhere else"

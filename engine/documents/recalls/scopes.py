@@ -16,6 +16,7 @@ _OUT_OF_ORDER = phrase(
     rf"{_YEAR_LAST.pattern}|(?:mm|ww|dd)[-/ ]?(?:mm|dd)?[-/ ]?yy\w*"
     r"|first (?:\w+ )?(?:digits?|characters?|numbers?|letters?) (?:\w+ ){1,4}(?:month|week|day)"
 )
+_DESCRIBES = phrase(r"the (?:[\w-]+ )?serial(?: number)? (?:is|can be)(?!.*recall)")
 _LONGEST_DATE_CODE = 5
 
 
@@ -71,6 +72,20 @@ def _reordered(rule: Rule, is_year_last: bool) -> Rule:
     return rule.model_copy(update={"doubt": rule.doubt or "its numbers do not run in order"})
 
 
+def without_descriptions(rules: Sequence[Rule]) -> list[Rule]:
+    """ "The serial number is on the base and begins with AB" describes every unit, recalled or not."""
+    describing = [rule for rule in rules if _DESCRIBES.match(rule.quote) and not phrases.is_verdict(rule.quote)]
+    others = [rule for rule in rules if rule not in describing and rule.spans and not rule.excludes]
+
+    def fits(rule: Rule) -> bool:
+        spans = [span for other in others for span in other.spans if span.place != "end"]
+        return all(compact(span.first or span.last).startswith(compact(rule.spans[0].first)) for span in spans)
+
+    return [
+        r for r in rules if not (others and r in describing and [s.place for s in r.spans] == ["start"] and fits(r))
+    ]
+
+
 def with_ends_joined(rules: Sequence[Rule]) -> list[Rule]:
     """ "First serial: A" and "Last serial: B", one after the other, are one range."""
     joined: list[Rule] = []
@@ -83,7 +98,12 @@ def with_ends_joined(rules: Sequence[Rule]) -> list[Rule]:
             first = joined.pop()
             span = Span(first=first.spans[0].first, last=rule.spans[0].last)
             rule = first.model_copy(
-                update={"spans": (span,), "doubt": fault(span), "quote": f"{first.quote} {rule.quote}"}
+                update={
+                    "spans": (span,),
+                    "doubt": fault(span),
+                    "is_aside": False,
+                    "quote": f"{first.quote} {rule.quote}",
+                }
             )
         joined.append(rule)
     return joined

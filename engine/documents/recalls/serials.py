@@ -15,6 +15,8 @@ _LOOK_ALIKES = str.maketrans("OQILSBZ", "0011582")
 # ISO 3779 numbers have 17 characters, of which the ninth is a check digit that has no order.
 _VIN = re.compile(r"(?=.{3,7}[A-Z])[A-HJ-NPR-Z0-9?]{8}[0-9X?][A-HJ-NPR-Z0-9?]{8}")
 _CHECK_DIGIT = 8
+_MONTH_AND_YEAR = re.compile(r"([A-Z]|(?:0[1-9]|1[0-2])(?=\d\d(?!\d)))([0-3]\d)")
+_MOST_YEARS = 10
 
 
 @lru_cache(maxsize=1 << 14)
@@ -69,6 +71,11 @@ def holds(span: Span, serial: str) -> bool | None:
         return None
     if span.place == "whole":
         return _in_whole(span, serial)
+    if span.place == "anywhere":
+        wanted = compact(model)
+        is_misread = wanted.translate(_LOOK_ALIKES) in asked.translate(_LOOK_ALIKES)
+        is_unsure = span.first != span.last or ANY in wanted or is_misread or len(asked) <= width
+        return True if wanted in asked else None if is_unsure else False
     if len(asked) < width or len(compact(span.last or model)) != width:
         return None
     piece = asked[:width] if span.place == "start" else asked[-width:]
@@ -91,6 +98,8 @@ def _in_whole(span: Span, serial: str) -> bool | None:
     if inside and not _shares_suffix(asked, first, last):
         return None
     if inside is False and not span.ends_in_year and _is_inside_backwards(span, asked):
+        return None
+    if inside is False and not span.ends_in_year and _is_inside_by_month(span, asked):
         return None
     return inside
 
@@ -132,7 +141,8 @@ def _fits(one: str, other: str) -> bool:
 def _is_counter(one: str, other: str) -> bool:
     """Whether both are one prefix and a number with no padding, which grows longer as it counts."""
     parts = [re.fullmatch(r"([A-Z]*)[1-9]\d*", value) for value in (one, other)]
-    return all(parts) and len({part[1] for part in parts if part}) == 1 and abs(len(one) - len(other)) <= 2
+    is_near = abs(len(one) - len(other)) <= 2 or "1" in (one, other)
+    return all(parts) and len({part[1] for part in parts if part}) == 1 and is_near
 
 
 def _groups(serial: str) -> list[str]:
@@ -156,6 +166,15 @@ def _digit_breaks(groups: Sequence[str]) -> list[int]:
 def _shares_suffix(asked: str, first: str, last: str) -> bool:
     suffix = re.split(r"[^A-Z]", first)[-1]
     return not (last and last.endswith(suffix)) or asked.endswith(suffix)
+
+
+def _is_inside_by_month(span: Span, asked: str) -> bool:
+    """0115-001 to 0616-999, like A15 to F16, may run from January 2015 to June 2016."""
+    dates = [_MONTH_AND_YEAR.match(end) for end in (span.first, asked[:4], span.last)]
+    times = [(date[2], date[1]) for date in dates if date]
+    if len(times) < 3 or times[0][1] == times[2][1]:
+        return False
+    return times == sorted(times) and 0 < int(times[2][0]) - int(times[0][0]) < _MOST_YEARS
 
 
 def _is_inside_backwards(span: Span, asked: str) -> bool:

@@ -5,17 +5,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.documents.recalls import phrases
-from engine.documents.recalls.model import Place, Span
+from engine.documents.recalls.model import SERIAL, Place, Span
 from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.serials import ANY, are_comparable, compact
+from engine.documents.recalls.serials import ANY, are_comparable, compact, fault, form
 from engine.documents.recalls.tokens import MARK, TO, Marked, with_wildcards
 
 _V = rf"""["']?{MARK}(\d+){MARK}["']?"""
 _NAME = rf"(?:(?:and including )?(?:{phrases.FIELD.pattern}|numbers?|no\.|#):? ?)?"
 _ABOVE = r"(?:after|above|over|(?:higher|greater|later|newer) than|>(?!=))"
 _BELOW = r"(?:before|below|under|prior to|(?:lower|less|earlier|older) than|up to but not including|<(?!=))"
-_FROM = r"(?:from|(?:start|beginn)ing (?:at|from)|(?:at|on|equal to) or (?:after|above|greater than)|>=|≥)"
-_UNTIL = r"(?:up to and including|up to|up through|through|until|(?:at|on|equal to) or (?:before|below|less than)|<=|≤)"
+_FROM = (
+    r"(?:(?<!apart )(?<!aside )from|(?:start|beginn)ing (?:at|from)|(?:at|on|equal to) or (?:after|above|greater than)"
+    r"|(?:greater|higher) than or equal to|>=|≥)"
+)
+_UNTIL = (
+    r"(?:up to and including|up to|up through|through|until|(?:at|on|equal to) or (?:before|below|less than)"
+    r"|(?:less|lower) than or equal to|<=|≤)"
+)
+_STARTS = r"(?:start|begin)(?:s|n?ing)? (?:with|at|from)"
+_GOES_TO = rf"(?:,? and (?:end(?:s|ing)? (?:with|at)|(?:go|run|continu|extend)\w* {TO}))"
 _UPWARDS = (
     r"(?: ?\+| (?:onwards?|upwards?|forward|on(?=[ ,.]*(?:$|are|is)))"
     r"| (?:and|or|&) (?:later|higher|above|up\w*|after|onwards?|newer|greater|over|beyond|subsequent))"
@@ -27,7 +35,7 @@ _FORMS = [
     (re.compile(rf"(?<!\w){pattern}", re.IGNORECASE), ends)
     for pattern, ends in [
         (rf"between:? {_NAME}{_V} ?and {_NAME}{_V}", "FL"),
-        (rf"(?:start|beginn)ing (?:with|at) {_NAME}{_V},? and ending (?:with|at) {_NAME}{_V}", "FL"),
+        (rf"{_STARTS} {_NAME}{_V}{_GOES_TO} {_NAME}{_V}", "FL"),
         (rf"first {_NAME}{_V}[ ,;·]+(?:and )?last {_NAME}{_V}", "FL"),
         (rf"{_ABOVE} {_NAME}{_V},? (?:and|but) {_BELOW} {_NAME}{_V}", "fl"),
         (rf"{_ABOVE} {_NAME}{_V},? (?:and )?{TO} {_NAME}{_V}", "fL"),
@@ -45,16 +53,21 @@ _FORMS = [
 _COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 _NTH = rf"(?:{'|'.join(_ORDINALS)}|\d\d?(?:st|nd|rd|th))"
+_NTHS = rf"{_NTH}(?:(?:,| and|, and| to| through) {_NTH})+"
+_COUNT = rf"{'|'.join(_COUNTS)}|\d\d?"
 _SIGN = r"(?:digit|character|number|letter|position)s?"
 PLACE = phrase(
-    r"(?P<start>(?:begin|start)(?:s|n?ing)? with|prefix(?:e[sd])?)|(?P<end>end(?:s|ing)? (?:with|in)|suffix(?:e[sd])?)"
-    rf"|(?P<nth>{_NTH}(?:(?:,| and|, and| to| through) {_NTH})+|(?!first){_NTH}) {_SIGN}"
-    rf"|(?P<side>first|last) (?:(?P<count>{'|'.join(_COUNTS)}|\d\d?) )?{_SIGN}"
+    r"(?P<start>(?:begin|start)(?:s|n?ing)? (?:with|in)|prefix(?:e[sd])?)|(?P<end>end(?:s|ing)? (?:with|in)"
+    r"|suffix(?:e[sd])?)"
+    rf"|(?P<nth>{_NTHS}|(?!first){_NTH}) {_SIGN}"
+    r"|(?P<anywhere>contain(?:s|ing)?)"
+    rf"|(?P<side>first|last) (?:(?P<count>{_COUNT}) )?{_SIGN}"
 )
 _PLACE_AFTER = phrase(
-    rf"at the (?P<side>end|start|beginning) of|(?:as|in|for) (?:the|its|their) (?P<nth>{_NTH}) {_SIGN}"
+    rf"at the (?P<edge>end|start|beginning) of|(?:as|in|for) (?:the|its|their) (?P<nth>{_NTHS}|{_NTH}) {_SIGN}"
+    rf"|(?:(?:as|in|for) (?:the|its|their) |(?<=\())(?P<side>first|last) (?P<count>{_COUNT}) {_SIGN}"
 )
-_FOLLOWED_BY = phrase(r"followed by")
+_FOLLOWED_BY = phrase(rf"followed by(?: (?:an? )?\w+[- ]{_SIGN})?|next \w+ {_SIGN}")
 _PLAIN_GAP = re.compile(r"""(?:[\s,;:&"'()·|.-]|\b(?:and|or|either|with|a|the|letters?|numbers?)\b)*""", re.IGNORECASE)
 
 
@@ -67,6 +80,10 @@ class Found:
     # Spans that must hold as well.
     also: tuple[Span, ...] = ()
     doubt: str = ""
+
+    @property
+    def is_single(self) -> bool:
+        return self.span.first == self.span.last and self.span.place == "whole"
 
 
 @dataclass(frozen=True)
@@ -83,11 +100,24 @@ def find_spans(marked: Marked) -> tuple[list[Found], str]:
         for match in pattern.finditer(rest):
             tokens = [marked.values[int(number)] for number in match.groups()]
             values = [with_wildcards(token.text) if not token.text.endswith("*") else token.text for token in tokens]
-            if "ending" in match[0].casefold() and not (are_comparable(*values) and len(compact(values[0])) > 3):
+            if re.search(r"(?i)\bend", match[0]) and not (are_comparable(*values) and len(compact(values[0])) > 3):
                 continue
             found.append(Found(_span(values, ends), *match.span(), tokens[0].field))
             rest = blot(rest, match, "¤")
-    return sorted(found, key=lambda item: item.start), rest
+    return _with_bounds_joined(sorted(found, key=lambda item: item.start), rest), rest
+
+
+def _with_bounds_joined(found: Sequence[Found], rest: str) -> list[Found]:
+    """ "A or higher and below B" is one range where A comes before B, and two open ones where it does not."""
+    joined: list[Found] = []
+    for item in found:
+        if joined and re.fullmatch(r", |,? (?:and|but) ", rest[joined[-1].end : item.start]):
+            low, high = sorted((joined[-1].span, item.span), key=lambda span: not span.first)
+            both = low.model_copy(update={"last": high.last, "without_last": high.without_last})
+            if not (low.last or high.first or fault(both)):
+                item = replace(joined.pop(), span=both, end=item.end)
+        joined.append(item)
+    return joined
 
 
 def _span(values: Sequence[str], ends: str) -> Span:
@@ -122,7 +152,13 @@ def _where(cue: re.Match[str]) -> _Where:
     if said["nth"]:
         places = [_number(word, _ORDINALS) for word in re.findall(_NTH, said["nth"], re.IGNORECASE)]
         return _Where("start", places[0] - 1, places[-1] - places[0] + 1)
-    is_start = said.get("start") or (said["side"] or "").casefold() in ("first", "start", "beginning")
+    if said.get("anywhere"):
+        return _Where("anywhere")
+    is_start = said.get("start") or (said["side"] or said.get("edge") or "").casefold() in (
+        "first",
+        "start",
+        "beginning",
+    )
     return _Where("start" if is_start else "end", width=_number(said["count"], _COUNTS) if said.get("count") else 0)
 
 
@@ -147,11 +183,13 @@ def apply_places(found: Sequence[Found], rest: str, place: Place) -> tuple[list[
         elif (
             where.place == "start"
             and (then := _FOLLOWED_BY.search(rest, position, item.start))
-            and _are_prefixes(placed)
+            and _are_prefixes(prefixes := [earlier for earlier in placed if not earlier.also])
         ):
-            where = _Where("start", offset=len(compact(placed[-1].span.first)))
-            required, placed, rest = placed, [], blot(rest, then, " ")
-        elif position and not _PLAIN_GAP.fullmatch(gap):
+            where = _Where("start", offset=len(compact(prefixes[-1].span.first)))
+            required, placed, rest = prefixes, [earlier for earlier in placed if earlier.also], blot(rest, then, " ")
+        elif required and _FOLLOWED_BY.match(original[item.end :].lstrip(" ,")):
+            where, required = _Where("start"), []
+        elif position and not (_PLAIN_GAP.fullmatch(gap) or _goes_on(placed[-1], item, gap)):
             where, required = _Where(), []
         item = _at(item, where)
         placed += [replace(item, also=(*r.also, r.span), doubt=item.doubt or r.doubt) for r in required] or [item]
@@ -159,8 +197,14 @@ def apply_places(found: Sequence[Found], rest: str, place: Place) -> tuple[list[
     return placed, re.sub(r"\b(?:letters?|digits?|characters?)(?=\W{1,3}¤)", lambda match: " " * len(match[0]), rest)
 
 
+def _goes_on(last: Found, item: Found, gap: str) -> bool:
+    """Whether a range continues a list of ranges across a few words: "01 to 20 in red and 31 to 40 in blue"."""
+    is_alike = form(last.span.first) == form(item.span.first) and item.span.first != item.span.last
+    return is_alike and not phrases.FIELD.search(gap)
+
+
 def _are_prefixes(found: Sequence[Found]) -> bool:
-    return len({len(compact(item.span.first)) for item in found}) == 1 and not any(item.also for item in found)
+    return len({len(compact(item.span.first)) for item in found}) == 1
 
 
 def _at(item: Found, where: _Where) -> Found:
@@ -171,6 +215,10 @@ def _at(item: Found, where: _Where) -> Found:
         ends = {"first": span.first, "last": span.last}
         padded = {end: ANY * where.offset + text for end, text in ends.items() if text}
         return replace(item, span=span.model_copy(update={"place": where.place, **padded}))
-    if span.place == "whole" and not any(character.isdigit() or character == ANY for character in value):
+    if (
+        span.place == "whole"
+        and item.field == SERIAL
+        and not any(character.isdigit() or character == ANY for character in value)
+    ):
         return replace(item, doubt=f"{span} is not a whole serial")
     return item

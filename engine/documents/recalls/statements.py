@@ -11,7 +11,9 @@ from engine.text.sentences import sentence_spans
 
 # Web pages lose the space after a full stop, and "Nos." or "S/N." ends no sentence.
 _RUN_ON = re.compile(r"(?<=[a-z)\"]{2}\.)(?=[A-Z])|(?<=\d\.)(?=[A-Z][a-z]{2})")
-_NO_END = re.compile(r"\b(?:nos|nr|ser|s/n|incl|corp|co|ltd)\.$", re.IGNORECASE)
+# Nor does a table that was flattened end in one.
+_AFTER_TABLE = re.compile(r"(\d[A-Z)*]{0,4}) ?(?=(?:The|This|These|Consumers|If) [a-z*]|Note:)")
+_NO_END = re.compile(r"\b(?:nos|nr|ser|s/n|incl|corp|co|ltd)\.$|\d ?\.\.\.$", re.IGNORECASE)
 _BULLET = re.compile(r"^\s*(?:-|\d+\.) ")
 # A line that breaks off here goes on in the next.
 _UNFINISHED = re.compile(r"(?:[-,]|\b[a-z]+)$")
@@ -27,7 +29,7 @@ def statements(block: Block) -> list[str]:
         lines = _merged(lines, _UNFINISHED)
     found: list[str] = []
     for line in lines:
-        line = _RUN_ON.sub("\n", line)
+        line = _AFTER_TABLE.sub("\\1\n", _RUN_ON.sub("\n", line))
         found += _merged([line[start:end] for start, end in sentence_spans(line, longest=len(line))], _NO_END)
     return found
 

@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from engine.documents.model import Table
 from engine.documents.recalls import phrases
+from engine.documents.recalls.doubts import ORDER
 from engine.documents.recalls.model import SERIAL, Rule
 from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.ranges import Context, RoleOf, announced, read_statement
 from engine.documents.recalls.serials import form
+from engine.documents.recalls.spans import PLACE
 from engine.text.identifiers import identifiers
 from engine.text.normalise import normalise, words
 
@@ -25,6 +27,9 @@ _STATUS = phrase(r"affected|recalled|status|included|in scope")
 _YES = phrase(r"yes|y|affected|recalled|included|open|active|true|x")
 _ALL = re.compile(r"(?:all|any|every)(?: (?:units?|serials?|serial numbers?))?\.?", re.IGNORECASE)
 _EMPTY = re.compile(r"(?:none|n/?a|\W*)", re.IGNORECASE)
+_ACTION = phrase(r"action|remedy")
+_NOTHING = phrase(r"none|no action|nothing")
+_DITTO = re.compile(r"ditto|same|as above", re.IGNORECASE)
 _OPEN = re.compile(r"(?:and )?(?:onwards?|later|up|above|higher|present|current|open)", re.IGNORECASE)
 
 
@@ -45,6 +50,7 @@ def table_subjects(table: Table, row: Sequence[str], named: Named) -> tuple[str,
     """A row's models: the identifiers and known names in its model and part columns, or else the names there."""
     cells = _cells(row, [_role(_spaced(header)) for header in table.headers], "subject")
     pieces = [piece.strip() for cell in cells for piece in re.split(r",|;| and | & ", cell) if words(piece)]
+    pieces = [piece for piece in pieces if not _DITTO.fullmatch(piece)]
     if any(_ALL.match(piece) and not identifiers(piece) for piece in pieces):
         return ()
     return tuple(dict.fromkeys(name for piece in pieces for name in named(piece) + identifiers(piece) or [piece]))
@@ -109,13 +115,15 @@ def _read_row(cells: Sequence[tuple[str, str, str]], blank: Rule, context: Conte
 
 
 def _with_status(cells: Sequence[tuple[str, str, str]], context: Context) -> Context:
-    for _, cell, role in cells:
+    for header, cell, role in cells:
         has_values = bool(identifiers(cell))
         if role in ("", "status") and not has_values and phrases.SPARES.fullmatch(cell):
             return replace(context, excludes=True)
         if role == "status" and cell and not has_values and not _YES.fullmatch(cell):
             return replace(context, doubt=f'the status "{cell}" could not be applied to a serial')
-        if not role and not has_values and (phrases.SPARES.search(cell) or phrases.HEDGE.search(cell)):
+        is_idle = _ACTION.search(header) and _NOTHING.match(cell)
+        is_qualified = is_idle or _OPEN.fullmatch(cell) or phrases.SPARES.search(cell) or phrases.HEDGE.search(cell)
+        if not role and not has_values and is_qualified:
             return replace(context, doubt=f'the remark "{cell}" could not be applied to a serial')
     return context
 
@@ -137,6 +145,8 @@ def _statements(cells: Sequence[tuple[str, str, str]], context: Context) -> Iter
             yield f"beginning with {cell}", replace(context, field=context.field or SERIAL), True
         elif role in ("values", "except"):
             of_column = announced(re.sub(r"(?i)\bfrom\W+to\b", "", header), context)
+            if ORDER.search(PLACE.sub("", header)) and not (_FIRST.search(header) and _LAST.search(header)):
+                of_column = replace(of_column, doubt=f'the column "{header}" could not be applied to a serial')
             yield (
                 cell,
                 replace(of_column, field=of_column.field or SERIAL, excludes=role == "except" or context.excludes),

@@ -7,20 +7,24 @@ from dataclasses import dataclass, field
 from engine.documents.recalls import phrases
 from engine.documents.recalls.model import SERIAL
 from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.serials import ANY, are_comparable, compact, form
+from engine.documents.recalls.serials import ANY, are_comparable, compact, form, series
 from engine.text.identifiers import is_identifier
 
 MARK = "§"
-TO = r"(?:up to and including|to and including|through to|up to|up through|through|thru|until|to|-|~|\.{2,3}|->|→)"
+TO = (
+    r"(?:up to and including|to and including|through to|up to|up through|through|thru|until|till|to|--?|~|\.{2,3}"
+    r"|->|→)"
+)
 AFFIX = phrase(
-    r"(?:begin|start|end)(?:s|n?ing)? (?:with|in)|(?:prefix|suffix)(?:e[sd])?|at the (?:end|start|beginning) of"
+    r"(?:begin|start|end)(?:s|n?ing)? (?:with|in)|contain(?:s|ing)?|(?:prefix|suffix)(?:e[sd])?|at the (?:end|start"
+    r"|beginning) of"
     r"|(?:first|last) (?:\w+ )?(?:digit|character|number|letter)s?|\w+(?:st|nd|rd|th) (?:digit|character|letter"
     r"|position)s?"
 )
 
 _TOKEN = re.compile(r"(?:\d{1,3}(?:,\d{3})+(?![,\d])|[A-Za-z0-9][A-Za-z0-9_*#]*(?:[-./][A-Za-z0-9_*#]+)*)")
 _GLUE = re.compile(
-    r"(?<=[a-z]{3})(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2}|To )|(?<=\d)(?=(?:through|thru|to)[A-Z\d])"
+    r"(?<=[a-z]{3})(?<!xxx)(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z](?!xx)[a-z]{2}|To )|(?<=\d)(?=(?:through|thru|to)[A-Z\d])"
 )
 _WILD = re.compile(r"[_*#]|X{3,}|(?<=[\d-])X{2}|(?<![a-z])x+(?![a-z])")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -35,11 +39,13 @@ _NO_VALUE = re.compile(
     r"|\b(?:about|approximately|some|total of) [\d,]+ (?!(?:to|through|and)\b)(?=[a-z])"
     r"|\b\d\d?(?:st|nd|rd|th)\b|(?<=st )\d\d?(?= (?:digit|character|number|letter|serial))"
     r"|\b\d\d?(?::\d\d)? ?[ap]\.m\b|(?<![\w-])\d{1,4}(?:[.,]\d+)?[- ]?(?:inch(?:es)?|mm|cm|kg|lbs?|volts?|watts?"
-    r"|k?Wh?|V|Ah|amps?|units|cups?|%)(?![\w-])",
+    r"|k?Wh?|V|Ah|amps?|units|cups?|%|feet|foot|ft|pounds?|hp|cc|btu)(?![\w-])"
+    r"|(?<![\w-])\d{1,4}-(?-i:(?!thr|xx)[a-z]{4,})\b",
     re.IGNORECASE,
 )
 _JOIN = re.compile(rf"\s*{TO}\s*", re.IGNORECASE)
 _LIST_GAP = re.compile(r"""[\s,;&"'()]*(?:(?:and|or)[\s"']+)?""")
+_LETTER_CODES = re.compile(r"(?::|codes?) (?:[A-Z]{2,3}, ){2}[A-Z]{2,3}\b")
 _WIDEST_GROUP = 4
 
 
@@ -77,6 +83,7 @@ def mark(text: str, inherited: str, role_of: Callable[[str], str]) -> Marked:
         if known and not (token.in_range and token.role == "value"):
             token.role, token.field = known, token.field or inherited or SERIAL
     _find_row_labels(text, tokens)
+    _find_kin_of_models(tokens)
     marked, position = Marked(""), 0
     for token in tokens:
         marked.text += text[position : token.start]
@@ -105,6 +112,7 @@ def with_wildcards(value: str) -> str:
 def _tokens(text: str) -> list[Token]:
     blanked = _NO_VALUE.sub(lambda match: " " * len(match[0]), text)
     has_affix = AFFIX.search(text) is not None
+    has_affix = has_affix or _has_letter_codes(text)
     found: list[Token] = []
     for match in _TOKEN.finditer(blanked):
         word = match[0]
@@ -112,6 +120,10 @@ def _tokens(text: str) -> list[Token]:
         if any(map(str.isdigit, word)) or (is_letters and (has_affix or _WILD.search(word))):
             found += _halves(Token(word, *match.span()))
     return found
+
+
+def _has_letter_codes(text: str) -> bool:
+    return phrases.field_named(text) not in (None, SERIAL) and _LETTER_CODES.search(text) is not None
 
 
 def _halves(token: Token) -> list[Token]:
@@ -162,7 +174,8 @@ def _group_width(text: str, before: Sequence[Token], after: Sequence[Token]) -> 
 def _are_groups(text: str, low: Sequence[Token], high: Sequence[Token]) -> bool:
     is_spaced = all(text[g[0].start : g[-1].end] == " ".join(token.text for token in g) for g in (low, high))
     forms = [form(token.text) for token in low]
-    is_one_value = len(set(forms)) == len(forms) or low[0].text == high[0].text
+    is_one_value = len(set(forms)) == len(forms) or low[0].text == high[0].text or set(forms[1:]) == {"999"}
+    is_one_value = is_one_value or (len(low) == 2 and set(forms) == {"9999"})
     return is_spaced and is_one_value and forms == [form(t.text) for t in high] and not any(t.in_range for t in low)
 
 
@@ -207,7 +220,9 @@ def _is_bare_range(tokens: Sequence[Token], index: int) -> bool:
 def _may_be_value(token: str, gap: str, has_affix: bool) -> bool:
     if not any(map(str.isdigit, token)) and not _WILD.search(token):
         return (
-            gap.endswith(('"', "'", " is ", " are ")) or bool(_LIST_GAP.fullmatch(gap)) or bool(AFFIX.search(gap[-40:]))
+            gap.endswith(('"', "'", " is ", " are ", ": ", "codes "))
+            or bool(_LIST_GAP.fullmatch(gap))
+            or bool(AFFIX.search(gap[-40:]))
         )
     # "Certain serials of the Acme 1500" names a model.
     if (
@@ -218,6 +233,16 @@ def _may_be_value(token: str, gap: str, has_affix: bool) -> bool:
     ):
         return False
     return has_affix or len(compact(token)) >= 3 or len(gap.split()) <= 2 or bool(phrases.FIELD.search(gap[-25:]))
+
+
+def _find_kin_of_models(tokens: Sequence[Token]) -> None:
+    """A lone code that is written like a model of the same statement, and like none of its ranges, is a model."""
+    models = {(series(t.text), form(t.text)) for t in tokens if t.role == "model" and series(t.text)}
+    models -= {(series(t.text), form(t.text)) for t in tokens if t.role == "value" and t.in_range}
+    kin = [t for t in tokens if t.role == "value" and (series(t.text), form(t.text)) in models]
+    if len(kin) < sum(token.role == "value" for token in tokens):
+        for token in kin:
+            token.role = "model"
 
 
 def _find_row_labels(text: str, tokens: Sequence[Token]) -> None:
