@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from engine.answer.findings import Question
 from engine.documents.recalls import phrases
 from engine.documents.recalls.phrases import phrase
+from engine.documents.recalls.tokens import TO
 from engine.recalls.matching import Subject
 from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number, read_numbers
 from engine.recalls.subjects import Missing, in_singular, names_something, resolve
@@ -15,6 +16,9 @@ from engine.search.view import View
 
 MOST_SERIALS = 200
 
+_JOIN = re.compile(rf" *{TO} *(?:{phrases.FIELD.pattern} *)?", re.IGNORECASE)
+_BETWEEN = re.compile(rf"\bbetween (?:{phrases.FIELD.pattern} )?$", re.IGNORECASE)
+_A_RANGE = "it is one end of a range, and I check single serials only. Paste them as a list"
 _OPEN_QUESTION = phrase(r"which|what'?s?|how|where|when|why|who|list|all|every|show|many")
 _RECALL = rf"(?:{phrases.NOTICE.pattern})"
 _IS_IT_RECALLED = phrase(
@@ -73,14 +77,29 @@ def read_question(question: Question, view: View) -> list[Asked]:
         return [Asked("", "", resolve(typed, question.products, "", view))]
     text = _blanked(typed, [*numbers, *details])
     known: dict[tuple[str, str], Subject | Missing] = {}
-    asked = []
+    asked, ends = [], _range_ends(typed, numbers)
     for number, about in zip(numbers, _words_for_each(text, numbers, view), strict=True):
         about = re.sub(r"(?:[\s,;]*¤)+", " :", about).strip()
         key = (about, number.text if len(numbers) <= 20 else re.sub(r"\d", "9", number.text))
         if key not in known:
             known[key] = resolve(about, question.products, number.text, view)
-        asked.append(Asked(number.text, number.field, known[key], tuple(details)))
+        subject = known[key]
+        if number in ends and isinstance(subject, Subject):
+            subject = replace(subject, doubt=subject.doubt or _A_RANGE)
+        asked.append(Asked(number.text, number.field, subject, tuple(details)))
     return asked
+
+
+def _range_ends(text: str, numbers: Sequence[Number]) -> set[Number]:
+    """Two clear ends would sound like a clear range, though recalled serials may lie between them."""
+    pairs = [
+        (low, high)
+        for low, high in pairwise(numbers)
+        if _JOIN.fullmatch(gap := text[low.end : high.start])
+        or (gap.casefold() == " and " and _BETWEEN.search(text, 0, low.start))
+    ]
+    is_dashed_list = len(pairs) == len(numbers) - 1 > 1
+    return set() if is_dashed_list else {number for pair in pairs for number in pair}
 
 
 def _asks_if_recalled(sentence: str) -> bool:

@@ -74,6 +74,20 @@ async def test_a_serial_of_something_else_is_not_cleared_as_the_same_part(other,
     assert {verdict.result for verdict in (await kitchen(other)).verdicts} <= {"unknown"}
 
 
+@pytest.mark.parametrize(
+    ("serials", "result"),
+    [
+        ("K10100 to K10900", "unknown"),
+        ("between K10100 and K10900", "unknown"),
+        ("K10100 - K10900", "unknown"),
+        ("K10100 - K10150 - K10900", "not_affected"),
+        ("\n- K10100\n- K10900\n", "not_affected"),
+    ],
+)
+async def test_a_range_is_not_cleared_by_its_ends(serials, result, kitchen):
+    assert {verdict.result for verdict in (await kitchen(f"DP-310 serials {serials} recalled?")).verdicts} == {result}
+
+
 async def test_unknown_says_why_and_offers_a_supervisor(kitchen):
     reply = await kitchen("DP-310 serial K1030 recalled?")
     assert reply.text.startswith("**Cannot tell")
