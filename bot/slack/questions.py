@@ -16,6 +16,7 @@ from engine.answer.compose import without_hints
 from engine.answer.reply import Reply
 from engine.conversation.message import Message
 from engine.conversation.turn import Turn
+from engine.desk.danger import reported_hazard
 from engine.desk.escalation import on_failure
 from engine.store import chat
 from engine.store.chat import Seat, Wording
@@ -63,7 +64,7 @@ class Questions:
         if not is_addressed and seat is None:
             await _overhear(job, incoming)
             return
-        person = await self._app.directory.person(incoming.person)
+        person = await self._asker(incoming.person, incoming.text)
         if person.standing == "bot" or (earlier is None and await self._is_taken(job, person, incoming)):
             return
         if not is_addressed and not (seat and await self._is_for_bot(person, incoming, seat)):
@@ -77,7 +78,7 @@ class Questions:
 
     async def _on_command(self, job: Job) -> None:
         """A slash command has no thread, and may come from a channel that the bot is not in."""
-        person = await self._app.directory.person(job.person)
+        person = await self._asker(job.person, job.payload["text"])
         await self._answer(job, Ask(person, job.payload["text"], await self._app.posts.direct(person.id), None))
 
     async def _on_choice(self, job: Job, person: Person, click: Gesture) -> None:
@@ -91,6 +92,15 @@ class Questions:
             await self._app.whisper(click, "That question is no longer open. Please ask it again.")
         else:
             await self._answer(job, Ask(person, reply.options[int(index)], click.place, seat))
+
+    async def _asker(self, person_id: str, text: str) -> Person:
+        try:
+            return await self._app.directory.person(person_id)
+        except SlackError:
+            if not reported_hazard(text, self._app.assistant.desk.danger_phrases):
+                raise
+            # Danger does not wait for Slack. In no group, they are shown no document.
+            return Person(person_id, person_id, "outsider", frozenset(), is_supervisor=False)
 
     async def _is_taken(self, job: Job, person: Person, incoming: Incoming) -> bool:
         is_unthreaded = incoming.thread == incoming.ts

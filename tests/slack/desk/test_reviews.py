@@ -258,3 +258,16 @@ async def test_the_backup_is_called_though_the_owner_has_left_the_company(desk, 
         await chase_overdue(shop.app.database, shop.app.assistant.desk, time.time() + hours * 3600)
     await shop.settled()
     assert len(shop.slack.posts(desk.owner.dm)) == 1
+
+
+async def test_danger_is_passed_on_though_slack_will_not_say_who_reports_it(desk, shop):
+    shop.slack.faults.fail("usergroups.list", "server_error", times=None)
+    shop.slack.change_group(shop.groups["parts"], members=[shop.mate])
+    await shop.slack.delivered()
+    report = shop.tech.ask(shop.floor, "The battery on the bench is smoking!")
+    reply = await shop.slack.wait_for_post(report, "calling the supervisors")
+    assert "PROC-BAT-03" not in reply.shown
+    await shop.slack.wait_for_post(shop.reviews, "DANGER")
+    shop.slack.faults.clear()
+    await shop.settled()
+    assert any(shop.boss.id in post.pings for post in shop.slack.posts(shop.reviews))
