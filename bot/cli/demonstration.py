@@ -64,6 +64,7 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         roles = role_for_each(sorted(groups), supervisors) if own_folder else SAMPLE_ROLES + oversight(supervisors)
         cast = populate(slack, roles, supervisors)
         guide.people = {role.id: role.about for role in roles}
+        guide.review_channel = cast.review_channel
         members = {name: (cast.groups[name],) if name in cast.groups else () for name in groups}
         settings = SlackSettings(review_channel=cast.review_channel, supervisors=supervisors, groups=members)
 

@@ -59,7 +59,8 @@ def blocks(lines: Iterable[Line]) -> list[Json]:
     made: list[Json] = []
     for line in _merge_code(_fit(lines)):
         text = _text_object(line)
-        last = made[-1].get("text") if made else None
+        # A headline opens a block, which sets it off from the text above.
+        last = made[-1].get("text") if made and line.style != "headline" else None
         if line.style in ("source", "note"):
             made.append({"type": "context", "elements": [text]})
         elif last and last["type"] == text["type"] and len(last["text"]) + len(text["text"]) < _SECTION_LIMIT:

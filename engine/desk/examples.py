@@ -14,7 +14,8 @@ def example_questions(view: View, count: int = 3) -> list[str]:
         sections = [s for s in document.sections if len(s.heading) <= _LONGEST_HEADING and s.heading != document.title]
         if sections and folder != ORIGIN and folder not in by_folder:
             heading = max(sections, key=lambda section: len(section.text)).heading
-            by_folder[folder] = f'What does "{document.title}" say about {heading.rstrip("?")}?'
+            about = f'What does "{document.title}" say about {heading}?'
+            by_folder[folder] = heading if heading.endswith("?") else about
         if len(by_folder) == count:
             break
     return list(by_folder.values())

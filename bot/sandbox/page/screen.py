@@ -16,6 +16,8 @@ class Guide:
     people: dict[str, str]
     """The ids of those whom a visitor can be, each with a few words on what they may do."""
     examples: list[str] = field(default_factory=list)
+    review_channel: str = ""
+    """The examples are not offered there."""
 
 
 def screen(slack: Sandbox, guide: Guide, person: Person, channel_id: str, thread: str) -> Json:
@@ -29,7 +31,7 @@ def screen(slack: Sandbox, guide: Guide, person: Person, channel_id: str, thread
         "version": workspace.version,
         "app": {"id": BOT_USER, "name": slack.app.name, "commands": list(slack.app.commands.values())},
         "people": [{"id": id, "about": about} for id, about in guide.people.items()],
-        "examples": guide.examples,
+        "examples": [] if channel.id == guide.review_channel else guide.examples,
         "users": {user.id: {"name": user.name, "kind": user.kind} for user in workspace.users.values()},
         "groups": {group.id: group.handle for group in workspace.groups.values()},
         "person": person.id,
