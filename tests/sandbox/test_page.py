@@ -28,6 +28,7 @@ def channel(slack, member):
     return slack.add_channel("general", [member, slack.person("U2")])
 
 
+@pytest.mark.filterwarnings("ignore:assistant.threads.setStatus is deprecated")
 async def test_a_conversation_on_a_phone(slack, client, connect, heard, member, channel):
     await connect()
     async with visiting(slack.url, PHONE) as visitor:
