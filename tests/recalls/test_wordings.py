@@ -120,6 +120,16 @@ READ = [
     (f"{BASE[:-1]}, with the exception of K10250 through K10260 (already reworked).", f"{RANGE} -K10255"),
     ("Affected: serials before K10401.\n\nNot affected: K10401 and later, which have the new seal.", "+K10400 -K10401"),
     (table("Part | Serials", "DP-310 | K10200 to K10400", "DP-310-EU | all"), RANGE),
+    (f"{BASE} No other models or serial numbers are affected. The serial is 6 characters long.", RANGE),
+    (f"{BASE} Serials K10401 or higher were made with a different seal and are not part of this recall.", RANGE),
+    ("Recalled serials run from K10200 to K10400 (for example, K10222).", RANGE),
+    ("Models beginning with DP-3 AND serials ending with AA or AC are recalled.", "+1023AC -1023AE"),
+    ("Serials beginning 2107 or 2108 are affected.", "+210812345 -211012345"),
+    ("Recalled serials begin with G and contain 1908.", "+G190800 -G200300"),
+    ("Affected pumps have a serial that ends in G. The serial begins with WSB.", "+WSB6012G -WSB6012K"),
+    ("Serials 030120C01 to 093021C99 are recalled.", "?120120C50"),
+    (table("Pump | Serials", "DP-310 | K10200 to K10400", "DP-320 | K10401 to K10900"), RANGE),
+    (table("Run | Serials", "R-1 | K10200 to K10300", "R-2 | K10301 to K10400"), RANGE),
     ("## DP-320\n\nSerials K10401 to K10900.\n\n## DP-310\n\nSerials K10200 to K10400.", RANGE),
 ]
 
@@ -252,6 +262,12 @@ def test_an_expansion_clears_only_together_with_the_notice_that_it_adds_to(tmp_p
 def test_a_part_number_may_stand_in_the_plural(written, asked, tmp_path):
     view = view_of({**SPECS, "notice.md": notice(BASE, f"Recall of {written}")}, tmp_path)
     assert results(f"two {asked}, K10300 and K10401, recalled?", view) == ["affected", "not_affected"]
+
+
+def test_date_codes_of_no_stated_order_clear_only_what_is_outside_either_way(tmp_path):
+    view = view_of({**SPECS, "notice.md": notice("Pumps with date codes 2018 to 3519 are recalled.")}, tmp_path)
+    assert results("DP-310 date code 4518 recalled?", view) == ["unknown"]
+    assert results("DP-310 date code 4520 recalled?", view) == ["not_affected"]
 
 
 def test_date_codes_that_end_in_the_year_are_compared_in_time(tmp_path):

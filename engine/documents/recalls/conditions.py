@@ -36,7 +36,7 @@ _YEARS = re.compile(r"model years?:? ((?:(?:19|20)\d\d(?:,? and | or | to | thro
 _PLAIN = frozenset(
     words("a an the of on in at to and or it its they their is are be been has have that this these those with")
 )
-_NOT_A_FEATURE = phrase(rf"{phrases.FIELD.pattern}|{phrases.MODEL.pattern}|following|below|listed")
+_NOT_A_FEATURE = phrase(rf"{phrases.FIELD.pattern}|{phrases.MODEL.pattern}|numbers?|following|below|listed")
 # The dates that stand beside serials describe the same units.
 _A_DATE = phrase(r"dates?|manufactured|made|built|sold")
 _COMMANDS = phrase(

@@ -113,7 +113,7 @@ class Naming:
             if phrases.is_example(text):
                 continue
             if not phrases.SPARES.search(text) or phrases.COVERS.search(phrases.SPARES.sub("", text)):
-                text = _without_replacements(text)
+                text = _without_replacements(phrases.without_example(text))
                 found += [*identifiers(text), *self._products_in(text)]
                 found += [f"{a} to {b}" for a, b in _CODE_RANGE.findall(text) if {identifier_key(a)} & self._keys]
         return _unique(name for name in found if identifier_key(name) not in self._keys | self._ids)

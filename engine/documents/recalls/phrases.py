@@ -83,9 +83,12 @@ ALL_SERIALS = phrase(
     r"|(?:regardless|irrespective) of (?:the |its |their )?serial(?: numbers?)?|whatever (?:the|its|their) serial"
 )
 _EXAMPLE = phrase(r"for instance|e\.g|example|such as|looks? like|format")
+_EXAMPLE_OF_RANGE = re.compile(
+    r"(\d\w* (?:to|through|and|-) \w*\d[\w-]*) \((?:for example|for instance|e\.g\.)[,:]? [\w-]+\)", re.IGNORECASE
+)
 _REASON = re.compile(
     r"(?:(?<=[\dA-Z¤])|(?<=later)|(?<=higher)|(?<=above))(?:,? (?:\((?:[^()¤\d]*)\)|(?:as|because|since) [^,;.¤]*)"
-    r"|, (?:all of )?which [^,;.¤]*)"
+    r"|, (?:all of )?which [^,;.¤]*| (?:were|was|ha(?:ve|s)|uses?) [^,;.¤\d]* and(?= (?:is|are) ))"
 )
 _MENDED = phrase(
     r"safe|fine|re(?:paired|worked|sealed|built|fitted|placed|tested|wired)|fixed|corrected|inspected|tested|passed"
@@ -103,11 +106,17 @@ def without_reasons(text: str) -> str:
     """Blanks out why the serials of an exception are sound: ", which were resealed", "(already reworked)"."""
 
     def blanked(reason: re.Match[str]) -> str:
-        is_spared = EXCEPT.search(text, 0, reason.start()) or SPARES.search(text[: reason.start()])
+        said = text if reason[0].endswith(" and") else text[: reason.start()]
+        is_spared = EXCEPT.search(text, 0, reason.start()) or SPARES.search(said)
         is_plain = _MENDED.search(reason[0]) and not _RESERVED.search(SPARES.sub("", reason[0]))
         return " " * len(reason[0]) if is_spared and is_plain else reason[0]
 
     return _REASON.sub(blanked, text)
+
+
+def without_example(text: str) -> str:
+    """Drops the serial that is shown in brackets after a range as one of its members."""
+    return _EXAMPLE_OF_RANGE.sub(r"\1", text)
 
 
 def is_example(text: str) -> bool:

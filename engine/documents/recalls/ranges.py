@@ -27,6 +27,9 @@ _REDUNDANT = phrase(
     r"""|where (?:each |the |an? )?["']?[x*#]+["']? (?:is|are|can be|stands? for|represents?|=) (?:any|an?)"""
     r" (?:single )?(?:digit|character|number|letter)s?(?: or (?:digit|number|letter))?(?=\W*$|[,)])"
 )
+_MODEL_PREFIX = re.compile(
+    rf"{phrases.MODEL.pattern} (?:that |which )?((?:begin|start)\w* with)(?= \W?\w)", re.IGNORECASE
+)
 _NOT_SAID = "it does not plainly say whether these serials are recalled"
 _NONE_FOR_MODEL = "it names a model without giving its serials"
 _SOUND = phrase(
@@ -71,13 +74,17 @@ class Context:
 
 def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) -> list[Rule]:
     """The rules that a statement gives, each a copy of `blank`; none if it holds no value."""
+    text = phrases.without_example(text)
     text = _with_ends_paired(_REDUNDANT.sub("", phrases.without_reasons(re.sub(f"[{MARK}¤]", " ", text))))
     marked = mark(text, context.field, role_of)
     if doubt := other_alphabet(text):
         return [blank.model_copy(update={"doubt": doubt})]
     if not marked.values:
         return []
-    found, rest = apply_places(*find_spans(marked), context.place)
+    found, rest = find_spans(marked)
+    for of_models in _MODEL_PREFIX.finditer(rest):
+        rest = rest[: of_models.start(1)] + " " * len(of_models[1]) + rest[of_models.end() :]
+    found, rest = apply_places(found, rest, context.place)
     found = _without_shared_prefix(_as_range(found, rest), rest)
     # In "extended to A to B" the first "to" is no part of a range; in "extended to B" it is.
     for item in found:

@@ -21,6 +21,7 @@ POINTS = phrase(r"following|below|above|listed|these|(?:this|that|the) ranges?|t
 _CANNOT_DECIDE = phrase(r"cannot|can't|not (?:yet|been|known|available|enough|sequential\w*|in order)|unknown|no way")
 # Of no matter to someone who has read a serial off the unit.
 _NO_SERIAL = phrase(rf"(?:unreadable|illegible|missing) {phrases.FIELD.pattern}")
+_NO_OTHERS = re.compile(r"No other [\w ,-]+ (?:is|are) (?:affected|recalled|included|involved)(?: \w+ th\w+ recall)?\.")
 _IS_COVERED = r"(?:is|are|have been|has been) (?:\w+ )?(?:recalled|affected|included|covered)"
 _COVERING = r"(?:involves|includes|covers|affects|applies to|recalling|recalls?|affected(?: \w+)?:)"
 _MAY_BE = phrase(r"(?:may|might|could) (?:\w+ )?be (?:affected|recalled|included|added|involved)")
@@ -120,7 +121,7 @@ def default_rule(rules: Sequence[Rule], remarks: Sequence[Rule], is_amendment: b
 
 
 def _covers(text: str) -> bool:
-    return bool(phrases.COVERS.search(text)) and not phrases.SPARES.search(text)
+    return bool(phrases.COVERS.search(text)) and not (phrases.SPARES.search(text) or _NO_OTHERS.fullmatch(text))
 
 
 def _are_apart(some: Sequence[str], others: Sequence[str]) -> bool:

@@ -16,7 +16,7 @@ _OUT_OF_ORDER = phrase(
     rf"{_YEAR_LAST.pattern}|(?:mm|ww|dd)[-/ ]?(?:mm|dd)?[-/ ]?yy\w*"
     r"|first (?:\w+ )?(?:digits?|characters?|numbers?|letters?) (?:\w+ ){1,4}(?:month|week|day)"
 )
-_DESCRIBES = phrase(r"the (?:[\w-]+ )?serial(?: number)? (?:is|can be)(?!.*recall)")
+_DESCRIBES = phrase(r"the (?:[\w-]+ )?serial(?: number)? (?:is|can be|begins|starts)(?!.*recall)")
 _LONGEST_DATE_CODE = 5
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.documents.recalls.model import Rule, Span
+from engine.documents.recalls.model import SERIAL, Rule, Span
 from engine.text.identifiers import shape
 from engine.text.normalise import normalise
 
@@ -15,8 +15,9 @@ _LOOK_ALIKES = str.maketrans("OQILSBZ", "0011582")
 # ISO 3779 numbers have 17 characters, of which the ninth is a check digit that has no order.
 _VIN = re.compile(r"(?=.{3,7}[A-Z])[A-HJ-NPR-Z0-9?]{8}[0-9X?][A-HJ-NPR-Z0-9?]{8}")
 _CHECK_DIGIT = 8
-_MONTH_AND_YEAR = re.compile(r"([A-Z]|(?:0[1-9]|1[0-2])(?=\d\d(?!\d)))([0-3]\d)")
+_MONTH_AND_YEAR = re.compile(r"([A-Z]|(?:0[1-9]|1[0-2])(?:(?=\d\d(?!\d))|[0-3]\d(?=\d\d\D)))([0-3]\d)")
 _MOST_YEARS = 10
+_MOST_YEARS_BY_WEEK = 3
 
 
 @lru_cache(maxsize=1 << 14)
@@ -60,6 +61,8 @@ def fault(span: Span) -> str:
 def lists(rule: Rule, serial: str) -> bool | None:
     """Whether the serial is in all of the rule's spans."""
     results = [holds(span, serial) for span in rule.spans]
+    if results == [False] and rule.field != SERIAL and _is_inside_by_week(rule.spans[0], serial):
+        return None
     return False if False in results else None if None in results else True
 
 
@@ -170,11 +173,23 @@ def _shares_suffix(asked: str, first: str, last: str) -> bool:
 
 def _is_inside_by_month(span: Span, asked: str) -> bool:
     """0115-001 to 0616-999, like A15 to F16, may run from January 2015 to June 2016."""
-    dates = [_MONTH_AND_YEAR.match(end) for end in (span.first, asked[:4], span.last)]
+    if not (first := _MONTH_AND_YEAR.match(span.first)):
+        return False
+    dates = [first, _MONTH_AND_YEAR.match(f"{asked[: first.end()]}-"), _MONTH_AND_YEAR.match(span.last)]
     times = [(date[2], date[1]) for date in dates if date]
     if len(times) < 3 or times[0][1] == times[2][1]:
         return False
     return times == sorted(times) and 0 < int(times[2][0]) - int(times[0][0]) < _MOST_YEARS
+
+
+def _is_inside_by_week(span: Span, code: str) -> bool:
+    """The date codes 2018 to 3519 may run from week 20 of 2018 to week 35 of 2019."""
+    if span.place != "whole" or not all(re.fullmatch(r"\d{4,5}", end) for end in (span.first, span.last)):
+        return False
+    years = int(span.last[-2:]) - int(span.first[-2:])
+    return 0 < years <= _MOST_YEARS_BY_WEEK and bool(
+        _between(span.model_copy(update={"ends_in_year": True}), compact(code))
+    )
 
 
 def _is_inside_backwards(span: Span, asked: str) -> bool:

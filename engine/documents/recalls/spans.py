@@ -57,7 +57,8 @@ _NTHS = rf"{_NTH}(?:(?:,| and|, and| to| through) {_NTH})+"
 _COUNT = rf"{'|'.join(_COUNTS)}|\d\d?"
 _SIGN = r"(?:digit|character|number|letter|position)s?"
 PLACE = phrase(
-    r"(?P<start>(?:begin|start)(?:s|n?ing)? (?:with|in)|prefix(?:e[sd])?)|(?P<end>end(?:s|ing)? (?:with|in)"
+    r"(?P<start>(?:begin|start)(?:s|n?ing)? (?:with|in)|prefix(?:e[sd])?|(?-i:beginning|starting)(?= \W?$))"
+    r"|(?P<end>(?-i:ending)(?= \W?$)|end(?:s|ing)? (?:with|in)"
     r"|suffix(?:e[sd])?)"
     rf"|(?P<nth>{_NTHS}|(?!first){_NTH}) {_SIGN}"
     r"|(?P<anywhere>contain(?:s|ing)?)"
@@ -175,7 +176,7 @@ def apply_places(found: Sequence[Found], rest: str, place: Place) -> tuple[list[
             where, rest = _where(after), blot(rest, after, " ")
         elif cues:
             new = _where(cues[-1])
-            is_joined = where.place == "start" and (new.place == "end" or new.offset > where.offset)
+            is_joined = where.place == "start" and (new.place != "start" or new.offset > where.offset)
             required = [earlier for earlier in placed if is_joined and not re.search(r"\bor\b|;", gap)]
             placed, where = [earlier for earlier in placed if earlier not in required], new
             for cue in (cue for cue in cues if _where(cue).place == new.place and _where(cue).offset == new.offset):

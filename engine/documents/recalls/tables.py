@@ -23,6 +23,10 @@ _NOT_SERIALS = phrase(
 )
 _SUBJECT = phrase(r"models?|parts?|products?|components?|items?|types?|variants?|skus?|p/n|assembly|machine|device")
 _NOT_SUBJECT = phrase(r"replace\w*|new|kits?|remedy|years?")
+_ORIGIN = phrase(
+    r"plant|factory|site|line|run|group|wave|phase|region|market|supplier|order|shipment|ref(?:erence)?|rev(?:ision)?"
+    r"|version|bulletin|notice|campaign|recall|action|notes?|remarks?|id|no|code"
+)
 _STATUS = phrase(r"affected|recalled|status|included|in scope")
 _YES = phrase(r"yes|y|affected|recalled|included|open|active|true|x")
 _ALL = re.compile(r"(?:all|any|every)(?: (?:units?|serials?|serial numbers?))?\.?", re.IGNORECASE)
@@ -59,12 +63,24 @@ def table_subjects(table: Table, row: Sequence[str], named: Named) -> tuple[str,
 def read_table(table: Table, blank: Rule, context: Context, role_of: RoleOf, named: Named) -> Iterator[Rule]:
     context = announced(normalise(table.caption), context) if table.caption else context
     roles, models = _column_roles(table, context), context.models
+    unlabelled = [] if "subject" in roles else _naming_columns(table, roles, named)
     for index, row in enumerate(table.rows):
         # A merged cell is empty in every row but its first.
-        models = table_subjects(table, row, named) or (context.models if any(_cells(row, roles, "subject")) else models)
+        own = table_subjects(table, row, named) or tuple(name for i in unlabelled for name in named(normalise(row[i])))
+        models = own or (context.models if any(_cells(row, roles, "subject")) else models)
         on_row = blank.model_copy(update={"quote": table.row_text(index), "models": models})
         cells = [(_spaced(h), normalise(c), role) for h, c, role in zip(table.headers, row, roles, strict=True)]
         yield from _read_row(cells, on_row, replace(context, models=models), role_of)
+
+
+def _naming_columns(table: Table, roles: Sequence[str], named: Named) -> list[int]:
+    """The columns that are headed in a trade's own word, such as "Valve", and name what is recalled in every row."""
+    return [
+        index
+        for index, header in enumerate(map(_spaced, table.headers))
+        if not (roles[index] or _NOT_SUBJECT.search(header) or _ORIGIN.search(header))
+        and all(named(normalise(row[index])) for row in table.rows)
+    ]
 
 
 def _spaced(header: str) -> str:

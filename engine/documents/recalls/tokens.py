@@ -40,6 +40,7 @@ _NO_VALUE = re.compile(
     r"|\b\d\d?(?:st|nd|rd|th)\b|(?<=st )\d\d?(?= (?:digit|character|number|letter|serial))"
     r"|\b\d\d?(?::\d\d)? ?[ap]\.m\b|(?<![\w-])\d{1,4}(?:[.,]\d+)?[- ]?(?:inch(?:es)?|mm|cm|kg|lbs?|volts?|watts?"
     r"|k?Wh?|V|Ah|amps?|units|cups?|%|feet|foot|ft|pounds?|hp|cc|btu)(?![\w-])"
+    r"|(?<![\w-])\d\d? (?:digits|characters) (?:long|in length)"
     r"|(?<![\w-])\d{1,4}-(?-i:(?!thr|xx)[a-z]{4,})\b",
     re.IGNORECASE,
 )
@@ -92,7 +93,7 @@ def mark(text: str, inherited: str, role_of: Callable[[str], str]) -> Marked:
             marked.text += f"{MARK}{len(marked.values)}{MARK}"
             marked.values.append(token)
             position = token.end
-        elif token.role in ("model", "") and is_identifier(token.text):
+        elif token.role in ("model", "") and (is_identifier(token.text) or (token.role and token.text.isalpha())):
             marked.models.append((len(marked.text), token.text))
     marked.text += text[position:]
     return marked
@@ -117,6 +118,7 @@ def _tokens(text: str) -> list[Token]:
     for match in _TOKEN.finditer(blanked):
         word = match[0]
         is_letters = word.isupper() and not phrases.FIELD.fullmatch(word) and not _JOIN.fullmatch(word)
+        is_letters = is_letters and word != "AND"
         if any(map(str.isdigit, word)) or (is_letters and (has_affix or _WILD.search(word))):
             found += _halves(Token(word, *match.span()))
     return found
