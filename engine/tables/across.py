@@ -105,9 +105,10 @@ def named_parts(product: str, view: View) -> Iterator[tuple[str, str, Document, 
         if product not in about or any(sheet.is_data for sheet in sheets(view) if sheet.documents[0] is document):
             continue
         for section in document.sections:
+            headed = view.products.named_in(normalise(" / ".join(section.path)))
             for text, _ in statements(section):
                 plain, start = normalise(text), 0
-                if len(about) > 1 and product not in (view.products.named_in(plain) or document.products):
+                if len(about) > 1 and product not in (view.products.named_in(plain) or headed or document.products):
                     continue
                 for part in identifiers(plain):
                     place = plain.find(part, start)

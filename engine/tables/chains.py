@@ -77,6 +77,9 @@ def find_chain(question: Question, view: View) -> Chain | None:
 class _Asking:
     def __init__(self, wording: Wording, data: list[Sheet], view: View) -> None:
         self.wording, self.data, self.view = wording, data, view
+        self._onward: dict[Sheet, Column | None] = {}
+        # Each word that stands right before an identifier, as in "order 123".
+        self._labels: set[str] = set()
         self.words = [token.text for token in wording.tokens if not token.product and not is_identifier(token.text)]
         if wording.says(_HAVING):
             self.words.append("stock")
@@ -93,6 +96,7 @@ class _Asking:
             run = next((run for run in apart if any(self._rows_named(" ".join(run)))), [])
             if run or is_identifier(typed[place]):
                 names.append(" ".join(run) or typed[place])
+                self._labels.add(self.wording.word(place - 1))
             self.words = [word for word in self.words if word not in run]
             place += len(run) or 1
         return names
@@ -130,6 +134,8 @@ class _Asking:
         return any(
             column.kind == "number" or re.fullmatch("bin|shelf|aisle", word)
             for word in self.words
+            # "Units" asks for a quantity, but one "unit" is a thing.
+            if word not in ("unit", "piece")
             for column in sheet.columns[1:]
             if header_likeness(word, column, sheet, self.view) >= SYNONYM and (column.is_money or sheet.stock)
         )
@@ -168,9 +174,11 @@ class _Asking:
     def _covered(self, trail: tuple[LookUp, ...]) -> dict[str, float]:
         """The question's words that these tables have a column or a name for."""
         covered: dict[str, float] = {}
-        for look_up in trail:
+        for before, look_up in zip((None, *trail), trail, strict=False):
             sheet = look_up.sheet
-            for word in self.words:
+            # The site of an order's job is not where the order is.
+            turns_aside = before and self._pointer(before.sheet) and not self._continues(before, look_up)
+            for word in (word for word in self.words if not (turns_aside and word in ("where", "wheres"))):
                 scores = [header_likeness(word, column, sheet, self.view) for column in sheet.columns]
                 if score := max(*scores, names_table(word, sheet, self.view)):
                     # Nearly every table has something for "who" or "where", so these count for little.
@@ -185,9 +193,14 @@ class _Asking:
         return sum(self._covered(trail).values()) - 0.3 * len(trail) + 0.5 * continues + 0.1 * starts_at_home
 
     def _continues(self, first: LookUp, second: LookUp) -> bool:
-        row = _row(first)
-        pointers = [c for c in first.sheet.columns if c is not first.key and c.cells[row] == second.value]
-        return any(column.is_unique for column in pointers) and second.key.index == 0
+        pointer = self._pointer(first.sheet)
+        leads_there = pointer and pointer is not first.key and pointer.cells[_row(first)] == second.value
+        return bool(leads_there) and second.key.index == 0
+
+    def _pointer(self, sheet: Sheet) -> Column | None:
+        if sheet not in self._onward:
+            self._onward[sheet] = _continuation(sheet, self.data)
+        return self._onward[sheet]
 
     def is_record(self, look_up: LookUp) -> bool:
         """Whether only tables speak of it, as of an order, so that prose cannot hold the answer."""
@@ -217,9 +230,11 @@ class _Asking:
 
     def _with_asked(self, trail: tuple[LookUp, ...]) -> list[LookUp]:
         looked = []
+        labels = {w for w in self._labels for at in trail[:1] if header_likeness(w, at.key, at.sheet, self.view)}
+        words = [word for word in self.words if word not in labels]
         for each in trail:
             scores = {
-                column: sum(header_likeness(word, column, each.sheet, self.view) for word in self.words)
+                column: sum(header_likeness(word, column, each.sheet, self.view) for word in words)
                 for column in each.sheet.columns
                 if column is not each.key and column.index
             }
@@ -230,7 +245,7 @@ class _Asking:
     def _missing(self, name: str) -> LookUp | None:
         """Where an identifier that no document holds would be, going by its letters."""
         letters = identifier_key(name).split("-")[0]
-        if self.view.mentions(name) or not letters.isalpha():
+        if self.view.mentions(name) or self.view.document(name) or not letters.isalpha():
             return None
         homes = [
             (LookUp(sheet, column, name.upper()),)
@@ -241,6 +256,23 @@ class _Asking:
         ]
         best = max(homes, key=self._worth, default=None)
         return best[0] if best and self._covered(best) else None
+
+
+def _continuation(sheet: Sheet, data: list[Sheet]) -> Column | None:
+    """The column that points to what became of a record, and not to where it came from.
+
+    Every shipment has its order, but only some jobs have one: so it is the column that accounts for most of another
+    table's rows. Of equals it is the last, since columns are filled in from left to right.
+    """
+    keys = [other.columns[0] for other in data if set(other.sources).isdisjoint(sheet.sources)]
+    shares = [
+        (len(set(column.values).intersection(key.values)) / len(key.values), column.index)
+        for column in sheet.of_kind("text")
+        for key in keys
+        if column.index and column.is_unique and key.is_unique
+    ]
+    share, index = max(shares, default=(0, 0))
+    return sheet.columns[index] if share else None
 
 
 def _row(look_up: LookUp) -> int:

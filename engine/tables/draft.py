@@ -9,6 +9,7 @@ from engine.tables.matching import Match, find_matches, header_likeness, names_t
 from engine.tables.query import Filter, Test
 from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording
+from engine.text.normalise import normalise
 
 _NEGATION_REACH = 4
 
@@ -108,6 +109,12 @@ class Draft:
         return any(place in limit.places for limit in self.wording.limits)
 
     def _is_scope(self, place: int) -> bool:
-        """Whether it names the product that the whole table is about."""
-        product = self.wording.tokens[place].product
-        return product is not None and all(self.view.products.of(d) == (product,) for d in self.sheet.documents)
+        """Whether it names a product that the whole table is about."""
+        product, products = self.wording.tokens[place].product, self.view.products
+        if product is None or not all(product in products.of(d) for d in self.sheet.documents):
+            return False
+        if all(products.of(d) == (product,) for d in self.sheet.documents):
+            return True
+        # In a manual for several products, a table that singles out no other holds for this one.
+        texts = (text for s in self.sheet.sources for text in (s.section.heading, s.section.text))
+        return not self.sheet.is_data and all(set(products.named_in(normalise(text))) <= {product} for text in texts)

@@ -34,7 +34,7 @@ GRAMMAR = (PREPOSITIONS | VERBS_TO_BE | NEGATIONS) | word_set(
     "ours you u ur your they them their he she him his her do does did doing can could would should shud will shall "
     "what whats wat which who whos whose whom when whens where wheres how hows why all any every each both some up "
     "out off over one ones anything everything anyone anybody somebody someone something other too also just only "
-    "still yet ever already now many much please pls plz w s vs versus per"
+    "still yet ever already now many much please pls plz w s vs versus per thats theyre ive"
 )
 # These may name a column or a whole value. Where they do not, they say nothing about which rows are meant.
 NEUTRAL = stem_set(

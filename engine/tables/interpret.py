@@ -23,6 +23,11 @@ from engine.text.identifiers import is_identifier
 _FIGURES = ("count", "sum", "average", "median", "percent", "rate", "highest", "lowest")
 _CLOSE = 0.3
 _HOW_TO = r"how (?:do|to|can|should|shud|would|does|often)|why|where (?:do|can|to)"
+# What suits one machine is in its own documents. A table of parts would list those of every machine.
+_WHAT_SUITS = (
+    r"(?:does|will|would) (?:it|this|that)(?: \w+)? (?:take|use|need|require)"
+    r"|(?:fits?|go(?:es)? (?:in|on|with)) (?:it|this one|that one)"
+)
 
 
 @dataclass(frozen=True)
@@ -127,6 +132,8 @@ def _is_about(draft: Draft, query: Query | None, unknown: list[str]) -> bool:
         return False
     if not draft.sheet.is_data:
         return query is not None and not unknown and _spans_rows(draft, query)
+    if draft.wording.says(_WHAT_SUITS) and not draft.cue(*_FIGURES):
+        return False
     if unknown:
         return _is_surely_about(draft, unknown)
     if draft.wording.says("those|these|them|it") and not (query and query.where):
