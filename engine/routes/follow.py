@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from engine.answer.findings import Evidence, Fact, Findings, Question
 from engine.answer.lines import note, quoted
-from engine.documents.model import Document
+from engine.documents.model import Document, Section
 from engine.routes.references import Reference, part_references, passages, references
 from engine.routes.search import best_evidence
+from engine.routes.search.support import may_answer
 from engine.search.english import FILLER, STOP_WORDS
 from engine.search.terms import TOKEN, terms
 from engine.search.view import View
@@ -22,9 +23,11 @@ _REFERS = re.compile(
 )
 _WANTS_STEPS = re.compile(
     r"\b(?:steps|walk me|talk me|procedure|instructions|what (?:do|should) (?:i|we) do|what now"
-    r"|how (?:do (?:i|we) |to )(?:fix|repair|clear|solve|deal)|(?:the|to) fix)\b",
+    r"|how (?:do (?:i|we) |to )(?:fix|repair|clear|solve|deal)|(?<!for )the fix|to fix)\b",
     re.IGNORECASE,
 )
+_REPORTS = re.compile(r"\b(?:says?|said|calls? for|tells? (?:me|you|us)|mentions?)\b", re.IGNORECASE)
+_UNSURE = "This is the closest passage there. Check that it is what you meant."
 _MOST_ORIGINS = 3
 _LONGEST_PROCEDURE = 2000
 _MOST_SECTIONS = 4
@@ -39,16 +42,64 @@ def applies(question: Question, view: View) -> bool:
 
 def run(question: Question, view: View) -> Findings | None:
     leads = _from_identifiers(question, view) or _from_named_documents(question, view) or _from_search(question, view)
-    for reference in leads[:_MOST_ORIGINS]:
-        if evidence := _answer_in(reference, question, view) or _likely_in(reference, question, view):
-            return _findings(reference, evidence)
-    return None
+    likely = (_findings(ref, found) for ref in leads[:_MOST_ORIGINS] if (found := _likely_in(ref, question, view)))
+    return _first_answer(leads, question, view) or next(likely, None)
 
 
 def onward(question: Question, view: View, searched: Findings) -> Findings:
     """Search's findings, or better ones if its best passage only says where the answer is."""
-    found = _one_hop_on(question, view, searched)
+    if any(not (view.mentions(name) or view.document(name)) for name in identifiers(_own_text(question, view))):
+        # No pointer is about a code that no document holds.
+        return searched
+    found = _from_where_it_says(question, view, searched) or _one_hop_on(question, view, searched)
     return _with_target(question, view, searched) if found is searched and found.status == "answered" else found
+
+
+def _from_where_it_says(question: Question, view: View, searched: Findings) -> Findings | None:
+    """The question starts at a document, and search found nothing there, or only a pointer."""
+    leads = _from_named_documents(question, view)
+    if searched.status == "answered":
+        quotes = " ".join(passage.quote for passage in searched.evidence)
+        most = max((_shared(question, s, view) for e in searched.evidence for s in _sentences(e)), default=0)
+        leads = [ref for ref in leads if ref.origin.quote in quotes and _shared(question, ref.origin, view) == most > 0]
+        asks_more = bool(_asked(question, view) - set(terms(quotes)))
+        leads = [reference for reference in leads if asks_more or _section_meant(reference, question, view)]
+        found = _first_answer(leads, question, view)
+        # Search's passage holds the pointer, so the note on where this came from is left out.
+        return found and replace(found, evidence=(*searched.evidence, *found.evidence), caveats=found.caveats[1:])
+    return _first_answer(leads, question, view) if searched.status == "not_found" else None
+
+
+def _first_answer(leads: list[Reference], question: Question, view: View) -> Findings | None:
+    for reference in leads[:_MOST_ORIGINS]:
+        if evidence := _answer_in(reference, question, view):
+            return _findings(reference, evidence)
+    for reference in leads[:_MOST_ORIGINS]:
+        if evidence := _nearest(reference, question, view):
+            found = _findings(reference, evidence)
+            return replace(found, caveats=(*found.caveats, Fact((note(_UNSURE),))))
+    return None
+
+
+def _nearest(reference: Reference, question: Question, view: View) -> tuple[Evidence, ...]:
+    """The pointer vouches for its target, so the closest section there needs less proof than search would ask."""
+    origin, asked = reference.origin, _asked(question, view)
+    beyond = asked - set(terms(f"{origin.document.title} {origin.quote}"))
+    own = " ".join(word for word in _own_words(question, view) if word.isalpha())
+    # The pointer, or a row's last cell, says what to look for in the documents' own terms.
+    errand = " ".join(word for word in TOKEN.findall(origin.quote.rpartition(": ")[2]) if word.isalpha())
+    for words in (own, f"{own} {errand}"):
+        ranking = view.rank(words, question.products, [reference.target.id])
+        able = (match.piece.section for match in ranking.matches[:_MOST_ORIGINS] if may_answer(match, ranking.query))
+        if (section := next(able, None)) is None or len(section.text) > _LONGEST_PROCEDURE:
+            continue
+        there = set(terms(f"{section.heading} {section.text}"))
+        holds_the_rest = 2 * len(beyond & there) >= len(beyond) > 0
+        gives_the_figure = ranking.query.wants.is_a_measure and not asked.isdisjoint(terms(errand))
+        was_sent = _REFERS.search(question.text) is not None
+        if holds_the_rest or ((gives_the_figure or was_sent) and not there.isdisjoint(terms(words))):
+            return (Evidence(reference.target, section, section.text),)
+    return ()
 
 
 def _with_target(question: Question, view: View, searched: Findings) -> Findings:
@@ -144,8 +195,10 @@ def _from_named_documents(question: Question, view: View) -> list[Reference]:
 
 def _from_search(question: Question, view: View, *, parts_too: bool = False) -> list[Reference]:
     hits = view.search(question.text, question.products, _MOST_ORIGINS + 2)
-    # With no product named, one product's document is no ground to start from.
-    general = [hit for hit in hits if question.products or not view.products.of(hit.document)]
+    # With no product named, one product's document is no ground to start from, unless the asker is reading it.
+    general = [
+        hit for hit in hits if question.products or _REFERS.search(question.text) or not view.products.of(hit.document)
+    ]
     origins = [passage for hit in general for passage in passages(hit.document, hit.section)]
     found = _pointing(origins, question, view)
     if parts_too:
@@ -166,8 +219,19 @@ def _sentences(evidence: Evidence) -> Iterator[Evidence]:
 
 def _own_words(question: Question, view: View) -> list[str]:
     """Without the products, documents and pointing words, which only say where to start."""
-    text = view.products.without(view.products.names, question.text)
-    return [word for word in TOKEN.findall(_REFERS.sub(" ", text)) if word.isalpha() or not view.document(word)]
+    text = _REPORTS.sub(" ", _REFERS.sub(" ", _own_text(question, view)))
+    return [word for word in TOKEN.findall(text) if word.isalpha() or not view.document(word)]
+
+
+def _own_text(question: Question, view: View) -> str:
+    return view.products.without(view.products.names, question.text)
+
+
+def _asked(question: Question, view: View) -> set[str]:
+    """The terms that say what the question is about."""
+    words = (word.casefold() for word in _own_words(question, view) if word.isalpha())
+    said = set(terms(" ".join(word for word in words if word not in FILLER | STOP_WORDS)))
+    return said - view.products.kinds(question.products or view.products.names)
 
 
 def _shared(question: Question, origin: Evidence, view: View) -> int:
@@ -185,7 +249,21 @@ def _answer_in(reference: Reference, question: Question, view: View) -> tuple[Ev
     rest = _rest(question, reference.origin, view)
     if _WANTS_STEPS.search(_REFERS.sub(" ", question.text)) and (steps := _procedure(reference)):
         return steps
-    return best_evidence(Question(rest, question.products), view, [reference.target.id]) if rest else ()
+    found = best_evidence(Question(rest, question.products), view, [reference.target.id]) if rest else ()
+    if (meant := _section_meant(reference, question, view)) and all(e.section is not meant for e in found):
+        # Other sections may mention the job in passing. The one named after it loses only to a fuller answer.
+        wanted = _asked(question, view) - set(terms(reference.origin.quote))
+        elsewhere = wanted.intersection(terms(" ".join(passage.quote for passage in found)))
+        if (found or not wanted) and len(wanted.intersection(terms(meant.text))) >= len(elsewhere):
+            return (Evidence(reference.target, meant, meant.text),)
+    return found
+
+
+def _section_meant(reference: Reference, question: Question, view: View) -> Section | None:
+    """The target's one section whose heading names the job that both the pointer and the asker speak of."""
+    job = _asked(question, view).intersection(terms(reference.origin.quote))
+    named = [section for section in reference.target.sections if len(job.intersection(terms(section.heading))) > 1]
+    return named[0] if len(named) == 1 and len(named[0].text) <= _LONGEST_PROCEDURE else None
 
 
 def _likely_in(reference: Reference, question: Question, view: View) -> tuple[Evidence, ...]:
