@@ -10,6 +10,7 @@ from engine.conversation.siblings import swap_words
 from engine.conversation.state import Conversation
 from engine.recalls.question import is_recall_check, serials_in
 from engine.routes.router import choose_route
+from engine.search.terms import stem
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers, shape
 
@@ -59,6 +60,10 @@ def _take_apart(text: str, view: View) -> _Said:
     rest = view.products.without(view.products.names, text)
     names = identifiers(rest)
     words = phrasing.content_words(_replace_all(rest, names, ""))
+    kinds = view.products.kinds(products)
+    if products and all(phrasing.tells_apart(word) or stem(word) in kinds for word in words):
+        # "The plain X" and "the X heater" say no more than "X".
+        words = []
     return _Said(text, tuple(dict.fromkeys(products)), rest, names, words)
 
 
@@ -195,6 +200,8 @@ def _as_new(said: _Said, state: Conversation, view: View) -> list[Reading]:
         assumed = not phrasing.continues(said.text) if checks_recall else not tied
         if tied or checks_recall or not said.names:
             found.append(Reading(_about(text, state.products, view), assumes_product=assumed))
+    if phrasing.asks_only_of_supply(text) and not (points_back or phrasing.POINTS_AT_THINGS.search(text)):
+        text = f"{text.rstrip('?. ')} of those"
     if not said.names and (referent := _referent(text, state, view)):
         found.insert(0 if phrasing.POINTS_AT_THINGS.search(text) else len(found), referent)
     return found if found and not any(reading.assumes_product for reading in found) else [*found, alone]

@@ -41,11 +41,20 @@ _ONE_MORE = frozenset(
     words("""add check checking couple dropped extra few final forgot forgotten found last left list missed missing more
     n no number numbers out plus second serial serials skipped sn third three try two""")
 )
+_TELLS_APART = frozenset(
+    words(
+        "base basic big bigger little new newer normal old older ordinary original plain regular small smaller standard"
+    )
+)
+_OF_SUPPLY = frozenset(words("available cost costs hand left many price shelf stock"))
+_ASKS_OF_SUPPLY = re.compile(
+    r"\b(?:(?:we|you) (?:got|have)|stock|available|on hand|left|price|costs?)\b", re.IGNORECASE
+)
 _TO_A_COLLEAGUE = re.compile(
     r"@\w|\b(?:anyone|anybody|someone|somebody|you guys|y'?all|folks|did you|have you|are you)\b", re.IGNORECASE
 )
 POINTS_AT_THINGS = re.compile(
-    r"\b(?:those|these|them|that (?:one|part)|any(?= (?:in|on|left)\b|\W*$))\b", re.IGNORECASE
+    r"\b(?:those|these|them|that (?:one|part)|any(?= (?:in|on|left)\b|\s*[?,.!]|\W*$))\b", re.IGNORECASE
 )
 POINTS_BACK = re.compile(r"\b(?:it|its|that|this|same)\b", re.IGNORECASE)
 
@@ -66,6 +75,16 @@ def without_opening(text: str) -> str:
 def only_adds(content: list[str]) -> bool:
     """Whether these words say no more than "missed one" or "two more to check"."""
     return _ONE_MORE.issuperset(content)
+
+
+def tells_apart(word: str) -> bool:
+    """Whether the word only picks one product from its siblings, as in "the plain one"."""
+    return word in _TELLS_APART
+
+
+def asks_only_of_supply(text: str) -> bool:
+    """Whether it asks for stock or a price and leaves out of what: "how many have we got"."""
+    return _ASKS_OF_SUPPLY.search(text) is not None and _OF_SUPPLY.issuperset(content_words(text))
 
 
 def corrects(text: str) -> bool:

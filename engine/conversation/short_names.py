@@ -1,4 +1,4 @@
-"""People drop a product's range: "the 550" for the Atlas 550, "18N" for the Atlas 18N."""
+"""People drop a product's range: "the 550" for the Atlas 550, "18N" for the Atlas 18N or the AT-18N."""
 
 import re
 from collections import Counter, defaultdict
@@ -13,6 +13,7 @@ _OF_A_UNIT = re.compile(r"\b(?:on|for|of|with|in|about|and|meant|it'?s|does|is|v
 _NUMBERED = re.compile(r"(?:\d|\b(?:serial|number|no|s/n|sn|code|error|fault|alarm|step|page))[ .:#]*$", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"\s*(\w*)")
 _LAST_WORD = re.compile(r"([^\W\d]+) $")
+_AFTER_LETTERS = re.compile(r"(?:^| )[^\W\d_]+-?(\d[\w-]+(?: .+)?)$")
 _LONG_NUMBER = 3
 
 
@@ -41,6 +42,8 @@ def _short_names(names: tuple[str, ...]) -> list[tuple[re.Pattern[str], str]]:
             # A word tells the members of a range apart. The "pump" of a lone "Twin pump" may be any pump.
             if ranges[words[0]] > 1 or re.search(r"\d", ending):
                 owners[ending].append(name)
+        if code := _AFTER_LETTERS.search(name.casefold()):
+            owners[code[1]].append(name)
     return [
         (re.compile(rf"(?<![\w./-]){re.escape(ending)}(?![\w/-]|[.,]\d)", re.IGNORECASE), owners[ending][0])
         for ending in sorted(owners, key=len, reverse=True)

@@ -1,12 +1,17 @@
 """What is remembered of one person in one thread. It holds details, never evidence, which is fetched afresh."""
 
+from itertools import takewhile
 from typing import Literal
 
 from engine.answer.findings import Findings, Question, RouteName
 from engine.answer.reply import Reply
 from engine.documents.model import Record
+from engine.search.terms import terms
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifiers
+from engine.text.normalise import normalise
+
+_LONGEST_LABEL = 4
 
 
 class Conversation(Record):
@@ -59,6 +64,17 @@ def _answered_identifier(question: Question, findings: Findings, view: View) -> 
         # A document's id is no answer, but a data sheet's file may be named after its part.
         things = [name for name, document in new.items() if not document]
         things = things or [name for name, document in new.items() if document and document.id in document.file]
-        if len(things) == 1:
+        if len(things := _best_described(things, first.quote, question)) == 1:
             return things[0], first.document.id
     return None
+
+
+def _best_described(names: list[str], quote: str, question: Question) -> list[str]:
+    """Of a passage's identifiers, those that most of the question's words lead up to."""
+    asked = set(terms(question.text))
+    scores = {}
+    for name in names:
+        before = normalise(quote).partition(name)[0].split()[::-1]
+        label = takewhile(lambda word: not identifiers(word), before[:_LONGEST_LABEL])
+        scores[name] = len(asked.intersection(terms(" ".join(label))))
+    return [name for name in names if scores[name] == max(scores.values())]

@@ -96,3 +96,21 @@ async def test_which_unmentioned_replies_are_for_the_bot(heaters, text, follows_
     for person, expected in [("command-line", is_for_bot), ("colleague", False)]:
         message = Message(text, person, frozenset(["everyone"]), "t")
         assert await heaters.assistant.is_for_bot(message, follows_bot=follows_bot) is expected
+
+
+PRESSES = {
+    f"{name}.md": f"---\nproducts: [{name}]\n---\n# {name}\n\n## Ratings\n\nThe platen weighs {weight} kg.\n\n"
+    f"## Parts\n\nIt has drive belt DB-{weight} and air filter AF-{weight}.\n"
+    for name, weight in (("TK-70", 41), ("TK-70H", 58))
+} | {"stock.csv": "part,on hand\nDB-41,6\nAF-41,23\n"}
+
+
+async def test_a_word_that_only_tells_siblings_apart_still_settles_which_product(heaters):
+    await heaters.add(PRESSES)
+    assert "41 kg" in (await heaters("what does the platen weigh", "plain tk70")).text
+
+
+@pytest.mark.parametrize("then", ["got any? how many", "how many do we have", "in stock?"])
+async def test_stock_is_of_the_part_that_was_asked_for_among_those_quoted(heaters, then):
+    await heaters.add(PRESSES)
+    assert "on hand: 23" in (await heaters("which air filter for the tk70", then)).text

@@ -3,7 +3,17 @@ import pytest
 from engine.conversation.short_names import with_full_names
 from tests.support.talk import talking
 
-NAMES = ("Atlas 30", "Atlas 30S", "Atlas 550", "Atlas 550 Plus", "Boreal 18N", "Boreal Duo")
+NAMES = (
+    "Atlas 30",
+    "Atlas 30S",
+    "Atlas 550",
+    "Atlas 550 Plus",
+    "Boreal 18N",
+    "Boreal Duo",
+    "TK-70",
+    "TK-70H",
+    "ZR8100c",
+)
 
 
 @pytest.fixture
@@ -23,6 +33,9 @@ async def products(tmp_path):
         ("18n heater is cold", "Boreal 18N"),
         ("what about the 30", "Atlas 30"),
         ("same for the duo?", "Boreal Duo"),
+        ("and the 70h?", "TK-70H"),
+        ("fuse for the 70", "TK-70"),
+        ("belts for an 8100c", "ZR8100c"),
     ],
 )
 def test_a_short_name_is_spelled_out(products, text, named):
@@ -36,6 +49,8 @@ def test_a_short_name_is_spelled_out(products, text, named):
         "is the 550 mm hose right",
         "torque for the 30 screws",
         "error 550",
+        "service it after 70h",
+        "is the 70 mm hose right",
         "serial 18N 00412",
         "serial 550-0412",
         "the Atlas 18N",
