@@ -12,14 +12,16 @@ import sqlalchemy as sa
 from engine.answer.lines import Line, headline, item
 from engine.answer.reply import Reply
 from engine.desk.intercept import ASKED_FOR_PERSON
+from engine.desk.kept import find_kept
 from engine.desk.likeness import group_alike
-from engine.desk.review import UNFINISHED
+from engine.desk.review import UNFINISHED, Matter
 from engine.desk.settings import DeskSettings, Weekday
 from engine.documents.model import Record
 from engine.store.database import Connection, Database, insert
 from engine.store.outbox import enqueue
 from engine.store.tables.conversations import replies
 from engine.store.tables.reviews import digests, feedback, kept_answers, review_events, reviews
+from engine.text.normalise import words
 
 DIGEST = "review_digest"
 DAY = 86_400
@@ -115,7 +117,7 @@ async def make_report(connection: Connection, since: float, until: float) -> Rep
 async def unanswered(
     database: Database, since: float, until: float, may_read: Callable[[Sequence[str]], bool] = lambda _: True
 ) -> list[list[str]]:
-    """What the bot could not answer, in groups of like questions, the largest first.
+    """What the bot could not answer, in groups of like questions, the largest first. Kept answers close theirs.
 
     A question holds details from the thread's documents. Where `may_read` refuses those, the typed words stand in.
     """
@@ -124,10 +126,17 @@ async def unanswered(
     )
     async with database.reading() as connection:
         stored = (await connection.scalars(query.order_by(replies.c.created.desc()).limit(_NEWEST_UNANSWERED))).all()
+        standing = kept_answers.c.state == "kept"
+        asked = sa.select(reviews.c.matter).where(reviews.c.id == kept_answers.c.review, standing)
+        matters = [Matter.model_validate(matter) for matter in await connection.scalars(asked)]
+        texts = [kept.content.question for kept in await find_kept(connection, standing)]
+    # The same words only: a question that is merely alike may be about another product.
+    closed = {tuple(words(text)) for text in (*texts, *(matter.question or matter.typed for matter in matters))}
 
     def questions() -> Iterable[str]:
         for reply in map(Reply.model_validate, reversed(stored)):
-            if not reply.urgent and reply.stop_reason != ASKED_FOR_PERSON:
+            is_closed = tuple(words(reply.question or reply.message)) in closed
+            if not (is_closed or reply.urgent) and reply.stop_reason != ASKED_FOR_PERSON:
                 yield reply.question if reply.question and may_read(reply.documents) else reply.message
 
     return await asyncio.to_thread(group_alike, questions())

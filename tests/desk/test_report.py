@@ -5,14 +5,15 @@ import time
 from typer.testing import CliRunner
 
 from bot.cli.main import app
-from engine.desk.escalation import rate
+from engine.desk.escalation import escalate, rate
+from engine.desk.kept import retire
 from engine.desk.likeness import group_alike
-from engine.desk.report import DAY, DIGEST, make_report, send_digest_when_due
+from engine.desk.report import DAY, DIGEST, make_report, send_digest_when_due, unanswered
 from engine.desk.settings import DeskSettings
 from engine.store.database import Database
 from engine.store.tables.reviews import reviews
-from tests.desk.test_kept import ANSWER, QUESTION, kept
-from tests.support.desk import SAM, content, move, opened, queued
+from tests.desk.test_kept import ANSWER, BOSS, QUESTION, kept
+from tests.support.desk import ASKER, PLACE, SAM, content, move, opened, queued
 
 
 async def run(*arguments):
@@ -52,6 +53,23 @@ async def test_the_command_reports_volume_and_unanswered_questions(assistant, sa
     assert report["replies"] == {"not_found": 2, "gave_up": 1, "answered": 1}
     assert (report["helpful"], report["wrong"], report["unfinished"]) == (1, 0, 1)
     assert "2 × what does E99 mean" in await run("report", "--db", dealer_db)
+
+
+async def test_a_question_is_unanswered_only_while_no_answer_to_it_is_kept(assistant, say):
+    async def listed():
+        return sorted(text for group in await unanswered(assistant.database, 0, time.time()) for text in group)
+
+    reply = await say("what does E99 mean")
+    await say("what does E98 mean", thread="other")
+    async with assistant.database.transaction() as connection:
+        review, _ = await escalate(connection, reply, ASKER.person, PLACE, "asked")
+    await move(assistant.database, review, "answer", SAM, "A loose plug.")
+    await kept(assistant, content("Meaning of code E99", "A loose plug."), review)
+    assert await listed() == ["what does E98 mean"]
+    view = await assistant.shelf.view(BOSS)
+    async with assistant.database.transaction() as connection:
+        await retire(connection, review.id, SAM, view)
+    assert await listed() == ["what does E98 mean", "what does E99 mean"]
 
 
 async def test_kept_answers_are_listed_and_exported_as_cases_that_hold(assistant, say, dealer_db):
