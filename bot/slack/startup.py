@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from bot.slack.api import Api, RateLimited, Refused, SlackError, Unclear
 from bot.slack.settings import SlackSettings, Timing
+from bot.slack.tokens import Tokens
 from bot.slack.workspace import Channel, Identity, Workspace
 from engine.errors import SetupError
 
@@ -43,6 +44,17 @@ async def identify(api: Api) -> Identity:
     if not found.get("bot_id"):
         raise SetupError("SLACK_BOT_TOKEN is not a bot token. Use the one that starts with xoxb-.")
     return Identity(team=found["team_id"], user=found["user_id"], bot=found["bot_id"])
+
+
+async def check_token(tokens: Tokens) -> None:
+    """Fails now if Slack refuses the bot token. Other trouble may pass before the start, which looks again."""
+    async with Api.open(tokens) as api:
+        try:
+            await identify(api)
+        except Refused as refusal:
+            raise explain(refusal) from None
+        except SlackError:
+            return
 
 
 async def check_review_channel(workspace: Workspace, settings: SlackSettings) -> None:

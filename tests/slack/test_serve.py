@@ -26,11 +26,6 @@ async def spawn(closed_shop, tmp_path):
         await end(process)
 
 
-def said_beside_progress(tmp_path):
-    lines = (tmp_path / "serve.log").read_text().splitlines()
-    return [line for line in lines if not line.startswith(("Reading files:", "Indexing passages:"))]
-
-
 @pytest.mark.parametrize(
     ("arguments", "env", "fix"),
     [
@@ -42,8 +37,9 @@ def said_beside_progress(tmp_path):
     ],
 )
 async def test_a_missing_or_wrong_setting_gives_one_line_that_names_the_fix(spawn, tmp_path, arguments, env, fix):
-    assert await (await spawn(*arguments, env=env)).wait() == 1
-    (line,) = said_beside_progress(tmp_path)
+    # Reading this folder would fail too, so the setting is checked first.
+    assert await (await spawn(*arguments, folder=tmp_path / "missing", env=env)).wait() == 1
+    (line,) = (tmp_path / "serve.log").read_text().splitlines()
     assert fix in line
     assert "wrong" not in line
 

@@ -34,6 +34,7 @@ async def _run(
     from bot.cli.wiring import open_assistant
     from bot.slack import retention
     from bot.slack.service import running
+    from bot.slack.startup import check_token
     from bot.slack.tokens import Tokens
     from bot.slack.transport import Address
 
@@ -42,6 +43,7 @@ async def _run(
     health_at = Address.parse(health, "--health") if health else None
     # Before ingestion, which may take minutes.
     tokens.require(http=http_at is not None)
+    await check_token(tokens)
     async with open_assistant(db, config, model) as assistant:
         report = await ingest_with_progress(folder, assistant.database)
         # Before the first message can be acknowledged.
