@@ -3,7 +3,7 @@
 import logging
 import time
 
-from bot.slack.api import Json, Refused
+from bot.slack.api import Json, RateLimited, Refused
 from bot.slack.app import App
 from bot.slack.incoming import read_message, store_message, stored_messages
 from bot.slack.posts import Place, read_place
@@ -47,6 +47,13 @@ class CatchUp:
             await chat.save_value(connection, _HEARD, {"first": heard["first"] if heard else now, "last": now})
         self._noted, self._session = now, session
 
+    async def rate_limited(self, minute: float) -> None:
+        """Slack drops events in the minute that began then. One job reads it back, once it is over."""
+        async with self._app.database.reading() as connection:
+            heard = await chat.load_value(connection, _HEARD)
+        await self._queue(max(minute - _MARGIN_SECONDS, heard["first"] if heard else minute), minute + 60, None)
+        self._app.inbox.wake()
+
     async def _queue(self, since: float, until: float, place: Place | None) -> None:
         payload = {"since": since, "until": until, "place": place and place.model_dump()}
         key = f"{_KIND}:{until}:{place and place.channel}:{place and place.thread}"
@@ -54,6 +61,9 @@ class CatchUp:
 
     async def _work(self, job: Job) -> None:
         since, until = job.payload["since"], job.payload["until"]
+        if (early := until - time.time()) > 0:
+            # The limit is still on. This puts the job back until it ends.
+            raise RateLimited(_KIND, early)
         if job.payload["place"] is None:
             further = [Place(channel=channel) for channel in await self._channels()]
         else:

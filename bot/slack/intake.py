@@ -2,14 +2,16 @@
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
+from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 
 from bot.slack import command
 from bot.slack.api import Json
 from bot.slack.app import App
+from bot.slack.catchup import CatchUp
 from bot.slack.gestures import Gestures
 from bot.slack.incoming import read_message, store_message
 from bot.slack.logs import library_log
@@ -36,8 +38,8 @@ _CHANNEL_SUBTYPES = re.compile(r"(channel|group)_(join|leave|convert_to_(public|
 
 
 class Intake:
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, app: App, catch_up: CatchUp) -> None:
+        self._app, self._catch_up = app, catch_up
         self._gestures = Gestures(app)
 
     def bolt(self, signing_secret: str) -> AsyncApp:
@@ -56,6 +58,7 @@ class Intake:
             attaching_conversation_kwargs_enabled=False,
             logger=library_log,
         )
+        bolt.use(self._on_rate_limit)
         # Bolt leaves an event without a listener unacknowledged, so one listener takes them all.
         bolt.event(re.compile(".*"))(self._on_event)
         bolt.action(re.compile(".*"))(self._on_click)
@@ -70,6 +73,14 @@ class Intake:
         return AuthorizeResult(
             enterprise_id=enterprise_id, team_id=team_id, bot_user_id=me.user, bot_id=me.bot, bot_token=token
         )
+
+    async def _on_rate_limit(self, body: Json, next_: Callable[[], Awaitable[BoltResponse]]) -> BoltResponse:
+        """This notice has no inner event, so no listener can match it."""
+        if body.get("type") != "app_rate_limited":
+            return await next_()
+        log.warning("Slack is dropping events, as the app is over its hourly limit. Reading them from history.")
+        await self._catch_up.rate_limited(float(body["minute_rate_limited"]))
+        return BoltResponse(status=200)
 
     async def _on_event(self, event: Json) -> None:
         if event["type"] == "channel_id_changed":

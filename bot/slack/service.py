@@ -101,7 +101,7 @@ class Service:
 
     @asynccontextmanager
     async def receiving(self, tokens: Tokens, http: Address | None) -> AsyncIterator[None]:
-        bolt = Intake(self.app).bolt(tokens.signing_secret.get_secret_value() if http else "")
+        bolt = Intake(self.app, self._catch_up).bolt(tokens.signing_secret.get_secret_value() if http else "")
         async with AsyncExitStack() as stack:
             tasks = Tasks()
             if http:

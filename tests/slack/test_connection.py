@@ -1,6 +1,7 @@
 """Sockets, HTTP, the health check, and catching up after an outage."""
 
 import asyncio
+import time
 
 import aiohttp
 import pytest
@@ -98,6 +99,17 @@ async def test_a_long_outage_is_caught_up_on_without_a_restart(shop):
     await shop.slack.delivered()
     shop.slack.faults.clear()
     assert verdict(await shop.slack.wait_for_post(question)) == "Affected"
+
+
+@pytest.mark.parametrize("http", [None, ANY_PORT])
+async def test_a_minute_in_which_slack_dropped_events_is_read_back_when_it_ends(closed_shop, monkeypatch, http):
+    async with closed_shop.serving(http=http) as shop:
+        courier = shop.slack.courier
+        monkeypatch.setattr(courier, "publish", lambda *_, **__: None)
+        courier.send({"type": "app_rate_limited", "minute_rate_limited": int(time.time()) - 58}, first_attempt=0)
+        await shop.slack.delivered()
+        assert courier.log[-1].ack_seconds is not None
+        assert verdict(await shop.slack.wait_for_post(shop.tech.ask(shop.floor, AFFECTED))) == "Affected"
 
 
 async def test_where_history_is_refused_answering_goes_on(closed_shop):
