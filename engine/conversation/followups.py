@@ -3,12 +3,16 @@
 import re
 from dataclasses import dataclass
 
+from rapidfuzz.distance import LCSseq
+
 from engine.answer.findings import Question
 from engine.conversation import phrasing
 from engine.conversation.short_names import with_full_names
 from engine.conversation.siblings import swap_words
 from engine.conversation.state import Conversation
-from engine.recalls.question import is_recall_check, serials_in
+from engine.documents.recalls.serials import compact
+from engine.recalls.question import has_stray_serial, is_recall_check, serials_in
+from engine.recalls.subjects import names_something
 from engine.routes.router import choose_route
 from engine.search.terms import stem
 from engine.search.view import View
@@ -139,6 +143,8 @@ def _varied(said: _Said, state: Conversation, view: View) -> Question | None:
     earlier, products = Question(state.question, state.products), said.products or state.products
     if said.names and not said.products and phrasing.only_adds(said.words) and is_recall_check(earlier, view):
         return _with_names(said, state, view)
+    if _is_a_better_reading(said, earlier, view):
+        return _with_serials(state, said.names, products, view)
     if _gives_a_detail(said, state) and (said.products or said.names):
         bare = not said.words or phrasing.continues(said.text) or phrasing.corrects(said.text)
         if said.names and (bare or phrasing.states(said.text)):
@@ -160,6 +166,16 @@ def _varied(said: _Said, state: Conversation, view: View) -> Question | None:
     return _about(swap_words(plain, fragment, view), products, view)
 
 
+def _is_a_better_reading(said: _Said, earlier: Question, view: View) -> bool:
+    """Whether it gives the one serial of the earlier check again, with what was missing from it."""
+    old = serials_in(earlier, view) if len(said.names) == 1 and not said.products else []
+    if len(old) != 1 or phrasing.has_question_word(said.text) or not is_recall_check(earlier, view):
+        return False
+    before, now = compact(old[0]), compact(said.names[0])
+    is_fuller = len(now) > len(before) > len(now) / 2 and LCSseq.similarity(before, now) == len(before)
+    return is_fuller and not names_something(_replace_all(said.rest, said.names, ""), view)
+
+
 def _with_product(said: _Said, state: Conversation, view: View) -> Question:
     wanted = phrasing.content_words(said.rest)
     earlier = phrasing.content_words(state.question)
@@ -179,7 +195,11 @@ def _with_names(said: _Said, state: Conversation, view: View) -> Question | None
     if is_recall_check(Question(state.question, state.products), view):
         alone = _about(f"{phrasing.without_opening(said.rest).rstrip('?')}: is it recalled?", said.products, view)
         names_a_part = len(serials_in(alone, view)) < len(said.names) and not old
-        return alone if names_a_part else _with_serials(state, said.names, products, view)
+        again = _with_serials(state, said.names, products, view)
+        if not (names_a_part or old) and has_stray_serial(again, view):
+            # A serial of another shape, which a notice lists for another part, is not of the earlier part.
+            return _about(alone.text, products, view)
+        return alone if names_a_part else again
     others = identifiers(view.products.without(view.products.names, state.question))
     if old := [name for name in old if name in others] or (others if phrasing.continues(said.text) else []):
         return _about(_replace_all(state.question, old, " and ".join(said.names)), products, view)

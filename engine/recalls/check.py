@@ -9,12 +9,12 @@ from engine.documents.recalls.model import Notice
 from engine.recalls.judge import judge
 from engine.recalls.judgement import CLEAR, Judgement, Unit
 from engine.recalls.matching import Subject, is_about, may_concern, names, notices_about
+from engine.recalls.owners import NOT_SETTLED
 from engine.recalls.parts import parts_of
 from engine.search.view import View
 from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import normalise
 
-_NOT_SETTLED = "the documents you can read do not settle it"
 _NO_RECALL = phrases.phrase(r"no (?:\w+ ){0,2}recalls?|not (?:\w+ ){0,4}recall(?:ed)?|recall\w*:? (?:no|none)")
 
 
@@ -59,7 +59,7 @@ def check(unit: Unit, view: View) -> Check:
     if judgement.result == "no_recall" and (evidence := _said_elsewhere(subject, view)):
         return Check(unit, Judgement("unknown", "a document that is not a notice speaks of its recall"), (evidence,))
     if has_hidden_notice(subject, view) or _has_hidden_part(subject, judgement, view):
-        return Check(unit, Judgement("unknown", _NOT_SETTLED))
+        return Check(unit, Judgement("unknown", NOT_SETTLED))
     return Check(unit, judgement)
 
 

@@ -1,17 +1,18 @@
 """Which parts a product has and what they are called, from the reader's documents."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section, Table
+from engine.documents.recalls.serials import series
 from engine.search.english import STOP_WORDS
 from engine.search.terms import stem
 from engine.search.view import View
-from engine.text.identifiers import identifier_key, identifiers
+from engine.text.identifiers import identifier_key, identifiers, is_identifier
 from engine.text.normalise import normalise, words
 from engine.text.sentences import sentence_spans
 
@@ -22,8 +23,20 @@ _IS = re.compile(
 )
 _AFTER_ARTICLE = re.compile(r"\b(?:the|an?|one|two|its)\s+(?:[\w-]+\s+){0,2}$|^\s*$", re.IGNORECASE)
 _NO_NAME = frozenset(
-    words("uses use carries carry takes take ships comes fitted built has serial part number model type")
+    words("""uses use carries carry takes take ships comes fitted built has serial part number model type replace renew
+    install fit refit remove reconnect needs need requires bring""")
 )
+# A column with such a head names no kind of part, and its table lists faults or jobs.
+_OF_EVENTS = re.compile(
+    r"\b(?:causes?|meaning|remed(?:y|ies)|actions?|solutions?|symptoms?|problems?|faults?|errors?|alarms?|messages?"
+    r"|date|opened|jobs?|tickets?|claims?|calls?|orders?)\b",
+    re.IGNORECASE,
+)
+_MAY_HOLD_CODE = re.compile(r"\d(?:(?<=[^\s\d(]\d)|[^\s\d.,]|\d{4})")
+_OF_FAULTS = re.compile(r"\b(?:causes?|meaning)\b", re.IGNORECASE)
+_DESCRIBES = re.compile(r"^(?:(?:part|item)[ _]?)?(?:description|name)?$", re.IGNORECASE)
+_OF_PARTS = re.compile(r"\b(?:part|item|p/n)", re.IGNORECASE)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _LONGEST_NAME = 3
 _SHORTEST_CLIPPING = 4
 # A longer table is a log or a price list rather than a description of products.
@@ -49,7 +62,8 @@ class Part:
         return 2 * len(named) + 2 * (self.label[-1] in named) + 2 * in_heading if named else 0
 
 
-_KNOWN: WeakKeyDictionary[View, dict[str, list[Part]]] = WeakKeyDictionary()
+_OF_PRODUCT: WeakKeyDictionary[View, dict[str, list[Part]]] = WeakKeyDictionary()
+_OF_SECTION: WeakKeyDictionary[View, dict[tuple[str, int], tuple[Part, ...]]] = WeakKeyDictionary()
 
 
 @lru_cache(maxsize=256)
@@ -64,24 +78,58 @@ def is_among(word: str, stems: Stems) -> bool:
 
 
 def parts_of(product: str, view: View) -> list[Part]:
-    """From documents about this product alone first."""
-    known = _KNOWN.setdefault(view, {})
+    known = _OF_PRODUCT.setdefault(view, {})
     if product not in known:
-        notices = {notice.document for notice in view.notices if notice.is_certain}
-        about = [d for d in view.documents if product in view.products.of(d) and d.id not in notices]
-        about.sort(key=lambda document: (not document.products, len(view.products.of(document))))
-        known[product] = [
-            part
-            for document in about
-            for section in document.sections
-            for part in _in_section(product, document, section, view)
-            if not view.document(part.name) and not view.products.named_in(part.name)
-        ]
+        about = sorted((d for d in view.documents if product in view.products.of(d)), key=lambda d: _breadth(d, view))
+        known[product] = [part for d in about for s in d.sections for part in _parts_in(product, d, s, view)]
     return known[product]
 
 
-def all_parts(view: View) -> list[Part]:
-    return [part for product in view.products.names for part in parts_of(product, view)]
+def parts_numbered(name: str, view: View) -> list[Part]:
+    """Every product's part with this identifier."""
+    key = identifier_key(name)
+    if not (is_identifier(key) or is_identifier(key.replace("-", ""))):
+        return []
+    places = sorted(view.mentions(name), key=lambda place: _breadth(place[0], view))
+    return [part for part in _parts_at(places, view) if identifier_key(part.name) == key]
+
+
+def parts_called(stems: Stems, view: View) -> Iterator[Part]:
+    """Every product's parts that these words fit. Only the sections that hold one of the words are read."""
+    for letter in sorted({word[0] for word in stems}):
+        places = view.sections_with(letter, lambda word: is_among(word, stems))
+        yield from (part for part in _parts_at(places, view) if part.fit(stems))
+
+
+def has_series(letters: str, view: View) -> bool:
+    """Whether the number of any product's part opens with these letters."""
+    places = view.sections_with(letters[:1].casefold(), letters.casefold().__eq__)
+    return any(series(part.name) == letters for part in _parts_at(places, view))
+
+
+def _breadth(document: Document, view: View) -> tuple[bool, int]:
+    """Documents about one product alone come first."""
+    return not document.products, len(view.products.of(document))
+
+
+def _parts_at(places: Iterable[tuple[Document, Section]], view: View) -> Iterator[Part]:
+    for document, section in {id(place[1]): place for place in places}.values():
+        for product in view.products.of(document):
+            yield from _parts_in(product, document, section, view)
+
+
+def _parts_in(product: str, document: Document, section: Section, view: View) -> tuple[Part, ...]:
+    if not _MAY_HOLD_CODE.search(section.text):
+        return ()
+    known, key = _OF_SECTION.setdefault(view, {}), (product, id(section))
+    if key not in known:
+        is_notice = any(notice.document == document.id and notice.is_certain for notice in view.notices)
+        known[key] = tuple(
+            part
+            for part in (() if is_notice else _in_section(product, document, section, view))
+            if not (view.document(part.name) or view.products.named_in(part.name) or _DATE.fullmatch(part.name))
+        )
+    return known[key]
 
 
 def best_fitting(parts: Sequence[Part], stems: Stems) -> list[Part]:
@@ -135,22 +183,34 @@ def _in_section(product: str, document: Document, section: Section, view: View) 
 def _in_prose(product: str, text: str, in_scope: bool, view: View) -> Iterator[tuple[str, tuple[str, ...], str]]:
     for start, end in sentence_spans(text):
         sentence = normalise(text[start:end]).removeprefix("- ")
+        if not (codes := identifiers(sentence)):
+            continue
         named = view.products.named_in(sentence)
         if (product in named or (in_scope and not named)) and not re.search(r"\bnot\b|n't\b", sentence):
-            yield from ((name, label_of(name, sentence), text[start:end]) for name in identifiers(sentence))
+            yield from ((name, label_of(name, sentence), text[start:end]) for name in codes)
 
 
 def _in_table(product: str, table: Table, in_scope: bool, view: View) -> Iterator[tuple[str, tuple[str, ...], str]]:
     columns = [view.products.named_in(normalise(header)) for header in table.headers]
+    of_events = {header for header in table.headers if _OF_EVENTS.search(header.replace("_", " "))}
+    of_faults = any(map(_OF_FAULTS.search, table.headers))
     for index, row in enumerate(table.rows if len(table.rows) <= _MOST_ROWS else ()):
         cells = [normalise(cell) for cell in row]
         of_row = view.products.named_in(" | ".join(cells))
         plain = [cell for cell in cells if re.search("[a-z]{3}", cell) and not view.products.named_in(cell)]
+        # In a log, the words beside a part's number say what happened, unless their column describes it.
+        describing = [cell for header, cell in zip(table.headers, cells, strict=True) if _DESCRIBES.search(header)]
+        plain = [cell for cell in plain if cell in describing or not of_events]
         of_words = next((words(re.split(r"[\d,(]", c)[0]) for c in plain if not identifiers(c)), [])
         for header, cell, of_column in zip(table.headers, cells, columns, strict=True):
             if product in (of_column or of_row) or (in_scope and not of_column and not of_row):
                 in_header = () if of_column else _nouns(words(_FILLER.sub("", header.replace("_", " ")))[::-1])[::-1]
-                for name in identifiers(cell):
+                # A table of faults opens each row with the code of one.
+                is_fault = of_faults and header == table.headers[0] and not _OF_PARTS.search(header)
+                for name in [] if is_fault else identifiers(cell):
                     own = label_of(name, cell)
-                    label = _nouns(of_words) if not in_header or (len(row) == 2 and not of_row) else in_header
+                    is_form = len(row) == 2 and not (of_row or of_events)
+                    label = _nouns(of_words) if not in_header or is_form else in_header
+                    if header in of_events or (of_events and not in_header and not _OF_PARTS.search(header)):
+                        label = ()
                     yield name, (*own, *label) if label else own, table.row_text(index)

@@ -9,8 +9,10 @@ from engine.answer.findings import Question
 from engine.documents.recalls import phrases
 from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.tokens import TO
+from engine.recalls.attachment import attachments
 from engine.recalls.matching import Subject
 from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number, read_numbers
+from engine.recalls.owners import doubt_of_owner, is_listed_for_another
 from engine.recalls.subjects import Missing, in_singular, names_something, resolve
 from engine.search.view import View
 
@@ -29,7 +31,7 @@ _IS_THERE_ONE = phrase(rf"(?:any|there an?|there any|ha(?:ve|s) an?) (?:\w+ )?{_
 _ONE_UNIT = phrase(r"this|these|my|mine|our|his|her|their|customer'?s?|owner'?s?|here|got an?|it")
 _ABOUT_THE_WORK = phrase(
     r"free|pay|paid|costs?|claims?|approval|deadline|warranty|labou?r|charge for|ship\w*|dispos\w+|stor(?:e|age)|kit"
-    r"|(?:a|the) recalled|can (?:i|we|they)|should|must|need"
+    r"|(?<!one of )(?:a|the) recalled|can (?:i|we|they)|should|must|need"
 )
 
 
@@ -78,16 +80,24 @@ def read_question(question: Question, view: View) -> list[Asked]:
     text = _blanked(typed, [*numbers, *details])
     known: dict[tuple[str, str], Subject | Missing] = {}
     asked, ends = [], _range_ends(typed, numbers)
-    for number, about in zip(numbers, _words_for_each(text, numbers, view), strict=True):
+    each = zip(numbers, _words_for_each(text, numbers, view), attachments(text, numbers, view), strict=True)
+    for number, about, attached in each:
         about = re.sub(r"(?:[\s,;]*¤)+", " :", about).strip()
         key = (about, number.text if len(numbers) <= 20 else re.sub(r"\d", "9", number.text))
         if key not in known:
             known[key] = resolve(about, question.products, number.text, view)
         subject = known[key]
-        if number in ends and isinstance(subject, Subject):
-            subject = replace(subject, doubt=subject.doubt or _A_RANGE)
+        if isinstance(subject, Subject) and not subject.doubt:
+            doubt = _A_RANGE if number in ends else doubt_of_owner(subject, number.text, attached, view)
+            subject = replace(subject, doubt=doubt)
         asked.append(Asked(number.text, number.field, subject, tuple(details)))
     return asked
+
+
+def has_stray_serial(question: Question, view: View) -> bool:
+    """Whether a notice lists one of its serials for something else than the question takes it to be from."""
+    asked = read_question(question, view)
+    return any(isinstance(a.subject, Subject) and is_listed_for_another(a.subject, a.serial, view) for a in asked)
 
 
 def _range_ends(text: str, numbers: Sequence[Number]) -> set[Number]:

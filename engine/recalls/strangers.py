@@ -7,7 +7,7 @@ from engine.documents.recalls import phrases
 from engine.documents.recalls.model import Notice
 from engine.documents.recalls.serials import compact, form, series
 from engine.recalls.matching import Subject, codes_in, names, notices_about
-from engine.recalls.parts import all_parts
+from engine.recalls.parts import has_series, parts_of
 from engine.search.english import STOP_WORDS
 from engine.search.view import View
 
@@ -18,7 +18,7 @@ def stranger(subject: Subject, text: str, view: View) -> str:
     others = [name for name in codes_in(text) if not any(names(notice, name) for notice in notices)]
     others = [name for name in others if compact(name) not in compact(subject.name)]
     if not subject.is_described:
-        strangers = [name for name in others if is_stranger(name, text, view)]
+        strangers = [name for name in others if is_stranger(name, text, view, subject.product or subject.name)]
         return f"no document you can read knows {strangers[0]}" if strangers else ""
     text_of_notices = compact(written(notices, view))
     proper = re.findall(r"(?<=[\w,] )[A-Z][a-z]{2,}\b", text)
@@ -31,13 +31,15 @@ def stranger(subject: Subject, text: str, view: View) -> str:
     return f"the notice does not name {strangers[0]}" if strangers else ""
 
 
-def is_stranger(name: str, text: str, view: View) -> bool:
+def is_stranger(name: str, text: str, view: View, product: str = "") -> bool:
     """Whether a code that no document holds looks like a model or a part number."""
     if view.mentions(name) or view.document(name):
         return False
-    known = [*view.products.names, *(part.name for part in all_parts(view))]
+    known = [*view.products.names, *(part.name for part in parts_of(product, view))]
+    known += [subject for notice in view.notices for subject in notice.subjects if view.products.names]
     is_labelled = re.search(rf"{phrases.MODEL.pattern}\W*{re.escape(name)}", text, re.IGNORECASE) is not None
-    return is_labelled or any(form(name) == form(other) or series(name) == series(other) != "" for other in known)
+    is_alike = any(form(name) == form(other) or series(name) == series(other) != "" for other in known)
+    return is_labelled or is_alike or has_series(series(name), view)
 
 
 def is_code(name: str) -> bool:

@@ -10,13 +10,27 @@ from engine.documents.recalls.model import Notice
 from engine.documents.recalls.naming import PLURAL
 from engine.documents.recalls.serials import holds
 from engine.recalls.matching import Subject, codes_in, described, is_about, names, notices_about
-from engine.recalls.parts import Part, Stems, all_parts, best_fitting, label_of, parts_of, stems_of
+from engine.recalls.nicknames import words_for
+from engine.recalls.parts import (
+    Part,
+    Stems,
+    best_fitting,
+    is_among,
+    label_of,
+    parts_called,
+    parts_numbered,
+    parts_of,
+    stems_of,
+)
 from engine.recalls.strangers import is_code, is_stranger, stranger, written
 from engine.search.view import View
-from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
+from engine.text.identifiers import identifier_key, identifier_pattern, identifiers, is_identifier
 from engine.text.normalise import normalise, words
 
-_NOT_A_PART = phrases.phrase(rf"{phrases.NOTICE.pattern}|serials?(?: numbers?)?|numbers?|safe|check|affected|labels?")
+_NOT_A_PART = phrases.phrase(
+    rf"(?:open |active )?(?:{phrases.NOTICE.pattern})|serials?(?: numbers?)?|numbers?|safe|check|affected|labels?"
+    r"|replace(?:s|d|ment)?|(?:what|which) (?:kit|part)"
+)
 _MOST_GROUPS = 4
 
 
@@ -30,7 +44,7 @@ def resolve(about: str, products: Sequence[str], serial: str, view: View) -> Sub
     """`about` is the question without its serials. A subject with no name is one that the documents do not know."""
     products = view.products.named_in(about) or tuple(products)
     rest = _without_products(about, view)
-    stems = stems_of(_NOT_A_PART.sub(" ", rest))
+    stems = _part_words(rest)
     own = [part for product in products for part in parts_of(product, view)]
     own += [replace(part, label=tuple(label.split())) for part in own if (label := called(part.name, view))]
     subject = _by_identifier(rest, own, stems, serial, view) or _by_product(products, own, stems, serial, view)
@@ -47,13 +61,16 @@ def in_singular(text: str, view: View) -> str:
     if not PLURAL.search(text):
         return text
     recalled = [name for notice in view.notices for name in notice.subjects]
-    known = set(map(identifier_key, (*view.products.names, *(part.name for part in all_parts(view)), *recalled)))
+    known = set(map(identifier_key, (*view.products.names, *recalled)))
+
+    def is_known(name: str) -> bool:
+        return identifier_key(name) in known or bool(parts_numbered(name, view))
 
     def singular(match: re.Match[str]) -> str:
-        is_own_name = identifier_key(match[0]) in known or any(
+        is_own_name = is_known(match[0]) or any(
             match[0].upper() in section.text for _, section in view.mentions(match[0])
         )
-        return match[1] if identifier_key(match[1]) in known and not is_own_name else match[0]
+        return match[1] if is_known(match[1]) and not is_own_name else match[0]
 
     return PLURAL.sub(singular, text)
 
@@ -62,21 +79,34 @@ def names_something(text: str, view: View) -> bool:
     """Whether these few words name a product, a part or a model."""
     if view.products.named_in(text) or any(view.mentions(name) for name in identifiers(text)):
         return True
-    stems = stems_of(_NOT_A_PART.sub(" ", text))
-    is_part = bool(stems) and any(part.fit(stems) for part in all_parts(view))
+    stems = _part_words(text)
+    is_part = any(parts_called(stems, view))
     return is_part or any(map(is_code, identifiers(text))) or bool(stems and described(text, view.notices, 2))
 
 
 def recalled_parts(product: str, view: View) -> list[Subject]:
     """The product's parts that a readable notice is about."""
     subjects = {identifier_key(part.name): _subject(part) for part in reversed(parts_of(product, view))}
-    return [s for s in reversed(subjects.values()) if any(is_about(notice, s) for notice in view.notices)]
+    listed = [s for s in reversed(subjects.values()) if any(is_about(notice, s) for notice in view.notices)]
+    # The product's own documents may not list a part that the notice says it has.
+    return listed + [
+        Subject(name, called(name, view), product)
+        for notice in view.notices
+        if product in (*notice.products, *notice.mentions) and not is_about(notice, Subject(product))
+        for name in [name for name in notice.subjects if name not in notice.products][:1]
+        if not any(is_about(notice, subject) for subject in listed)
+    ]
 
 
 def called(name: str, view: View) -> str:
     """What the notices call the thing with this identifier."""
     titles = [_NOT_A_PART.sub(":", normalise(notice.title)) for notice in view.notices if names(notice, name)]
     return next(filter(None, (" ".join(label_of(name, title)) for title in titles if name in title)), "")
+
+
+def _part_words(text: str) -> Stems:
+    """The words that may name a part. The letters of a code are none."""
+    return stems_of(_NOT_A_PART.sub(" ", re.sub(r"(?<![\w-])[A-Za-z]{1,3}-?\d[\w-]*", " ", text)))
 
 
 def _subject(part: Part) -> Subject:
@@ -116,12 +146,14 @@ def _by_identifier(text: str, own: Sequence[Part], stems: Stems, serial: str, vi
     ]
     typed = _typed([name for name in recalled if any(map(str.isdigit, name))], text)
     typed = typed or [name for name in codes_in(text) if any(names(notice, name) for notice in view.notices)]
-    parts = [*own, *all_parts(view)]
+    ids = _typed([n.document for n in view.notices if is_identifier(n.document)], text) if not (typed or own) else []
+    typed += [n.subjects[0] for n in view.notices if n.document in ids and len(n.subjects) == 1 and not n.products]
+    parts = [*own, *(part for key in _typed_keys(text) for part in parts_numbered(key, view))]
     # A code in a product's documents may be an error code or a tool; the question's words must not name another part.
-    by_word = {identifier_key(part.name) for part in best_fitting(own or parts, stems)}
     for name in _typed([part.name for part in parts], text):
         labels = [part for part in parts if identifier_key(part.name) == identifier_key(name)]
-        if not by_word or any(part.fit(stems) for part in labels) or f"({name})" in text:
+        by_word = (part for part in own if part.fit(stems)) if own else parts_called(stems, view)
+        if any(part.fit(stems) for part in labels) or f"({name})" in text or not any(by_word):
             typed.append(name)
     subjects = []
     for name in {identifier_key(name): name for name in typed}.values():
@@ -141,17 +173,15 @@ def _by_product(
         return Missing("product", tuple(products))
     if not products:
         return None
-    if parts := best_fitting(own, stems):
-        return _one_of([_subject(part) for part in parts], serial, view)
-    whole = Subject(products[0])
-    recalled = recalled_parts(products[0], view)
-    recalled += [
-        Subject(name, called(name, view), products[0])
-        for notice in view.notices
-        for name in notice.subjects[:1]
-        if products[0] in notice.products and not is_about(notice, whole) and name not in (s.name for s in recalled)
-    ]
-    if by_word := [subject for subject in recalled if stems & stems_of(subject.label)]:
+    whole, parts = Subject(products[0]), best_fitting(own, stems)
+    recalled = recalled_parts(whole.name, view)
+    is_named = any(is_among(part.label[-1], stems) for part in parts)
+    if _covers(whole, serial, view) or (_could_be(whole, serial, view) and not is_named):
+        parts = [part for part in parts if any(part.name == subject.name for subject in recalled)]
+    left = frozenset(word for word in stems if not any(words_for(part.label, [word]) for part in parts))
+    by_word = [_subject(part) for part in parts]
+    by_word += [s for s in recalled if words_for(s.label.split(), left) and all(s.name != p.name for p in parts)]
+    if by_word:
         return _one_of(by_word, serial, view)
     if not recalled or (notices_about(whole, view.notices) and not any(_covers(s, serial, view) for s in recalled)):
         return whole
@@ -210,15 +240,16 @@ def _by_mention(text: str, stems: Stems, view: View) -> Subject | None:
     passages = [normalise(section.text) for _, section in view.mentions(known[0])[:5]]
     lines = [line for passage in passages for line in passage.splitlines() if identifier_pattern(known[0]).search(line)]
     name = next((match[0] for line in lines if (match := identifier_pattern(known[0]).search(line))), known[0])
-    kinds = {word for part in best_fitting(all_parts(view), stems) for word in part.label} & stems
-    if kinds and not kinds & set(words(" ".join(lines))):
+    kinds = {word for part in parts_called(stems, view) for word in part.label} & stems
+    is_another_part = any(part.label for part in parts_numbered(name, view))
+    if kinds and (is_another_part or not kinds & set(words(" ".join(lines)))):
         return None
     return Subject(name, " ".join(sorted(kinds)))
 
 
 def _by_kind(text: str, stems: Stems, view: View) -> Subject | Missing:
     """The question names no product and no known part."""
-    having = tuple(name for name in view.products.names if best_fitting(parts_of(name, view), stems))
+    having = tuple(sorted({part.product for part in parts_called(stems, view)}))
     if not having and (subject := _by_description(text, view, 1)):
         others = stems - stems_of(subject.name)
         is_backed = len(others & stems_of(written(described(text, view.notices), view))) >= 2

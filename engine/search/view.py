@@ -1,6 +1,6 @@
 """The one door to the documents."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.documents.access import Groups
@@ -53,6 +53,14 @@ class View:
     def mentions(self, identifier: str) -> list[tuple[Document, Section]]:
         """Every section that holds this identifier, however it is typed."""
         return [(piece.document, piece.section) for piece in self._reading.mentions(identifier)]
+
+    def sections_with(self, letter: str, is_wanted: Callable[[str], bool]) -> Iterator[tuple[Document, Section]]:
+        """The section of each piece that holds a wanted word, of the words that open with this letter."""
+        reading = self._reading
+        for word in sorted(filter(is_wanted, reading.words_opening(letter))):
+            numbers = reading.index.piece_words.holding_all([word])
+            for number in numbers[reading.readable[numbers]].tolist():
+                yield reading.index.pieces[number].document, reading.index.pieces[number].section
 
     def knows_word(self, word: str) -> bool:
         """Whether a document has the word, in the singular or the plural."""

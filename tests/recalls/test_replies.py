@@ -60,6 +60,21 @@ async def test_the_missing_product_part_and_serial_are_asked_for(kitchen):
     assert (await kitchen("K10300", thread="s")).verdicts[0].result == "affected"
 
 
+async def test_a_fuller_reading_of_the_serial_is_checked_again(kitchen):
+    assert (await kitchen("DP-310 serial K103 recalled?")).verdicts[0].result == "unknown"
+    assert (await kitchen("wiped the grease away, K10300")).verdicts[0].result == "affected"
+
+
+async def test_a_later_serial_of_another_part_is_not_cleared_as_the_earlier_part(kitchen):
+    assert (await kitchen("DW-40 heater serial 77120 recalled?")).verdicts[0].result == "no_recall"
+    assert [(v.part, v.result) for v in (await kitchen("and K10300?")).verdicts] == [("DP-310", "affected")]
+
+
+async def test_one_of_the_recalled_ones_asks_for_the_serial(kitchen):
+    assert (await kitchen("is my DP-310 one of the recalled ones")).status == "clarify"
+    assert (await kitchen("K10300")).verdicts[0].result == "affected"
+
+
 @pytest.mark.parametrize("more", ["missed one, its K10401", "forgot K10401", "one more to check: K10401"])
 async def test_one_more_serial_is_checked_on_the_same_part(more, kitchen):
     await kitchen("DW-40 drain pumps K10300, K10301 recalled?")

@@ -191,3 +191,22 @@ def test_a_superseding_notice_replaces_the_old_one(tmp_path):
     newer = notice("Serials K10350 to K10500 are affected.", "Bulletin 8", front="supersedes: SB-7")
     view = view_of({**SPECS, "a.md": notice(BODY, front="id: SB-7"), "b.md": newer}, tmp_path)
     assert results("DP-310 K10300, K10450 recalled?", view) == ["not_affected", "affected"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Serials K10200 to K10400 are recalled. Two were mended before delivery and are not affected: K10250, K10260.",
+        "| Batch | Serial from | Serial to |\n| - | - | - |\n| Autumn | K10300 | K10400 |",
+        "Drain pump DP-310, S/N K10300 through K10350, and S/N K10360 through K10400.",
+    ],
+)
+def test_harmless_words_beside_the_serials_leave_no_doubt(body, tmp_path):
+    view = view_of({**SPECS, "n.md": notice(body)}, tmp_path)
+    assert results("DP-310 K10300, K10250, K10500 recalled?", view) == ["affected", "not_affected", "not_affected"]
+
+
+def test_a_notice_that_is_filed_under_its_number_does_not_recall_that_number(tmp_path):
+    view = view_of({**SPECS, "RN-26-001.md": notice(BODY, "Recall notice RN-26-001: drain pump DP-310")}, tmp_path)
+    assert view.notices[0].subjects == ("DP-310",)
+    assert results("RN-26-001 serial K10300 affected?", view) == ["affected"]

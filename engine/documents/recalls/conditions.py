@@ -41,7 +41,7 @@ _NOT_A_FEATURE = phrase(rf"{phrases.FIELD.pattern}|{phrases.MODEL.pattern}|numbe
 _A_DATE = phrase(r"dates?|manufactured|made|built|sold")
 _COMMANDS = phrase(
     r"should|must|shall|tell|advise\w*|ask|urge\w*|instruct\w*|immediately|please|do not|are to|is to|^(?:take|keep"
-    r"|remove)"
+    r"|remove|tag|lock)"
 )
 _LONGEST_INSTRUCTION = 320
 

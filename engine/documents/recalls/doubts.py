@@ -30,7 +30,8 @@ _UNREAD_BESIDE = re.compile(
 
 # Beside a lone serial, each of these may make it the end of a range.
 ORDER = phrase(
-    r"before(?! (?:\w+ )?use)|after|above|below|beyond|past|preced\w+|exceed\w*|following|subsequent\w*|next|previous"
+    r"before(?! (?:\w+ )?use| (?:d[ie]spatch|ship(?:ment|ping)|delivery|sale|leaving|they (?:left|were \w+ed))\b)"
+    r"|after|above|below|beyond|past|preced\w+|exceed\w*|following|subsequent\w*|next|previous"
     r"|earl(?:y|ier|iest)|later|latest|newer|older|higher|lower|greater|smaller|larger|than|most|least|since|till|prior"
     r"|starts?|stops? (?:with|at)|begins?|ends?|limits?|break(?:point)?s?|cut-? ?offs?|changeover|block|spans?"
 )

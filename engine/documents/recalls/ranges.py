@@ -145,7 +145,7 @@ def _is_aside(rest: str) -> bool:
     """Whether a statement names serials for some other reason than to recall or spare them."""
     if phrases.is_verdict(rest):
         return False
-    is_label = len(re.findall(r"\b[a-z]{3,}\b", phrases.EXCEPT.sub("", phrases.FIELD.sub("", rest)))) <= 1
+    is_label = len(re.findall(r"\b(?!and\b)[a-z]{3,}\b", phrases.EXCEPT.sub("", phrases.FIELD.sub("", rest)))) <= 1
     return bool(_SOUND.search(rest)) or not (is_label or _IDENTIFIES.search(rest))
 
 

@@ -17,7 +17,7 @@ from engine.documents.recalls.serials import form
 from engine.documents.recalls.statements import all_statements
 from engine.documents.recalls.tokens import with_wildcards
 from engine.documents.recalls.warnings import warnings_about
-from engine.text.identifiers import identifier_key, identifier_pattern
+from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 from engine.text.normalise import fold, normalise, words
 
 _AMENDS = phrase(
@@ -102,7 +102,8 @@ def _notice(
     sections = candidate.sections
     # A document may be named after the very part that it recalls.
     ids = ids - {identifier_key(product.name) for product in products}
-    ids -= {identifier_key(document.id)} if document.file.rpartition("/")[2].startswith(f"{document.id}.") else set()
+    is_file_name = document.file.rpartition("/")[2].startswith(f"{document.id}.")
+    ids -= {identifier_key(document.id)} if is_file_name and not _is_own_number(document, candidate) else set()
     naming = Naming(document, candidate.title, sections, products, ids)
     rules = _rules(naming, candidate, bool(amends))
     names, kinds = naming.words()
@@ -129,6 +130,13 @@ def _notice(
         adds=any(_adds(said, naming, rules) for _, said in all_statements(sections)),
         is_certain=candidate.is_certain,
     )
+
+
+def _is_own_number(document: Document, candidate: Candidate) -> bool:
+    """Whether its id is a reference, as in "Recall notice N-14: pump P-3", where another code names what it recalls."""
+    text = normalise("\n".join([candidate.title, *(section.text for section in candidate.sections)]))
+    is_labelled = re.search(rf"\b(?:notice|bulletin|action|campaign):? {re.escape(document.id)}", text, re.IGNORECASE)
+    return bool(is_labelled) and any(fold(name) != fold(document.id) for name in identifiers(candidate.title))
 
 
 def _adds(statement: str, naming: Naming, rules: Sequence[Rule]) -> bool:

@@ -1,0 +1,90 @@
+"""The words of a question that say whose serial a number is, as against those that only stand in it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from engine.documents.recalls import phrases
+from engine.documents.recalls.serials import form
+from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number
+from engine.search.english import FILLER, STOP_WORDS
+from engine.search.view import View
+from engine.text.normalise import fold
+
+_TOKEN = re.compile(r"¤+|§+|[^\W_]+(?:[-_./][^\W_]+)*|[,;.?!\n]| - ")
+_LINKING = phrases.phrase(
+    rf"serials?(?: ?(?:numbers?|nos?\.?|nr\.?))?|s/ns?|sns?|vins?|numbers?|no\.|{phrases.FIELDS['lot']}"
+    rf"|{phrases.FIELDS['date code']}|{ASKS_ABOUT_RECALL.pattern}|check(?:ed|ing)?|status|open(?= recall)|model"
+    r"|stamped|marked|etched|engraved|printed|label(?:l?ed)?|sticker|(?:(?:rating|data|name|type) ?)?plate|tag"
+    r"|reads?|reading|shows|showing|came|either|two|three|under|covered"
+    r"|(?<=recall )cover|(?<=notice )cover|includes?|appl(?:y|ies)|affects?|found|gave|sent|verify"
+    r"|confirm|against|customers?|old|new|spare|part(?= of)|plz|thx|\d{1,2}(?=[.)] )"
+)
+# "Behind the pump" and "not the pump" say that it is something else.
+_ASIDE = phrases.phrase(
+    r"(?:behind|beside|beneath|underneath|below|above|near|inside|next to|(?<!or )not|isn'?t|instead of|rather than)"
+    r" (?:(?:the|an?|its) )?[^\s¤§,;.?!()]+(?: (?!serial|s/?n\b)[a-z]+)?|(?:need|order|fit) (?:an? )?\S*\d\S* for"
+)
+_OF_THE_PRODUCT = re.compile(rf"§'s (?:own )?{phrases.FIELD.pattern}[^¤§,.?]{{0,12}}$", re.IGNORECASE)
+_CHOICE = re.compile(r"\(([^()¤]+)\)\s*$")
+_PREPOSITIONS = frozenset(["on", "of", "off", "from", "for"])
+
+Phrase = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Attachment:
+    # The runs of words beside the serial, folded.
+    phrases: tuple[Phrase, ...] = ()
+    # The run that leads straight up to it, as in "pump serial 123"; empty where a product or a comma stands between.
+    holder: Phrase = ()
+    # The words in brackets that end the question, as a reply to "Which part?" does.
+    choice: Phrase = ()
+    # It is given as "the AB-1's serial".
+    is_of_product: bool = False
+
+
+def attachments(text: str, numbers: Sequence[Number], view: View) -> list[Attachment]:
+    """For each number. In `text` the numbers are filled with ¤."""
+    for mention in view.products.mentions(text):
+        text = text[: mention.start] + "§" * (mention.end - mention.start) + text[mention.end :]
+    masked = text
+    text = _ASIDE.sub(lambda match: ",".ljust(len(match[0])), text)
+    text = _LINKING.sub(lambda match: "a".ljust(len(match[0])), text)
+    tokens = [(match.start(), fold(match[0]).strip() or "\n") for match in _TOKEN.finditer(text)]
+    chosen = _CHOICE.search(text)
+    choice = tuple(word for word in map(fold, _TOKEN.findall(chosen[1] if chosen else "")) if _is_content(word))
+    found, shapes = [], [(number.start, form(number.text)) for number in numbers]
+    for number, (_, shape) in zip(numbers, shapes, strict=True):
+        # In a list, a serial of another shape may be from something else.
+        start = max((place for place, other in shapes if place < number.start and other != shape), default=-1)
+        before = [word for place, word in reversed(tokens) if start < place < number.start]
+        after = list(takewhile(lambda word: word not in "\n.?!;", (w for place, w in tokens if place >= number.end)))
+        (gap, leading), (link, following) = _first_run(before), _first_run(after)
+        is_direct = all(word.isalpha() for word in gap)
+        is_followed = not link or not leading or ("," not in link and not _PREPOSITIONS.isdisjoint(link))
+        if following and not is_direct and "is" in link and is_followed:
+            # "…, serial 123 is on the pump" says it outright.
+            leading, is_direct = following[::-1], True
+        beside = tuple(filter(None, (leading[::-1], following if is_followed else ())))
+        is_noun = is_direct and leading and not leading[0].endswith(("ed", "ly"))
+        is_of_product = _OF_THE_PRODUCT.search(masked, 0, number.start) is not None
+        found.append(Attachment(beside, leading[::-1] if is_noun else (), choice, is_of_product))
+    return found
+
+
+def content_of(text: str, view: View) -> list[str]:
+    """Its words, but for products and those that only ask about a serial."""
+    rest = _LINKING.sub(" ", view.products.without(view.products.names, text))
+    return [word for word in map(fold, _TOKEN.findall(rest)) if _is_content(word)]
+
+
+def _is_content(word: str) -> bool:
+    return word[:1].isalnum() and word not in STOP_WORDS and word not in FILLER
+
+
+def _first_run(tokens: Sequence[str]) -> tuple[Phrase, Phrase]:
+    """What stands before the first run of content words, and that run."""
+    gap = tuple(takewhile(lambda word: not _is_content(word), tokens))
+    return gap, tuple(takewhile(_is_content, tokens[len(gap) :]))
