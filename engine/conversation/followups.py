@@ -19,7 +19,9 @@ from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers, shape
 
 _NEGATION = re.compile(r"\b(?:not|isn'?t|wasn'?t|instead of|rather than)(?: (?:an?|the))? $", re.IGNORECASE)
+_DENIES = re.compile(r"\bnot\b|n't\b", re.IGNORECASE)
 _WITH_A_DIGIT = re.compile(r"[\w./-]*\d[\w/-]*")
+_ANOTHER = re.compile(r"\b(?:different|another) ([^\W\d]+)", re.IGNORECASE)
 _LONGEST_FRAGMENT = 3
 
 
@@ -47,6 +49,8 @@ def readings(text: str, state: Conversation, view: View) -> list[Reading]:
     text = said.text
     if not state.question or phrasing.changes_subject(text):
         return [Reading(Question(text, said.products))]
+    if _is_of_another_unit(said, state, view):
+        return [Reading(Question(f"{phrasing.without_opening(text).rstrip('?')}: is it recalled?"))]
     if question := _settled(said, state, view) or _varied(said, state, view):
         return [Reading(question, borrowed_from=state.borrowed_from)]
     return _as_new(said, state, view)
@@ -121,7 +125,7 @@ def _chosen(said: _Said, state: Conversation, view: View) -> Question | None:
     typed = identifier_key(said.text)
     choice = next((option for option in state.options if identifier_key(option) == typed), None)
     brief = 0 < len(said.words) + len(said.names) <= 2 and not phrasing.reads_as_question(said.text)
-    if choice is None and (not brief or said.products):
+    if choice is None and (not brief or said.products or _DENIES.search(said.text)):
         return None
     return _about(f"{state.question} ({choice or ' '.join([*said.words, *said.names])})", state.products, view)
 
@@ -166,6 +170,16 @@ def _varied(said: _Said, state: Conversation, view: View) -> Question | None:
     return _about(swap_words(plain, fragment, view), products, view)
 
 
+def _is_of_another_unit(said: _Said, state: Conversation, view: View) -> bool:
+    """A serial "on a different machine" must not be cleared as from the earlier product."""
+    other = _ANOTHER.search(said.text)
+    nouns = phrasing.content_words(other[1]) if other else []
+    if said.products or not said.names or phrasing.only_adds(nouns) or phrasing.has_question_word(said.text):
+        return False
+    earlier = Question(state.question, state.products)
+    return nouns[0] not in phrasing.content_words(state.question) and is_recall_check(earlier, view)
+
+
 def _is_a_better_reading(said: _Said, earlier: Question, view: View) -> bool:
     """Whether it gives the one serial of the earlier check again, with what was missing from it."""
     old = serials_in(earlier, view) if len(said.names) == 1 and not said.products else []
@@ -197,7 +211,7 @@ def _with_names(said: _Said, state: Conversation, view: View) -> Question | None
         names_a_part = len(serials_in(alone, view)) < len(said.names) and not old
         again = _with_serials(state, said.names, products, view)
         if not (names_a_part or old) and has_stray_serial(again, view):
-            # A serial of another shape, which a notice lists for another part, is not of the earlier part.
+            # A serial of another shape, which a recalled part could have, need not be of the earlier part.
             return _about(alone.text, products, view)
         return alone if names_a_part else again
     others = identifiers(view.products.without(view.products.names, state.question))

@@ -33,9 +33,11 @@ def doubt_of_owner(subject: Subject, serial: str, attached: Attachment, view: Vi
     return next(doubts(subject, serial, attached, view), "")
 
 
-def is_listed_for_another(subject: Subject, serial: str, view: View) -> bool:
-    own = notices_about(subject, view.notices)
-    return not any(_covers(n, serial) for n in own) and any(_covers(n, serial) for n in view.notices)
+def may_be_of_another(subject: Subject, serial: str, view: View) -> bool:
+    """Whether the serial is unlike those of the subject's notices, and could be one of another notice's."""
+    if any(_is_shaped_for(notice, serial) for notice in notices_about(subject, view.notices)):
+        return False
+    return any(_covers(notice, serial) for notice in view.notices) or any(_open_to(serial, subject, view))
 
 
 def _of_product(subject: Subject, serial: str, attached: Attachment, view: View) -> Iterator[str]:
@@ -76,12 +78,18 @@ def _of_part(subject: Subject, serial: str, attached: Attachment, view: View) ->
             yield _may_be_from(notice, subject)
     if is_plain:
         return
-    for other in recalled_parts(subject.product, view) if subject.product and not own else ():
-        for notice in notices_about(other, view.notices):
-            if _is_shaped_for(notice, serial) or not any(rule.spans for rule in notice.rules):
-                yield _may_be_from(notice, subject)
+    if not own:
+        yield from (_may_be_from(notice, subject) for notice in _open_to(serial, subject, view))
     if any(_is_shaped_for(notice, serial) for notice in view.hidden_notices):
         yield NOT_SETTLED
+
+
+def _open_to(serial: str, subject: Subject, view: View) -> Iterator[Notice]:
+    """The notices on the product's other parts that the serial's shape does not rule out."""
+    for other in recalled_parts(subject.product, view) if subject.product else ():
+        for notice in notices_about(other, view.notices) if other.name != subject.name else ():
+            if _is_shaped_for(notice, serial) or not any(rule.spans for rule in notice.rules):
+                yield notice
 
 
 def _held_by_another(subject: Subject, names: Names, attached: Attachment, view: View) -> Iterator[str]:

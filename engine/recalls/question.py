@@ -12,7 +12,7 @@ from engine.documents.recalls.tokens import TO
 from engine.recalls.attachment import attachments
 from engine.recalls.matching import Subject
 from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number, read_numbers
-from engine.recalls.owners import doubt_of_owner, is_listed_for_another
+from engine.recalls.owners import doubt_of_owner, may_be_of_another
 from engine.recalls.subjects import Missing, in_singular, names_something, resolve
 from engine.search.view import View
 
@@ -95,9 +95,9 @@ def read_question(question: Question, view: View) -> list[Asked]:
 
 
 def has_stray_serial(question: Question, view: View) -> bool:
-    """Whether a notice lists one of its serials for something else than the question takes it to be from."""
+    """Whether one of its serials could be from something recalled that the question does not name."""
     asked = read_question(question, view)
-    return any(isinstance(a.subject, Subject) and is_listed_for_another(a.subject, a.serial, view) for a in asked)
+    return any(isinstance(a.subject, Subject) and may_be_of_another(a.subject, a.serial, view) for a in asked)
 
 
 def _range_ends(text: str, numbers: Sequence[Number]) -> set[Number]:

@@ -70,6 +70,19 @@ async def test_a_later_serial_of_another_part_is_not_cleared_as_the_earlier_part
     assert [(v.part, v.result) for v in (await kitchen("and K10300?")).verdicts] == [("DP-310", "affected")]
 
 
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ("DW-60 drain pump K10300 recalled?", "and on a different machine K10301?"),
+        ("DW-40 pump serial K10401 recalled?", "not the drain"),
+        ("DW-40 heater serial 77120 recalled?", "and K10500?"),
+    ],
+)
+async def test_a_follow_up_does_not_clear_what_it_may_not_be_about(first, then, kitchen):
+    await kitchen(first)
+    assert not {verdict.result for verdict in (await kitchen(then)).verdicts} & {"not_affected", "no_recall"}
+
+
 async def test_one_of_the_recalled_ones_asks_for_the_serial(kitchen):
     assert (await kitchen("is my DP-310 one of the recalled ones")).status == "clarify"
     assert (await kitchen("K10300")).verdicts[0].result == "affected"
