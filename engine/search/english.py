@@ -16,14 +16,15 @@ STOP_WORDS = _words(
 
 # What people say around the subject of a question. Documents need not hold these words.
 FILLER = _words(
-    """actually already always amount anybody anyone anything anywhere ask asking cant come comes coming didnt doesnt
-    don dont else even ever exactly explain find get gets getting give go goes going gonna got gotta guy guys happen
-    happens hello help hey hi hows im incl isnt itself ive keep keeps kind know let like look looking lot make many may
-    maybe me mean meaning means might much must need needed needs no normally not now off often ok okay one ones option
-    options other out over own per please pls possible put q question quick really recommend recommended right say says
-    see seem seems show shud someone something sorry spec specs still supposed sure take takes tell tells thanks thats
-    theres thing things think thru til till try trying u until up ur use used using usually value wanna want wanted
-    wants wat way ways whats whens wheres without won wont yet"""
+    """actually already always amount anybody anyone anything anywhere arent ask asking barely came cant come comes
+    coming didnt doesnt don dont else even ever everything exactly explain find get gets getting give gives go goes
+    going gone gonna got gotta guy guys happen happens hardly hello help hey hi hows im incl isnt itself ive keep keeps
+    kind know let like look looking looks lot make many may maybe me mean meaning means might much must nearly need
+    needed needs no normally not now off often ok okay one ones option options other otherwise out over own per please
+    pls possible put q question quick really recommend recommended right say says see seem seems show shud somebody
+    someone something sorry spec specs still supposed sure take takes tell tells thanks thats theres theyre thing things
+    think tho thru til till totally try trying u until up ur use used using usually value wanna want wanted wants wasnt
+    wat way ways went whats whenever whens wheres without won wont yet"""
 )
 
 # A word before the colon may be answered by any word after it. With no colon, any stands for any other.
@@ -52,6 +53,9 @@ _RELATED = """
     amp amps amperage: current
     volt volts voltage
     watt watts wattage: power
+    sec secs: second
+    mins: minute
+    hr hrs: hour
     cost: price
     often: interval every
     back rear

@@ -3,6 +3,7 @@
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from engine.search.encoders import Encoders
 from engine.search.english import FILLER, STOP_WORDS
 from engine.search.reading import Reading
 from engine.search.terms import stem
@@ -27,7 +28,7 @@ def mended(word: str, reading: Reading) -> str:
     if len(word) < _SHORTEST or not word.isalpha() or word in STOP_WORDS or word in FILLER:
         return word
     encoders = reading.index.encoders
-    if reading.keywords.frequency(stem(word)) or (encoders and encoders.is_english(word)):
+    if reading.keywords.frequency(stem(word)) or (encoders and _is_english(word, encoders)):
         return word
     known = [*reading.words_opening(word[0]), *(other for other in _ASKING if other[0] == word[0])]
     if word in known:
@@ -41,3 +42,10 @@ def mended(word: str, reading: Reading) -> str:
     ]
     near += [(1.5, other) for other in known if other.startswith(word)]
     return min(near, key=lambda pair: (pair[0], -reading.word_frequency(pair[1]), pair[1]), default=(0, word))[1]
+
+
+def _is_english(word: str, encoders: Encoders) -> bool:
+    """Also "chucking", which the encoder knows only as "chuck"."""
+    return encoders.is_english(word) or (
+        word.endswith("ing") and len(word) > _LONG - 1 and encoders.is_english(word[:-3])
+    )

@@ -22,7 +22,7 @@ _LONGEST_NAME = 4
 _THE_PRODUCT = ("machine", "appliance", "device", "model", "product")
 
 _CLAUSE_END = re.compile(r"[,.;?!](?:\s|$)| - | (?=(?:before|after|without|because|so that) )", re.IGNORECASE)
-_ASKS = re.compile(r"\b(?:how|whats?|wat|which|wheres?)\b", re.IGNORECASE)
+ASKS = re.compile(r"\b(?:how|whats?|wat|which|wheres?)\b", re.IGNORECASE)
 # "How much can it carry" asks for a maximum without the word.
 _AT_MOST = re.compile(r"\bhow (?:fast|(?:much|heavy|far|hot|high|steep)\b.*\bcan)\b", re.IGNORECASE)
 _CODE_FOLLOWS = re.compile(r"\b(?:error|code|fault|alarm)[ #]+$", re.IGNORECASE)
@@ -59,8 +59,10 @@ class Topic:
     is_joined: bool = False
     # It is in a clause that sets the scene, while another clause asks.
     is_aside: bool = False
-    # It is what "how heavy is the ..." asks about, and no readable document has the word.
-    is_strange_subject: bool = False
+    # No readable document has the word.
+    is_strange: bool = False
+    # It is what "how heavy is the ..." asks about.
+    is_subject: bool = False
 
     @property
     def is_filler(self) -> bool:
@@ -83,7 +85,7 @@ def topics_of(text: str, reading: Reading, wanted: Wants) -> tuple[Topic, ...]:
         (clause, _with_compounds(_clause_topics(clause, reading, asking), reading))
         for clause in _CLAUSE_END.split(text)
     ]
-    asked = [topics for clause, topics in clauses if _ASKS.search(clause) and not all(t.is_filler for t in topics)]
+    asked = [topics for clause, topics in clauses if ASKS.search(clause) and not all(t.is_filler for t in topics)]
     found: dict[str, Topic] = {}
     for _, topics in sorted(clauses, key=lambda clause: clause[1] not in asked):
         for topic in topics:
@@ -114,13 +116,13 @@ def _clause_topics(text: str, reading: Reading, asking: set[str]) -> Iterator[To
             continue
         for word in (word for word in _words(token, reading) if word not in STOP_WORDS):
             topic = _word(word, reading)
-            is_known = any(map(reading.keywords.frequency, topic.terms))
             yield replace(
                 topic,
                 is_code=token.isdigit() and _CODE_FOLLOWS.search(before) is not None,
                 is_optional=word in FILLER or word in asking or (is_identifier(token) and word.isdigit()),
                 is_joined=start <= previous_end + 1,
-                is_strange_subject=not is_known and _SUBJECT_FOLLOWS.search(before) is not None,
+                is_strange=not any(map(reading.keywords.frequency, topic.terms)),
+                is_subject=_SUBJECT_FOLLOWS.search(before) is not None,
             )
             previous_end = previous_end if word in FILLER else end
 

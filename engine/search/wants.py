@@ -58,6 +58,10 @@ _CONDITION = re.compile(
 _HOW_MUCH_STUFF = re.compile(
     r"\bhow much (?!.*\b(?:time|labou?r|notice|warranty|cover\w*|life|run\w*|delay|heat|\w+er than|longer|temp\w*)\b)"
 )
+_REQUESTS = re.compile(
+    r"\?|\b(?:how|wh?ats?|which|need|know|tell|give|find|looking|specs?|please|pls|should|max\w*|min\w*|number|no)\b"
+)
+_LONGEST_LOOK_UP = 10
 _NEXT_WORD = re.compile(r" ?([a-z]*)")
 
 
@@ -83,7 +87,7 @@ def wants(question: str) -> Wants:
     steps = not how and _STEPS.search(question) is not None
     if how not in ("", AMOUNT):
         kinds = how.split()
-    elif not how and (steps or _NO_VALUE.search(question)):
+    elif not how and (steps or _NO_VALUE.search(question) or _tells_a_story(question)):
         kinds = []
     elif not how and _NAMES_A_THING.search(question):
         kinds = [IDENTIFIER]
@@ -99,6 +103,11 @@ def wants(question: str) -> Wants:
 def measure_of(label: str) -> frozenset[str]:
     """The kinds that a folded header or label measures by its name."""
     return frozenset(kinds.split()[0] for words, kinds in _NOUNS.items() if re.search(rf"\b(?:{words})\b", label))
+
+
+def _tells_a_story(question: str) -> bool:
+    """ "It shakes and never picks up speed" asks for a cause, not for a speed."""
+    return len(question.split()) > _LONGEST_LOOK_UP and not _REQUESTS.search(question)
 
 
 def _units_asked(question: str) -> list[str]:

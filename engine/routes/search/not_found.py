@@ -14,6 +14,7 @@ from engine.text.identifiers import identifier_key, shape
 _NEAREST = 3
 _MOST_UNKNOWN = 3
 _LONGEST_NAME = 40
+_LONGEST_PLAIN = 12
 _PLACE_OF_A_NAME = re.compile(r"\b(?:on|for|of|does) (?:the|an?|my|our|this) ([A-Za-z]{3,})\b ?(\w*)")
 _OPENING_NAME = re.compile(r"^([A-Za-z]{3,})(?::|(?: \S+){1,3}$)")
 
@@ -42,7 +43,14 @@ def names_unknown_product(ranking: Ranking, view: View) -> bool:
     # In "for a firmware update" the strange word only qualifies the next one.
     things = {topic.word for topic in query.things if topic.is_joined}
     placed = _PLACE_OF_A_NAME.findall(query.text)
-    names = [name for name, after in placed if name.istitle() or (depends_on_product and after.lower() not in things)]
+    # A story has many a plain noun after "on the", and a side remark may too.
+    asides = {topic.word for topic in query.topics if topic.is_aside}
+    may_be_plain = depends_on_product and len(query.text.split()) <= _LONGEST_PLAIN
+    names = [
+        name
+        for name, after in placed
+        if name.istitle() or (may_be_plain and after.lower() not in things and name not in asides)
+    ]
     names += _OPENING_NAME.findall(query.text) if depends_on_product else []
     strange = {topic.word for topic in query.topics if len(topic.terms) == 1 and not topic.is_optional}
     strange -= view.products.words
