@@ -20,6 +20,7 @@ _LONGEST_LEAD = 120
 _SHORT_NOTE = 160
 _LONGEST_NOTE = 400
 _LONGEST_ROW = 1500
+_BRACKETS = re.compile(r" \(([^)]+)\)$")
 _FOOTNOTE_MARK = re.compile(r"[¹²³⁴⁵†‡*]")
 
 
@@ -63,6 +64,8 @@ def _lead(table: Table, row: int, query: Query) -> str:
     if len(best) != 1 or not (weights[best[0]] or query.wants.kinds or len(cells) == 2):
         return ""
     header, value = table.headers[best[0]], cell_value(table, row, best[0])
+    # The value has taken the header's unit.
+    header = _BRACKETS.sub(lambda unit: "" if value.text.endswith(f" {unit[1]}") else unit[0], header)
     is_plain = len(cells) == 2 and (value.kinds - {AMOUNT, "count"} or not value.kinds)
     lead = f"{cells[0]}: {value.text}" if is_plain or not header else f"{cells[0]} · {header}: {value.text}"
     return lead if len(lead) <= _LONGEST_LEAD and cells[0] else ""

@@ -22,7 +22,7 @@ _MOST_PRODUCTS = 25
 # A score reads as log odds. The embedder's cosines lie close together, hence the large weight of meaning.
 _KEYWORDS = 2.2
 _MEANING = 60.0
-_PARAPHRASE = 2.5
+_PARAPHRASE = 2.0
 _COVER = 3.5
 _PHRASING = 2.0
 _VALUE = 3.0
@@ -82,9 +82,10 @@ def rank(reading: Reading, query: Query, allowed: Mask) -> Ranking:
         for n in numbers
     ]
     matches = _discount_alike_rows([match for match in found if match.fit.held or encoders])
-    # The fewer of the question's words the best piece holds, the less words can tell.
-    vagueness = 1 - max(matches, key=lambda match: match.score).fit.cover if matches and encoders else 0
-    matches = [replace(match, score=match.score + _PARAPHRASE * vagueness * match.standing) for match in matches]
+    if matches and encoders and not query.wants.kinds:
+        # The fewer of the question's words the best piece holds, the more its meaning must tell.
+        weight = _PARAPHRASE * (1 - max(matches, key=lambda match: match.score).fit.cover)
+        matches = [replace(match, score=match.score + weight * match.standing) for match in matches]
     matches.sort(key=lambda match: -match.score)
     return Ranking(query, tuple(_settle(matches, query, encoders) if encoders else matches), encoders)
 

@@ -46,6 +46,4 @@ def mended(word: str, reading: Reading) -> str:
 
 def _is_english(word: str, encoders: Encoders) -> bool:
     """Also "chucking", which the encoder knows only as "chuck"."""
-    return encoders.is_english(word) or (
-        word.endswith("ing") and len(word) > _LONG - 1 and encoders.is_english(word[:-3])
-    )
+    return encoders.is_english(word) or (len(word) >= _LONG and encoders.is_english(word.removesuffix("ing")))

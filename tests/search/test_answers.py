@@ -74,7 +74,7 @@ def test_rows_that_fit_alike_are_all_shown_with_no_value_in_front(view, ask):
 def test_a_row_deep_in_a_long_table_gives_its_value_and_unit(view_of, ask):
     rows = "\n".join(f"HS-{number},{number + 300},{number * 2}" for number in range(1, 400))
     reply = ask(view_of({"hoses.csv": f"Hose,Length (mm),Burst pressure (bar)\n{rows}"}), "how long is hose hs55")
-    assert reply.lines[0].text == "HS-55 · Length (mm): 355 mm"
+    assert reply.lines[0].text == "HS-55 · Length: 355 mm"
 
 
 def test_two_current_documents_that_disagree_are_both_given_with_their_dates(view_of, ask):

@@ -13,7 +13,7 @@ from engine.search.wants import measure_of
 
 _MOST_COUNTED = 3
 _WIDEST_LEAD = 4.0
-# Of two passages that open alike, as in two products' manuals, neither is the other's rival.
+# A passage is no rival if it opens with the same words, or is about another product.
 _OPENING = 60
 
 
@@ -40,7 +40,7 @@ class Overlap:
         context = context_of(match)
         kinds = query.kinds_of(match.piece) - context
         topics = [topic for topic in query.topics if not topic.is_filler and not topic.worth_in(kinds)]
-        held = [topic for topic in topics if topic.worth_in(context)]
+        held = [topic for topic in topics if topic.worth_in(context) or topic in match.fit.held]
         absent = [t for t in topics if t not in held and not (t.is_optional or _unit_says(t, match, query))]
         lacking, aside = [t for t in absent if not t.is_aside], [t for t in absent if t.is_aside]
         return cls(query, held, lacking, aside, any(topic.worth_in(kinds) for topic in query.topics))
@@ -74,14 +74,13 @@ def signs(match: Match, overlap: Overlap, ranking: Ranking, relevance: float) ->
         other.score
         for other in ranking.matches
         if other.piece.section is not piece.section and other.piece.text[:_OPENING] != piece.text[:_OPENING]
+        if not (match.products and other.products and set(match.products).isdisjoint(other.products))
     )
     return {
         "standing": match.standing,
         "relevance": relevance,
         "lead": min(match.score - max(rivals, default=-math.inf), _WIDEST_LEAD),
-        "cover": match.fit.cover,
         "mostly held": overlap.is_mostly_held,
-        "pinned down": overlap.is_pinned_down,
         "lacks a name": overlap.lacks_a_name,
         "lacks a measure": any(topic.is_a_measure for topic in lacking),
         "strange words": min(sum(topic.is_strange for topic in lacking), _MOST_COUNTED),

@@ -10,35 +10,37 @@ from engine.search.english import OPPOSITES
 from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
 from engine.search.terms import stem, terms
+from engine.search.wants import measure_of
+from engine.text.normalise import fold
 
 # How far below the best match one may lie and still answer, when the best lacks the value asked for.
 _REACH = 2.0
 
 # The log odds that a passage answers although it lacks some of the question's words. The weights come from a logistic
-# regression on the tuning sets of docs/figures.md. The prior is 0.2 lower, as a wrong passage is worse than none.
-_PRIOR = -1.7
+# regression on the tuning sets of docs/figures.md.
+_PRIOR = -3.5
 _WEIGHTS = {
-    "standing": 0.51,
-    "relevance": 0.12,
-    "lead": 0.42,
-    "cover": 0.34,
-    "mostly held": 0.44,
-    "pinned down": 0.68,
-    "length": 0.52,
-    "lacks a name": -0.7,
-    "lacks a measure": -0.57,
-    "strange words": -0.37,
-    "asks": -0.55,
-    "wants a value": -0.4,
-    "wants steps": -1.23,
-    "is a row": -1.06,
-    "is a record": -0.56,
+    "standing": 0.79,
+    "relevance": 0.11,
+    "lead": 0.36,
+    "mostly held": 0.59,
+    "lacks a name": -0.73,
+    "lacks a measure": -0.5,
+    "strange words": -0.3,
+    "length": 1.02,
+    "asks": -0.54,
+    "wants a value": -0.24,
+    "wants steps": -1.19,
+    "is a row": -1.38,
+    "is a record": -0.28,
 }
 _SURE = 1.5
 # With keywords alone, the words for and against are simply counted. A terse question means every word, and a chatty
 # one does not, so the log of its length counts too.
 _KEYWORD_PRIOR = -3.0
 _CHATTINESS = 1.4
+
+_OF_FAULTS = frozenset(terms("fault error alarm message diagnostic meaning cause condition"))
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ def likeliest(ranking: Ranking) -> Match | None:
 
 def may_answer(match: Match, query: Query) -> bool:
     """The tests that need no judgement: the value wanted, the things named, and the right product."""
-    if query.wants.kinds and not match.fit.has_value:
+    # A row whose label is just what was asked answers in any unit.
+    if query.wants.kinds and not match.fit.has_value and not _is_the_row_asked(match, query):
         return False
     if query.products and not match.products and not query.things:
         # The product's own weight is in its own documents. Another document gives the weight of something else.
@@ -77,6 +80,14 @@ def may_answer(match: Match, query: Query) -> bool:
         # Nothing says that this part or order belongs to the product.
         return False
     return not named or any(topic.worth_in(context_of(match)) for topic in named)
+
+
+def _is_the_row_asked(match: Match, query: Query) -> bool:
+    table, row = match.piece.block.table, match.piece.row
+    if table is None or row is None or match.fit.naming < 1 or not query.wants.is_a_measure:
+        return False
+    label, *cells = table.rows[row]
+    return bool(measure_of(fold(label)) & query.wants.kinds) and any(cell[:1].isdigit() for cell in cells)
 
 
 def _is_the_opposite(match: Match, query: Query) -> bool:
@@ -101,10 +112,21 @@ def _plain_odds(match: Match, overlap: Overlap) -> float | None:
     """None where it takes judgement."""
     if not overlap.lacking and not overlap.lacking_aside:
         return math.inf if overlap.held or (overlap.names_the_kind and match.fit.has_value) else 0
+    if not overlap.lacking and match.fit.has_value and any(not t.is_aside and not t.is_a_measure for t in overlap.held):
+        return _SURE
     if overlap.lacking and match.piece.row is not None and len(alike_rows(match.piece, overlap.query)) > 2:
         # Several rows fit alike, and the word that would pick one is in none of them.
         return 0
-    return 0 if any(topic.is_strange and topic.is_subject for topic in overlap.lacking) else None
+    if any(topic.is_strange and topic.is_subject for topic in overlap.lacking):
+        return 0
+    return _SURE if overlap.is_pinned_down and not overlap.query.wants.kinds and _explains_a_code(match) else None
+
+
+def _explains_a_code(match: Match) -> bool:
+    """However a fault code is told, the row that it heads answers."""
+    table = match.piece.block.table
+    labels = " ".join([*match.piece.headings, *table.headers]) if table else ""
+    return match.fit.naming > 0 and not _OF_FAULTS.isdisjoint(terms(labels))
 
 
 def _counted_odds(overlap: Overlap) -> float:
