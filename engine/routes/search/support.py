@@ -112,7 +112,11 @@ def _plain_odds(match: Match, overlap: Overlap) -> float | None:
     """None where it takes judgement."""
     if not overlap.lacking and not overlap.lacking_aside:
         return math.inf if overlap.held or (overlap.names_the_kind and match.fit.has_value) else 0
-    if not overlap.lacking and match.fit.has_value and any(not t.is_aside and not t.is_a_measure for t in overlap.held):
+    asked = [topic for topic in overlap.held if not topic.is_aside]
+    if overlap.query.wants.is_a_measure and not asked and overlap.query.products and not overlap.lacking:
+        # "How wide is it, will it fit the bench" is not answered by any length that stands near a bench.
+        return 0
+    if not overlap.lacking and match.fit.has_value and any(not topic.is_a_measure for topic in asked):
         return _SURE
     if overlap.lacking and match.piece.row is not None and len(alike_rows(match.piece, overlap.query)) > 2:
         # Several rows fit alike, and the word that would pick one is in none of them.
