@@ -125,7 +125,7 @@ async def test_damage_in_a_table_that_no_check_reads_is_found(shop):
 
 
 async def test_failed_and_late_jobs_and_an_open_file_are_warned_of(shop, monkeypatch):
-    monkeypatch.setattr("bot.cli.doctor.storage._LATE_SECONDS", 0)
+    monkeypatch.setattr("bot.cli.doctor.storage._LATE_SECONDS", -1)
     async with Database.open(shop.db) as database:
         for key in "ab":
             await receive(database, "message", key, {}, key=key, person="", sent=0)
