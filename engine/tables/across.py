@@ -38,9 +38,7 @@ def part_asked_about(wording: Wording, view: View) -> str | None:
         or any(name != "list" and name != "count" for name, _ in wording.cues)
     ):
         return None
-    if wording.says(
-        r"what(?: else| all)? (?:uses|takes)|what (?:else )?(?:does|do|will) .*(?:fit|go (?:on|in))|where is .* used"
-    ):
+    if wording.says(r"what(?: else| all)? (?:uses|takes|(?:does|do|will) .*(?:fit|go (?:on|in)))|where is .* used"):
         return parts[0]
     for _, span in wording.cues:
         subject = (wording.word(place) for place in range(span.stop, span.stop + 4))

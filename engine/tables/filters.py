@@ -198,14 +198,18 @@ def _add_deadline(draft: Draft, today: datetime.date) -> None:
 
 def _add_flags(draft: Draft) -> None:
     wording = draft.wording
+    # A "not" may stand in the midst of a header's words, so all of them are read before the filter is made.
+    said: defaultdict[Column, list[tuple[range, bool]]] = defaultdict(list)
     for match, column in draft.columns("flag"):
         if wording.word(match.places.start - 1) in ("by", "per"):
             continue
         answer = next((p for p in (match.places.stop, match.places.stop + 1) if wording.word(p) in ("yes", "no")), None)
         negated = wording.word(answer) == "no" if answer else draft.take_negation(match.places.start)
-        if not any(each.column == column.header for _, each in draft.filters):
-            draft.add(match.places, column, "is", "no" if negated else "yes")
+        said[column].append((match.places, negated))
         draft.use([*match.places, *([answer] if answer else [])])
+    for column, mentions in said.items():
+        if not any(each.column == column.header for _, each in draft.filters):
+            draft.add(mentions[0][0], column, "is", "no" if any(negated for _, negated in mentions) else "yes")
     for place, token in enumerate(wording.tokens):
         bare = re.sub(r"^(?:un|non)", "", token.text)
         for column in draft.sheet.of_kind("flag") if bare != token.text and not draft.at(place) else []:

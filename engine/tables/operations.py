@@ -61,7 +61,7 @@ def _group(draft: Draft, intent: Intent) -> None:
             continue
         draft.use(match.places)
     compared = [each for _, each in draft.filters if each.test == "is" and len(each.values) > 1]
-    if not intent.by and compared and wording.says("vs|versus|each"):
+    if not intent.by and compared and any(token.text in ("vs", "versus", "each") for token in wording.tokens):
         intent.by = next(column for column in draft.sheet.columns if column.header == compared[0].column)
 
 
@@ -239,7 +239,8 @@ def _settle_other_columns(draft: Draft, intent: Intent) -> None:
     for match, column in draft.columns():
         place = match.places[-1]
         word = draft.wording.word(place)
-        if column.header in filtered or column in (intent.column, intent.per, intent.by) or draft.names_rows(place):
+        means_rows = draft.names_rows(place) or (column.kind == "text" and word[-1] == "s" and stem(word) in _RECORDS)
+        if column.header in filtered or column in (intent.column, intent.per, intent.by) or means_rows:
             draft.use(match.places)
         elif column is draft.sheet.stock and intent.operation in ("list", "count") and draft.wording.says("in stock"):
             draft.add(match.places, column, ">", "0")

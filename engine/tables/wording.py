@@ -88,7 +88,7 @@ class Wording:
         return self.tokens[place].text if 0 <= place < len(self.tokens) else ""
 
     def says(self, pattern: str) -> bool:
-        return re.search(rf"\b(?:{pattern})\b", self.text) is not None
+        return re.search(rf"\b(?:{pattern})\b(?!-\d)", self.text) is not None
 
 
 def read_wording(question: Question, view: View) -> Wording:
