@@ -186,6 +186,9 @@ def _by_product(
     if not recalled or (notices_about(whole, view.notices) and not any(_covers(s, serial, view) for s in recalled)):
         return whole
     covering = [subject for subject in recalled if _covers(subject, serial, view)]
+    if len(covering) == 1 and _words_for(covering[0].name, " ".join(sorted(stems)), view):
+        # The question calls the part as its notice does, where the product's documents have another word.
+        return covering[0]
     if len(covering) == 1 and not _could_be(whole, serial, view):
         return replace(covering[0], doubt="the question does not say which part the serial is from")
     return Missing("part", tuple(subject.name for subject in recalled))

@@ -210,3 +210,11 @@ def test_a_notice_that_is_filed_under_its_number_does_not_recall_that_number(tmp
     view = view_of({**SPECS, "RN-26-001.md": notice(BODY, "Recall notice RN-26-001: drain pump DP-310")}, tmp_path)
     assert view.notices[0].subjects == ("DP-310",)
     assert results("RN-26-001 serial K10300 affected?", view) == ["affected"]
+
+
+def test_a_part_may_be_called_as_its_notice_calls_it(tmp_path):
+    body = "| Part | First serial | Last serial |\n|-|-|-|\n| DP-310 | K10200 | K10400 |"
+    files = {**SPECS, "n.md": notice(body, "Recall of DW-40 sump modules", front="products: [DW-40]")}
+    view = view_of(files, tmp_path)
+    assert results("DW-40 module K10300 recalled?", view) == ["affected"]
+    assert results("DW-40 module K10500 recalled?", view) != ["no_recall"]
