@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 from engine.answer.findings import Question
 from engine.conversation import phrasing
 from engine.conversation.short_names import with_full_names
-from engine.conversation.siblings import swap_words
+from engine.conversation.siblings import has_siblings, swap_words
 from engine.conversation.state import Conversation
 from engine.documents.recalls.serials import compact
 from engine.recalls.question import has_stray_serial, is_recall_check, serials_in
@@ -163,7 +163,7 @@ def _varied(said: _Said, state: Conversation, view: View) -> Question | None:
         return _about(f"{fragment.rstrip('?')}: is it recalled?", products, view)
     if said.names:
         return _with_names(said, state, view)
-    if state.products and not said.products and not any(map(view.knows_word, said.words)):
+    if state.products and not said.products and not any(view.knows_word(w) or has_siblings(w) for w in said.words):
         # It may be a product that the documents lack, so the earlier product's answer must not be given again.
         return Question(f"{' '.join(said.words)}: {view.products.without(view.products.names, state.question)}")
     plain = Question(view.products.without(view.products.names, state.question), products)

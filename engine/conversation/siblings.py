@@ -52,6 +52,10 @@ def swap_words(earlier: Question, fragment: str, view: View) -> str:
     return " ".join([*kept.rstrip("?. ").split(), *unplaced])
 
 
+def has_siblings(word: str) -> bool:
+    return word.isalpha() and any(kind.fullmatch(word) for kind in _KINDS)
+
+
 def _swap_within_kind(text: str, word: str) -> str | None:
     kind = next((kind for kind in _KINDS if kind.fullmatch(word)), None)
     for match in _WORD.finditer(text):

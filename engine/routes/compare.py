@@ -18,7 +18,7 @@ from engine.routes.revisions import REVISION, named_documents, revision_pairs
 from engine.search.view import View
 from engine.text.normalise import fold, words
 
-_COMPARES = re.compile(r"\b(?:compar\w+|differ\w*|diffs?|vs|versus|same)\b", re.IGNORECASE)
+_COMPARES = re.compile(r"\b(?:compar\w+|differ\w*|diffs?|vs(?!-\d)|versus|same)\b", re.IGNORECASE)
 _CHANGED = re.compile(r"\b(?:what(?:'?s| is| has| was)? (?:changed|new)|(?:any|the|what) changes)\b", re.IGNORECASE)
 _CHANGE = re.compile(r"\b(?:changed?|changes|updated?)\b", re.IGNORECASE)
 _EARLIER = re.compile(

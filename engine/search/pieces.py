@@ -61,12 +61,15 @@ class Piece:
         return f"{' > '.join(self.headings)}: {self.text}"
 
     @property
+    def is_filed(self) -> bool:
+        """Whether it is a row that opens with an identifier."""
+        table = self.block.table
+        return bool(table and is_identifier(table.rows[self.row or 0][0].partition(" ")[0]))
+
+    @property
     def is_record(self) -> bool:
         """Whether it is one of many rows that are filed by an identifier, such as an order."""
-        table = self.block.table
-        return bool(
-            table and len(table.rows) > _FEW_ROWS and is_identifier(table.rows[self.row or 0][0].partition(" ")[0])
-        )
+        return bool(self.block.table and len(self.block.table.rows) > _FEW_ROWS and self.is_filed)
 
     @property
     def is_embedded(self) -> bool:

@@ -26,6 +26,7 @@ class Products:
     def __init__(self, catalogue: Sequence[Product], documents: Sequence[Document]) -> None:
         self._aliases = {product.name: product.aliases for product in catalogue}
         self._named: dict[str, tuple[str, ...]] = {}
+        self._named_in_rows_alone: dict[str, bool] = {}
         declared = {name for document in documents for name in document.products}
         self._learn(declared | self._aliases.keys())
         if undeclared := self._aliases.keys() - declared:
@@ -82,6 +83,9 @@ class Products:
     def of_piece(self, piece: Piece) -> tuple[str, ...]:
         """In a document about several products, a row or a heading that names some of them is about those alone."""
         products = self.of(piece.document)
+        if products and piece.is_filed and self._only_rows_name(piece.document):
+            # One line of a stock list says nothing of the others.
+            return self.named_in(normalise(piece.text))
         if len(products) < 2:
             return products
         for text in (piece.text, *reversed(piece.headings), _path_words(piece.document)):
@@ -105,6 +109,15 @@ class Products:
             texts += [text for section in document.sections for text in (*section.path, section.text)]
             self._named[document.id] = self.named_in(normalise("\n".join(texts)))
         return self._named[document.id]
+
+    def _only_rows_name(self, document: Document) -> bool:
+        if document.id not in self._named_in_rows_alone:
+            texts = [document.title, _path_words(document)]
+            for section in document.sections:
+                texts += [*section.path, *(b.table.caption if b.table else b.text for b in section.blocks)]
+            is_named = document.products or self.named_in(normalise("\n".join(texts)))
+            self._named_in_rows_alone[document.id] = not is_named
+        return self._named_in_rows_alone[document.id]
 
 
 def _path_words(document: Document) -> str:

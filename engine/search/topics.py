@@ -99,7 +99,8 @@ def topics_of(text: str, reading: Reading, wanted: Wants) -> tuple[Topic, ...]:
 def _asking_words(text: str, wanted: Wants) -> set[str]:
     """They only say what kind of answer is wanted, and the answer shows that by its unit or its shape."""
     asking = {unit.text for unit in units(text) if unit.kind in wanted.kinds}
-    asking.update(re.findall(r"\bhow (\w+)", text) if wanted.kinds else ())
+    asking.update(re.findall(r"\b(?:how|what(?= size)) (\w+)", text) if wanted.kinds else ())
+    asking.update(re.findall(r"\b(?:the|this|my) (unit)\b", text))
     asking.update(("part", "p", "n", "pn", "sku") if IDENTIFIER in wanted.kinds else ())
     asking.update(("number", *_THE_PRODUCT))
     asking.update(("steps", "procedure", "instructions") if wanted.steps else ())

@@ -11,6 +11,7 @@ from engine.text.identifiers import identifiers
 from engine.text.normalise import fold, normalise
 from engine.text.quantities import Quantity, quantities, units
 
+_FIRST_ROWS = 20
 _BARE_NUMBER = re.compile(r"[-+±<>≤≥~]? ?\d[\d.,/ x-]*")
 _UNITS = re.compile(r"units?|uom", re.IGNORECASE)
 _RECURS = re.compile(
@@ -54,7 +55,16 @@ def cell_value(table: Table, row: int, column: int) -> Value:
                 unit = named[-1]
                 return Value(f"{cell} {unit.text}", frozenset([*kinds, unit.kind]))
             kinds |= measure_of(fold(name.replace("_", " ")))
+        if kinds <= {AMOUNT, "count"} and (unit := _corner_unit(table)):
+            return Value(f"{cell} {unit.text}", frozenset([*kinds, unit.kind]))
     return Value(cell, frozenset(kinds))
+
+
+def _corner_unit(table: Table) -> Quantity | None:
+    """The unit in the first header is that of the whole table, if the first column holds no figures of its own."""
+    corner = normalise(table.headers[0])
+    named = [unit for unit in units(corner) if "(" in corner[: unit.start]]
+    return named[-1] if named and not any(quantities(normalise(row[0])) for row in table.rows[:_FIRST_ROWS]) else None
 
 
 def row_values(table: Table, row: int) -> list[Value]:

@@ -34,7 +34,7 @@ _NOUNS = {
     "amperage|current draw": "current",
     "wattage": "power",
     "tension": "force frequency length torque",
-    "prices?|costs?": "money",
+    "prices?|costs?|msrp|rrp|(?:dealer|trade) net": "money",
     "size": "size length volume current power data count identifier",
     "capacity|interval": AMOUNT,
 }
@@ -129,6 +129,7 @@ def _measure_named(question: str) -> list[str]:
             if _CONDITION.search(question[: match.start()]):
                 continue
             following = _NEXT_WORD.match(question, match.end())
-            if match[0].endswith("est") or (following and following[1] in _AFTER_A_HEAD):
+            is_what_size = question[: match.end()].endswith("what size")
+            if match[0].endswith("est") or is_what_size or (following and following[1] in _AFTER_A_HEAD):
                 return kinds.split()
     return []

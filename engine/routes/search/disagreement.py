@@ -40,6 +40,9 @@ def _contradicts(match: Match, best: Match, query: Query) -> bool:
     is_for_others = match.products and best.products and set(match.products).isdisjoint(best.products)
     if is_for_others or not may_answer(match, query) or match.fit.missing or best.fit.missing:
         return False
+    if best.products and not match.products and match.piece.is_filed and not any(t.is_identifier for t in query.topics):
+        # A parts list has the like of it for every product.
+        return False
     if _is_called_by_title(best, query) and not _is_called_by_title(match, query):
         return False
     ours, theirs = stated_values(best, query), stated_values(match, query)
