@@ -25,7 +25,7 @@ from bot.slack.transport import Address, Socket, events_route, health_route, lis
 from bot.slack.warming import Warmer
 from bot.slack.workspace import Workspace
 from engine.conversation.assistant import Assistant
-from engine.ingest import watch
+from engine.ingest import Snapshot, watch
 from engine.store.timers import take_turn
 
 log = logging.getLogger(__name__)
@@ -168,12 +168,16 @@ async def running(
     tokens: Tokens,
     *,
     folder: Path | None = None,
+    ingested: Snapshot | None = None,
     http: Address | None = None,
     health: Address | None = None,
     extensions: Sequence[Extension] = (),
     timing: Timing | None = None,
 ) -> AsyncIterator[Service]:
-    """Answers in Slack while the block runs, then finishes what it has taken in. `folder` is watched for changes."""
+    """Answers in Slack while the block runs, then finishes what it has taken in.
+
+    `folder` is watched for changes, from the state in which it was `ingested`.
+    """
     tokens.require(http=http is not None)
     timing = timing or Timing()
     async with AsyncExitStack() as stack:
@@ -197,5 +201,6 @@ async def running(
         # Not a periodic job of the app: each process has its own index.
         upkeep.start(_repeat(timing.warm, "warm the search", warmer.warm))
         if folder:
-            upkeep.start(_repeat(_WATCH_AGAIN_SECONDS, "watch the folder", partial(watch, folder, app.database)))
+            watching = partial(watch, folder, app.database, stored=ingested)
+            upkeep.start(_repeat(_WATCH_AGAIN_SECONDS, "watch the folder", watching))
         yield service

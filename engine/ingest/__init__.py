@@ -2,6 +2,6 @@
 
 from engine.ingest.report import Report
 from engine.ingest.run import Progress, ingest
-from engine.ingest.watch import watch
+from engine.ingest.watch import Snapshot, snapshot, watch
 
-__all__ = ["Progress", "Report", "ingest", "watch"]
+__all__ = ["Progress", "Report", "Snapshot", "ingest", "snapshot", "watch"]

@@ -22,9 +22,9 @@ Snapshot = frozenset[tuple[str, int, int, int]]
 _PATIENCE = 3
 
 
-async def watch(folder: Path, database: Database, interval: float = 10) -> None:
-    """Runs until cancelled."""
-    watcher = Watcher(Path(folder), database)
+async def watch(folder: Path, database: Database, interval: float = 10, stored: Snapshot | None = None) -> None:
+    """Runs until cancelled. `stored` is the folder as it was just before its last ingestion."""
+    watcher = Watcher(Path(folder), database, stored)
     while True:
         await asyncio.sleep(interval)
         try:
@@ -34,11 +34,11 @@ async def watch(folder: Path, database: Database, interval: float = 10) -> None:
 
 
 class Watcher:
-    def __init__(self, folder: Path, database: Database) -> None:
+    def __init__(self, folder: Path, database: Database, stored: Snapshot | None = None) -> None:
         self._folder = folder
         self._database = database
         self._seen: Snapshot | None = None
-        self._stored: Snapshot | None = None
+        self._stored = stored
         self._waited = 0
         self._had_rules = False
         with suppress(SetupError):
@@ -46,7 +46,7 @@ class Watcher:
 
     async def look(self) -> None:
         """Ingests a changed folder once two looks agree, so that a copy in progress is not taken for the result."""
-        before, self._seen = self._seen, await asyncio.to_thread(_snapshot, self._folder)
+        before, self._seen = self._seen, await asyncio.to_thread(snapshot, self._folder)
         if self._seen == self._stored:
             return
         self._waited += 1
@@ -81,7 +81,7 @@ def _is_read(name: str) -> bool:
     return not ending(name).startswith((".db", ".sqlite", ".log"))
 
 
-def _snapshot(folder: Path) -> Snapshot:
+def snapshot(folder: Path) -> Snapshot:
     entries = set()
     for directory, subfolders, files in os.walk(folder):
         subfolders[:] = [name for name in subfolders if not is_clutter(name)]

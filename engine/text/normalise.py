@@ -16,7 +16,8 @@ def well_formed(text: str) -> str:
 
 def normalise(text: str) -> str:
     """The text with plain dashes, quotes and spaces. Line breaks and letter case stay."""
-    text = unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION)
     return "\n".join(" ".join(line.split()) for line in text.splitlines()).strip()
 
 

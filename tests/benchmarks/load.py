@@ -1,6 +1,6 @@
 """Holds Slack's top rate against `shoptalk serve`, and shows how ingestion and a question grow with the library.
 
-python -m tests.benchmarks.load [--passages 50000] [--seconds 300] [--embed-all]
+python -m tests.benchmarks.load [--passages 50000] [--seconds 300] [--embed-all] [--edit]
 
 Questions go through the real encoders. Unless --embed-all is given, a passage's vector is the mean of its words' real
 vectors, which takes seconds where embedding 50,000 passages takes an hour on a slow CPU.
@@ -71,7 +71,7 @@ async def build(folder, db, passages, embed_all):
     }
 
 
-async def hold_rate(folder, db, log, passages, seconds):
+async def hold_rate(folder, db, log, passages, seconds, edit=False):
     async with open_shop(db, deadline=3, time_scale=1) as shop:
         slack = shop.slack
         people = [slack.add_person(f"Technician {number}") for number in range(PEOPLE)]
@@ -80,6 +80,8 @@ async def hold_rate(folder, db, log, passages, seconds):
         try:
             await slack.connected()
             await slack.wait_for_post(people[0].ask(channels[0], "ZK-100 inlet valve torque"))
+            if edit:
+                write_folder({"memo.md": "# Memo\n\nThe counter closes at noon."}, folder)
             server, asked, memory = psutil.Process(process.pid), [], []
             started, logged, cpu = time.monotonic(), len(slack.courier.log), sum(server.cpu_times()[:2])
             for index, (question, answer) in enumerate(manuals.questions(passages, round(seconds * EVENTS_A_SECOND))):
@@ -112,7 +114,9 @@ async def run(root, options):
     growth = {name: round(large[name] / small[name], 2) for name in small if small[name]}
     print(json.dumps({sizes[0]: small, sizes[1]: large, "growth": growth}, indent=2), flush=True)
     folder, db = root / str(sizes[1]), str(root / f"{sizes[1]}.db")
-    print(json.dumps(await hold_rate(folder, db, root / "serve.log", sizes[1], options.seconds), indent=2))
+    print(
+        json.dumps(await hold_rate(folder, db, root / "serve.log", sizes[1], options.seconds, options.edit), indent=2)
+    )
 
 
 def main():
@@ -120,6 +124,7 @@ def main():
     parser.add_argument("--passages", type=int, default=50_000)
     parser.add_argument("--seconds", type=int, default=300)
     parser.add_argument("--embed-all", action="store_true")
+    parser.add_argument("--edit", action="store_true", help="add a file to the folder as the questions begin")
     with tempfile.TemporaryDirectory() as root:
         asyncio.run(run(Path(root), parser.parse_args()))
 

@@ -6,7 +6,7 @@ import pytest
 from engine.documents.access import group_set
 from engine.errors import SetupError
 from engine.ingest import ingest
-from engine.ingest.watch import Watcher
+from engine.ingest.watch import Watcher, snapshot
 from engine.store.database import Database
 from engine.store.library import library_generation, load_library, put_document
 from engine.store.readings import load_readings
@@ -67,6 +67,18 @@ async def test_the_watcher_closes_the_folder_after_a_bad_edit_and_recovers(folde
     assert await after(write_folder({"corpus.toml": ""}, folder)) == []
     assert await after(write_folder({"corpus.toml": '[access]\n"**" = "everyone"'}, folder)) == ["new.md"]
     assert await after(shutil.rmtree(folder)) == []
+
+
+async def test_the_watcher_reads_a_folder_again_only_once_it_differs_from_what_was_ingested(folder, database):
+    # Nothing was really ingested, so any reading shows in the database.
+    watcher = Watcher(folder, database, snapshot(folder))
+    await watcher.look()
+    await watcher.look()
+    assert await readable(database) == []
+    write_folder({"later.md": "x"}, folder)
+    await watcher.look()
+    await watcher.look()
+    assert await readable(database) == ["later.md", "new.md"]
 
 
 @pytest.mark.parametrize(

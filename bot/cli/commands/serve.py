@@ -37,6 +37,7 @@ async def _run(
     from bot.slack.startup import check_token
     from bot.slack.tokens import Tokens
     from bot.slack.transport import Address
+    from engine.ingest import snapshot
 
     config, tokens = load_config(config_file), Tokens()
     http_at = Address.parse(http, "--http") if http else None
@@ -45,12 +46,20 @@ async def _run(
     tokens.require(http=http_at is not None)
     await check_token(tokens)
     async with open_assistant(db, config, model) as assistant:
+        ingested = await asyncio.to_thread(snapshot, folder)
         report = await ingest_with_progress(folder, assistant.database)
         # Before the first message can be acknowledged.
         stop = _stop_on_signal()
         forgetting = partial(retention.install, days=config.retention_days)
         async with running(
-            assistant, config.slack, tokens, folder=folder, http=http_at, health=health_at, extensions=[forgetting]
+            assistant,
+            config.slack,
+            tokens,
+            folder=folder,
+            ingested=ingested,
+            http=http_at,
+            health=health_at,
+            extensions=[forgetting],
         ) as service:
             for line in report.log_lines():
                 log.info("%s", line)

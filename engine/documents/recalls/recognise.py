@@ -73,13 +73,16 @@ def _uncertain(title: str, sections: Sequence[Section]) -> list[Candidate]:
     found = []
     for group in whole:
         text = _text(group)
+        names_some, has_serials = _SOME_UNITS.search(text), _SERIAL_WITH_VALUE.search(text)
+        if not (names_some or has_serials):
+            continue
         is_warning = any(words.search(text) for words in (phrases.HAZARD, phrases.FIRM_STOP, phrases.NOTICE))
         is_prose = any(block.table is None for section in group for block in section.blocks)
         is_listed = bool(phrases.NOTICE.search(text) or (is_prose and _ACTS.search(text)))
         if _AFFECTED_UNITS.search(f"{title} {text}") and not is_prose:
             is_warning = is_listed = True
-        stops_some = _SOME_UNITS.search(text) and phrases.HAZARD.search(text) and _STOPS.search(text)
-        if stops_some or (is_warning and is_listed and _SERIAL_WITH_VALUE.search(text)):
+        stops_some = names_some and phrases.HAZARD.search(text) and _STOPS.search(text)
+        if stops_some or (is_warning and is_listed and has_serials):
             found.append(Candidate(title, group, is_certain=False, needs_serials=not stops_some))
     return found
 
