@@ -174,7 +174,13 @@ def _by_product(
     if not products:
         return None
     whole, parts = Subject(products[0]), best_fitting(own, stems)
-    recalled = recalled_parts(whole.name, view)
+    # A part that is recalled only through the notices on the whole product has no serials of its own to go by.
+    on_whole = notices_about(whole, view.notices)
+    recalled = [
+        subject
+        for subject in recalled_parts(whole.name, view)
+        if any(n not in on_whole or names(n, subject.name) for n in notices_about(subject, view.notices))
+    ]
     is_named = any(is_among(part.label[-1], stems) for part in parts)
     if _covers(whole, serial, view) or (_could_be(whole, serial, view) and not is_named):
         parts = [part for part in parts if any(part.name == subject.name for subject in recalled)]
@@ -183,7 +189,7 @@ def _by_product(
     by_word += [s for s in recalled if words_for(s.label.split(), left) and all(s.name != p.name for p in parts)]
     if by_word:
         return _one_of(by_word, serial, view)
-    if not recalled or (notices_about(whole, view.notices) and not any(_covers(s, serial, view) for s in recalled)):
+    if not recalled or (on_whole and not any(_covers(s, serial, view) for s in recalled)):
         return whole
     covering = [subject for subject in recalled if _covers(subject, serial, view)]
     if len(covering) == 1 and _words_for(covering[0].name, " ".join(sorted(stems)), view):

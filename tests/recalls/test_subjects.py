@@ -218,3 +218,34 @@ def test_a_part_may_be_called_as_its_notice_calls_it(tmp_path):
     view = view_of(files, tmp_path)
     assert results("DW-40 module K10300 recalled?", view) == ["affected"]
     assert results("DW-40 module K10500 recalled?", view) != ["no_recall"]
+
+
+_BY_MODEL = (
+    "| Model | First serial | Last serial |\n|-|-|-|\n| DW-40 | 4A-10420 | 4A-10685 |\n| DW-60 | 6X-20031 | 6X-20097 |"
+)
+
+
+def test_a_notice_on_a_component_may_go_by_the_machines_serial(tmp_path):
+    body = f"{_BY_MODEL}\n\nOther machines were built with a different clip and are not affected."
+    view = view_of({**SPECS, "n.md": notice(body, "Safety recall: drain hose", "products: [DW-40, DW-60]")}, tmp_path)
+    assert results("DW-40 serial 4A-10500 recalled?", view) == ["affected"]
+    assert results("DW-60 6X-20050 in the drain hose recall?", view) == ["affected"]
+    assert results("DW-40 serial 4A-10686 recalled?", view) == ["not_affected"]
+
+
+@pytest.mark.parametrize(
+    ("of_the_other", "result"),
+    [("The DW-60 range is unchanged.", "not_affected"), ("The DW-60 range will follow.", "unknown")],
+)
+def test_an_amendment_may_leave_a_models_range_as_it_was(tmp_path, of_the_other, result):
+    both = "products: [DW-40, DW-60]"
+    more = (
+        f"Recall SR-11 is extended to DW-40 machines with serial numbers 4A-10686 through 4A-10740.\n\n{of_the_other}"
+    )
+    files = {
+        "n.md": notice(_BY_MODEL, "Safety recall SR-11: drain hose", f"id: SR-11\n{both}"),
+        "o.md": notice(more, "Amendment A to safety recall SR-11", f"id: SR-11A\n{both}"),
+    }
+    view = view_of({**SPECS, **files}, tmp_path)
+    assert results("DW-60 serial 6X-20102 recalled?", view) == [result]
+    assert results("DW-40 serial 4A-10700 recalled?", view) == ["affected"]

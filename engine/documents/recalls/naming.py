@@ -25,6 +25,7 @@ _REPLACEMENT = re.compile(
     r" (?:[A-Za-z]+ ){0,4}\(?([\w./-]*\d[\w./-]*)",
     re.IGNORECASE,
 )
+_UNCHANGED = phrase(r"^the [^,;]{0,60} (?:is|are|remains?|stays?) (?:unchanged|not changed|the same)\.?$")
 _CODE_RANGE = re.compile(r"([\w-]*\d[\w-]*) (?:to|through|thru|-) ([\w-]*\d[\w-]*)")
 PLURAL = re.compile(r"(?<![\w-])((?=[\w./-]*\d)[A-Za-z][\w./-]*[\dA-Z])s(?![\w-])")
 _GENERAL = frozenset(
@@ -55,9 +56,8 @@ class Naming:
             for product in products
         }
         self._scope = [text for text in self._said if phrases.COVERS.search(text) and not phrases.SPARES.search(text)]
-        self.subjects = _unique(
-            m for name in (*self._find_subjects(), *document.products) for m in self.models_meant(name)
-        )
+        declared = [product for product in document.products if not self._is_left_as_it_was(product)]
+        self.subjects = _unique(m for name in (*self._find_subjects(), *declared) for m in self.models_meant(name))
         self._keys = {identifier_key(subject) for subject in self.subjects}
         self.serial_forms: set[str] = set()
 
@@ -145,6 +145,11 @@ class Naming:
     def has_model_prefixes(self) -> bool:
         pattern = phrase(rf"{phrases.MODEL.pattern} (?:that |which )?(?:begin|start)\w* with")
         return any(pattern.search(unglued(text)) for text in self._said)
+
+    def _is_left_as_it_was(self, product: str) -> bool:
+        """Whether all that an amendment says of the product is that its range is unchanged."""
+        naming = [text for text in (self._title, *self._said) if product in self._products_in(text)]
+        return bool(naming) and all(map(_UNCHANGED.search, naming))
 
     def _spelled(self, name: str) -> str:
         """A product's own name, however the notice writes it."""
