@@ -38,7 +38,10 @@ def part_asked_about(wording: Wording, view: View) -> str | None:
         or any(name != "list" and name != "count" for name, _ in wording.cues)
     ):
         return None
-    if wording.says(r"what(?: else| all)? (?:uses|takes|(?:does|do|will) .*(?:fit|go (?:on|in)))|where is .* used"):
+    if wording.says(
+        r"what(?: else| all)? (?:uses|takes)|(?:what|which)(?: \w+)? (?:does|do|will) .*(?:fit|go (?:on|in))"
+        r"|where is .* used"
+    ):
         return parts[0]
     for _, span in wording.cues:
         subject = (wording.word(place) for place in range(span.stop, span.stop + 4))
@@ -50,7 +53,7 @@ def part_asked_about(wording: Wording, view: View) -> str | None:
 
 def _means_products(noun: str, view: View) -> bool:
     """A general word for them, or one by which their own documents introduce them."""
-    if stem(noun) in _PRODUCTS:
+    if stem(noun) in _PRODUCTS | view.products.kinds(view.products.names):
         return True
     own = [document for document in view.documents if len(view.products.of(document)) == 1 and document.sections]
     openings = (

@@ -11,7 +11,7 @@ from itertools import pairwise
 from engine.answer.findings import Question
 from engine.documents.model import Document, Section
 from engine.search.view import View
-from engine.tables.across import named_parts
+from engine.tables.across import named_parts, part_asked_about
 from engine.tables.cells import is_blank
 from engine.tables.columns import Column
 from engine.tables.english import GRAMMAR, NEUTRAL, SYNONYM, name_words, stem
@@ -64,6 +64,8 @@ def find_chain(question: Question, view: View) -> Chain | None:
     wording = read_wording(question, view)
     data = [sheet for sheet in sheets(view) if sheet.is_data]
     if not data or len(wording.tokens) > LONGEST_QUESTION:
+        return None
+    if part_asked_about(wording, view) and not wording.says(_HAVING):
         return None
     asking = _Asking(wording, data, view)
     names = asking.identifiers()

@@ -41,7 +41,9 @@ def _add_values(draft: Draft) -> None:
             negated = negated or last[1]
         last = column, negated, match.places.stop
         earlier = chosen[column, negated]
-        if earlier and not match.whole and earlier[-1][1] & set(match.values):
+        # A product beside a kind of part narrows it: "the X-1's battery".
+        is_mixed = bool(earlier) and _is_product(draft, earlier[-1][0]) != _is_product(draft, match.places)
+        if earlier and (is_mixed or not match.whole) and earlier[-1][1] & set(match.values):
             earlier[-1][1].intersection_update(match.values)
         else:
             earlier.append((match.places, set(match.values)))
@@ -53,6 +55,10 @@ def _add_values(draft: Draft) -> None:
         for match, named in draft.columns():
             if named is column and not beside.isdisjoint(match.places):
                 draft.use(match.places)
+
+
+def _is_product(draft: Draft, places: range) -> bool:
+    return draft.wording.tokens[places.start].product is not None
 
 
 def _add_absent_values(draft: Draft) -> None:

@@ -25,7 +25,8 @@ _CLOSE = 0.3
 _HOW_TO = r"how (?:do|to|can|should|shud|would|does|often)|why|where (?:do|can|to)"
 # What suits one machine is in its own documents. A table of parts would list those of every machine.
 _WHAT_SUITS = (
-    r"(?:does|will|would) (?:it|this|that)(?: \w+)? (?:take|use|need|require)"
+    r"(?:does|will|would) (?:it|this|that|the|an?)(?: [\w-]+){0,3} (?:take|use|need|require)"
+    r"|(?:which|what) (?:\w+ )?\w*[^\Ws] (?:do|should) i (?:need|order|use|fit|get|buy)"
     r"|(?:fits?|go(?:es)? (?:in|on|with)) (?:it|this one|that one)"
 )
 
@@ -139,6 +140,8 @@ def _is_about(draft: Draft, query: Query | None, unknown: list[str]) -> bool:
     if draft.wording.says("those|these|them|it") and not (query and query.where):
         return False
     if draft.names_table or any(m.column and not m.values for m in draft.matches) or draft.cue("none", "low"):
+        return True
+    if query and query.operation == "count" and len(query.where) > 1:
         return True
     counts_stock = bool(query and query.where and draft.sheet.stock and query.operation == "sum")
     return counts_stock or _names_category(draft) or (draft.wording.says("list") and bool(draft.filters))

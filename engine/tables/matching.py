@@ -169,6 +169,9 @@ def _value_match(
         # "Filter, fine" is a filter too, but "Partly paid" is not paid.
         kinds = [value for value in values if is_whole(value) or is_whole(re.split(r", | \(| - ", value)[0])]
         return Match(places, strength + 0.02 + column.is_unique / 100, column, tuple(sorted(kinds)))
+    if strength <= SYNONYM and all(len(name_words(value)) > _LONGEST_PHRASE for value in values):
+        # Among so many words, one that is merely akin is chance.
+        return None
     telling = [word for word in said if word not in GRAMMAR and stem(word) not in NEUTRAL]
     if not telling or said[-1] in GRAMMAR or all(word.isdigit() and len(word) < 3 for word in telling):
         return None

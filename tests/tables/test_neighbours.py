@@ -15,6 +15,8 @@ FILES = {
     "## Alarms\n\n| Alarm | Lock off |\n|-|-|\n| A-1 | Yes |\n| A-2 | No |\n| A-3 | Yes |\n\n"
     "## Warnings of the LP-30\n\n| Warning | Evacuate |\n|-|-|\n| W-1 | Yes |\n| W-2 | No |\n| W-3 | Yes |\n",
     "lamps.md": "# Lamps\n\n| Lamp | Operator may keep working |\n|-|-|\n| L-1 | Yes |\n| L-2 | No |\n| L-3 | No |\n",
+    "codes.md": "# Codes\n\n| Code | Engine response | Action |\n|-|-|-|\n| C-1 | Limp mode | Wait |\n"
+    "| C-2 | Stops | Check the level and confirm it with a mechanical gauge |\n| C-3 | Limp mode | Reset |\n",
     "memo.md": "---\nid: PR-900\n---\n# Memo\n\nOrder early.\n",
 }
 
@@ -34,6 +36,7 @@ def view(tmp_path_factory):
         ("how many rollers for an LP-30 do we have", "RU-31", "RU-21"),
         ("every visit thats waiting on parts", "V-101", "V-102"),
         ("which LP-20 alarms mean i have to lock it off", "A-3", "A-2"),
+        ("which codes put the engine in limp mode", "C-3", "C-2"),
         ("which lamps mean the operator cant keep working", "L-2", "L-1"),
         ("which lamps mean the operator can keep working", "L-1", "L-2"),
     ],
