@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from engine.answer.findings import Evidence
 from engine.answer.prose import QUALIFIES, clipped
-from engine.documents.model import Table
 from engine.search.english import FILLER
 from engine.search.matching import fit, weight_in
 from engine.search.pieces import Piece
@@ -21,6 +20,7 @@ _SHORT_NOTE = 160
 _LONGEST_NOTE = 400
 _LONGEST_ROW = 1500
 _BRACKETS = re.compile(r" \(([^)]+)\)$")
+_KEY = re.compile(r"(?:#|key|item|ref|pos|position|no)\W*(?:no\.?)?", re.IGNORECASE)
 _FOOTNOTE_MARK = re.compile(r"[¹²³⁴⁵†‡*]")
 
 
@@ -45,30 +45,38 @@ def row_evidence(rows: Sequence[Piece], query: Query) -> Evidence:
     table = first.block.table
     assert table and first.row is not None
     quote = "\n".join([*(clipped(row.text, _LONGEST_ROW) for row in rows), *_notes(first, query)])
-    lead = _lead(table, first.row, query) if len(rows) == 1 else ""
+    lead = _lead(first, query) if len(rows) == 1 else ""
     page = table.row_pages[first.row] if table.row_pages else first.block.page
     return Evidence(first.document, first.section, quote, lead, page)
 
 
-def _lead(table: Table, row: int, query: Query) -> str:
+def _lead(piece: Piece, query: Query) -> str:
     """The one cell that is asked for, after its row's label. Empty if several may be."""
-    cells = table.rows[row]
+    table = piece.block.table
+    assert table and piece.row is not None
+    cells = table.rows[piece.row]
     columns = [column for column in range(1, len(cells)) if cells[column]]
     columns = [column for column in columns if not query.is_for_others(table.headers[column])]
     if query.wants.kinds:
-        columns = [column for column in columns if query.is_answered_by(cell_value(table, row, column))]
+        columns = [column for column in columns if query.is_answered_by(cell_value(piece, column))]
     columns = [column for column in columns if not _picks_the_row(cells[column], query)]
     asked = [topic for topic in query.topics if not topic.is_aside and not topic.worth_in(set(terms(cells[0])))]
     weights = {column: weight_in(set(terms(table.headers[column])), asked) for column in columns}
     best = [column for column in columns if weights[column] == max(weights.values())]
     if len(best) != 1 or not (weights[best[0]] or query.wants.kinds or len(cells) == 2):
         return ""
-    header, value = table.headers[best[0]], cell_value(table, row, best[0])
+    header, value = table.headers[best[0]], cell_value(piece, best[0])
     # The value has taken the header's unit.
     header = _BRACKETS.sub(lambda unit: "" if value.text.endswith(f" {unit[1]}") else unit[0], header)
     is_plain = len(cells) == 2 and (value.kinds - {AMOUNT, "count"} or not value.kinds)
-    lead = f"{cells[0]}: {value.text}" if is_plain or not header else f"{cells[0]} · {header}: {value.text}"
-    return lead if len(lead) <= _LONGEST_LEAD and cells[0] else ""
+    # A row's number in a drawing is no name for it.
+    label = (
+        cells[1]
+        if cells[0].isdigit() and best[0] > 1 and cells[1][:1].isalpha() and _KEY.fullmatch(table.headers[0])
+        else cells[0]
+    )
+    lead = f"{label}: {value.text}" if is_plain or not header else f"{label} · {header}: {value.text}"
+    return lead if len(lead) <= _LONGEST_LEAD and label else ""
 
 
 def _picks_the_row(cell: str, query: Query) -> bool:

@@ -22,6 +22,7 @@ _NEGATION = re.compile(r"\b(?:not|isn'?t|wasn'?t|instead of|rather than)(?: (?:a
 _DENIES = re.compile(r"\bnot\b|n't\b", re.IGNORECASE)
 _WITH_A_DIGIT = re.compile(r"[\w./-]*\d[\w/-]*")
 _ANOTHER = re.compile(r"\b(?:different|another) ([^\W\d]+)", re.IGNORECASE)
+_SEVERAL = re.compile(r"\b(?i:the|any|many|some|those|these) ([^\W\d][\w-]*\d)s(?![\w-])")
 _LONGEST_FRAGMENT = 3
 
 
@@ -63,6 +64,8 @@ def settles(text: str, state: Conversation, view: View) -> bool:
 
 def _take_apart(text: str, view: View) -> _Said:
     text = with_full_names(text, view.products)
+    if _SEVERAL.search(text) and not is_recall_check(Question(text), view):
+        text = _SEVERAL.sub(lambda match: _one_part(match, view), text)
     mentions = view.products.mentions(text)
     products = [mention.product for mention in mentions if not _NEGATION.search(text[: mention.start])]
     rest = view.products.without(view.products.names, text)
@@ -73,6 +76,13 @@ def _take_apart(text: str, view: View) -> _Said:
         # "The plain X" and "the X heater" say no more than "X".
         words = []
     return _Said(text, tuple(dict.fromkeys(products)), rest, names, words)
+
+
+def _one_part(match: re.Match[str], view: View) -> str:
+    """ "The AB-12s" are of the part AB-12, unless a document knows an AB-12S. A product's name is left alone."""
+    name = match[1]
+    is_part = not view.products.named_in(name) and view.mentions(name) and not view.knows_word(f"{name}s")
+    return match[0][:-1] if is_part else match[0]
 
 
 def _replace_all(text: str, old: list[str], new: str) -> str:

@@ -14,11 +14,13 @@ _NUMBERED = re.compile(r"(?:\d|\b(?:serial|number|no|s/n|sn|code|error|fault|ala
 _NEXT_WORD = re.compile(r"\s*(\w*)")
 _LAST_WORD = re.compile(r"([^\W\d]+) $")
 _AFTER_LETTERS = re.compile(r"(?:^| )[^\W\d_]+-?(\d[\w-]+(?: .+)?)$")
+_COUNTED = re.compile(r"\b(?i:\d+|two|three|four|five|six|these|those|both|all|some|many) [^\W\d]+ \d+s\b")
 _LONG_NUMBER = 3
 
 
 def with_full_names(text: str, products: Products) -> str:
     """The message with each short name that means one product spelled out."""
+    text = _COUNTED.sub(lambda match: _in_singular(match, products), text)
     taken = [(mention.start, mention.end) for mention in products.mentions(text)]
     found: list[tuple[int, int, str]] = []
     for pattern, name in _short_names(products.names):
@@ -30,6 +32,11 @@ def with_full_names(text: str, products: Products) -> str:
     for start, end, name in sorted(found, reverse=True):
         text = text[:start] + name + text[end:]
     return text
+
+
+def _in_singular(match: re.Match[str], products: Products) -> str:
+    """ "Three Atlas 550s" are of the Atlas 550, unless there is an Atlas 550S."""
+    return match[0][:-1] if products.named_in(match[0][:-1]) and not products.named_in(match[0]) else match[0]
 
 
 @lru_cache(maxsize=64)

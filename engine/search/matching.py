@@ -35,7 +35,7 @@ def fit(piece: Piece, query: Query) -> Fit:
     is_wanted = query.wants.kinds or query.wants.choice
     values: Sequence[Value]
     if table and row is not None:
-        values = row_values(table, row) if is_wanted or query.quantities else ()
+        values = row_values(piece) if is_wanted or query.quantities else ()
         # The row for "80 to 94 kg" holds the topic 88.
         for quantity in query.quantities:
             if any(spans_value(value, quantity) for value in values):

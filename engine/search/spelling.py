@@ -14,10 +14,15 @@ _ASKING = sorted(STOP_WORDS | FILLER)
 
 
 def look_alikes(word: str, reading: Reading) -> list[str]:
-    """For a word that no readable document has, theirs that are a letter or an ending away: filter for falter."""
-    if len(word) <= _SHORTEST + 1 or not word.isalpha() or reading.keywords.frequency(stem(word)):
+    """For a word that no readable document has, theirs that are a letter or an ending away: filter for falter.
+
+    A short one may be clipped from a long one, as "carb" is.
+    """
+    if len(word) < _SHORTEST or not word.isalpha() or reading.keywords.frequency(stem(word)):
         return []
     known = reading.words_opening(word[0])
+    if len(word) <= _SHORTEST + 1:
+        return sorted(other for other in known if len(other) >= len(word) + _SHORTEST and other.startswith(word))
     slips = [other for other, _, _ in process.extract(word, known, scorer=OSA.distance, score_cutoff=1, limit=None)]
     shorter = [word[:-cut] for cut in (1, 2, 3) if len(word) - cut > _SHORTEST]
     return sorted({*slips, *(other for other in shorter if reading.keywords.frequency(other))})

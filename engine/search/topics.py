@@ -103,6 +103,9 @@ def _asking_words(text: str, wanted: Wants) -> set[str]:
     asking.update(re.findall(r"\b(?:the|this|my) (unit)\b", text))
     asking.update(("part", "p", "n", "pn", "sku") if IDENTIFIER in wanted.kinds else ())
     asking.update(("number", *_THE_PRODUCT))
+    asking.update(
+        re.findall(r"\b(?:do|should) (?:i|we) (?:need to |have to )?(order|buy)\b", text) if wanted.choice else ()
+    )
     asking.update(("steps", "procedure", "instructions") if wanted.steps else ())
     return asking | {run for quantity in quantities(text) for run in runs(quantity.text) if run.isalpha()}
 

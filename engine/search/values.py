@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.documents.model import Table
+from engine.search.pieces import Piece
 from engine.search.wants import AMOUNT, IDENTIFIER, measure_of
 from engine.text.identifiers import identifiers
 from engine.text.normalise import fold, normalise
@@ -13,6 +14,9 @@ from engine.text.quantities import Quantity, quantities, units
 
 _FIRST_ROWS = 20
 _BARE_NUMBER = re.compile(r"[-+±<>≤≥~]? ?\d[\d.,/ x-]*")
+_COUNTS = re.compile(
+    r"#|\b(?:qty|quantity|count|no|number|step|stage|size|thread|key|item|ref|pos|position|page|turns)\b", re.IGNORECASE
+)
 _UNITS = re.compile(r"units?|uom", re.IGNORECASE)
 _RECURS = re.compile(
     r"\b(?:daily|weekly|monthly|yearly|annually|overnight|(?:once|twice|\w+ times) (?:a|per) \w+"
@@ -44,31 +48,38 @@ def values_in(text: str) -> tuple[Value, ...]:
     return tuple(found)
 
 
-def cell_value(table: Table, row: int, column: int) -> Value:
-    """The cell. A bare number takes its unit and kind from a column of units, its header, or its row's label."""
-    cell = table.rows[row][column]
+def cell_value(piece: Piece, column: int) -> Value:
+    """A bare number takes its unit and kind from a column of units, its header, its row's label, or its table's."""
+    table = piece.block.table
+    assert table and piece.row is not None
+    cells = table.rows[piece.row]
+    cell = cells[column]
     kinds = {kind for value in values_in(cell) for kind in value.kinds}
     if _BARE_NUMBER.fullmatch(normalise(cell)):
-        beside = (own for header, own in zip(table.headers, table.rows[row], strict=False) if _UNITS.fullmatch(header))
-        for name in map(normalise, (*(f"({unit})" for unit in beside), table.headers[column], table.rows[row][0])):
+        beside = (own for header, own in zip(table.headers, cells, strict=False) if _UNITS.fullmatch(header))
+        for name in map(normalise, (*(f"({unit})" for unit in beside), table.headers[column], cells[0])):
             if named := [unit for unit in units(name) if len(unit.text) > 1 or not unit.text.isalpha() or "(" in name]:
                 unit = named[-1]
                 return Value(f"{cell} {unit.text}", frozenset([*kinds, unit.kind]))
             kinds |= measure_of(fold(name.replace("_", " ")))
-        if kinds <= {AMOUNT, "count"} and (unit := _corner_unit(table)):
-            return Value(f"{cell} {unit.text}", frozenset([*kinds, unit.kind]))
+        is_plain = column and kinds <= {AMOUNT, "count"} and not _COUNTS.search(table.headers[column])
+        if is_plain and (shared := _unit_of_table(table, piece.section.heading)):
+            return Value(f"{cell} {shared.text}", frozenset([*kinds, shared.kind]))
     return Value(cell, frozenset(kinds))
 
 
-def _corner_unit(table: Table) -> Quantity | None:
-    """The unit in the first header is that of the whole table, if the first column holds no figures of its own."""
-    corner = normalise(table.headers[0])
-    named = [unit for unit in units(corner) if "(" in corner[: unit.start]]
-    return named[-1] if named and not any(quantities(normalise(row[0])) for row in table.rows[:_FIRST_ROWS]) else None
+def _unit_of_table(table: Table, heading: str) -> Quantity | None:
+    """In brackets in its caption or heading, or in its first header unless that column holds figures of its own."""
+    has_figures = any(quantities(normalise(row[0])) for row in table.rows[:_FIRST_ROWS])
+    for name in map(normalise, ("" if has_figures else table.headers[0], table.caption, heading)):
+        if len(named := [unit for unit in units(name) if "(" in name[: unit.start]]) == 1:
+            return named[0]
+    return None
 
 
-def row_values(table: Table, row: int) -> list[Value]:
-    return [cell_value(table, row, column) for column, cell in enumerate(table.rows[row]) if cell]
+def row_values(piece: Piece) -> list[Value]:
+    assert piece.block.table and piece.row is not None
+    return [cell_value(piece, column) for column, cell in enumerate(piece.block.table.rows[piece.row]) if cell]
 
 
 def spans_value(value: Value, quantity: Quantity) -> bool:

@@ -36,6 +36,8 @@ async def products(tmp_path):
         ("and the 70h?", "TK-70H"),
         ("fuse for the 70", "TK-70"),
         ("belts for an 8100c", "ZR8100c"),
+        ("got three atlas 550s in", "Atlas 550"),
+        ("got three atlas 30s in", "Atlas 30S"),
     ],
 )
 def test_a_short_name_is_spelled_out(products, text, named):

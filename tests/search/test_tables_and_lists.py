@@ -47,6 +47,9 @@ Dry weight is {mass} kg. Supply it from a dedicated 20 A breaker.
 DRYERS = {
     "a.md": _manual("VS-20", 61, "FW-201"),
     "b.md": _manual("VS-40", 88, "FW-402"),
+    "both.md": "---\nproducts: [VS-20, VS-40]\n---\n# Workshop data\n\n## Torque values (Nm)\n\n"
+    "| Fastener | Qty | VS-20 | VS-40 |\n|-|-|-|-|\n| Impeller nut | 1 | 48 | 66 |\n| Lid screw | 4 | 7 | 7 |\n",
+    "kd9.txt": "KD-9 DATA\n---------\nNet weight ........ 94 kg\nMain fuse ......... MF-63\nKeep it dry.\n",
     "c.md": "---\nproducts: [KD-9]\n---\n# KD-9 manual\n\nClean the lint screen daily.\n",
     "stock.csv": 'Part No,Description,On Hand,Bin\nFW-201,"Fan wheel, small",6,A1\nFW-402,"Fan wheel, large",2,A2\n'
     'DS-20,"Door seal, VS-20",4,B1\nDS-40,"Door seal, VS-40",9,B2\nLS-5,Lint screen,7,C3\n',
@@ -71,6 +74,14 @@ async def dryers(tmp_path):
         (["how much does the unit weigh", "VS-40"], "88 kg", "61"),
         (["VS-40 fan wheel part number"], "FW-402", "FW-201"),
         (["KD-9: which bin is LS-5 in"], "C3", "B2"),
+        (["VS-40 impeller nut torque"], "66 Nm", "1 Nm"),
+        (["impeller nut torque", "VS-20"], "48 Nm", "66 Nm"),
+        (["lid screw torque"], "7", "48"),
+        (["KD-9 net weight"], "94 kg", "MF-63"),
+        (["what bin are the LS-5s in"], "C3", "B2"),
+        (["which fan wheel does the VS-40 take"], "FW-402", "FW-201"),
+        (["which fan wheel do I need to order", "VS-40"], "FW-402", "FW-201"),
+        (["what machines does drain cap DC-11 fit"], "2 products", "KD-9"),
         (["what all does the DC-11 fit"], "2 products", "KD-9"),
         (["avg invoice total on VS-20 jobs"], "200", "433"),
     ],
@@ -80,3 +91,7 @@ async def test_the_right_cell_answers(dryers, turns, says, never):
     assert reply.status == "answered"
     assert says in reply.text
     assert never not in reply.text
+
+
+async def test_a_row_that_differs_by_column_asks_for_the_product(dryers):
+    assert (await dryers("impeller nut torque")).options == ("VS-20", "VS-40")

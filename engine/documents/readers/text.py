@@ -14,6 +14,7 @@ _RULE = re.compile(r"\s*[-=_*~+|:][-=_*~+|: ]{2,}\s*")
 _HASHES = re.compile(r"(#{1,6}) +(\S.*)")
 _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)\.? +[A-Z]")
 _COLUMN_GAP = re.compile(r" *[\t|] *| {2,}")
+_LEADERS = re.compile(r"([^.\s](?:[^.]|\.(?!\.)){0,60}?) ?\.{4,} ?([^.\s].*)")
 _LONGEST_HEADING = 70
 
 
@@ -58,6 +59,12 @@ def _rows(lines: list[str]) -> list[list[str]]:
 
 
 def _blocks(lines: list[str]) -> Iterator[Part]:
+    """A label that dots lead to its value is an item of a list."""
+    for is_led, run in groupby(lines, lambda line: _LEADERS.fullmatch(squeeze(line)) is not None):
+        yield from _plain_blocks([_LEADERS.sub(r"- \1: \2", squeeze(line)) if is_led else line for line in run])
+
+
+def _plain_blocks(lines: list[str]) -> Iterator[Part]:
     for start in (0, 1):
         if rows := _rows(lines[start:]):
             depth = int(looks_like_header(rows[0], rows[1:]))

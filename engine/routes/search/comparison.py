@@ -27,10 +27,7 @@ def stated_values(match: Match, query: Query) -> frozenset[str]:
     """The numbers and identifiers that answer, without the names of products."""
     piece = match.piece
     values: Sequence[Value]
-    if piece.block.table and piece.row is not None:
-        values = row_values(piece.block.table, piece.row)
-    else:
-        values = values_in(gist(match, query))
+    values = row_values(piece) if piece.block.table and piece.row is not None else values_in(gist(match, query))
     asked = [value for value in values if (query.is_answered_by(value) if query.wants.kinds else value.kinds)]
     names = set(map(identifier_key, match.products))
     return frozenset(fold(value.text).replace(" ", "") for value in asked if identifier_key(value.text) not in names)

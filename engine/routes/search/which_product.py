@@ -1,11 +1,14 @@
 """Asks "Which product?" only when the answer differs by product, and offers just those."""
 
+from collections import defaultdict
+
 from engine.answer.findings import Findings
 from engine.answer.stock import WHICH_PRODUCT
 from engine.routes.search.comparison import gist, likeness, stated_values
 from engine.routes.search.support import may_answer
 from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
+from engine.text.normalise import fold, normalise
 
 # How far below the best match another product's may lie, and how far a general answer must lead to stand alone.
 _RIVAL = 4.0
@@ -35,7 +38,8 @@ def answers_by_product(best: Match, ranking: Ranking) -> dict[str, Match]:
 
 def which_product(answers: dict[str, Match], query: Query) -> Findings | None:
     matches = list(answers.values())
-    if all(_say_the_same(matches[0], other, query) for other in matches[1:]):
+    is_alike = all(_say_the_same(matches[0], other, query) for other in matches[1:])
+    if is_alike and not any(_differs_by_column(match, query) for match in matches):
         return None
     documents = tuple(match.piece.document for match in matches)
     options = tuple(sorted(answers))
@@ -51,6 +55,18 @@ def scope_of(best: Match, answers: dict[str, Match]) -> str:
 
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _differs_by_column(match: Match, query: Query) -> bool:
+    """Whether it is a row with a column for each product, and their cells differ."""
+    table, row = match.piece.block.table, match.piece.row
+    if table is None or row is None:
+        return False
+    cells: defaultdict[str, list[str]] = defaultdict(list)
+    for header, cell in zip(table.headers, table.rows[row], strict=True):
+        for product in query.all_products.named_in(normalise(header)):
+            cells[product].append(fold(cell))
+    return len(set(map(tuple, cells.values()))) > 1
 
 
 def _say_the_same(first: Match, second: Match, query: Query) -> bool:
