@@ -136,6 +136,7 @@ async def fault_run(db, log, messages, kills, workers=1, seed=1):
         return {
             "messages": messages,
             "failures": run.tally(),
+            "wrong threads": [(asked, got) for first, asked in run.threads if (got := run.answered(first)) != asked],
             "faults": caused,
             "seconds": round(time.monotonic() - started),
         }
