@@ -195,7 +195,8 @@ def _by_product(
     if len(covering) == 1 and _words_for(covering[0].name, " ".join(sorted(stems)), view):
         # The question calls the part as its notice does, where the product's documents have another word.
         return covering[0]
-    if len(covering) == 1 and not _could_be(whole, serial, view):
+    is_one_recall = len(covering) == 1 and all(n in notices_about(covering[0], view.notices) for n in on_whole)
+    if is_one_recall or (len(covering) == 1 and not _could_be(whole, serial, view)):
         return replace(covering[0], doubt="the question does not say which part the serial is from")
     return Missing("part", tuple(subject.name for subject in recalled))
 

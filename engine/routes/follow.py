@@ -22,7 +22,7 @@ _REFERS = re.compile(
     re.IGNORECASE,
 )
 _WANTS_STEPS = re.compile(
-    r"\b(?:steps|walk me|talk me|procedure|instructions|what (?:do|should) (?:i|we) do|what now"
+    r"\b(?:steps|step by step|walk me|talk me|procedure|instructions|what (?:do|should) (?:i|we) do|what now"
     r"|how (?:do (?:i|we) |to )(?:fix|repair|clear|solve|deal)|(?<!for )the fix|to fix)\b",
     re.IGNORECASE,
 )

@@ -1,5 +1,6 @@
 """Rows of cells, from any format, as a table."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -29,10 +30,17 @@ def looks_like_header(row: Row, below: Sequence[Row]) -> bool:
     cells = [cell for cell in row if cell]
     if not below or len(cells) < 2 or any(len(cell) > 80 or cell.endswith(":") for cell in cells):
         return False
+    if any(map(str.isdigit, row[0])) and all(other and _shape(other[0]) == _shape(row[0]) for other in below[:3]):
+        # It opens with a code or a range, just as the rows under it do.
+        return False
     if len(row) == 2:
         # A list of properties has a value in its first row too.
         return not any(character.isdigit() for character in row[1])
     return sum(not cell.lstrip("$€£<>≤≥±-")[:1].isalpha() and not is_year(cell) for cell in cells) * 2 < len(cells)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d", "9", cell)
 
 
 def is_year(cell: str) -> bool:

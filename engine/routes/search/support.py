@@ -123,6 +123,10 @@ def _plain_odds(match: Match, overlap: Overlap) -> float | None:
         return 0
     if any(topic.is_strange and topic.is_subject for topic in overlap.lacking):
         return 0
+    is_thin = len(overlap.named) == 1 and not overlap.is_pinned_down
+    if is_thin and overlap.lacks_a_qualifier and any(topic.is_strange for topic in overlap.lacking):
+        # All that it holds of "paint code" is "code".
+        return 0
     return _SURE if overlap.is_pinned_down and not overlap.query.wants.kinds and _explains_a_code(match) else None
 
 
