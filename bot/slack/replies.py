@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from bot.slack import trace
-from bot.slack.api import RateLimited, Refused, SlackError
+from bot.slack.api import RateLimited, Refused, SlackError, Unclear
 from bot.slack.app import App
 from bot.slack.blocks import Page, button, pages
 from bot.slack.notices import say
@@ -27,6 +27,8 @@ CHOOSE = "choose"
 _UNPOSTED = "unposted:"
 _MOST_CHOICES = 25
 _ECHO_LENGTH = 300
+# Brief trouble at Slack must not take an answer out of its thread.
+_TRIES_FOR_THE_THREAD = 5
 _MOVED = "I have answered you in a direct message."
 _MOVED_UNSURE = "I could not check who can read this channel, so I have answered you in a direct message."
 _WITHHELD = "The documents, or your access to them, changed before I could post the answer. Please ask again."
@@ -69,7 +71,10 @@ async def address(app: App, reply: Reply, person: str, place: Place) -> Delivery
     """To the thread if all who can read there may read the reply, else to the asker alone."""
     delivery = Delivery(reply=reply.id, person=person, place=place)
     try:
-        return await _narrow(app, delivery, reply.access)
+        return await _narrow(app, delivery, reply.access, may_wait=True)
+    except Unclear:
+        # The audience is checked again before posting.
+        return delivery
     except RateLimited:
         return await _move(app, delivery, _MOVED_UNSURE)
 
@@ -87,13 +92,15 @@ async def close_choices(connection: Connection, reply_id: str, person: str) -> N
     await enqueue(connection, "chosen", reply_id, {"reply": reply_id, "person": person}, f"chosen:{reply_id}")
 
 
-async def _narrow(app: App, delivery: Delivery, access: Access) -> Delivery:
+async def _narrow(app: App, delivery: Delivery, access: Access, *, may_wait: bool) -> Delivery:
     try:
         if delivery.place.is_direct or await app.directory.may_show(delivery.place.channel, access):
             return delivery
     except RateLimited:
         raise
     except SlackError as error:
+        if may_wait and isinstance(error, Unclear):
+            raise
         log.warning("Cannot learn who can read %s: %s", delivery.place.channel, error)
         return await _move(app, delivery, _MOVED_UNSURE)
     return await _move(app, delivery, _MOVED)
@@ -114,7 +121,7 @@ async def _deliver(app: App, job: Job) -> None:
     if access.clauses and not access.allows((await app.directory.person(delivery.person)).groups):
         await app.posts.send(job, delivery.origin or delivery.place, pages([plain(_WITHHELD)]), f"{job.key}:withheld")
         return
-    final = await _narrow(app, delivery, access)
+    final = await _narrow(app, delivery, access, may_wait=job.attempts < _TRIES_FOR_THE_THREAD)
     try:
         await _post(app, job, reply, final, delivery.place)
     except Refused:

@@ -88,6 +88,11 @@ async def test_when_the_members_cannot_be_learnt_the_answer_is_private_and_says_
     assert "REF-ERRORS" in shop.slack.posts(shop.tech.dm)[0].shown
 
 
+async def test_brief_trouble_in_learning_the_members_does_not_move_the_answer(shop):
+    shop.slack.faults.fail("conversations.members", "server_error", times=7)
+    assert await where_it_went(shop, shop.tech, shop.bench, RESTRICTED) == "thread"
+
+
 @pytest.mark.parametrize("threaded", [True, False])
 async def test_the_conversation_moves_with_the_reply(shop, threaded):
     shop.slack.join(shop.floor, shop.guest)
