@@ -43,6 +43,8 @@ class Attachment:
     choice: Phrase = ()
     # It is given as "the AB-1's serial".
     is_of_product: bool = False
+    # A product's name leads straight up to it, or to its list.
+    follows_product: bool = False
 
 
 def attachments(text: str, numbers: Sequence[Number], view: View) -> list[Attachment]:
@@ -70,7 +72,8 @@ def attachments(text: str, numbers: Sequence[Number], view: View) -> list[Attach
         beside = tuple(filter(None, (leading[::-1], following if is_followed else ())))
         is_noun = is_direct and leading and not leading[0].endswith(("ed", "ly"))
         is_of_product = _OF_THE_PRODUCT.search(masked, 0, number.start) is not None
-        found.append(Attachment(beside, leading[::-1] if is_noun else (), choice, is_of_product))
+        follows_product = not is_direct and any(word[0] == "§" for word in gap) and not _PREPOSITIONS & {*link[:2]}
+        found.append(Attachment(beside, leading[::-1] if is_noun else (), choice, is_of_product, follows_product))
     return found
 
 

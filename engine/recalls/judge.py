@@ -8,6 +8,7 @@ from engine.documents.recalls.serials import lists, series
 from engine.recalls.finding import against
 from engine.recalls.judgement import Finding, Judgement, Unit
 from engine.recalls.matching import may_concern, notices_about
+from engine.recalls.misfits import is_of_another_shape
 from engine.recalls.models import are_alike
 
 _MAY_CONCERN = "a notice may concern it, and I could not work out whether it does"
@@ -46,7 +47,11 @@ def _listing_it(unit: Unit, notices: Sequence[Notice]) -> list[Finding]:
 
 def _is_settled(unit: Unit, other: Notice, about: Sequence[Notice]) -> bool:
     """A second notice that only might concern the unit does not matter where its serials would clear it anyway."""
-    return bool(about) and against(unit, other).result == "not_affected"
+    if about and against(unit, other).result == "not_affected":
+        return True
+    # The serial is of the kind that the unit's own notice lists, so it is not the other's.
+    is_own = any(lists(rule, unit.serial) is not None for notice in about for rule in notice.rules if rule.spans)
+    return is_own and is_of_another_shape(unit.serial, other)
 
 
 def _amended(findings: list[Finding]) -> list[Finding]:

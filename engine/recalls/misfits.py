@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.documents.recalls.model import Notice, Rule
+from engine.documents.recalls.model import SERIAL, Notice, Rule
 from engine.documents.recalls.serials import compact, form, holds, lists, looks_alike, series
 
 
@@ -22,6 +22,19 @@ def misfits(serial: str, notice: Notice, own: Sequence[Rule]) -> Iterator[str]:
         shorter, longer = sorted((compact(name), compact(serial)), key=len)
         if form(name) == form(serial) or looks_alike(name, serial) or (len(shorter) > 4 and shorter in longer):
             yield f"the notice also names {name}, and I could not work out what for"
+
+
+def is_of_another_shape(serial: str, notice: Notice) -> bool:
+    """Whether every rule of the notice is plainly written for another kind of serial."""
+    return bool(notice.rules) and all(
+        rule.spans
+        and not rule.doubt
+        and rule.field == SERIAL
+        and all(span.place == "whole" for span in rule.spans)
+        and lists(rule, serial) is None
+        and not _may_hide(rule, serial)
+        for rule in notice.rules
+    )
 
 
 def _may_hide(rule: Rule, serial: str) -> bool:

@@ -12,7 +12,7 @@ from engine.documents.recalls.serials import compact, holds, lists
 from engine.recalls.attachment import Attachment, content_of
 from engine.recalls.matching import Subject, is_about, notices_about
 from engine.recalls.nicknames import Names, is_word_for_product, words_for
-from engine.recalls.parts import parts_numbered, parts_of, stems_of
+from engine.recalls.parts import label_of, parts_numbered, parts_of, stems_of
 from engine.recalls.strangers import written
 from engine.recalls.subjects import called, recalled_parts
 from engine.search.view import View
@@ -20,7 +20,7 @@ from engine.text.normalise import normalise, words
 
 NOT_SETTLED = "the documents you can read do not settle it"
 _ASK_AGAIN = "Ask again with the part's name or number just before the serial"
-_HOLDER = re.compile(r"(\w+) (?:with (?:an? )?)?(?:serial|s/n)", re.IGNORECASE)
+_HOLDER = re.compile(r"(\w+) (?:(?:with|bearing|having) (?:an? )?)?(?:serial|s/n)", re.IGNORECASE)
 _FROM_ELSEWHERE = phrase(
     r"borrowed|donor|second-?hand|not (?:the |its )?original|(?:from|off|out of) (?:another|a different|the other)"
 )
@@ -51,7 +51,11 @@ def _of_product(subject: Subject, serial: str, attached: Attachment, view: View)
         if is_rival:
             yield _may_be_from(notice, subject)
     if own and attached.holder and _is_word_for_a_part(word := attached.holder[-1], subject.name, own, view):
-        yield f'the notice goes by the serial of the {subject.name} itself, and this may be that of its "{word}"'
+        yield _may_be_of_its(word, subject)
+    if own and not attached.follows_product:
+        labels = [*(part.label for part in parts_of(subject.name, view)), *_components_in(own, view)]
+        heads = [run[-1] for run in attached.phrases if not is_word_for_product(run[-1], subject.name, view)]
+        yield from (_may_be_of_its(word, subject) for label in labels for word in sorted(words_for(label, heads)))
     if not own and any(_is_shaped_for(notice, serial) for notice in view.hidden_notices):
         yield NOT_SETTLED
 
@@ -65,6 +69,11 @@ def _of_part(subject: Subject, serial: str, attached: Attachment, view: View) ->
     is_plain = is_chosen or any(map(names.are_head_of, attached.phrases))
     if not is_chosen:
         yield from _held_by_another(subject, names, attached, view)
+    if own and not (is_chosen or subject.product):
+        # A number that no document calls a product may still be a machine's, with components of its own.
+        heads = [run[-1] for run in attached.phrases if not names.explain(run[-1])]
+        labels_in_notice = _components_in(own, view)
+        yield from (_may_be_of_its(w, subject) for label in labels_in_notice for w in sorted(words_for(label, heads)))
     if not (is_plain or own or names.are_in(subject.about)):
         yield f"the question does not plainly say that the serial is from {subject}. {_ASK_AGAIN}"
     fitted_to = [subject.product] if subject.product else [part.product for part in parts]
@@ -102,6 +111,8 @@ def _held_by_another(subject: Subject, names: Names, attached: Attachment, view:
         # With no notice on the part, it does not matter whether the serial is its own or its machine's.
         if own and not _goes_by_product(own, subject.product, view):
             yield f"this is given as the serial of the {subject.product}, and the notice goes by that of {subject}"
+    elif is_plain and own and not attached.follows_product and _goes_by_product(own, subject.product, view):
+        yield f"the notice goes by the serial of the {subject.product} itself, and this is given as that of {subject}"
     elif holder and not is_plain and (subject.product or not own):
         yield f'the serial may be that of the "{" ".join(holder)}", and not of {subject}. {_ASK_AGAIN}'
 
@@ -142,6 +153,17 @@ def _may_be_from(notice: Notice, subject: Subject) -> str:
     return f"the serial may be from what {notice.document} recalls, and not from {subject}. {_ASK_AGAIN}"
 
 
+def _may_be_of_its(word: str, subject: Subject) -> str:
+    return f'the notice goes by the serial of the {subject.name} itself, and this may be that of its "{word}"'
+
+
+def _components_in(notices: Sequence[Notice], view: View) -> list[tuple[str, ...]]:
+    """What the notices call the numbered things that they mention and do not recall."""
+    text = normalise(written(notices, view))
+    others = (name for n in notices for name in n.mentions if name not in n.subjects and name not in normalise(n.title))
+    return [label_of(name, text) for name in others if name in text and name not in view.products.names]
+
+
 def _may_be_variant(product: str, said: Sequence[str], view: View) -> bool:
     """ "AB-1 heavy duty" may be the AB-1H."""
     own = compact(product)
@@ -164,7 +186,9 @@ def _is_word_for_a_part(word: str, product: str, own: Sequence[Notice], view: Vi
 def _goes_by_product(notices: Sequence[Notice], product: str, view: View) -> bool:
     """Whether the notices give their serials as the machine's: "ovens with serials 10 to 20"."""
     quotes = [rule.quote for notice in notices for rule in notice.rules if rule.spans and not rule.excludes]
-    return all((said := _HOLDER.search(quote)) and is_word_for_product(said[1], product, view) for quote in quotes)
+    return bool(quotes) and all(
+        (said := _HOLDER.search(quote)) and is_word_for_product(said[1], product, view) for quote in quotes
+    )
 
 
 def _recalls_whole(notice: Notice, products: Sequence[str]) -> bool:

@@ -181,7 +181,8 @@ def _by_product(
         for subject in recalled_parts(whole.name, view)
         if any(n not in on_whole or names(n, subject.name) for n in notices_about(subject, view.notices))
     ]
-    is_named = any(is_among(part.label[-1], stems) for part in parts)
+    # A part that the product's own notice speaks of is the reason for that recall, and goes by the product's serial.
+    is_named = any(is_among(p.label[-1], stems) and not any(p.name in n.mentions for n in on_whole) for p in parts)
     if _covers(whole, serial, view) or (_could_be(whole, serial, view) and not is_named):
         parts = [part for part in parts if any(part.name == subject.name for subject in recalled)]
     left = frozenset(word for word in stems if not any(words_for(part.label, [word]) for part in parts))

@@ -249,3 +249,56 @@ def test_an_amendment_may_leave_a_models_range_as_it_was(tmp_path, of_the_other,
     view = view_of({**SPECS, **files}, tmp_path)
     assert results("DW-60 serial 6X-20102 recalled?", view) == [result]
     assert results("DW-40 serial 4A-10700 recalled?", view) == ["affected"]
+
+
+def test_a_notices_own_number_is_not_what_it_recalls_and_an_amendment_finds_it_by_that(tmp_path):
+    first = (
+        "The disc in drain pump DP-310 may crack.\n\nThis recall covers DW-40 machines with serials 9104200 to 9106750."
+    )
+    more = (
+        "We traced a second batch of faulty discs in DP-310 pumps. "
+        "The recall is extended to DW-40 machines with serial numbers 9106751 to 9107400."
+    )
+    files = {
+        "pump.md": notice(first, "Product Safety Recall SR-26-02"),
+        "more.md": notice(more, "Amendment A to Safety Recall SR-26-02"),
+    }
+    view = view_of({**SPECS, **files}, tmp_path)
+    assert {n.document: (n.subjects, n.amends) for n in view.notices} == {
+        "pump": (("DW-40",), ()),
+        "more": (("DW-40",), ("pump",)),
+    }
+    asked = "DW-40 serials 9104200, 9107400, 9107401 in the drain pump recall?"
+    assert results(asked, view) == ["affected", "affected", "not_affected"]
+    for of_the_part in ("DW-40 drain pump serial 9107401", "DP-310 9107401", "9107401 is on the DW-40's drain pump,"):
+        assert results(f"{of_the_part} recalled?", view) == ["unknown"], of_the_part
+
+
+def test_which_serial_to_go_by_is_no_stop_use_instruction(tmp_path):
+    body = "Serials K10200 to K10400 are recalled. Do not use the serial number of the machine. Unplug it."
+    assert view_of({**SPECS, "n.md": notice(body)}, tmp_path).notices[0].stop_use.quote == "Unplug it."
+
+
+def test_a_notice_on_the_machine_with_other_serials_does_not_hold_back_its_part(tmp_path):
+    whole = notice("DW-40 machines with serials 25-0340-A to 25-0915-A are recalled.", "Recall: DW-40 dishwasher")
+    view = view_of({**SPECS, "pump.md": notice(BODY), "whole.md": whole}, tmp_path)
+    assert results("DW-40 drain pump K10401 recalled?", view) == ["not_affected"]
+    assert results("DW-40 drain pump 25-0400-A recalled?", view) != ["not_affected"]
+
+
+@pytest.mark.parametrize(
+    ("text", "result"),
+    [
+        ("JS-900 brake serial 9107401 recalled?", "unknown"),
+        ("JS-900 brake 9107401 recall", "unknown"),
+        ("9107401 is stamped on the brake of a JS-900, recalled?", "unknown"),
+        ("recall check: js900 9107401 stamped on the brake", "unknown"),
+        ("recall check: js900 serial 9107401 is on the brake", "unknown"),
+        ("Is the brake on JS-900 serial number 9107401 affected?", "not_affected"),
+    ],
+)
+@pytest.mark.parametrize("front", ["products: [JS-900]", ""])
+def test_a_parts_serial_is_not_cleared_by_a_notice_that_goes_by_the_machines(tmp_path, text, result, front):
+    body = "The disc in brake assembly BK-92 may crack.\n\nThis covers JS-900 units with serials 9104200 to 9106750."
+    files = {"brake.md": notice(body, "Product Safety Recall SR-26-02", front)}
+    assert results(text, view_of(files, tmp_path)) == [result]

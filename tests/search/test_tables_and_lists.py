@@ -50,6 +50,8 @@ DRYERS = {
     "both.md": "---\nproducts: [VS-20, VS-40]\n---\n# Workshop data\n\n## Torque values (Nm)\n\n"
     "| Fastener | Qty | VS-20 | VS-40 |\n|-|-|-|-|\n| Impeller nut | 1 | 48 | 66 |\n| Lid screw | 4 | 7 | 7 |\n",
     "kd9.txt": "KD-9 DATA\n---------\nNet weight ........ 94 kg\nMain fuse ......... MF-63\nKeep it dry.\n",
+    "alarms.md": "# Alarms\n\n| Code | Fault | Action |\n|-|-|-|\n| B05 | Coil scaled | See WI-24 |\n",
+    "wi-24-descaling.txt": "Descaling\n=========\n\n1. Mix the acid.\n2. Circulate it for 40 minutes.\n",
     "c.md": "---\nproducts: [KD-9]\n---\n# KD-9 manual\n\nClean the lint screen daily.\n",
     "stock.csv": 'Part No,Description,On Hand,Bin\nFW-201,"Fan wheel, small",6,A1\nFW-402,"Fan wheel, large",2,A2\n'
     'DS-20,"Door seal, VS-20",4,B1\nDS-40,"Door seal, VS-40",9,B2\nLS-5,Lint screen,7,C3\n',
@@ -82,6 +84,7 @@ async def dryers(tmp_path):
         (["which fan wheel does the VS-40 take"], "FW-402", "FW-201"),
         (["which fan wheel do I need to order", "VS-40"], "FW-402", "FW-201"),
         (["what machines does drain cap DC-11 fit"], "2 products", "KD-9"),
+        (["B05, how do I sort it step by step"], "40 minutes", "lint"),
         (["what all does the DC-11 fit"], "2 products", "KD-9"),
         (["avg invoice total on VS-20 jobs"], "200", "433"),
     ],

@@ -26,6 +26,9 @@ _REPLACEMENT = re.compile(
     re.IGNORECASE,
 )
 _UNCHANGED = phrase(r"^the [^,;]{0,60} (?:is|are|remains?|stays?) (?:unchanged|not changed|the same)\.?$")
+_OWN_NUMBER = re.compile(
+    rf"(?:(?i:{phrases.NOTICE.pattern}) |\()(?P<name>(?P<letters>[A-Z]{{2,4}})-(?:20)?[23]\d-?\d\d[\w-]*)(?! [a-z])"
+)
 _CODE_RANGE = re.compile(r"([\w-]*\d[\w-]*) (?:to|through|thru|-) ([\w-]*\d[\w-]*)")
 PLURAL = re.compile(r"(?<![\w-])((?=[\w./-]*\d)[A-Za-z][\w./-]*[\dA-Z])s(?![\w-])")
 _GENERAL = frozenset(
@@ -38,6 +41,12 @@ _GENERAL = frozenset(
         " llc hazard hazards risk part parts vin vins unit units through between following about"
     )
 )
+
+
+def own_numbers(text: str) -> list[str]:
+    """The numbers of notices, such as the SR-26-02 of "Safety recall SR-26-02": a word's initial, and then a year."""
+    initials = {word[0].upper() for match in phrases.NOTICE.finditer(text) for word in words(match[0])[-1:]}
+    return [match["name"] for match in _OWN_NUMBER.finditer(text) if initials & set(match["letters"])]
 
 
 class Naming:
@@ -186,9 +195,16 @@ class Naming:
             for table in (block.table for block in section.blocks if block.table and is_grid(block.table)):
                 rows = [row for row in table.rows if not phrases.SPARES.search(" ".join(row))]
                 found += [name for row in rows for name in table_subjects(table, row, self._products_in)]
+        numbers = {name for text in (self._title, *self._said[:3]) for name in own_numbers(text)}
         # With no subject named as such, it is what the notice opens with.
         opening = (self._codes(_REFERENCE.sub("", t)) for t in self._said[:3] if not phrases.SPARES.search(t))
-        found = found or next(filter(None, opening), [])[:1]
+        opening_names = [name for codes in opening for name in codes]
+        found = (
+            [n for n in found if n not in numbers]
+            or [n for n in opening_names if n not in numbers][:1]
+            or found
+            or opening_names[:1]
+        )
         return [name for name in found if identifier_key(name) not in self._ids and not re.fullmatch(r"\d{1,2}", name)]
 
     def _codes(self, text: str) -> list[str]:

@@ -27,7 +27,8 @@ HAZARD = phrase(r"hazard\w*|injur\w+|fire|burns?|shock|unsafe|defect\w*|faulty|o
 STOP_USE = phrase(
     r"(?:stop|cease|discontinue|suspend) (?:us(?:e|ing)|\w+ing)|disconnect"
     r"|(?:must|should|may|shall|is|are) not (?:to )?be \w+"
-    r"|(?:(?:do|must|should) not|don't|never|not to) (?!include|apply|affect|need|have|require|cover|know|yet)\w+"
+    r"|(?:(?:do|must|should) not|don't|never|not to) (?!include|apply|affect|need|have|require|cover|know|yet"
+    r"|(?:use|go by|rely on) the (?:[\w']+ )?serial)\w+"
     r"|out of (?:service|use)|(?:remove|withdraw)\w* (?:\w+ ){0,4}from (?:service|use|sale)|unplug\w*"
     r"|(?:switch|shut|turn) (?:\w+ ){0,3}(?:off|down)|keep (?:\w+ ){1,3}(?:off|away|out|unplugged)|lock out|quarantine"
 )
@@ -39,7 +40,7 @@ FIELDS = {
     r"|(?:frame|chassis|unit|machine|identification|id) (?:numbers?|nos?\.?)"
     rf"|bar ?codes?{_NUMBER}(?! label)",
     "date code": r"(?:date|production|manufactur\w+|mfg\.?) codes?",
-    "lot": rf"(?:lots?|batch(?:es)?){_NUMBER}",
+    "lot": rf"(?:lots?|batch(?:es)?)(?! of [a-z]+ [a-z]){_NUMBER}",
 }
 FIELD = phrase("|".join(FIELDS.values()))
 MODEL = phrase(

@@ -9,7 +9,7 @@ from engine.documents.recalls.conditions import model_years, read_conditions, st
 from engine.documents.recalls.corrections import FILE, corrected, read_corrections
 from engine.documents.recalls.coverage import read_rules
 from engine.documents.recalls.model import Notice, Rule
-from engine.documents.recalls.naming import Naming
+from engine.documents.recalls.naming import Naming, own_numbers
 from engine.documents.recalls.phrases import phrase
 from engine.documents.recalls.recognise import Candidate, candidates
 from engine.documents.recalls.scopes import in_time_order, with_brands, with_glued_models
@@ -91,9 +91,15 @@ def _amended(document: Document, notices: Sequence[Document]) -> tuple[str, ...]
     lines = [line for line in re.split(r"(?<=\.) (?=[A-Z])", opening) if _AMENDS.search(line)]
     if _AMENDS.search(document.title):
         lines = [opening]
-    others = [other for other in notices if lines and other is not document and any(map(str.isdigit, other.id))]
-    is_later = [o for o in others if not (o.date and document.date and o.date > document.date)]
-    return tuple(other.id for other in is_later if any(map(identifier_pattern(other.id).search, lines)))
+    others = [other for other in notices if lines and other is not document]
+    earlier = [o for o in others if not (o.date and document.date and o.date > document.date)]
+    return tuple(o.id for o in earlier if any(any(map(identifier_pattern(n).search, lines)) for n in _numbers_of(o)))
+
+
+def _numbers_of(notice: Document) -> list[str]:
+    """An amendment's title holds the number of what it amends, and not its own."""
+    titled = [] if _AMENDS.search(notice.title) else own_numbers(normalise(notice.title))
+    return [name for name in (notice.id, *titled) if any(map(str.isdigit, name))]
 
 
 def _notice(
