@@ -17,7 +17,7 @@ from engine.text.normalise import fold
 _REACH = 2.0
 
 # The log odds that a passage answers although it lacks some of the question's words. The weights come from a logistic
-# regression on the tuning sets of docs/figures.md.
+# regression on the dealer, robots and tv sets of docs/figures.md, and on model-labelled sets from six more trades.
 _PRIOR = -3.5
 _WEIGHTS = {
     "standing": 0.79,
