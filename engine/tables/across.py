@@ -43,15 +43,17 @@ def part_asked_about(wording: Wording, view: View) -> str | None:
         r"|where is .* used"
     ):
         return parts[0]
-    for _, span in wording.cues:
-        subject = (wording.word(place) for place in range(span.stop, span.stop + 4))
+    # With no "which" or "list", a plural may open the question: "models with AB-12".
+    opening = [0] if wording.word(0).endswith("s") and wording.word(0) not in GRAMMAR and not wording.products else []
+    for start in [span.stop for _, span in wording.cues] or opening:
+        subject = (wording.word(place) for place in range(start, start + 4))
         noun = next((word for word in subject if word == "ones" or word not in GRAMMAR | {"else"}), "")
-        if noun and _means_products(noun, view):
+        if noun and means_products(noun, view):
             return parts[0]
     return None
 
 
-def _means_products(noun: str, view: View) -> bool:
+def means_products(noun: str, view: View) -> bool:
     """A general word for them, or one by which their own documents introduce them."""
     if stem(noun) in _PRODUCTS | view.products.kinds(view.products.names):
         return True

@@ -175,6 +175,10 @@ def _count(draft: Draft, intent: Intent, cue: range) -> None:
         end += 1
     phrase = range(cue.stop, end)
     intent.operation = "count"
+    if wording.word(cue.stop) == "times" and not any("times" in column.words for column in sheet.columns):
+        # Occasions, though the word is like the name of a column of hours.
+        draft.use([cue.stop])
+        return
     for place in phrase:
         match, following = draft.at(place), draft.at(place + 1) if place + 1 in phrase else None
         column = match.column if match and not match.values and place not in draft.used else None

@@ -8,6 +8,7 @@ FILES = {
     "corpus.toml": "[products.LP-20]\n[products.LP-30]\n",
     "visits.csv": "Visit,Site,Fitter,State\nV-101,Mill,Ada,waiting on parts\nV-102,Pier,Ben,done\nV-103,Bay,Ben,done\n",
     "orders.csv": "Order No,Order Date,Docket,Visit\nPR-501,2025-03-01,DK-9001,V-101\nPR-502,2025-03-02,,V-102\n",
+    "calls.csv": "Call,Customer,Labour hours\nK-1,Quarry,3\nK-2,Quarry,4.5\nK-3,Dairy,1\n",
     "freight.csv": "Docket,Last Seen,Received By\nDK-9001,Tarbert,Okafor\n",
     "stock.csv": "SKU,Item,Qty Available\nRU-21,Roller unit,7\nRU-31,Roller unit,12\nBU-21,Blade unit,3\n",
     "range.md": "# The range\n\n## LP-20\n\nThe roller unit is RU-21. The blade unit is BU-21.\n\n"
@@ -34,6 +35,8 @@ def view(tmp_path_factory):
         ("who took delivery of PR-501", "Okafor", "Ada"),
         ("which fitter is PR-501 for", "Ada", "Okafor"),
         ("how many rollers for an LP-30 do we have", "RU-31", "RU-21"),
+        ("models with roller unit RU-31", "1 product with RU-31", "LP-20"),
+        ("how many times have we been out to the quarry", "2", "7.5"),
         ("every visit thats waiting on parts", "V-101", "V-102"),
         ("which LP-20 alarms mean i have to lock it off", "A-3", "A-2"),
         ("which codes put the engine in limp mode", "C-3", "C-2"),
