@@ -31,7 +31,7 @@ _NOUNS = {
     "temperatures?|temp|coldest|hottest": "temperature angle",
     "speed|fastest": "speed",
     "voltage": "voltage",
-    "amperage|current draw": "current",
+    "amperage|(?:current|amp) draw": "current",
     "wattage": "power",
     "tension": "force frequency length torque",
     "prices?|costs?|msrp|rrp|(?:dealer|trade) net": "money",

@@ -70,3 +70,43 @@ def test_a_product_that_only_the_catalogue_lists_exists_once_a_document_names_it
     view = view_of(catalogue)
     assert view.products.names == ("Egret",)
     assert view.products.of(view.documents[0]) == ("Egret",)
+
+
+def twins(heading, first, second):
+    return {
+        f"{name}.md": f"---\nproducts: [{name}]\n---\n# {name} manual\n\n## {heading}\n\n{text}\n"
+        for name, text in {"P-10": first, "P-20": second}.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second"),
+    [
+        ("Start the leak test with the tank full. A sound pump loses under {} bar.", "0.2", "0.5"),
+        ("Start the leak test with the tank full. Turn the valve {} until it stops.", "clockwise", "anticlockwise"),
+        ("Start the leak test with the tank full. Open the valve {} the pump starts.", "before", "after"),
+        ("Start the leak test with the tank full. The gauge reads {} bar.", "-1", "1"),
+        ("1. Start the leak test with the tank full.\n2. Wait.\n3. Tighten the cap to {} Nm.", "4", "9"),
+    ],
+)
+def test_a_difference_anywhere_in_the_quoted_words_is_asked_about(view_of, ask, text, first, second):
+    view = view_of(twins("Leak test", text.format(first), text.format(second)))
+    assert ask(view, "how do I start the leak test").options == ("P-10", "P-20")
+
+
+def test_words_that_differ_only_in_the_products_name_are_the_same(view_of, ask):
+    text = "Start the leak test with the tank of the {} full."
+    view = view_of(twins("Leak test", text.format("P-10"), text.format("P-20")))
+    assert "This is the same for P-10 and P-20." in ask(view, "how do I start the leak test").text
+
+
+def test_a_shared_value_does_not_vouch_for_the_words_around_it(view_of, ask):
+    text = "The cap torque is 4 Nm. Then fill the tank with {} litres."
+    reply = ask(view_of(twins("Tank", text.format(3), text.format(7))), "cap torque")
+    assert "The value asked for is the same for P-10 and P-20. The quoted words are for P-" in reply.text
+
+
+def test_asked_for_each_model_it_answers_for_each(view, ask):
+    reply = ask(view, "spray nozzle torque for each model")
+    assert [citation.file for citation in reply.citations] == ["w4.md", "w4s.md"]
+    assert ask(view, "torque for each nozzle").status == "clarify"

@@ -8,7 +8,7 @@ from engine.answer.findings import Evidence, Fact, Findings, Question
 from engine.answer.lines import note
 from engine.routes.search.disagreement import disagreement
 from engine.routes.search.not_found import names_unknown_product, not_found
-from engine.routes.search.several_products import for_each_product
+from engine.routes.search.several_products import for_each_choice, for_each_product
 from engine.routes.search.support import Answer, best_answer
 from engine.routes.search.which_product import answers_by_product, scope_of, which_product
 from engine.search.ranking import Ranking
@@ -29,9 +29,11 @@ def run(question: Question, view: View) -> Findings:
     if (answer := best_answer(ranking)) is None:
         return not_found(ranking, view)
     rivals = {} if question.products else answers_by_product(answer.match, ranking)
-    if findings := which_product(rivals, ranking.query) or disagreement(answer.match, ranking):
+    if asking := which_product(rivals, ranking.query):
+        return for_each_choice(question, asking, view) or asking
+    if findings := disagreement(answer.match, ranking):
         return findings
-    findings = _answered(answer, ranking, scope_of(answer.match, rivals))
+    findings = _answered(answer, ranking, scope_of(answer.match, rivals, ranking.query))
     return replace(findings, consulted=tuple(match.piece.document for match in rivals.values()))
 
 

@@ -1,4 +1,7 @@
-"""A question that names several products gets each one's own answer."""
+"""A question that names several products, or asks "for each", gets each one's own answer."""
+
+import re
+from dataclasses import replace
 
 from engine.answer.excerpt import excerpt
 from engine.answer.findings import Evidence, Fact, Findings, Question
@@ -6,9 +9,11 @@ from engine.answer.lines import note
 from engine.routes.search.support import best_answer
 from engine.routes.search.which_product import listed
 from engine.search.view import View
+from engine.tables.across import means_products
 
 _MOST_SECTIONS = 4
 _ROOM = 2000
+_FOR_EACH = re.compile(r"\b(?:for|of|on|in) (?:each|every|all|both)(?: of)?(?: the| our)? (\w+)\W*$", re.IGNORECASE)
 
 
 def for_each_product(question: Question, view: View) -> Findings | None:
@@ -30,3 +35,12 @@ def for_each_product(question: Question, view: View) -> Findings | None:
         return None
     caveats = (Fact((note(f"This does not answer for {listed(lacking)}."),)),) if lacking else ()
     return Findings("answered", "search", evidence=tuple(evidence.values()), caveats=caveats)
+
+
+def for_each_choice(question: Question, asking: Findings, view: View) -> Findings | None:
+    """In place of "Which product?", when the question ends like "for each model"."""
+    ending = _FOR_EACH.search(question.text)
+    if not (ending and means_products(ending[1].casefold(), view)):
+        return None
+    findings = for_each_product(Question(question.text[: ending.start()], asking.options), view)
+    return findings and replace(findings, consulted=asking.consulted)

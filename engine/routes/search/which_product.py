@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from engine.answer.findings import Findings
 from engine.answer.stock import WHICH_PRODUCT
-from engine.routes.search.comparison import gist, likeness, stated_values
+from engine.routes.search.comparison import read_alike, stated_values
 from engine.routes.search.support import may_answer
 from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
@@ -13,7 +13,6 @@ from engine.text.normalise import fold, normalise
 # How far below the best match another product's may lie, and how far a general answer must lead to stand alone.
 _RIVAL = 4.0
 _GENERAL_LEAD = 1.5
-_SAME_WORDS = 0.6
 _MOST_LISTED = 8
 
 
@@ -46,11 +45,14 @@ def which_product(answers: dict[str, Match], query: Query) -> Findings | None:
     return Findings("clarify", "search", (WHICH_PRODUCT,), awaits="product", options=options, consulted=documents)
 
 
-def scope_of(best: Match, answers: dict[str, Match]) -> str:
+def scope_of(best: Match, answers: dict[str, Match], query: Query) -> str:
     """Says which products an answer holds for, since the asker named none."""
     if not (best.products and answers) or len(answers) > _MOST_LISTED:
         return ""
-    return f"This is {'the same ' if len(answers) > len(best.products) else ''}for {listed(sorted(answers))}."
+    everyone = listed(sorted(answers))
+    if all(read_alike(best, other, query) for other in answers.values()):
+        return f"This is {'the same ' if len(answers) > len(best.products) else ''}for {everyone}."
+    return f"The value asked for is the same for {everyone}. The quoted words are for {listed(sorted(best.products))}."
 
 
 def listed(names: list[str]) -> str:
@@ -70,6 +72,6 @@ def _differs_by_column(match: Match, query: Query) -> bool:
 
 
 def _say_the_same(first: Match, second: Match, query: Query) -> bool:
-    if stated_values(first, query) != stated_values(second, query):
-        return False
-    return bool(query.wants.kinds) or likeness(gist(first, query), gist(second, query)) >= _SAME_WORDS
+    if query.wants.kinds and (values := stated_values(first, query)):
+        return values == stated_values(second, query)
+    return read_alike(first, second, query)
