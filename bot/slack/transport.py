@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
-from aiohttp import web
+from aiohttp import WSMessage, web
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
@@ -37,11 +37,14 @@ class Socket:
     def __init__(self, bolt: AsyncApp, api: Api, app_token: str) -> None:
         self._bolt, self._api, self._app_token = bolt, api, app_token
         self._handler: AsyncSocketModeHandler | None = None
+        self._dismissed: object | None = None
 
     async def session(self) -> object | None:
         """Something that differs for each connection, or None while there is none."""
         client = self._handler.client if self._handler else None
-        return client.current_session if client and await client.is_connected() else None
+        if client and await client.is_connected() and client.current_session is not self._dismissed:
+            return client.current_session
+        return None
 
     async def open(self) -> None:
         try:
@@ -76,8 +79,14 @@ class Socket:
         url = (await self._api.insist("apps.connections.open", app_token=self._app_token))["url"]
         self._handler = AsyncSocketModeHandler(self._bolt, self._app_token, ping_interval=_PING_SECONDS)
         self._handler.client.wss_uri = url
+        self._handler.client.on_message_listeners.append(self._note_dismissal)
         async with asyncio.timeout(_CONNECT_SECONDS):
             await self._handler.client.connect()  # type: ignore[no-untyped-call]
+
+    async def _note_dismissal(self, frame: WSMessage) -> None:
+        """Told to reconnect, the SDK tries once. If that fails, it takes the old connection for a live one."""
+        if self._handler and frame.json().get("type") == "disconnect":
+            self._dismissed = self._handler.client.current_session
 
 
 @dataclass(frozen=True)

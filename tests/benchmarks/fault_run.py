@@ -150,7 +150,10 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         db, log = options.db or f"{folder}/faults.db", Path(folder, "serve.log")
-        result = asyncio.run(fault_run(db, log, options.messages, options.kills, options.workers, options.seed))
+        try:
+            result = asyncio.run(fault_run(db, log, options.messages, options.kills, options.workers, options.seed))
+        except TimeoutError as error:
+            raise SystemExit(f"{log.read_text()}\n{error}") from None
         print(json.dumps(result, indent=2))
         if any(result["failures"].values()):
             raise SystemExit(log.read_text())

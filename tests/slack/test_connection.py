@@ -49,6 +49,13 @@ async def test_a_refresh_loses_nothing(shop):
     assert verdict(await shop.answer(shop.tech.ask(shop.floor, AFFECTED))) == "Affected"
 
 
+async def test_a_refresh_whose_first_try_fails_is_tried_again(shop):
+    shop.slack.faults.fail("apps.connections.open")
+    await shop.slack.sockets.refresh()
+    await shop.slack.connected()
+    assert verdict(await shop.answer(shop.tech.ask(shop.floor, AFFECTED))) == "Affected"
+
+
 async def test_over_http_messages_clicks_and_commands_work(closed_shop):
     async with closed_shop.serving(http=ANY_PORT) as shop:
         question = shop.tech.ask(shop.floor, NO_PRODUCT)
