@@ -30,6 +30,15 @@ _BOUND = (
     r"(?:(?:up to|at (?:least|most)|(?:no )?(?:more|less|longer|greater) than"
     r"|(?:minimum|maximum) of|within|every|about|approximately|above|below) )?"
 )
+# A step that carries on the one before it: "Then turn it a further 90 degrees".
+_ADDS_TO = re.compile(
+    r"\b(?:(?:a further|an additional|another|an extra) (?:\d|half|quarter)|back (?:it |them )?off\b)", re.IGNORECASE
+)
+# It gives the same thing another value, for some units or cases.
+_ANOTHER_CASE = re.compile(
+    rf"\b(?:{_EXCEPTS})\b|^(?:on|for|in|if|when|with|from|after|before)\b.*\b(?:it|they|built|made|serials?)\b",
+    re.IGNORECASE,
+)
 _DENIES = re.compile(r"\b(?:not|never|cannot|avoid)\b|n't", re.IGNORECASE)
 
 
@@ -61,11 +70,21 @@ def prose_evidence(piece: Piece, query: Query) -> Evidence:
         first, last = _with_conditions(sentences, first, last)
     quote = _joined([*_warnings_above(sentences, first), *sentences[first : last + 1]])
     lead = _lead(answering, [sentences[number].text for number in own if number != best], query)
+    if any(_alters(s.text, lead, query) for s in sentences[first : last + 1] if s.text != answering):
+        lead = ""
     return Evidence(piece.document, piece.section, quote, lead if lead in normalise(quote) else "", piece.block.page)
 
 
 def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[:limit].rpartition(" ")[0] + " …"
+
+
+def _alters(sentence: str, lead: str, query: Query) -> bool:
+    """Whether the value would mislead if it stood in front without this sentence."""
+    if not query.wants.kinds:
+        return False
+    others = (value for value in values_in(sentence) if query.is_answered_by(value) and value.text not in lead)
+    return bool(_ADDS_TO.search(sentence) or (_ANOTHER_CASE.search(sentence) and any(others)))
 
 
 def _is_the_item_asked(piece: Piece, query: Query) -> bool:
@@ -119,6 +138,8 @@ def _with_conditions(sentences: Sequence[_Sentence], first: int, last: int) -> t
 
 def _belongs_after(sentence: _Sentence, following: _Sentence) -> bool:
     if following.block.kind == "warning" or sentence.text.endswith(":") or _share_an_item(sentence, following):
+        return True
+    if following.block is sentence.block and _ADDS_TO.search(following.text):
         return True
     if following.block is sentence.block and sentence.block.kind in ("list", "code"):
         return len(sentence.block.text) <= _EXPLANATION or _CARRIES_ON.match(following.text) is not None

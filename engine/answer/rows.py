@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from engine.answer.findings import Evidence
 from engine.answer.prose import QUALIFIES, clipped
@@ -21,7 +22,8 @@ _LONGEST_NOTE = 400
 _LONGEST_ROW = 1500
 _BRACKETS = re.compile(r" \(([^)]+)\)$")
 _KEY = re.compile(r"(?:#|key|item|ref|pos|position|no)\W*(?:no\.?)?", re.IGNORECASE)
-_FOOTNOTE_MARK = re.compile(r"[¹²³⁴⁵†‡*]")
+_FOOTNOTE_MARK = re.compile(r"[¹²³⁴⁵†‡*]|\([1-9a-e]\)|\[\^?[1-9a-e]\]")
+_MOST_FOOTNOTES = 5
 
 
 def alike_rows(piece: Piece, query: Query) -> list[Piece]:
@@ -44,7 +46,8 @@ def row_evidence(rows: Sequence[Piece], query: Query) -> Evidence:
     first = rows[0]
     table = first.block.table
     assert table and first.row is not None
-    quote = "\n".join([*(clipped(row.text, _LONGEST_ROW) for row in rows), *_notes(first, query)])
+    notes = dict.fromkeys([*_notes(first, query), *_footnotes(rows)])
+    quote = "\n".join([*(clipped(row.text, _LONGEST_ROW) for row in rows), *notes])
     lead = _lead(first, query) if len(rows) == 1 else ""
     page = table.row_pages[first.row] if table.row_pages else first.block.page
     return Evidence(first.document, first.section, quote, lead, page)
@@ -89,14 +92,31 @@ def _picks_the_row(cell: str, query: Query) -> bool:
 def _notes(piece: Piece, query: Query) -> list[str]:
     """Of the text next to the table: the warnings, and whatever qualifies the row or bears on the question."""
     blocks, place = piece.section.blocks, piece.place
-    missing, marks = fit(piece, query).missing, set(_FOOTNOTE_MARK.findall(piece.text))
+    missing = fit(piece, query).missing
 
     def matters(text: str) -> bool:
         if _FOOTNOTE_MARK.match(text):
-            return not marks.isdisjoint(text)
+            return False
         bears = len(text) <= _SHORT_NOTE and weight_in(set(terms(text)), missing) > 0
         return bears or QUALIFIES.search(text) is not None
 
     near = [*blocks[max(place - 1, 0) : place], *blocks[place + 1 : place + 2]]
     near = [block for block in near if len(block.text) <= _LONGEST_NOTE]
     return [b.text for b in near if b.kind == "warning" or (b.kind == "paragraph" and matters(b.text))]
+
+
+def _footnotes(rows: Sequence[Piece]) -> list[str]:
+    """The notes under the table that these rows, or their headers, point to."""
+    marks = {mark for row in rows for mark in _FOOTNOTE_MARK.findall(row.text)}
+    place = rows[0].place + 1
+    below = takewhile(lambda block: not block.table, rows[0].section.blocks[place : place + _MOST_FOOTNOTES])
+    found = []
+    for number, block in enumerate(below):
+        # Markdown and Word take a line that starts with a star, or with "(1)", for an item of a list.
+        is_misread = number == 0 and (
+            (block.kind == "list" and "*" in marks) or (block.kind == "steps" and "(1)" in marks)
+        )
+        is_marked = _FOOTNOTE_MARK.match(block.text) and not marks.isdisjoint(_FOOTNOTE_MARK.findall(block.text))
+        if is_misread or is_marked:
+            found.append(clipped(block.text, _LONGEST_NOTE))
+    return found

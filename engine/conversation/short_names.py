@@ -15,6 +15,7 @@ _NEXT_WORD = re.compile(r"\s*(\w*)")
 _LAST_WORD = re.compile(r"([^\W\d]+) $")
 _AFTER_LETTERS = re.compile(r"(?:^| )[^\W\d_]+-?(\d[\w-]+(?: .+)?)$")
 _COUNTED = re.compile(r"\b(?i:\d+|two|three|four|five|six|these|those|both|all|some|many) [^\W\d]+ \d+s\b")
+_JOINS = re.compile(r",? (?:and|or|vs\.?|versus|&) ", re.IGNORECASE)
 _LONG_NUMBER = 3
 
 
@@ -22,6 +23,7 @@ def with_full_names(text: str, products: Products) -> str:
     """The message with each short name that means one product spelled out."""
     text = _COUNTED.sub(lambda match: _in_singular(match, products), text)
     taken = [(mention.start, mention.end) for mention in products.mentions(text)]
+    known = len(taken)
     found: list[tuple[int, int, str]] = []
     for pattern, name in _short_names(products.names):
         for match in pattern.finditer(text):
@@ -31,7 +33,8 @@ def with_full_names(text: str, products: Products) -> str:
                 found.append((*match.span(), name))
     for start, end, name in sorted(found, reverse=True):
         text = text[:start] + name + text[end:]
-    return text
+    # A name that is now spelled out shows that the next in "the 110 and 120" is one too.
+    return with_full_names(text, products) if found and len(products.mentions(text)) > known else text
 
 
 def _in_singular(match: re.Match[str], products: Products) -> str:
@@ -68,7 +71,7 @@ def _is_a_name(match: re.Match[str], products: Products) -> bool:
         return False
     if not re.search(r"\w", before + after):
         return True
-    has_article = _ARTICLE.search(before) is not None
+    has_article = _ARTICLE.search(before) is not None or _is_next_in_a_row(before, after, products)
     amounts = [amount for amount in quantities(short + after) if amount.start == 0 and amount.kind != "count"]
     if any(len(amount.text) > len(short) for amount in amounts) and following != "in":
         return False
@@ -78,6 +81,12 @@ def _is_a_name(match: re.Match[str], products: Products) -> bool:
     if not short.isdigit():
         return has_article and stands_alone and _OF_A_UNIT.search(before) is not None
     return (has_article and (stands_alone or len(short) >= _LONG_NUMBER)) or (not before and len(short) >= _LONG_NUMBER)
+
+
+def _is_next_in_a_row(before: str, after: str, products: Products) -> bool:
+    """Whether it is joined to a product's name. A comma alone joins only within a longer row."""
+    gap = before[mentions[-1].end :] if (mentions := products.mentions(before)) else ""
+    return bool(_JOINS.fullmatch(gap) or (gap == ", " and (_JOINS.match(after) or after.startswith(","))))
 
 
 def _is_another_range(word: re.Match[str], products: Products) -> bool:

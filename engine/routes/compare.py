@@ -16,6 +16,7 @@ from engine.routes import search
 from engine.routes.diff import Change, Unit, changes, units
 from engine.routes.revisions import REVISION, named_documents, revision_pairs
 from engine.search.view import View
+from engine.text.conditions import conditions
 from engine.text.normalise import fold, words
 
 _COMPARES = re.compile(r"\b(?:compar\w+|differ\w*|diffs?|vs(?!-\d)|versus|same)\b", re.IGNORECASE)
@@ -154,13 +155,20 @@ def _side_by_side(topic: str, products: Sequence[str], view: View) -> Findings |
     values = {name: found[0].lead if found else "not found" for name, found in answers.items()}
     facts = []
     if all(values.values()):
-        same = len(set(map(fold, values.values()))) == 1
-        summary = "; ".join(f"{name}: {value}" for name, value in values.items())
-        facts.append(Fact((headline(f"The same. {summary}" if same else summary),)))
+        facts.append(Fact(_summary(values, [found[0] for found in answers.values() if found])))
     for name, found in answers.items():
         said = quote(replace(found[0], lead="")).lines if found else (note("Not found in the documents you can read."),)
         facts.append(Fact((plain(f"{name}:"), *said), found))
     return Findings("answered", "compare", facts=tuple(facts))
+
+
+def _summary(values: dict[str, str], passages: Sequence[Evidence]) -> tuple[Line, ...]:
+    summary = "; ".join(f"{name}: {value}" for name, value in values.items())
+    if len(set(map(fold, values.values()))) > 1:
+        return (headline(summary),)
+    if len({conditions(f"{passage.section.heading}. {passage.quote}") for passage in passages}) > 1:
+        return headline("The figure is equal, but its conditions differ. Read each."), plain(summary)
+    return headline(f"The same value. {summary}"), note("Only the passages below were compared.")
 
 
 def _findings(

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section, Table
+from engine.text.conditions import conditions
 from engine.text.normalise import fold
 from engine.text.sentences import sentence_spans
 
@@ -56,11 +57,14 @@ def changes(before: Sequence[Unit], after: Sequence[Unit], comparable: Callable[
     old, new = ([comparable(unit.text) for unit in side] for side in (before, after))
     gone: list[Unit] = []
     come: list[Unit] = []
+    found = []
     for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if tag != "equal":
             gone += before[old_start:old_end]
             come += after[new_start:new_end]
-    found = []
+        else:
+            kept = zip(before[old_start:old_end], after[new_start:new_end], strict=True)
+            found += [Change(*map(_with_heading, pair)) for pair in kept if _headings_conflict(*pair)]
     for unit in come:
         partner = max(gone, key=partial(_likeness, unit), default=None)
         if partner is None or _likeness(partner, unit) < _ALIKE:
@@ -72,6 +76,16 @@ def changes(before: Sequence[Unit], after: Sequence[Unit], comparable: Callable[
     found += [Change(unit, None) for unit in gone]
     headings = list(dict.fromkeys(unit.evidence.section.heading for unit in (*after, *before)))
     return sorted(found, key=lambda change: headings.index(change.units[-1].evidence.section.heading))
+
+
+def _headings_conflict(one: Unit, other: Unit) -> bool:
+    """The same words under "Cold engine" and under "Warm engine" are two facts."""
+    first, second = (conditions(unit.evidence.section.heading) for unit in (one, other))
+    return bool(first - second and second - first)
+
+
+def _with_heading(unit: Unit) -> Unit:
+    return Unit(unit.evidence, f"{unit.evidence.section.heading}: {unit.text}")
 
 
 def _likeness(one: Unit, other: Unit) -> float:

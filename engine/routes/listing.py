@@ -4,7 +4,7 @@ from engine.answer.findings import Fact, Findings, Question
 from engine.answer.lines import headline, item, note
 from engine.recalls.listing import recalled
 from engine.search.view import View
-from engine.tables.across import part_asked_about, uses
+from engine.tables.across import Use, asks_for_the_rest, part_asked_about, uses
 from engine.tables.answer import answer
 from engine.tables.english import GRAMMAR, NEUTRAL, stem, stem_set
 from engine.tables.interpret import interpret
@@ -31,7 +31,7 @@ def run(question: Question, view: View) -> Findings | None:
     wording = read_wording(question, view)
     if _asks_for_recalls(wording) and (findings := _recalls(wording, view)):
         return findings
-    if (part := part_asked_about(wording, view)) and (findings := _users(part, view)):
+    if (part := part_asked_about(wording, view)) and (findings := _products(part, wording, view)):
         return findings
     reading = interpret(question, view)
     return answer(reading, view) if reading else None
@@ -58,9 +58,26 @@ def _recalls(wording: Wording, view: View) -> Findings | None:
     return Findings("answered", "list", facts=(fact,), caveats=(Fact((note(limits),)),))
 
 
-def _users(part: str, view: View) -> Findings | None:
+def _products(part: str, wording: Wording, view: View) -> Findings | None:
     if not (found := uses(part, view)):
         return None
+    return _others(part, found, view) if asks_for_the_rest(wording) else _users(part, found, view)
+
+
+def _others(part: str, found: list[Use], view: View) -> Findings:
+    users = [use.product for use in found]
+    others = sorted(set(view.products.names) - set(users))
+    lines = (
+        headline(f"{counted(len(others), 'product')} for which your documents do not give {part.upper()}"),
+        *map(item, others),
+        note(f"They give it for {', '.join(users)}. That a document is silent does not prove that it does not fit."),
+    )
+    fact = Fact(lines, tuple(use.evidence for use in found))
+    consulted = tuple(document for document in view.documents if set(view.products.of(document)) & set(others))
+    return Findings("answered", "list", facts=(fact,), value=len(others), consulted=consulted)
+
+
+def _users(part: str, found: list[Use], view: View) -> Findings:
     lines = (
         headline(f"{counted(len(found), 'product')} with {part.upper()}"),
         *(

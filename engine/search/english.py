@@ -93,6 +93,7 @@ _RELATED = """
     """
 
 _PAIRS = "front/rear left/right upper/lower inner/outer inlet/outlet input/output positive/negative indoor/outdoor"
+_PAIRS += " cold/warm wet/dry"
 OPPOSITES = {a: b for pair in _PAIRS.split() for a, b in (pair.split("/"), pair.split("/")[::-1])}
 
 _BRITISH = (

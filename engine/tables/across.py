@@ -17,7 +17,7 @@ from engine.text.sentences import sentence_spans
 _PRODUCTS = stem_set("model product machine unit one device equipment version variant")
 _USING = (
     r"us(?:e|es|ed|ing)|tak(?:e|es|ing)|fits?|fitted|(?:comes?|ships?|works?|compatible|equipped) with|ha(?:ve|s)|got"
-    r"|runs?|needs?|shares?|go(?:es)? (?:on|in|into|with)|gets?|with"
+    r"|runs?|needs?|shares?|go(?:es)? (?:on|in|into|with)|gets?|with(?:out)?"
 )
 _DENIAL = re.compile(r"\b(?:not|never|no longer|cannot|incompatible|unlike|instead of)\b|n't\b", re.IGNORECASE)
 
@@ -51,6 +51,12 @@ def part_asked_about(wording: Wording, view: View) -> str | None:
         if noun and means_products(noun, view):
             return parts[0]
     return None
+
+
+def asks_for_the_rest(wording: Wording) -> bool:
+    """Whether it asks which products do not use the part."""
+    denial = r"not|(?:do|does|did|is|are)nt|cant|cannot|wont|never|no longer"
+    return wording.says(rf"(?:{denial}) (?:be )?(?:{_USING})|(?:ha(?:ve|s)|needs?|uses?|with) no|without")
 
 
 def means_products(noun: str, view: View) -> bool:

@@ -135,6 +135,8 @@ def _is_about(draft: Draft, query: Query | None, unknown: list[str]) -> bool:
         return query is not None and not unknown and _spans_rows(draft, query)
     if draft.wording.says(_WHAT_SUITS) and not draft.cue(*_FIGURES):
         return False
+    if _asks_of_the_product_itself(draft):
+        return False
     if unknown:
         return _is_surely_about(draft, unknown)
     if draft.wording.says("those|these|them|it") and not (query and query.where):
@@ -145,6 +147,13 @@ def _is_about(draft: Draft, query: Query | None, unknown: list[str]) -> bool:
         return True
     counts_stock = bool(query and query.where and draft.sheet.stock and query.operation == "sum")
     return counts_stock or _names_category(draft) or (draft.wording.says("list") and bool(draft.filters))
+
+
+def _asks_of_the_product_itself(draft: Draft) -> bool:
+    """ "For how long, on the AB-1?" says nothing of records, though they have a column of hours."""
+    wording = draft.wording
+    is_bare = all(token.product or token.text in GRAMMAR or token.text == "long" for token in wording.tokens)
+    return is_bare and wording.says("how long")
 
 
 def _is_surely_about(draft: Draft, unknown: list[str]) -> bool:

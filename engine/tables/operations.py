@@ -7,12 +7,17 @@ from engine.tables.draft import Draft
 from engine.tables.english import GRAMMAR, stem, stem_set, word_set
 from engine.tables.filters import date_column
 from engine.tables.intent import Intent
+from engine.tables.matching import Match
 from engine.tables.query import Operation, Period, Query, QueryError
 from engine.tables.ratios import RATES, choose_ratio, pool
 from engine.tables.wording import amount
 
 _RECORDS = stem_set("row record entry line time job ticket case call item")
 _FREQUENT = word_set("common commonest frequent frequently often popular busiest")
+# These rank by a quality. A table that lacks it cannot answer with a count of rows.
+_OF_A_MEASURE = word_set(
+    "heaviest lightest longest shortest fastest slowest quickest cheapest priciest costliest dearest"
+)
 _RANKS = word_set("two three four five six seven eight nine ten")
 
 
@@ -128,7 +133,8 @@ def _measure(draft: Draft, near: int = 0) -> Column:
     """The column of numbers to compute on."""
     named = draft.columns("number")
     if named:
-        _, column = max(named, key=lambda n: (n[0].strength > 0.7, -abs(n[0].places.start - near)))
+        best, column = max(named, key=lambda n: (n[0].strength > 0.7, -abs(n[0].places.start - near)))
+        _name_rivals(draft, best, column)
         draft.use(place for match, same in named if same is column for place in match.places)
         return column
     numeric = draft.sheet.of_kind("number")
@@ -145,6 +151,15 @@ def _measure(draft: Draft, near: int = 0) -> Column:
     raise QueryError(f"Say which column of {draft.sheet.title} you mean: {choices}." if numeric else "")
 
 
+def _name_rivals(draft: Draft, match: Match, column: Column) -> None:
+    """ "Cost" fits "Parts cost" and "Labour cost" alike."""
+    if match.whole or "total" in column.words:
+        return
+    for other in draft.sheet.of_kind("number"):
+        if other is not column and all(draft.likeness(p, other) >= draft.likeness(p, column) > 0 for p in match.places):
+            draft.remarks.append(f"{other.label} fits the question too, and is not included.")
+
+
 def _extreme(draft: Draft, intent: Intent) -> None:
     if places := draft.cue("newest", "oldest"):
         intent.column, intent.limit = date_column(draft, places.start), intent.limit or 1
@@ -154,6 +169,8 @@ def _extreme(draft: Draft, intent: Intent) -> None:
     places = draft.cue("highest", "lowest") or range(0)
     measured = draft.columns("number") or any(draft.likeness(places[0], c) for c in draft.sheet.of_kind("number"))
     if intent.by and not measured:
+        if draft.wording.word(places[0]) in _OF_A_MEASURE:
+            raise QueryError("")
         intent.operation = "count"
         return
     intent.column = _measure(draft, places.stop)

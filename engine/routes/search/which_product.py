@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from engine.answer.findings import Findings
 from engine.answer.stock import WHICH_PRODUCT
-from engine.routes.search.comparison import read_alike, stated_values
+from engine.routes.search.comparison import give_one_value, read_alike, stated_values
 from engine.routes.search.support import may_answer
 from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
@@ -72,6 +72,6 @@ def _differs_by_column(match: Match, query: Query) -> bool:
 
 
 def _say_the_same(first: Match, second: Match, query: Query) -> bool:
-    if query.wants.kinds and (values := stated_values(first, query)):
-        return values == stated_values(second, query)
+    if query.wants.kinds and stated_values(first, query):
+        return give_one_value(first, second, query)
     return read_alike(first, second, query)
