@@ -25,6 +25,10 @@ SETTINGS = ModelSettings(
 QUESTIONS = {
     "C-3 battery serial 2509-0412, is it recalled?": ["affected"],
     "battery serial 2509-0412, any recall?": [None],
+    # Whether a model this small calls a tool at all turns on the wording, so it gets several.
+    "Search for recalls of BP-36-2 serial 2509-0412": ["affected"],
+    "Is BP-36-2 serial 2509-0412 affected?": ["affected"],
+    "read the recall notice for C-3 battery serial 2509-0412": ["affected"],
     "what is the dealer price of a BP-36-2": [],
     "how much sealant goes in each tire": [],
 }
