@@ -1,6 +1,6 @@
 """The heavy arrays over a whole library, built once and shared by every view."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -15,25 +15,36 @@ from engine.search.terms import runs, terms
 _ROWS_AT_ONCE = 512
 
 
+def _postings(sources: Sequence[Piece | int], split: Callable[[str], list[str]], earlier: Postings | None) -> Postings:
+    return Postings((source if isinstance(source, int) else split(source.passage) for source in sources), earlier)
+
+
 class Index:
     """Pieces are numbered in the order of `documents`."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
+    def __init__(self, documents: Sequence[Document], earlier: "Index | None" = None) -> None:
+        """A document that is the very object in `earlier` is not read again."""
         self.documents = documents
         self.pieces: list[Piece] = []
-        self._counts: list[int] = []
+        self._spans: dict[int, range] = {}
+        sources: list[Piece | int] = []
         for document in documents:
-            pieces = list(pieces_of(document))
-            self.pieces += pieces
-            self._counts.append(len(pieces))
-        self.piece_terms = Postings(terms(piece.passage) for piece in self.pieces)
-        self.piece_words = Postings(runs(piece.passage) for piece in self.pieces)
+            start = len(self.pieces)
+            if earlier and (span := earlier._spans.get(id(document))):
+                self.pieces += earlier.pieces[span.start : span.stop]
+                sources += span
+            else:
+                self.pieces += pieces_of(document)
+                sources += self.pieces[start:]
+            self._spans[id(document)] = range(start, len(self.pieces))
+        self.piece_terms: Postings = _postings(sources, terms, earlier.piece_terms if earlier else None)
+        self.piece_words: Postings = _postings(sources, runs, earlier.piece_words if earlier else None)
         self.encoders: Encoders | None = None
         self.embedded: Mask = np.array([piece.is_embedded for piece in self.pieces], np.bool_)
 
     @classmethod
-    def of(cls, library: Library) -> "Index":
-        return cls([document for document in library.documents if document.id.casefold() not in library.superseded])
+    def of(cls, library: Library, earlier: "Index | None" = None) -> "Index":
+        return cls([d for d in library.documents if d.id.casefold() not in library.superseded], earlier)
 
     def add_vectors(self, encoders: Encoders, vectors: Sequence[bytes]) -> None:
         """`vectors` has one for each embedded piece."""
@@ -54,8 +65,11 @@ class Index:
         return scores
 
     def pieces_in(self, documents: Sequence[Document]) -> Mask:
-        wanted = set(map(id, documents))
-        return np.repeat(np.array([id(document) in wanted for document in self.documents], np.bool_), self._counts)
+        mask = np.zeros(len(self.pieces), np.bool_)
+        for document in documents:
+            if span := self._spans.get(id(document)):
+                mask[span.start : span.stop] = True
+        return mask
 
     def _rows(self) -> Iterator[Scores]:
         for start in range(0, len(self._vectors), _ROWS_AT_ONCE):

@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import compress
@@ -21,18 +21,27 @@ _NOWHERE: Numbers = np.empty(0, np.int32)
 class Postings:
     """For each term, the passages that hold it and how often."""
 
-    def __init__(self, passages: Iterable[Sequence[str]]) -> None:
-        lists: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
-        lengths = array("i")
-        for number, terms in enumerate(passages):
-            lengths.append(len(terms))
-            for term, count in Counter(terms).items():
-                lists[term].extend((number, count))
-        self.lengths: Numbers = np.array(lengths, np.int32)
-        self.terms = {term: number for number, term in enumerate(lists)}
-        self._starts = np.cumsum([0, *(len(pairs) // 2 for pairs in lists.values())])
-        pairs = np.frombuffer(b"".join(lists.values()), np.int32)
-        self._passages, self._counts = pairs[::2].copy(), pairs[1::2].astype(np.float32)
+    def __init__(self, passages: Iterable[Sequence[str] | int], earlier: "Postings | None" = None) -> None:
+        """Each passage is its terms, or its number in `earlier`, which saves reading it again."""
+        names = dict(earlier.terms) if earlier else {}
+        moved = np.full(len(earlier.lengths) if earlier else 0, -1, np.int32)
+        entries, size = array("i"), 0
+        for number, passage in enumerate(passages):
+            size += 1
+            if isinstance(passage, int):
+                moved[passage] = number
+                continue
+            for term, count in Counter(passage).items():
+                entries.extend((names.setdefault(term, len(names)), number, count))
+        fresh = np.frombuffer(entries, np.int32).reshape(-1, 3).T
+        terms, numbers, counts = np.hstack([earlier._entries(moved), fresh]) if earlier else fresh
+        order = np.lexsort((numbers, terms))
+        held = np.bincount(terms, minlength=len(names))
+        self.terms: dict[str, int] = {term: number for number, term in enumerate(compress(names, held))}
+        self.lengths: Numbers = np.bincount(numbers, counts, size).astype(np.int32)
+        self._starts = np.append(0, np.cumsum(held[held > 0]))
+        self._passages: Numbers = numbers[order]
+        self._counts: Scores = counts[order].astype(np.float32)
 
     def holding(self, term: str) -> Numbers:
         return self._passages[self._span(term)]
@@ -47,6 +56,12 @@ class Postings:
     def frequencies(self, readable: Mask) -> Numbers:
         """For each of `terms`, how many readable passages hold it."""
         return np.add.reduceat(readable[self._passages], self._starts[:-1], dtype=np.int32)
+
+    def _entries(self, moved: Numbers) -> Numbers:
+        """Three rows: term, new passage number and count. A passage that moved to -1 is left out."""
+        terms = np.repeat(np.arange(len(self.terms), dtype=np.int32), np.diff(self._starts))
+        entries = np.stack([terms, moved[self._passages], self._counts.astype(np.int32)])
+        return entries.compress(entries[1] >= 0, axis=1)
 
     def _span(self, term: str) -> slice:
         number = self.terms.get(term)

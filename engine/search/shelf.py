@@ -4,6 +4,7 @@ import asyncio
 
 from engine.documents.access import Groups
 from engine.documents.library import Library
+from engine.documents.model import Document
 from engine.search.embedding import vectors_of
 from engine.search.index import Index
 from engine.search.models import load_encoders
@@ -22,6 +23,8 @@ class Shelf:
         self._database = database
         self._generation = -1
         self._library = Library()
+        self._parsed: dict[str, Document] = {}
+        self._last_index: Index | None = None
         self._readings: Readings | None = None
         self._views: dict[Groups, View] = {}
         self._changing = asyncio.Lock()
@@ -48,12 +51,11 @@ class Shelf:
 
     async def _catch_up(self) -> None:
         if (generation := await library_generation(self._database)) != self._generation:
-            # The old index goes first, so that two are never in memory for long.
             self._views, self._readings = {}, None
-            self._library, self._generation = await load_library(self._database), generation
+            self._library, self._generation = await load_library(self._database, self._parsed), generation
 
     async def _index(self) -> Readings:
-        index = await asyncio.to_thread(Index.of, self._library)
+        index = self._last_index = await asyncio.to_thread(Index.of, self._library, self._last_index)
         if encoders := await asyncio.to_thread(load_encoders):
             vectors = await vectors_of(self._database, encoders, index.pieces)
             await asyncio.to_thread(index.add_vectors, encoders, vectors)
