@@ -24,8 +24,8 @@ class Index:
 
     def __init__(self, documents: Sequence[Document], earlier: "Index | None" = None) -> None:
         """A document that is the very object in `earlier` is not read again."""
-        self.documents = documents
         self.pieces: list[Piece] = []
+        # By id(document), which stays its own while its pieces hold it.
         self._spans: dict[int, range] = {}
         sources: list[Piece | int] = []
         for document in documents:

@@ -57,20 +57,19 @@ async def load_library(database: Database, parsed: dict[str, Document] | None = 
     """Given the same `parsed` each time, which it keeps up to date, an unchanged document stays the same object."""
     async with database.reading() as connection:
         head = (await connection.execute(sa.select(library.c.catalogue, library.c.ingested))).one()
-        rows = (await connection.execute(sa.select(documents.c.origin, documents.c.body))).all()
+        rows = (await connection.execute(sa.select(documents.c.origin, documents.c.digest, documents.c.body))).all()
     return await asyncio.to_thread(_unpack, head.catalogue, head.ingested, rows, {} if parsed is None else parsed)
 
 
 def _unpack(
-    catalogue: str, ingested: datetime.date | None, rows: Sequence[sa.Row[Any, Any]], parsed: dict[str, Document]
+    catalogue: str, ingested: datetime.date | None, rows: Sequence[sa.Row[Any, Any, Any]], parsed: dict[str, Document]
 ) -> Library:
     earlier = parsed.copy()
     parsed.clear()
     by_id: dict[str, Document] = {}
     # Should a document from elsewhere have the id of a file, the file wins.
     for row in sorted(rows, key=lambda row: row.origin == FOLDER):
-        digest = _digest(row.body)
-        document = parsed[digest] = earlier.get(digest) or Document.model_validate_json(row.body)
+        document = parsed[row.digest] = earlier.get(row.digest) or Document.model_validate_json(row.body)
         by_id[document.id.casefold()] = document
     narrowed = (_narrowed(document, by_id) for document in by_id.values())
     ordered = tuple(sorted(narrowed, key=lambda document: (document.file, document.id)))
