@@ -21,7 +21,7 @@ def compose(question: Question, findings: Findings, statements: Sequence[Stateme
         statements = [quote(replace(evidence, lead="")) for evidence in findings.evidence]
     parts: list[Fact | Statement] = [*findings.facts, *statements, *findings.caveats]
     cited = [evidence for part in parts for evidence in part.evidence]
-    given = [*(evidence.document for evidence in (*cited, *findings.evidence)), *findings.consulted]
+    given = [*(evidence.document for evidence in (*cited, *findings.evidence, *findings.others)), *findings.consulted]
     return Reply(
         id=f"r-{secrets.token_hex(6)}",
         status=findings.status,
@@ -31,6 +31,8 @@ def compose(question: Question, findings: Findings, statements: Sequence[Stateme
         lines=tuple(_lines(parts)),
         options=findings.options,
         citations=tuple(map(_citation, _by_section(sorted(cited, key=lambda evidence: evidence.aside)))),
+        others=tuple(_citation([other]) for other in findings.others),
+        sure=findings.sure,
         verdicts=findings.verdicts,
         value=findings.value,
         steps=findings.steps,
@@ -46,8 +48,8 @@ def without_hints(reply: Reply) -> Reply:
     """A "not found" that names no nearest section and so may be read by anyone. Other replies stay as they are."""
     if reply.status != "not_found" or reply.lines[:1] != NOT_FOUND.lines:
         return reply
-    bare = {"lines": NOT_FOUND.lines, "citations": (), "access": Access(), "documents": (), "remarks": ()}
-    return reply.model_copy(update=bare | {"question": reply.message, "products": ()})
+    bare = {"lines": NOT_FOUND.lines, "citations": (), "others": (), "access": Access(), "documents": ()}
+    return reply.model_copy(update=bare | {"remarks": (), "question": reply.message, "products": ()})
 
 
 def _lines(parts: Sequence[Fact | Statement]) -> Iterable[Line]:

@@ -83,6 +83,10 @@ class Findings:
     facts: tuple[Fact, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     caveats: tuple[Fact, ...] = ()
+    # Further passages, offered beneath the reply.
+    others: tuple[Evidence, ...] = ()
+    # False when the evidence is only the closest passage.
+    sure: bool = True
     # The detail that would settle the question; the asker's next message is tried as that detail.
     awaits: Literal["product", "serial", "detail"] | None = None
     options: tuple[str, ...] = ()

@@ -7,14 +7,14 @@ from urllib.parse import quote
 
 from engine.documents.model import Record
 
-Style = Literal["headline", "text", "quote", "item", "code", "source", "note"]
+Style = Literal["headline", "text", "quote", "warning", "item", "code", "source", "note"]
 
 _MARKUP = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z!/?@#])|&(?=#?\w+;)|~(?=~)|^[#>]")
 _RUNS_ON: tuple[Style, ...] = ("quote", "item", "code")
 
 
 class Line(Record):
-    """`quote` and `code` are a document's own words, and `item` is a bullet. Only a `source` has a `url`."""
+    """`quote`, `warning` and `code` are a document's own words, and `item` is a bullet. Only a `source` has a `url`."""
 
     style: Style
     text: str
@@ -57,5 +57,5 @@ def _markdown(line: Line) -> str:
     text = _MARKUP.sub(lambda match: "\\" + match[0], line.text.replace("\n", " "))
     if line.url:
         text = f"[{text}]({quote(line.url, safe=':/?#@!$&+,;=%')})"
-    forms = {"headline": "**{}**", "quote": "> {}", "item": "- {}", "source": "Source: {}"}
+    forms = {"headline": "**{}**", "quote": "> {}", "warning": "> ⚠ {}", "item": "- {}", "source": "Source: {}"}
     return forms.get(line.style, "{}").format(text)

@@ -30,6 +30,8 @@ class Reply(Record):
     lines: tuple[Line, ...] = ()
     options: tuple[str, ...] = ()
     citations: tuple[Citation, ...] = ()
+    others: tuple[Citation, ...] = ()
+    sure: bool = True
     verdicts: tuple[Verdict, ...] = ()
     value: float | None = None
     steps: tuple[Step, ...] = ()
@@ -63,6 +65,9 @@ class Reply(Record):
             "text": self.text,
             "options": list(self.options),
             "citations": [citation.model_dump() for citation in self.citations],
+            "others": [other.model_dump() for other in self.others],
+            "sure": self.sure and self.status == "answered",
+            "urgent": self.urgent,
             "verdicts": [verdict.model_dump(exclude={"context"}) for verdict in self.verdicts],
             "value": self.value,
             "steps": [step.model_dump(include={"tool", "args", "ok"}) for step in self.steps],

@@ -63,6 +63,7 @@ def assemble(readings: Mapping[str, Reading], corpus: Corpus, withdrawals: Mappi
                 supersedes=supersedes[file],
                 date=metadata.date,
                 url=metadata.url or None,
+                unread_parts=reading.unread_parts,
             )
         )
     return Assembly(tuple(_placed(documents, readings)), (*id_warnings, *warnings))

@@ -34,9 +34,12 @@ class Table(Record):
 
 
 class Block(Record):
-    """A list holds one item a line, opening with "- " or "1. "; nested items are indented by two spaces."""
+    """A list holds one item a line, opening with "- " or "1. "; nested items are indented by two spaces.
 
-    kind: Literal["paragraph", "list", "steps", "warning", "code", "table"]
+    `navigation` only says where things are, as a menu, an index or a table of contents does. It is never an answer.
+    """
+
+    kind: Literal["paragraph", "list", "steps", "warning", "code", "table", "navigation"]
     text: str = ""
     table: Table | None = None
     page: int | None = None
@@ -63,6 +66,8 @@ class Section(Record):
     path: tuple[str, ...]
     blocks: tuple[Block, ...]
     links: tuple[Link, ...] = ()
+    # The words of the index rows that point here. Search finds the section by them, as by its heading.
+    listed_as: tuple[str, ...] = ()
 
     @property
     def heading(self) -> str:
@@ -75,6 +80,13 @@ class Section(Record):
     @property
     def text(self) -> str:
         return "\n".join(block.full_text for block in self.blocks)
+
+
+class UnreadPart(Record):
+    """Something that a person would see in the file, and that gave no text. `place` is such as "page 3"."""
+
+    kind: Literal["picture", "page", "attachment", "form field", "header or footer", "sheet", "hidden cells"]
+    place: str = ""
 
 
 class Document(Record):
@@ -93,6 +105,7 @@ class Document(Record):
     quoted_whole: bool = False
     # Where `access` came from.
     rules: tuple[Rule, ...] = ()
+    unread_parts: tuple[UnreadPart, ...] = ()
 
 
 class Product(Record):

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from engine.documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, MEGABYTE, Unreadable
 from engine.documents.metadata import FrontMatter
-from engine.documents.model import Link, Record, Section
+from engine.documents.model import Link, Record, Section, UnreadPart
 from engine.documents.readers.decode import decode
 from engine.documents.readers.docx import read_docx
 from engine.documents.readers.html import read_html
@@ -20,7 +20,7 @@ from engine.documents.readers.sheets.workbook import read_workbook
 from engine.documents.readers.text import read_text
 
 # Raise it with any change to what a reader yields, so that stored readings are made again.
-READER_VERSION = 6
+READER_VERSION = 7
 
 _READERS: dict[str, tuple[Callable[[bytes], Content], int]] = {
     ".md": (read_markdown, MAX_MARKUP_BYTES),
@@ -49,6 +49,7 @@ class Reading(Record):
     # Each file that it shows within itself, with the heading above that place.
     includes: dict[str, str] = {}
     incomplete: bool = False
+    unread_parts: tuple[UnreadPart, ...] = ()
     fault: str = ""
 
 
@@ -86,6 +87,7 @@ def read_file(file: str, data: bytes) -> Reading:
             sections=sections_of([_resolved(part, file) for part in content.parts]),
             warnings=(*content.front_matter.warnings, *content.warnings),
             incomplete=content.incomplete,
+            unread_parts=tuple(dict.fromkeys(content.unread_parts)),
         )
     except Unreadable as error:
         return Reading(fault=str(error))

@@ -81,7 +81,7 @@ def pieces_of(document: Document) -> Iterator[Piece]:
         for place, block in enumerate(section.blocks):
             if block.table:
                 yield from (Piece(document, section, place, row=row) for row in range(len(block.table.rows)))
-            else:
+            elif block.kind != "navigation":
                 spans = labelled_items(block) or _spans(block.text)
                 yield from (Piece(document, section, place, start, end) for start, end in spans)
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from engine.documents.metadata import FrontMatter
-from engine.documents.model import Block, Link, Section
+from engine.documents.model import Block, Link, Section, UnreadPart
 
 
 @dataclass(frozen=True)
 class Heading:
     level: int
     text: str
+    listed_as: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Content:
     front_matter: FrontMatter = field(default_factory=FrontMatter)
     warnings: list[str] = field(default_factory=list)
     incomplete: bool = False
+    unread_parts: list[UnreadPart] = field(default_factory=list)
     # False where headings only name sheets.
     title_in_headings: bool = True
 
@@ -109,7 +111,11 @@ def sections_of(parts: Sequence[Part]) -> tuple[Section, ...]:
             blocks.append(part)
     return tuple(
         Section(
-            number=number, path=tuple(h.text for h in path), blocks=tuple(blocks), links=tuple(dict.fromkeys(links))
+            number=number,
+            path=tuple(h.text for h in path),
+            blocks=tuple(blocks),
+            links=tuple(dict.fromkeys(links)),
+            listed_as=path[-1].listed_as if path else (),
         )
         for number, (path, blocks, links) in enumerate((group for group in groups if group[1]), start=1)
     )
