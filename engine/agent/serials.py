@@ -3,8 +3,8 @@
 from engine.agent.finish import Finish
 from engine.agent.tool import Run, ToolError
 from engine.answer.findings import Verdict
-from engine.documents.recalls.serials import compact
 from engine.recalls.question import MOST_SERIALS, is_recall_check, serials_in
+from engine.recalls.serials import compact
 
 _CHECK = "recall_status"
 _MOST_NAMED = 10

@@ -10,8 +10,8 @@ from engine.conversation import phrasing
 from engine.conversation.short_names import with_full_names
 from engine.conversation.siblings import has_siblings, swap_words
 from engine.conversation.state import Conversation
-from engine.documents.recalls.serials import compact
 from engine.recalls.question import has_stray_serial, is_recall_check, serials_in
+from engine.recalls.serials import compact
 from engine.recalls.subjects import names_something
 from engine.routes.router import choose_route
 from engine.search.terms import stem

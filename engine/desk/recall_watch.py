@@ -13,11 +13,11 @@ import sqlalchemy as sa
 from engine.answer.findings import Verdict
 from engine.answer.lines import Line, headline, item, note, plain
 from engine.documents.access import Groups
-from engine.documents.recalls.model import Notice
-from engine.documents.recalls.serials import compact
+from engine.documents.notice import Notice
 from engine.recalls.check import unit_of
 from engine.recalls.judge import judge
 from engine.recalls.judgement import CLEAR, Judgement, Unit
+from engine.recalls.serials import compact
 from engine.recalls.wording import describe, stop_use
 from engine.search.shelf import Shelf
 from engine.store.database import Connection, Database

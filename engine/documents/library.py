@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.documents.model import Document, Product
-from engine.documents.recalls.model import Notice
+from engine.documents.notice import Notice
 from engine.documents.skill import Skill
 
 

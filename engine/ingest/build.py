@@ -10,9 +10,9 @@ from engine.documents.folder import Listing
 from engine.documents.library import Library
 from engine.documents.model import Document, Product
 from engine.documents.reading import Reading
-from engine.documents.recalls.reader import read_notices
 from engine.documents.skill import read_skills
 from engine.ingest.report import Report
+from engine.recalls.reading.reader import read_notices
 
 
 def build_library(

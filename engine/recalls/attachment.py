@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.serials import form
+from engine.recalls import phrases
 from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number
+from engine.recalls.serials import form
 from engine.search.english import FILLER, STOP_WORDS
 from engine.search.view import View
 from engine.text.normalise import fold

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 from engine.answer.findings import Evidence, Verdict
-from engine.documents.recalls import phrases
-from engine.documents.recalls.model import Notice
+from engine.documents.notice import Notice
+from engine.recalls import phrases
 from engine.recalls.judge import judge
 from engine.recalls.judgement import CLEAR, Judgement, Unit
 from engine.recalls.matching import Subject, is_about, may_concern, names, notices_about

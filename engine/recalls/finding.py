@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from engine.answer.findings import Result
-from engine.documents.recalls.model import SERIAL, Notice, Passage, Rule
-from engine.documents.recalls.serials import compact, lists
+from engine.documents.notice import SERIAL, Notice, Passage, Rule
 from engine.recalls.judgement import Finding, Unit
 from engine.recalls.misfits import misfits
 from engine.recalls.models import for_model, is_for_its_model, is_left_out
 from engine.recalls.reservations import is_met, reservations
+from engine.recalls.serials import compact, lists
 
 
 def against(unit: Unit, notice: Notice) -> Finding:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.documents.recalls.model import Notice, Rule
-from engine.documents.recalls.serials import lists, series
+from engine.documents.notice import Notice, Rule
 from engine.recalls.finding import against
 from engine.recalls.judgement import Finding, Judgement, Unit
 from engine.recalls.matching import may_concern, notices_about
 from engine.recalls.misfits import is_of_another_shape
 from engine.recalls.models import are_alike
+from engine.recalls.serials import lists, series
 
 _MAY_CONCERN = "a notice may concern it, and I could not work out whether it does"
 _ADDS = "the notice adds to an earlier recall, whose serials I do not have"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.answer.findings import Result
-from engine.documents.recalls.model import Notice, Passage
+from engine.documents.notice import Notice, Passage
 from engine.recalls.matching import Subject
 from engine.recalls.numbers import Number
 

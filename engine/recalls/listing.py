@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.answer.findings import Evidence
-from engine.documents.recalls.model import Notice, Passage
+from engine.documents.notice import Notice, Passage
 from engine.recalls.matching import Subject, notices_about
 from engine.recalls.subjects import called, recalled_parts
 from engine.search.view import View

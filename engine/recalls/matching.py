@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.answer.findings import Evidence
-from engine.documents.recalls.model import Notice, Span
-from engine.documents.recalls.serials import compact, holds
+from engine.documents.notice import Notice, Span
 from engine.recalls.parts import Stems, is_among, stems_of
+from engine.recalls.serials import compact, holds
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 
 _NEARLY_AS_GOOD = 0.8

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.documents.recalls.model import SERIAL, Notice, Rule
-from engine.documents.recalls.serials import compact, form, holds, lists, looks_alike, series
+from engine.documents.notice import SERIAL, Notice, Rule
+from engine.recalls.serials import compact, form, holds, lists, looks_alike, series
 
 
 def misfits(serial: str, notice: Notice, own: Sequence[Rule]) -> Iterator[str]:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from engine.documents.recalls.model import Notice, Rule, Span
-from engine.documents.recalls.serials import compact, form, holds, series
+from engine.documents.notice import Notice, Rule, Span
 from engine.recalls.judgement import Unit
 from engine.recalls.matching import is_named_by, named_models, names
+from engine.recalls.serials import compact, form, holds, series
 from engine.text.identifiers import identifiers
 
 _OPEN_MODELS = re.compile(r"\b(?:series|family|range|others?)\b|\d-?[xX*]+\b", re.IGNORECASE)

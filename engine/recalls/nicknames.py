@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
-from engine.documents.recalls.serials import compact, form, series
 from engine.recalls.parts import is_among, stems_of
+from engine.recalls.serials import compact, form, series
 from engine.search.view import View
 from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import normalise

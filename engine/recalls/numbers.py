@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.model import SERIAL
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.serials import ANY, compact, form, series
+from engine.documents.notice import SERIAL
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
+from engine.recalls.serials import ANY, compact, form, series
 from engine.search.english import STOP_WORDS
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, is_identifier

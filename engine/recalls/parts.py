@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section, Table
-from engine.documents.recalls.serials import series
+from engine.recalls.serials import series
 from engine.search.english import STOP_WORDS
 from engine.search.terms import stem
 from engine.search.view import View

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from engine.answer.findings import Question
-from engine.documents.recalls import phrases
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.tokens import TO
+from engine.recalls import phrases
 from engine.recalls.attachment import attachments
 from engine.recalls.matching import Subject
 from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number, read_numbers
 from engine.recalls.owners import doubt_of_owner, may_be_of_another
+from engine.recalls.phrases import phrase
+from engine.recalls.reading.tokens import TO
 from engine.recalls.subjects import Missing, in_singular, names_something, resolve
 from engine.search.view import View
 

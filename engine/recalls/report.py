@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from engine.answer.lines import Line, headline, item, note, plain, quoted
 from engine.documents.library import Library
 from engine.documents.model import Document
-from engine.documents.recalls.corrections import FILE, fingerprint
-from engine.documents.recalls.model import SERIAL, Notice
+from engine.documents.notice import SERIAL, Notice
+from engine.recalls.reading.corrections import FILE, fingerprint
 
 
 def report_lines(library: Library, only_unsure: bool) -> Iterator[Line]:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from engine.documents.recalls.model import SERIAL, Condition, Notice, Rule
-from engine.documents.recalls.serials import lists
+from engine.documents.notice import SERIAL, Condition, Notice, Rule
 from engine.recalls.judgement import Unit
 from engine.recalls.parts import is_among, stems_of
+from engine.recalls.serials import lists
 
 _DENIAL = re.compile(r"\b(?:no|not|non|without|never|lacks?|missing|\w+n'?t)\b", re.IGNORECASE)
 _UNSURE = re.compile(

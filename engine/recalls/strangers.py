@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.model import Notice
-from engine.documents.recalls.serials import compact, form, series
+from engine.documents.notice import Notice
+from engine.recalls import phrases
 from engine.recalls.matching import Subject, codes_in, names, notices_about
 from engine.recalls.parts import has_series, parts_of
+from engine.recalls.serials import compact, form, series
 from engine.search.english import STOP_WORDS
 from engine.search.view import View
 

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.model import Notice
-from engine.documents.recalls.naming import PLURAL
-from engine.documents.recalls.serials import holds
+from engine.documents.notice import Notice
+from engine.recalls import phrases
 from engine.recalls.matching import Subject, codes_in, described, is_about, names, notices_about
 from engine.recalls.nicknames import words_for
 from engine.recalls.parts import (
@@ -22,6 +20,8 @@ from engine.recalls.parts import (
     parts_of,
     stems_of,
 )
+from engine.recalls.reading.naming import PLURAL
+from engine.recalls.serials import holds
 from engine.recalls.strangers import is_code, is_stranger, stranger, written
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers, is_identifier

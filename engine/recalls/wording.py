@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.answer.findings import Evidence, Fact, Result
 from engine.answer.lines import Line, headline, item, note, plain, quoted
-from engine.documents.recalls.model import SERIAL, Notice, Passage
+from engine.documents.notice import SERIAL, Notice, Passage
 from engine.recalls.check import Check, has_hidden_notice
 from engine.recalls.judgement import Finding, Unit
 from engine.recalls.listing import evidence_for

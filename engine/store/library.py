@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from engine.documents.access import NO_ONE, Access
 from engine.documents.library import Library
 from engine.documents.model import Document, Product, Record
-from engine.documents.recalls.model import Notice
+from engine.documents.notice import Notice
 from engine.documents.skill import Skill
 from engine.store.database import Connection, Database
 from engine.store.tables.library import documents, library

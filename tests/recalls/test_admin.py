@@ -3,9 +3,9 @@
 import pytest
 
 from engine.answer.lines import as_markdown
-from engine.documents.recalls.corrections import fingerprint
-from engine.documents.recalls.reader import read_notices
 from engine.errors import SetupError
+from engine.recalls.reading.corrections import fingerprint
+from engine.recalls.reading.reader import read_notices
 from engine.recalls.report import report_lines
 from tests.support.library import make_library
 from tests.support.recalls import SPECS, notice, results, view_of

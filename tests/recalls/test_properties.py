@@ -3,9 +3,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.documents.recalls.model import Rule, Span
-from engine.documents.recalls.ranges import Context, read_statement
-from engine.documents.recalls.serials import holds
+from engine.documents.notice import Rule, Span
+from engine.recalls.reading.ranges import Context, read_statement
+from engine.recalls.serials import holds
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 

@@ -5,7 +5,7 @@ from typing import cast
 
 from engine.agent.finish import FINISH
 from engine.agent.tool import Call, Exchange, Run
-from engine.documents.recalls.model import Notice
+from engine.documents.notice import Notice
 from engine.recalls.check import Check
 from engine.recalls.matching import Subject
 from engine.recalls.question import MOST_SERIALS, is_about_one_unit, read_question, serials_in

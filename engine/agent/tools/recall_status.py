@@ -7,12 +7,12 @@ from pydantic import Field
 from engine.agent.tool import Arguments, Observation, Run, ToolError, tool
 from engine.answer.findings import Fact
 from engine.answer.lines import headline, plain
-from engine.documents.recalls.serials import compact
 from engine.recalls.caveats import caveats_for
 from engine.recalls.check import check
 from engine.recalls.judgement import Unit
 from engine.recalls.matching import Subject
 from engine.recalls.question import MOST_SERIALS, Asked, read_question, serials_in
+from engine.recalls.serials import compact
 from engine.recalls.subjects import Missing
 from engine.recalls.wording import facts_for, overview
 from engine.text.identifiers import identifier_key, identifier_pattern

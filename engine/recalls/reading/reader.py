@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.documents.model import Document, Product
-from engine.documents.recalls.conditions import model_years, read_conditions, stop_use
-from engine.documents.recalls.corrections import FILE, corrected, read_corrections
-from engine.documents.recalls.coverage import read_rules
-from engine.documents.recalls.model import Notice, Rule
-from engine.documents.recalls.naming import Naming, own_numbers
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.recognise import Candidate, candidates
-from engine.documents.recalls.scopes import in_time_order, with_brands, with_glued_models
-from engine.documents.recalls.serials import form
-from engine.documents.recalls.statements import all_statements
-from engine.documents.recalls.tokens import with_wildcards
-from engine.documents.recalls.warnings import warnings_about
+from engine.documents.notice import Notice, Rule
+from engine.recalls.phrases import phrase
+from engine.recalls.reading.conditions import model_years, read_conditions, stop_use
+from engine.recalls.reading.corrections import FILE, corrected, read_corrections
+from engine.recalls.reading.coverage import read_rules
+from engine.recalls.reading.naming import Naming, own_numbers
+from engine.recalls.reading.recognise import Candidate, candidates
+from engine.recalls.reading.scopes import in_time_order, with_brands, with_glued_models
+from engine.recalls.reading.statements import all_statements
+from engine.recalls.reading.tokens import with_wildcards
+from engine.recalls.reading.warnings import warnings_about
+from engine.recalls.serials import form
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 from engine.text.normalise import fold, normalise, words
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.documents.recalls.model import SERIAL, Rule, Span
+from engine.documents.notice import SERIAL, Rule, Span
 from engine.text.identifiers import shape
 from engine.text.normalise import normalise
 

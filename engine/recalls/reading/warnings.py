@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from engine.documents.model import Document
-from engine.documents.recalls.model import Notice
+from engine.documents.notice import Notice
 from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import fold, normalise
 

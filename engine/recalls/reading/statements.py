@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engine.documents.model import Block, Section, Table
-from engine.documents.recalls import phrases
+from engine.recalls import phrases
 from engine.text.identifiers import identifiers
 from engine.text.normalise import normalise
 from engine.text.sentences import sentence_spans

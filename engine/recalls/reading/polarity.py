@@ -2,9 +2,9 @@
 
 import re
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.spans import blot
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
+from engine.recalls.reading.spans import blot
 
 _IF = phrase(
     r"if|unless|provided|once|when|only|after|until|pending"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.model import SERIAL, Place, Span
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.serials import ANY, are_comparable, compact, fault, form
-from engine.documents.recalls.tokens import MARK, TO, Marked, with_wildcards
+from engine.documents.notice import SERIAL, Place, Span
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
+from engine.recalls.reading.tokens import MARK, TO, Marked, with_wildcards
+from engine.recalls.serials import ANY, are_comparable, compact, fault, form
 
 _V = rf"""["']?{MARK}(\d+){MARK}["']?"""
 _NAME = rf"(?:(?:and including )?(?:{phrases.FIELD.pattern}|numbers?|no\.|#):? ?)?"

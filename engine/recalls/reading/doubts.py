@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.serials import form
-from engine.documents.recalls.spans import Found
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
+from engine.recalls.reading.spans import Found
+from engine.recalls.serials import form
 from engine.text.identifiers import identifiers
 
 # Words that change what a value means, wherever they stand, and words that do so beside one.

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.model import Rule, Span
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.serials import compact, fault, holds
+from engine.documents.notice import Rule, Span
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
+from engine.recalls.serials import compact, fault, holds
 
 _YEAR_LAST = phrase(
     r"(?:mm|ww|ddd)[-/ ]?yy|last (?:two|2) (?:digits|characters|numbers) (?:\w+ ){1,4}year"

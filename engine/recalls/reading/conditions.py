@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engine.documents.model import Section
-from engine.documents.recalls import phrases
-from engine.documents.recalls.model import Condition, Passage, Rule
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.statements import all_statements
+from engine.documents.notice import Condition, Passage, Rule
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
+from engine.recalls.reading.statements import all_statements
 from engine.text.normalise import words
 
 _FEATURE = (

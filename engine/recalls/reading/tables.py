@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from engine.documents.model import Table
-from engine.documents.recalls import phrases
-from engine.documents.recalls.doubts import ORDER
-from engine.documents.recalls.model import SERIAL, Rule
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.ranges import Context, RoleOf, announced, read_statement
-from engine.documents.recalls.serials import form
-from engine.documents.recalls.spans import PLACE
+from engine.documents.notice import SERIAL, Rule
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
+from engine.recalls.reading.doubts import ORDER
+from engine.recalls.reading.ranges import Context, RoleOf, announced, read_statement
+from engine.recalls.reading.spans import PLACE
+from engine.recalls.serials import form
 from engine.text.identifiers import identifiers
 from engine.text.normalise import normalise, words
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.doubts import may_be_ends, other_alphabet, unread
-from engine.documents.recalls.model import Place, Rule, Span
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.polarity import is_negated, polarity
-from engine.documents.recalls.serials import fault, form, holds, series
-from engine.documents.recalls.spans import PLACE, Found, apply_places, blot, find_spans, place_of
-from engine.documents.recalls.tokens import MARK, Marked, mark
+from engine.documents.notice import Place, Rule, Span
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
+from engine.recalls.reading.doubts import may_be_ends, other_alphabet, unread
+from engine.recalls.reading.polarity import is_negated, polarity
+from engine.recalls.reading.spans import PLACE, Found, apply_places, blot, find_spans, place_of
+from engine.recalls.reading.tokens import MARK, Marked, mark
+from engine.recalls.serials import fault, form, holds, series
 
 # A token's role where the notice as a whole settles it, or "".
 RoleOf = Callable[[str], str]

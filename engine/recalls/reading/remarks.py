@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.doubts import UNREAD
-from engine.documents.recalls.model import SERIAL, Rule
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.tokens import TO, unglued
+from engine.documents.notice import SERIAL, Rule
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
+from engine.recalls.reading.doubts import UNREAD
+from engine.recalls.reading.tokens import TO, unglued
 
 _LOCATES = phrase(
     r"locat\w+|printed|found|find|stamped|etched|engraved|embossed|mou?lded|marked|labels?|plates?|stickers?|tags?"

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.documents.model import Block, Section
-from engine.documents.recalls import phrases
-from engine.documents.recalls.model import Rule
-from engine.documents.recalls.naming import Naming
-from engine.documents.recalls.ranges import Context, announced, read_statement
-from engine.documents.recalls.remarks import POINTS, default_rule, read_remark, years_without_serials
-from engine.documents.recalls.scopes import with_checked_exceptions, with_ends_joined, without_descriptions
-from engine.documents.recalls.statements import is_grid, statements
-from engine.documents.recalls.tables import read_table
-from engine.documents.recalls.tokens import unglued
+from engine.documents.notice import Rule
+from engine.recalls import phrases
+from engine.recalls.reading.naming import Naming
+from engine.recalls.reading.ranges import Context, announced, read_statement
+from engine.recalls.reading.remarks import POINTS, default_rule, read_remark, years_without_serials
+from engine.recalls.reading.scopes import with_checked_exceptions, with_ends_joined, without_descriptions
+from engine.recalls.reading.statements import is_grid, statements
+from engine.recalls.reading.tables import read_table
+from engine.recalls.reading.tokens import unglued
 from engine.text.normalise import normalise
 
 _JOINING = phrases.phrase(rf"through|thru|and|between|from|{phrases.FIELD.pattern}|{phrases.MODEL.pattern}")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from engine.documents.model import Document, Section
-from engine.documents.recalls import phrases
-from engine.documents.recalls.phrases import phrase
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
 from engine.text.identifiers import identifiers
 from engine.text.normalise import normalise
 

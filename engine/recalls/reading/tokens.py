@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from engine.documents.recalls import phrases
-from engine.documents.recalls.model import SERIAL
-from engine.documents.recalls.phrases import phrase
-from engine.documents.recalls.serials import ANY, are_comparable, compact, form, series
+from engine.documents.notice import SERIAL
+from engine.recalls import phrases
+from engine.recalls.phrases import phrase
+from engine.recalls.serials import ANY, are_comparable, compact, form, series
 from engine.text.identifiers import is_identifier
 
 MARK = "§"

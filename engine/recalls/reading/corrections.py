@@ -8,9 +8,9 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from engine.documents.model import Document
-from engine.documents.recalls.model import SERIAL, Notice, Passage, Rule
-from engine.documents.recalls.ranges import Context, read_statement
+from engine.documents.notice import SERIAL, Notice, Passage, Rule
 from engine.errors import SetupError
+from engine.recalls.reading.ranges import Context, read_statement
 from engine.text.normalise import fold, normalise
 
 FILE = "recalls.toml"

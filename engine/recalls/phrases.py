@@ -2,7 +2,7 @@
 
 import re
 
-from engine.documents.recalls.model import SERIAL
+from engine.documents.notice import SERIAL
 
 
 def phrase(pattern: str) -> re.Pattern[str]:
