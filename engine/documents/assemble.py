@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from engine.documents.access import EVERYONE, Access, Rule, access_by
 from engine.documents.corpus import CORPUS_FILE, Corpus
 from engine.documents.ids import superseded_ids, unique_ids
+from engine.documents.links import with_resolved_links
 from engine.documents.metadata import Metadata
 from engine.documents.model import Document
 from engine.documents.reading import Reading
@@ -66,7 +67,7 @@ def assemble(readings: Mapping[str, Reading], corpus: Corpus, withdrawals: Mappi
                 unread_parts=reading.unread_parts,
             )
         )
-    return Assembly(tuple(_placed(documents, readings)), (*id_warnings, *warnings))
+    return Assembly(tuple(with_resolved_links(list(_placed(documents, readings)))), (*id_warnings, *warnings))
 
 
 def _placed(documents: list[Document], readings: Mapping[str, Reading]) -> Iterator[Document]:

@@ -2,13 +2,14 @@
 
 import datetime
 import re
+import tomllib
 from collections import Counter
 from contextlib import suppress
 from difflib import get_close_matches
 from typing import Annotated, Any
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from engine.text.dates import read_date
 from engine.text.normalise import well_formed
@@ -60,9 +61,12 @@ class FrontMatter(BaseModel):
     metadata: Metadata = Metadata()
     fault: str = ""
     warnings: tuple[str, ...] = ()
+    # The other keys. The reader makes them part of the text, so they are not stored here.
+    own: dict[str, Any] = Field(default={}, exclude=True)
 
 
 _OPENING = re.compile(r"\s*-{3,}[ \t]*\n")
+_TOML = re.compile(r"\s*\+{3}[ \t]*\n(.+?)^\+{3}[ \t]*$", re.MULTILINE | re.DOTALL)
 _CLOSING = re.compile(r"^[ \t]*(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*[\"']?[\w-]+[\"']?[ \t]*:", re.MULTILINE)
 _TOP_KEY = re.compile(r"^[\"']?(\w+)[\"']?[ \t]*:", re.MULTILINE)
@@ -74,6 +78,9 @@ _HEAD_CHARACTERS = 500
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
     """The front matter, and the text after it."""
+    if hugo := _TOML.match(text):
+        with suppress(tomllib.TOMLDecodeError):
+            text = f"---\n{yaml.safe_dump(_as_typed(tomllib.loads(hugo[1])), sort_keys=False)}---{text[hugo.end() :]}"
     opening = _OPENING.match(text)
     if not opening:
         if _MISPLACED.search(text[:_HEAD_CHARACTERS].partition("```")[0]):
@@ -93,6 +100,12 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
         return _salvage(source, f"`{error.errors()[0]['loc'][0]}` has the wrong form"), text[closing.end() :]
     except (yaml.YAMLError, ValueError) as error:
         return _salvage(source, _describe(error)), text[closing.end() :]
+
+
+def _as_typed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _as_typed(inner) for key, inner in value.items()}
+    return list(map(_as_typed, value)) if isinstance(value, list) else str(value)
 
 
 def _read(source: str) -> FrontMatter:
@@ -115,7 +128,8 @@ def _read(source: str) -> FrontMatter:
     if date and not values["date"]:
         warnings.append(f"the date {date} is unclear and is ignored; write it as YYYY-MM-DD")
     known = {key: value for key, value in values.items() if key in Metadata.model_fields}
-    return FrontMatter(metadata=Metadata.model_validate(known), warnings=tuple(warnings))
+    own = {key: value for key, value in loaded.items() if key.casefold() not in Metadata.model_fields}
+    return FrontMatter(metadata=Metadata.model_validate(known), warnings=tuple(warnings), own=own)
 
 
 def _salvage(source: str, fault: str) -> FrontMatter:

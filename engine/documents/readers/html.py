@@ -7,10 +7,22 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 
 from engine.documents.model import Block, Link
+from engine.documents.readers.boxes import signal_word
 from engine.documents.readers.decode import decode
 from engine.documents.readers.html_table import read_table
 from engine.documents.readers.lists import list_block
-from engine.documents.readers.parts import RAISED, Content, Heading, Include, Part, paragraph, squeeze, unwrap
+from engine.documents.readers.navigation import with_navigation
+from engine.documents.readers.parts import (
+    RAISED,
+    Content,
+    Heading,
+    Include,
+    Part,
+    is_warning,
+    paragraph,
+    squeeze,
+    unwrap,
+)
 
 _UNSEEN = {"script", "style", "template", "noscript", "head", "title", "svg", "iframe", "select", "del", "s", "strike"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -21,7 +33,7 @@ _CONTAINERS = {
 }
 _BLOCKS = {*_HEADINGS, *_CONTAINERS, "ol", "ul", "pre", "table"}
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_WARNING_CLASS = re.compile(r"\b(warning|caution|danger|important|attention)\b", re.IGNORECASE)
+_VIDEO = re.compile(r"youtu\.?be|vimeo|video|\.mp4", re.IGNORECASE)
 _PAGE_FURNITURE = "nav, button, [role=navigation], [role=banner], [role=contentinfo], [role=search], a.headerlink"
 _INVITATION = re.compile(r"(?:click|tap)(?: here)? (?:to|for) \w+(?: \w+)?\W*|details|(?:show|see) more", re.IGNORECASE)
 # Stands for <br> until the source's own line ends have been dealt with.
@@ -48,9 +60,11 @@ def parse(markup: str) -> BeautifulSoup:
 
 
 def html_parts(root: Tag) -> list[Part]:
+    has_video = bool(root.find(["iframe", "video"]) or root.find("a", href=_VIDEO))
     for tag in root.find_all(_is_unseen):
         tag.extract()
-    return [part for part in _flow(root) if not isinstance(part, Block) or part.text or part.table]
+    parts = [part for part in _flow(root) if not isinstance(part, Block) or part.text or part.table]
+    return list(with_navigation(parts, has_video))
 
 
 def _is_unseen(tag: Tag) -> bool:
@@ -77,9 +91,11 @@ def _flow(parent: Tag) -> Iterator[Part]:
 def _paragraph(run: list[PageElement]) -> Iterator[Part]:
     lines = (unwrap(line.split("\n")) for line in "".join(map(_inline, run)).split(_BREAK))
     if text := "\n".join(filter(None, lines)):
-        yield paragraph(text)
-        for node in run:
-            yield from _links(node)
+        first = next((node for node in run if _inline(node).strip()), None)
+        is_labelled = isinstance(first, Tag) and first.name in ("b", "strong") and is_warning(_one_line(first))
+        yield Block(kind="warning", text=text) if is_labelled else paragraph(text)
+    for node in run:
+        yield from _links(node)
 
 
 def _inline(node: PageElement) -> str:
@@ -104,7 +120,9 @@ def _one_line(tag: Tag) -> str:
 def _links(node: PageElement) -> Iterator[Link]:
     if isinstance(node, Tag):
         for anchor in [node] if node.name == "a" else node.find_all("a"):
-            if (target := str(anchor.get("href", "")).strip()) and (text := _one_line(anchor)):
+            # A download button is often a picture.
+            text = _one_line(anchor) or (squeeze(str(anchor.img.get("alt", ""))) if anchor.img else "")
+            if (target := str(anchor.get("href", "")).strip()) and text.strip("¶#"):
                 yield Link(text=text, target=target)
 
 
@@ -112,6 +130,7 @@ def _block(tag: Tag) -> Iterator[Part]:
     if tag.name in _HEADINGS:
         if text := _one_line(tag).rstrip("¶ "):
             yield Heading(_HEADINGS[tag.name], text)
+            yield from (link for link in _links(tag) if not link.target.startswith("#"))
     elif tag.name == "pre":
         yield Block(kind="code", text=_inline(tag).replace(_BREAK, "\n").strip("\n").rstrip())
     elif tag.name in ("ol", "ul"):
@@ -121,7 +140,7 @@ def _block(tag: Tag) -> Iterator[Part]:
     elif tag.name == "table" and (table := read_table(tag, _one_line)):
         yield table
         yield from _links(tag)
-    elif tag.name in ("blockquote", "div", "aside", "p"):
+    elif tag.name in ("blockquote", "div", "aside", "p", "details"):
         yield from _box(tag)
     else:
         yield from _flow(tag)
@@ -131,9 +150,13 @@ def _box(tag: Tag) -> Iterator[Part]:
     """A warning's paragraphs and lists become one block, so that they are never quoted apart."""
     if tag.has_attr("data-include"):
         yield Include(str(tag["data-include"]))
-    parts = list(_labelled(list(_flow(tag)), squeeze(str(tag.get("data-label", "")))))
+    label, marked = squeeze(str(tag.get("data-label", ""))), signal_word(" ".join(tag.get_attribute_list("class")))
+    parts = list(_flow(tag))
+    if marked and parts and isinstance(title := parts[0], Heading) and title.level > 3:
+        # A small heading in a warning is its title, and what follows the box is not under it.
+        parts[0] = Block(kind="paragraph", text=title.text)
+    parts = list(_labelled(parts, label))
     blocks = [part for part in parts if isinstance(part, Block)]
-    marked = _WARNING_CLASS.search(" ".join(tag.get_attribute_list("class")))
     opens_as_warning = tag.name == "blockquote" and blocks and blocks[0].kind == "warning"
     if (marked or opens_as_warning) and not any(isinstance(part, Heading) for part in parts):
         yield Block(kind="warning", text="\n".join(block.text for block in blocks if not block.table))
@@ -150,12 +173,16 @@ def _labelled(parts: list[Part], label: str) -> Iterator[Part]:
             caption = f"{label} {part.table.caption}".strip()
             part = part.model_copy(update={"table": part.table.model_copy(update={"caption": caption})})
         elif opening and isinstance(part, Block):
-            if part.kind in ("paragraph", "warning"):
+            if part.text.casefold().startswith(opening.casefold()):
+                pass
+            elif part.kind in ("paragraph", "warning"):
                 part = part.model_copy(update={"text": f"{opening} {part.text}"})
             else:
                 yield paragraph(opening)
             opening = ""
         yield part
+    if opening and not parts and is_warning(label) and ":" in label:
+        yield paragraph(label)
 
 
 def _list(tag: Tag) -> Iterator[Part]:

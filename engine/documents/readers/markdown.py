@@ -2,6 +2,7 @@
 
 import html
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,22 +10,33 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from engine.documents.metadata import split_front_matter
+from engine.documents.model import Block
 from engine.documents.readers.decode import decode
-from engine.documents.readers.dialects import plain_markdown
+from engine.documents.readers.dialects import plain_directives, plain_markdown
 from engine.documents.readers.html import html_parts, parse
-from engine.documents.readers.mdx import plain_mdx
-from engine.documents.readers.parts import Content
+from engine.documents.readers.mdx import plain_mdx, uses_components
+from engine.documents.readers.parts import Content, Part, squeeze
+from engine.documents.readers.specifications import with_specifications
+from engine.documents.readers.templates import indent_at, plain_templates
 
 _CODE = re.compile(
     r"(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?^[ \t>]*(?P=fence)[`~]*[ \t]*$|(?<!`)`[^`\n]+`(?!`)", re.MULTILINE | re.DOTALL
 )
 _HELD = re.compile("\ue000(\\d+)\ue001")
+_RAW = re.compile(r"\{%-? ?(?:end)?raw ?-?%\}")
+_LABEL = re.compile(r'(?<=data-label=")[^"]*')
+_MARKUP = re.compile(r"[*_`<\[{&]")
 _PLACEHOLDER = re.compile(r"<([A-Za-z][\w-]*)[\w -]*>")
 _NEED_NO_CLOSING = {"br", "hr", "img", "wbr", "p", "li", "td", "th", "tr", "dd", "dt", "col", "center", "div", "tbody"}
 
 
 def read_markdown(data: bytes) -> Content:
-    return _read(data, plain_markdown, disabled=[])
+    return _read(data, _plain_page, disabled=[])
+
+
+def _plain_page(text: str) -> str:
+    # Docusaurus and VitePress take components in .md files too.
+    return plain_markdown(plain_mdx(text) if uses_components(text) else text)
 
 
 def read_mdx(data: bytes) -> Content:
@@ -34,7 +46,8 @@ def read_mdx(data: bytes) -> Content:
 
 def _read(data: bytes, simplify: Callable[[str], str], disabled: list[str]) -> Content:
     front_matter, body = split_front_matter(decode(data))
-    body = _outside_code(body, simplify)
+    page = {"title": front_matter.metadata.title, **front_matter.own}
+    body = _outside_code(plain_directives(body), lambda text: simplify(plain_templates(text, page)))
     closed = _NEED_NO_CLOSING | {name.casefold() for name in re.findall(r"</([\w-]+)", body)}
 
     def keep_placeholders(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
@@ -45,7 +58,17 @@ def _read(data: bytes, simplify: Callable[[str], str], disabled: list[str]) -> C
 
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(disabled)
     parser.add_render_rule("html_inline", keep_placeholders)
-    return Content(html_parts(parse(parser.render(body))), front_matter=front_matter)
+
+    def inline(text: str) -> list[Part]:
+        if not _MARKUP.search(text):
+            return [Block(kind="paragraph", text=squeeze(text))]
+        return html_parts(parse(parser.renderInline(plain_markdown(plain_templates(text, page)))))
+
+    root = parse(parser.render(body))
+    for tag in root.find_all(attrs={"data-label": _MARKUP}):
+        tag["data-label"] = " ".join(part.text for part in inline(str(tag["data-label"])) if isinstance(part, Block))
+    parts = with_specifications(html_parts(root), front_matter.own, front_matter.metadata.title, inline)
+    return Content(parts, front_matter=front_matter)
 
 
 def _outside_code(text: str, change: Callable[[str], str]) -> str:
@@ -55,4 +78,14 @@ def _outside_code(text: str, change: Callable[[str], str]) -> str:
         held.append(code[0])
         return f"\ue000{len(held) - 1}\ue001"
 
-    return _HELD.sub(lambda mark: held[int(mark[1])], change(_CODE.sub(hold, text.replace("\ue000", ""))))
+    def restore(mark: re.Match[str]) -> str:
+        code = held[int(mark[1])]
+        # A box that was indented has moved left, and so must the code in it.
+        indent, (first, *lines) = indent_at(mark), _RAW.sub("", code).split("\n")
+        if indent is None or not lines:
+            return "\n".join([first, *lines])
+        return f"{first}\n" + textwrap.indent(textwrap.dedent("\n".join(lines)), indent)
+
+    text = change(_CODE.sub(hold, text.replace("\ue000", "")))
+    text = _LABEL.sub(lambda label: _HELD.sub(lambda mark: html.escape(held[int(mark[1])]), label[0]), text)
+    return _HELD.sub(restore, text)

@@ -3,7 +3,8 @@
 import html
 import re
 
-from engine.documents.readers.dialects import box_opening
+from engine.documents.readers.boxes import box_opening, included
+from engine.documents.readers.templates import Arguments, indent_at
 
 _SCRIPT = re.compile(
     r"^(?:import\s+(?:[\w*{][\w\s,*{}]*\sfrom\s+)?[\"'][^\n]*"
@@ -18,7 +19,14 @@ _ATTRIBUTE = re.compile(rf"""([\w:-]+)(?:=(?:"([^"]*)"|'([^']*)'|{_EXPRESSION}))
 _TAG = re.compile(rf"<(?P<end>/?)(?P<name>[A-Za-z][\w.]*)(?P<attributes>(?:\s+{_ATTRIBUTE.pattern})*)\s*(?P<empty>/?)>")
 _LAYOUT = r"</?(?:div|details|summary|center|figure|figcaption|table|thead|tbody|tr|td|th|ul|ol|li|p)\b[^<>\n]*>"
 _ENDS_IN_LAYOUT = re.compile(rf"^[ \t]*<(?:.*<)?{_LAYOUT[1:]}[ \t]*$", re.MULTILINE)
-_KEPT = {"href", "colspan", "rowspan", "start", "class", "hidden"}
+_KEPT = {"href", "colspan", "rowspan", "start", "class", "hidden", "src", "alt", "style"}
+_COMPONENT = re.compile(r"^import\s.*\sfrom\s+[\"']|^[ \t]*</[A-Z][a-z]+\w*>", re.MULTILINE)
+# HTML as some people write it.
+_CAPITALISED = {"Table", "Tr", "Td", "Th", "Div", "Center", "Ul", "Ol", "Li", "Br", "Img"}
+
+
+def uses_components(text: str) -> bool:
+    return bool(_COMPONENT.search(text))
 
 
 def plain_mdx(text: str) -> str:
@@ -33,7 +41,7 @@ def plain_mdx(text: str) -> str:
 
 def _as_html(tag: re.Match[str], partials: dict[str, str], opened: list[str]) -> str:
     """`opened` holds what closes each component that is still open."""
-    name = tag["name"]
+    name = tag["name"].casefold() if tag["name"] in _CAPITALISED or tag["name"] in ("P", "B") else tag["name"]
     values = {
         key.casefold().replace("classname", "class"): a or b for key, a, b in _ATTRIBUTE.findall(tag["attributes"])
     }
@@ -41,13 +49,14 @@ def _as_html(tag: re.Match[str], partials: dict[str, str], opened: list[str]) ->
         values.setdefault("href", values.get("to", ""))
         kept = "".join(f' {key}="{html.escape(values[key])}"' for key in sorted(_KEPT & values.keys()) if values[key])
         return f"<{tag['end']}{'a' if name == 'Link' else name}{kept}{tag['empty']}>"
+    component, indent = Arguments(name, {key: value for key, value in values.items() if value}), indent_at(tag)
     if tag["empty"]:
-        return f'<div data-include="{html.escape(partials[name])}"></div>' if name in partials else ""
+        return included(partials[name]) if name in partials else component.alone(indent)
     if tag["end"]:
         return opened.pop() if opened else ""
-    if tag.string[tag.string.rfind("\n", 0, tag.start()) + 1 : tag.start()].strip():
+    if indent is None:
         # Inside a sentence, a component only decorates its words.
         opened.append("")
         return ""
-    opened.append("</div>")
-    return box_opening(values.get("type") or name, values.get("title") or values.get("label") or "")
+    opened.append(f"\n\n{indent}</div>")
+    return f"{box_opening(component.kind, component.title)}\n\n{indent}"
