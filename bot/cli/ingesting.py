@@ -1,16 +1,20 @@
 """Ingestion with a progress bar, for the commands that read a folder."""
 
+import asyncio
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeRemainingColumn
 
 from engine.ingest import Report, ingest
+from engine.search.models import load_encoders
 from engine.store.database import Database
 
 
 async def ingest_with_progress(folder: Path, database: Database) -> Report:
     """Progress goes to standard error: a bar on a terminal, else a line for each stage."""
+    # Before reading, which may take minutes.
+    await asyncio.to_thread(load_encoders)
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     tasks: dict[str, TaskID] = {}

@@ -1,5 +1,6 @@
 """Builds the engine from a command's options."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 
@@ -8,6 +9,7 @@ from engine.agent.mind import Mind
 from engine.agent.outside.toolbox import Toolbox
 from engine.conversation.assistant import Assistant
 from engine.errors import SetupError
+from engine.search.models import load_encoders
 from engine.search.shelf import Shelf
 from engine.store.database import Database
 from engine.store.engines import sqlite_file
@@ -24,6 +26,8 @@ def existing(db: str) -> str:
 async def open_assistant(db: str, config: Config, model: str | None = None) -> AsyncIterator[Assistant]:
     outside = Toolbox(config.servers, offered=bool(model))
     async with _minds(model, config) as new_mind, Database.open(db) as database, aclosing(outside):
+        # Now, so that a command stops at its start if they cannot be had.
+        await asyncio.to_thread(load_encoders)
         yield Assistant(database, Shelf(database), config.desk, new_mind, config.actions, outside)
 
 

@@ -3,8 +3,8 @@
 import hashlib
 import logging
 import os
-import sys
 import tempfile
+import textwrap
 import threading
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,13 @@ from engine.search.encoders import Encoders
 
 EMBEDDER = "intfloat/e5-small-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+# Every fitted weight belongs to these revisions.
+REVISIONS = {EMBEDDER: "ffb93f3bd4047442299a41ebb6fa998a38507c52", RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a"}
 FILES = ["config.json", "model.safetensors", "tokenizer.json"]
+WHEN_OFF = (
+    "SHOPTALK_ENCODERS is off: questions are matched by keywords alone, so fewer are answered and more wrongly, "
+    "and only the plainest reports of an emergency call the supervisors. Unset it to get both back."
+)
 
 _log = logging.getLogger(__name__)
 _loading = threading.Lock()
@@ -25,39 +31,55 @@ def cache_folder() -> Path:
 
 
 def load_encoders() -> Encoders | None:
-    """The encoders that SHOPTALK_ENCODERS asks for, loaded once. None means keywords alone. Blocks."""
+    """The encoders that SHOPTALK_ENCODERS asks for, loaded once. None if they are switched off. Blocks.
+
+    Raises SetupError if they cannot be had.
+    """
     with _loading:
         return _load(*_settings())
 
 
 def check_encoders() -> bool:
-    """Loads them afresh, and raises what stands in the way. False if they are switched off. Blocks."""
+    """Like `load_encoders`, but afresh and with no notice. False if they are switched off."""
     return _open(*_settings()) is not None
+
+
+def download(model: str) -> Path:
+    """The folder with the model's files as the hub has them. Each is asked for by name: mirrors may list no folders."""
+    from huggingface_hub import hf_hub_download
+
+    # Its log of each retry would bury the line that names the fix.
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    files = [Path(hf_hub_download(model, file, revision=REVISIONS[model])) for file in FILES]
+    return files[0].parent
 
 
 def _settings() -> tuple[str, Path]:
     return os.environ.get("SHOPTALK_ENCODERS", "").strip(), cache_folder() / "encoders"
 
 
+@cache
+def _load(setting: str, converted: Path) -> Encoders | None:
+    if (encoders := _open(setting, converted)) is None:
+        _log.warning(WHEN_OFF)
+    return encoders
+
+
 def _open(setting: str, converted: Path) -> Encoders | None:
     if setting.casefold() == "off":
         return None
-    return Encoders(*(_ready(model, setting, converted) for model in (EMBEDDER, RERANKER)))
-
-
-@cache
-def _load(setting: str, converted: Path) -> Encoders | None:
     try:
-        return _open(setting, converted)
-    # The hub, the converter and CTranslate2 share no base class for their errors.
+        return Encoders(*(_ready(model, setting, converted) for model in (EMBEDDER, RERANKER)))
+    except SetupError:
+        raise
+    # The converter, the tokenizer and CTranslate2 share no base class for their errors.
     except Exception as error:
-        _log.warning(
-            "SEARCHING BY KEYWORDS ALONE, so answers will be worse: the encoders could not be loaded (%s). "
-            "Let this machine reach Hugging Face and start again, or set SHOPTALK_ENCODERS to a folder that holds "
-            "them, or to 'off' to silence this.",
-            " ".join(str(error).split())[:300],
-        )
-        return None
+        check = "Check the files in SHOPTALK_ENCODERS, or delete" if setting else "Delete"
+        raise SetupError(f"Cannot load the encoders ({_cause(error)}). {check} {converted} and start again.") from error
+
+
+def _cause(error: Exception) -> str:
+    return textwrap.shorten(str(error.__cause__ or error), 200, placeholder="…").rstrip(".")
 
 
 def _ready(model: str, folder: str, converted: Path) -> Path:
@@ -65,29 +87,40 @@ def _ready(model: str, folder: str, converted: Path) -> Path:
     name = model.rpartition("/")[2]
     if not folder:
         target = converted / name
-        return target if target.is_dir() else _converted(_download(model), target)
+        return target if target.is_dir() else _converted(_fetched(model), target)
     source = Path(folder).expanduser() / name
     if (source / "fingerprint").is_file():
         return source
     if missing := [file for file in FILES if not (source / file).is_file()]:
-        raise SetupError(f"{source} lacks {', '.join(missing)}")
+        fix = f"Copy them from https://huggingface.co/{model}/tree/{REVISIONS[model]}, or unset SHOPTALK_ENCODERS."
+        raise SetupError(f"{source} lacks {', '.join(missing)}. {fix}")
     with (source / "model.safetensors").open("rb") as weights:
         target = converted / f"{name}-{hashlib.file_digest(weights, 'sha256').hexdigest()[:16]}"
     return target if target.is_dir() else _converted(source, target)
 
 
-def _download(model: str) -> Path:
-    from huggingface_hub import snapshot_download
-
-    print(f"Fetching the encoder {model}. This happens once.", file=sys.stderr)
-    return Path(snapshot_download(model, allow_patterns=FILES))
+def _fetched(model: str) -> Path:
+    _log.info("Fetching the encoder %s. This happens once.", model)
+    try:
+        return download(model)
+    # The hub's errors and its HTTP client's share no base class.
+    except Exception as error:
+        raise SetupError(
+            f"Cannot fetch the encoder {model} ({_cause(error)}). Let this machine reach huggingface.co, "
+            "or set SHOPTALK_ENCODERS to a copy of ~/.cache/shoptalk/encoders from a machine that can."
+        ) from error
 
 
 def _converted(source: Path, target: Path) -> Path:
     from engine.search.convert import convert
 
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        staging = tempfile.TemporaryDirectory(dir=target.parent)
+    except OSError as error:
+        fix = "Set XDG_CACHE_HOME to a folder that this user may write."
+        raise SetupError(f"Cannot keep the encoders in {target.parent} ({error.strerror}). {fix}") from error
+    with staging as scratch:
         staged = Path(scratch) / target.name
         staged.mkdir()
         convert(source, staged)

@@ -1,5 +1,6 @@
 """From what the admin typed after --db to an engine that behaves alike on SQLite and PostgreSQL."""
 
+import sqlite3
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from engine.errors import SetupError
+from engine.store.postgres_url import connector
 from engine.text.normalise import well_formed
 
 SQLITE_WAIT_SECONDS = 60
@@ -16,7 +18,8 @@ SQLITE_WAIT_SECONDS = 60
 DATABASE_ERRORS = (sa.exc.DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError)
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
-_CONNECT_SECONDS = 10
+# The queues claim their jobs with UPDATE … RETURNING.
+_OLDEST_SQLITE = (3, 35)
 
 
 def database_url(location: str) -> sa.URL:
@@ -39,18 +42,12 @@ def sqlite_file(location: str) -> Path | None:
 def make_engine(location: str) -> AsyncEngine:
     url = database_url(location)
     if file := sqlite_file(location):
+        _require_recent_sqlite()
         _prepare(file)
         engine = create_async_engine(url, connect_args={"timeout": SQLITE_WAIT_SECONDS}, hide_parameters=True)
         sa.event.listen(engine.sync_engine, "connect", _take_over_transactions)
     else:
-        # asyncpg understands libpq's options, such as sslmode, only in a URL of its own.
-        dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
-        engine = create_async_engine(
-            url,
-            async_creator=lambda: asyncpg.connect(dsn, timeout=_CONNECT_SECONDS),
-            pool_pre_ping=True,
-            hide_parameters=True,
-        )
+        engine = create_async_engine(url, async_creator=connector(url), pool_pre_ping=True, hide_parameters=True)
     sa.event.listen(engine.sync_engine, "before_cursor_execute", _storable, retval=True)
     return engine
 
@@ -59,6 +56,15 @@ def cause_of(error: BaseException) -> str:
     """One line. PostgreSQL's further lines may quote a row."""
     cause = error.orig if isinstance(error, sa.exc.DBAPIError) else error
     return str(cause).partition("\n")[0].rstrip(".") or "it did not answer in time"
+
+
+def _require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        found, needed = (".".join(map(str, version)) for version in (sqlite3.sqlite_version_info, _OLDEST_SQLITE))
+        raise SetupError(
+            f"This Python has SQLite {found}, and shoptalk needs {needed} or later. "
+            "Use a Python with a newer one, such as `uv python install` gives, or give --db a PostgreSQL URL."
+        )
 
 
 def _prepare(file: Path) -> None:

@@ -8,11 +8,6 @@ from engine.store.database import Database
 from tests.support.desk import ASKER, PLACE
 
 
-@pytest.fixture(autouse=True)
-def keywords_alone(monkeypatch):
-    monkeypatch.setenv("SHOPTALK_ENCODERS", "off")
-
-
 @pytest.fixture
 async def assistant(dealer_db):
     async with Database.open(dealer_db) as database:

@@ -42,8 +42,7 @@ async def bleed_id(assistant):
     return next(document.id for document in (await assistant.shelf.view(BOSS)).documents if document.file == BLEED)
 
 
-async def test_it_answers_the_same_question_in_other_words(assistant, say, monkeypatch):
-    monkeypatch.delenv("SHOPTALK_ENCODERS")
+async def test_it_answers_the_same_question_in_other_words(assistant, say):
     await kept(assistant, content(QUESTION, ANSWER, products=("C-3S",)))
     await kept(assistant, content("where do we take old tires for recycling", "To the yard behind unit 9."))
     await kept(

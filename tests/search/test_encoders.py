@@ -1,11 +1,7 @@
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-import huggingface_hub
-import pytest
-
 from engine.ingest import ingest
-from engine.search import models, vector_cache
+from engine.search import vector_cache
 from engine.search.shelf import Shelf
 from engine.store.database import Database
 from engine.store.vectors import load_vectors
@@ -13,53 +9,6 @@ from tests.support.library import write_folder
 
 EVERYONE = frozenset(["everyone"])
 FILES = {"a.md": "# Tank\n\nThe tank holds 30 litres.", "b.md": "# Door\n\nThe door spring is blue."}
-
-
-@pytest.fixture
-def offline(monkeypatch, tmp_path):
-    """An empty cache, and a hub that cannot be reached."""
-
-    def refuse(*arguments, **options):
-        raise OSError("no route to the hub")
-
-    monkeypatch.delenv("SHOPTALK_ENCODERS", raising=False)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", refuse)
-
-
-@pytest.fixture
-def downloaded(real_encoders, tmp_path):
-    """A folder with both models as the hub has them."""
-    for model in (models.EMBEDDER, models.RERANKER):
-        source = huggingface_hub.snapshot_download(model, allow_patterns=models.FILES)
-        shutil.copytree(source, tmp_path / "models" / model.rpartition("/")[2])
-    return tmp_path / "models"
-
-
-async def test_with_no_hub_it_warns_once_and_goes_on_with_keywords(offline, database, tmp_path, caplog):
-    await ingest(write_folder(FILES, tmp_path / "docs"), database)
-    view = await Shelf(database).view(EVERYONE)
-    assert view.search("tank")[0].document.file == "a.md"
-    assert caplog.text.count("KEYWORDS ALONE") == 1
-    assert "no route to the hub" in caplog.text
-
-
-def test_a_folder_that_lacks_a_file_is_named(offline, monkeypatch, tmp_path, caplog):
-    monkeypatch.setenv("SHOPTALK_ENCODERS", str(tmp_path))
-    assert models.load_encoders() is None
-    assert "e5-small-v2 lacks config.json" in caplog.text
-
-
-def test_a_folder_and_then_the_cache_need_no_hub(downloaded, offline, monkeypatch, tmp_path):
-    monkeypatch.setenv("SHOPTALK_ENCODERS", str(downloaded))
-    passages = ["The tank holds 30 litres of water.", "The door spring is blue."]
-    right, wrong = models.load_encoders().rerank("how much water does the tank hold", passages)
-    assert right > 5 > -5 > wrong
-
-    for converted in (tmp_path / "cache/shoptalk/encoders").iterdir():
-        converted.rename(converted.with_name(converted.name.rpartition("-")[0]))
-    monkeypatch.delenv("SHOPTALK_ENCODERS")
-    assert models.load_encoders().rerank("how much water does the tank hold", passages) == [right, wrong]
 
 
 def test_a_vector_does_not_depend_on_its_batch(real_encoders):

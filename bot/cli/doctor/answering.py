@@ -17,14 +17,11 @@ from engine.search import models
 async def check_encoders() -> Finding:
     try:
         are_on = await asyncio.to_thread(models.check_encoders)
-    # The hub, the converter and CTranslate2 share no base class for their errors.
-    except Exception as error:
-        cause = " ".join(str(error).split())[:300]
-        fix = "Let this machine reach Hugging Face, or set SHOPTALK_ENCODERS to a folder that holds them."
-        return Finding("fault", "encoders", f"They cannot be loaded ({cause}). {fix}")
+    except SetupError as error:
+        return Finding("fault", "encoders", str(error))
     if are_on:
         return Finding("ok", "encoders", "Both load.")
-    return Finding("warning", "encoders", "Search is by keywords alone. For better answers, unset SHOPTALK_ENCODERS.")
+    return Finding("warning", "encoders", models.WHEN_OFF)
 
 
 async def check_model(name: str | None, settings: ModelSettings) -> Finding:
