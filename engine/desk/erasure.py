@@ -21,6 +21,7 @@ from engine.store.tables.chat import chat_changes, chat_posts, chat_questions, c
 from engine.store.tables.conversations import conversations, replies
 from engine.store.tables.queues import inbox, outbox
 from engine.store.tables.recall_checks import recall_checks
+from engine.store.tables.recall_doubts import recall_doubts
 from engine.store.tables.reviews import feedback, kept_answers, review_events, reviews
 from engine.text.normalise import words
 
@@ -34,6 +35,7 @@ _MENTIONS = (
     replies.c.reply,
     conversations.c.state,
     recall_checks.c.context,
+    *recall_doubts.c["person", "decision"],
     *(column for queue in (inbox, outbox) for column in queue.c["lane", "payload"]),
 )
 
@@ -122,7 +124,7 @@ async def _unlink_checks(connection: Connection, person: str, vocabulary: set[st
             "person": ERASED,
             "groups": [],
             "told_person": "affected",
-            "context": check.context | {"about": about},
+            "context": check.context | {"about": about, "asked": None},
         }
         await connection.execute(recall_checks.update().filter_by(reply=check.reply, position=check.position), nobodys)
     return +Counter({recall_checks.name: len(checks)})

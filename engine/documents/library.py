@@ -1,9 +1,10 @@
 """Everything that ingestion read, before any reader's access is applied."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from engine.documents.doubt import Doubt
 from engine.documents.model import Document, Product
 from engine.documents.notice import Notice
 from engine.documents.skill import Skill
@@ -18,6 +19,11 @@ class Library:
     skills: tuple[Skill, ...] = ()
     # Files that should have been documents but could not be read, in whole or in part. Any may be a recall notice.
     unread_files: tuple[str, ...] = ()
+    # The files that a person must look at before they can be ruled out as recalls, and those that one has.
+    doubts: tuple[Doubt, ...] = ()
+    settled: tuple[str, ...] = ()
+    # Of each file's content.
+    fingerprints: dict[str, str] = field(default_factory=dict)
     ingested: datetime.date | None = None
 
     @cached_property

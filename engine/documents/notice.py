@@ -1,5 +1,6 @@
 """What was read from a recall notice."""
 
+from functools import cached_property
 from typing import Literal
 
 from engine.documents.model import Record
@@ -57,9 +58,24 @@ class Rule(Passage):
     is_aside: bool = False
     # Rules of one paragraph, list or table share this.
     block: int = 0
+    # The rest of a long list that opens with its one span, without separators or case.
+    others: tuple[str, ...] = ()
+    # Its doubt is only whether still more units are meant, so those that it lists are covered.
+    is_at_least: bool = False
 
     def __str__(self) -> str:
+        if self.others:
+            return f"{self.spans[0]} and the {len(self.others):,} listed after it"
         return " and ".join(map(str, self.spans)) or "every unit"
+
+    @cached_property
+    def other_set(self) -> frozenset[str]:
+        return frozenset(self.others)
+
+    @property
+    def covers(self) -> bool:
+        """Whether the units that it lists are recalled beyond doubt."""
+        return not self.excludes and (self.is_at_least or not self.doubt)
 
 
 class Condition(Passage):

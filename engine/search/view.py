@@ -42,7 +42,11 @@ class View:
         self.notices = tuple(notice for notice in current if self.document(notice.document))
         # These may turn a clear verdict into unknown, and must decide nothing else.
         self.hidden_notices = tuple(notice for notice in current if not self.document(notice.document))
-        self.has_unread_files = bool(library.unread_files)
+        self.hidden_documents = tuple(
+            d for d in library.documents if d.id.casefold() not in library.superseded and not self.document(d.id)
+        )
+        self.doubts, self.settled, self.fingerprints = library.doubts, frozenset(library.settled), library.fingerprints
+        self.has_unread_files = not self.settled.issuperset(library.unread_files)
         self.skills = tuple(skill for skill in library.skills if skill.access.allows(groups))
         self.ingested = library.ingested
 

@@ -10,15 +10,19 @@ from typing import Any
 import sqlalchemy as sa
 
 from engine.documents.access import NO_ONE, Access
+from engine.documents.doubt import Decision, Doubt
 from engine.documents.library import Library
 from engine.documents.model import Document, Product, Record
 from engine.documents.notice import Notice
+from engine.documents.settling import with_decisions
 from engine.documents.skill import Skill
 from engine.store.database import Connection, Database
 from engine.store.tables.library import documents, library
+from engine.store.tables.recall_doubts import recall_doubts
 
 FOLDER = "folder"
 _FROM_FOLDER = documents.c.origin == FOLDER
+_DECISIONS = sa.select(recall_doubts.c.decision).where(recall_doubts.c.decision.is_not(None)).order_by("file")
 
 
 class _Catalogue(Record):
@@ -28,6 +32,9 @@ class _Catalogue(Record):
     notices: tuple[Notice, ...] = ()
     skills: tuple[Skill, ...] = ()
     unread_files: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    settled: tuple[str, ...] = ()
+    fingerprints: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,22 @@ async def load_library(database: Database, parsed: dict[str, Document] | None = 
     async with database.reading() as connection:
         head = (await connection.execute(sa.select(library.c.catalogue, library.c.ingested))).one()
         rows = (await connection.execute(sa.select(documents.c.origin, documents.c.digest, documents.c.body))).all()
-    return await asyncio.to_thread(_unpack, head.catalogue, head.ingested, rows, {} if parsed is None else parsed)
+        decisions = (await connection.scalars(_DECISIONS)).all()
+    read = await asyncio.to_thread(_unpack, head.catalogue, head.ingested, rows, {} if parsed is None else parsed)
+    return await asyncio.to_thread(with_decisions, read, map(Decision.model_validate_json, decisions))
+
+
+async def load_notices(database: Database) -> Library:
+    """The library with no other documents than its notices, which is quicker to load."""
+    async with database.reading() as connection:
+        catalogue = (await connection.execute(sa.select(library.c.catalogue))).scalar_one()
+        notices = (await asyncio.to_thread(_Catalogue.model_validate_json, catalogue)).notices
+        ids = {notice.document.casefold() for notice in notices}
+        is_wanted = documents.c.id.in_(ids) | documents.c.file.in_(_DECISIONS.with_only_columns(recall_doubts.c.file))
+        query = sa.select(documents.c.origin, documents.c.digest, documents.c.body).where(_FROM_FOLDER, is_wanted)
+        rows, decisions = (await connection.execute(query)).all(), (await connection.scalars(_DECISIONS)).all()
+    read = await asyncio.to_thread(_unpack, catalogue, None, rows, {})
+    return await asyncio.to_thread(with_decisions, read, map(Decision.model_validate_json, decisions))
 
 
 def _unpack(
@@ -137,7 +159,8 @@ async def close_folder(database: Database) -> None:
     stored = await load_library(database)
     closed = [d.model_copy(update={"access": NO_ONE}) for d in stored.documents if d.file in before.withdrawals]
     unread = tuple(document.file for document in closed)
-    packed = await asyncio.to_thread(pack, replace(stored, documents=tuple(closed), skills=(), unread_files=unread))
+    shut = replace(stored, documents=tuple(closed), skills=(), unread_files=unread, doubts=(), fingerprints={})
+    packed = await asyncio.to_thread(pack, shut)
     async with database.transaction() as connection:
         await replace_folder(connection, packed, before)
 
