@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.documents.model import Document, Product
+from engine.search.discovery import discover
+from engine.search.discovery.found import Found
 from engine.search.kinds import kind_terms
 from engine.search.pieces import Piece
 from engine.search.terms import runs
@@ -31,10 +33,24 @@ class Products:
         self._learn(declared | self._aliases.keys())
         if undeclared := self._aliases.keys() - declared:
             self._learn(declared | {name for d in documents for name in self._named_by(d) if name in undeclared})
+        self.declared = frozenset(self.names)
+        self._found_in: defaultdict[str, tuple[str, ...]] = defaultdict(tuple)
+        self._short_names: dict[str, tuple[str, ...]] = {}
+        # A kept answer's products were picked from those that were known already.
+        filed = [document for document in documents if not document.quoted_whole]
+        if not catalogue and not any(document.products for document in filed):
+            self._adopt(discover(filed))
         own: defaultdict[tuple[str, ...], list[Document]] = defaultdict(list)
         for document in documents:
             own[self.of(document)].append(document)
         self._kinds = {name: kind_terms((name, *self._aliases.get(name, ())), own[(name,)]) for name in self.names}
+
+    def is_discovered(self, product: str) -> bool:
+        return product in self._short_names
+
+    def short_names(self, product: str) -> tuple[str, ...]:
+        """What else it is called where the sentence shows it: "10 kW", "shredder". These may fit others too."""
+        return self._short_names.get(product, ())
 
     @property
     def words(self) -> set[str]:
@@ -69,7 +85,9 @@ class Products:
 
     def of(self, document: Document) -> tuple[str, ...]:
         """The products that a document applies to; none means all."""
-        return document.products or self._named_by(document)
+        if document.products or not self._short_names:
+            return document.products or self._named_by(document)
+        return self._found_in.get(document.file, ())
 
     def kinds(self, products: Iterable[str]) -> set[str]:
         """The terms that say what these products are, which their passages need not repeat."""
@@ -83,7 +101,7 @@ class Products:
     def of_piece(self, piece: Piece) -> tuple[str, ...]:
         """In a document about several products, a row or a heading that names some of them is about those alone."""
         products = self.of(piece.document)
-        if products and piece.is_filed and self._only_rows_name(piece.document):
+        if products and not self._short_names and piece.is_filed and self._only_rows_name(piece.document):
             # One line of a stock list says nothing of the others.
             return self.named_in(normalise(piece.text))
         if len(products) < 2:
@@ -92,6 +110,15 @@ class Products:
             if named := tuple(name for name in self.named_in(normalise(text)) if name in products):
                 return named
         return products
+
+    def _adopt(self, found: Sequence[Found]) -> None:
+        for product in found:
+            self._aliases[product.name] = tuple(sorted(product.aliases))
+            self._short_names[product.name] = tuple(sorted(product.short_names))
+            for file in product.files:
+                self._found_in[file] += (product.name,)
+        self.declared -= self._short_names.keys()
+        self._learn({*self.names, *self._short_names})
 
     def _learn(self, names: Iterable[str]) -> None:
         self.names = tuple(sorted(names))

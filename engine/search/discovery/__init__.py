@@ -1,0 +1,104 @@
+"""Finds the products of documents that declare none. A false product hides the right document, so it errs to none."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from os.path import commonprefix
+from pathlib import PurePosixPath
+
+from engine.documents.model import Document
+from engine.search.discovery.covers import on_covers
+from engine.search.discovery.folders import in_folders
+from engine.search.discovery.found import Found
+from engine.search.discovery.names import WORD, Prose, key
+from engine.search.discovery.titles import in_titles
+from engine.text.normalise import normalise
+
+# A notice is about a part or a batch, and whom it concerns is never left to a guess.
+_NOTICE = re.compile(r"\b(?:recall|bulletin|notice|alert|advisory)", re.IGNORECASE)
+_DOER = re.compile(r"\b(?:the|an?|your) ([a-z]{4,}[eo]r)\b", re.IGNORECASE)
+# Below this share of the documents, named things are the parts or accessories of something that the rest describe.
+_LEAST_SHARE = 0.2
+_LONGEST_NAME = 4
+_SHARED_LETTERS = 5
+_FEWEST_USES = 3
+
+
+def discover(documents: Sequence[Document]) -> list[Found]:
+    """By folders if that tells documents apart, or else by titles and covers."""
+    prose = Prose()
+    documents = sorted((d for d in documents if d.sections and not _NOTICE.search(d.title)), key=lambda d: d.file)
+    found = in_folders(documents, prose)
+    if not _stands(found, documents):
+        found = _merged(on_covers(documents, prose), in_titles(documents, prose))
+    if not _stands(found, documents):
+        return []
+    _add_doers(found, documents, prose)
+    _add_named_files(found, documents)
+    return sorted(found, key=lambda product: product.name)
+
+
+def _stands(found: list[Found], documents: Sequence[Document]) -> bool:
+    if len({frozenset(product.files) for product in found}) < 2:
+        return False
+    files = {file for product in found for file in product.files}
+    sizes = [(document.file in files, len(document.sections)) for document in documents]
+    by_size = sum(size for is_own, size in sizes if is_own) / sum(size for _, size in sizes)
+    return max(len(files) / len(documents), by_size) >= _LEAST_SHARE
+
+
+def _merged(covers: list[Found], titles: list[Found]) -> list[Found]:
+    """Where a cover and a title name one product at different lengths, the shorter is an alias."""
+    merged = {key(product.name): product for product in covers}
+    for product in titles:
+        own = key(product.name)
+        same = [p for name, p in merged.items() if own == name or (p.files == product.files and (own in name or name in own))]
+        if same:
+            same[0].files |= product.files
+            same[0].aliases |= {product.name, *product.aliases} if len(same) == 1 else set()
+            same[0].short_names |= product.short_names
+        elif not product.files <= {file for covered in covers for file in covered.files}:
+            merged[own] = product
+    return list(merged.values())
+
+
+def _add_doers(found: list[Found], documents: Sequence[Document], prose: Prose) -> None:
+    """The Extrusion Pro's own pages call it "the extruder"."""
+    by_file = {document.file: document for document in documents}
+    for product in found:
+        first, _, rest = product.name.lower().partition(" ")
+        if not first.isalpha() or len(first) <= _SHARED_LETTERS:
+            continue
+        texts = (prose.text(by_file[file]) for file in sorted(product.files)[:20])
+        for word, count in Counter(word.lower() for text in texts for word in _DOER.findall(text)).items():
+            shared = len(commonprefix([word, first]))
+            if word != first and count >= _FEWEST_USES and shared >= max(_SHARED_LETTERS, len(word) - 3):
+                for other in found:
+                    opening, _, rest = other.name.lower().partition(" ")
+                    if opening == first:
+                        other.aliases.add(f"{word} {rest}".strip())
+                        other.short_names |= {word} & ({word} if first in other.short_names else set())
+
+
+def _add_named_files(found: list[Found], documents: Sequence[Document]) -> None:
+    """Any other document is about the products that its title or file name names, and otherwise about all."""
+    taken = {file for product in found for file in product.files}
+    names = {key(form): product for product in found for form in (*product.aliases, product.name)}
+    for document in documents:
+        if document.file in taken:
+            continue
+        stem = PurePosixPath(document.file).stem
+        named = _named(document.title, names) or _named(re.sub(r"_|-(?=[^\W\d]{3})", " ", stem), names)
+        for product in named or [p for p in found if key(stem) in map(key, p.short_names)]:
+            product.files.add(document.file)
+
+
+def _named(text: str, names: dict[str, Found]) -> list[Found]:
+    words, named = WORD.findall(normalise(text))[:40], []
+    while words:
+        lengths = range(min(_LONGEST_NAME, len(words)), 0, -1)
+        length = next((n for n in lengths if key(" ".join(words[:n])) in names), 0)
+        if length:
+            named.append(names[key(" ".join(words[:length]))])
+        del words[: length or 1]
+    return named

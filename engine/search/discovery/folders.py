@@ -1,0 +1,166 @@
+"""Products that have a folder each: the folders are built alike, and are named by a version, a model or a name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from engine.documents.model import Document
+from engine.search.discovery.found import Found
+from engine.search.discovery.names import VERSION, WORD, Prose, is_model_number, key
+from engine.search.terms import runs
+
+_ORDER = re.compile(r"^\d{1,2}[-_. ]+(?=[^\W\d])")
+_FRONT_PAGES = frozenset(("", "index", "readme", "intro", "introduction", "overview"))
+_MOST_ALIAS_WORDS = 4
+
+
+@dataclass
+class _Folder:
+    path: PurePosixPath
+    documents: list[Document] = field(default_factory=list)
+    # What its files are called, without its own name.
+    pages: set[str] = field(default_factory=set)
+
+    @property
+    def label(self) -> str:
+        return _ORDER.sub("", self.path.name).replace("_", " ")
+
+
+def in_folders(documents: Sequence[Document], prose: Prose) -> list[Found]:
+    folders = _folders(documents)
+    versions = _alike([folder for folder in folders if _is_version(folder.label)], siblings_only=True)
+    named = {folder.path: name for folder in folders if (name := _name(folder, prose))}
+    products = _alike([folder for folder in folders if folder.path in named], siblings_only=False)
+    parents = {folder.path.parent for folder in products}
+    chosen = {folder.path: named[folder.path] for folder in products}
+    chosen |= {f.path: named[f.path] for f in folders if f.path in named and f.path.parent in parents and _is_peer(f, products)}
+    chosen |= {folder.path: _version_name(folder.label) for folder in versions}
+    found = _by_chain(documents, chosen, {folder.path for folder in versions})
+    for folder in folders:
+        if folder.path in chosen and (product := found.get(key(chosen[folder.path]))):
+            product.short_names |= _called_in_front_page(folder, product.name)
+    return list(found.values())
+
+
+def _folders(documents: Sequence[Document]) -> list[_Folder]:
+    folders: dict[PurePosixPath, _Folder] = {}
+    for document in documents:
+        path = PurePosixPath(document.file)
+        page = key(_ORDER.sub("", path.stem))
+        for parent in path.parents[:-1]:
+            folder = folders.setdefault(parent, _Folder(parent))
+            folder.documents.append(document)
+            own = page if page not in _FRONT_PAGES or path.parent == parent else key(path.parent.name)
+            folder.pages.add(own.replace(key(folder.label), "").strip())
+    for folder in folders.values():
+        folder.pages -= _FRONT_PAGES
+    # One that holds every document tells none apart.
+    return [folder for folder in folders.values() if len(folder.documents) < len(documents)]
+
+
+def _is_version(label: str) -> bool:
+    return bool(VERSION.fullmatch(label) and not label.isdigit() or re.fullmatch(r"rev[-_. ]?[a-z]", label, re.I))
+
+
+def _version_name(label: str) -> str:
+    return re.sub(r"^(?:ver(?:sion)?[-_. ]?)?(?=\d)", "v", label, flags=re.IGNORECASE)
+
+
+def _name(folder: _Folder, prose: Prose) -> str | None:
+    """The folder's name as its documents spell it, if they use it as a name."""
+    label = folder.label
+    if _is_version(label) or len(key(label)) < 2 or key(label).isdigit():
+        return None
+    usage = prose.usage(label, folder.documents)
+    titled = [written for document in folder.documents if (written := _within(label, document.title))]
+    if is_model_number(label):
+        is_used = usage.total or titled or not label.islower()
+        return usage.spelling(next((name for name in titled if not name.islower()), label)) if is_used else None
+    if usage.is_name or (usage.proper + len(titled) >= 2 and usage.total and not usage.common and titled):
+        return usage.spelling(titled[0] if titled else label)
+    return None
+
+
+def _within(name: str, title: str) -> str | None:
+    match = re.search(rf"(?<![^\W_]){'[-_. ]?'.join(map(re.escape, runs(name)))}(?![^\W_])", title, re.IGNORECASE)
+    return match[0] if match else None
+
+
+def _alike(folders: list[_Folder], *, siblings_only: bool) -> list[_Folder]:
+    """Those that have much the same pages as another: at least two, or half of what the smaller has."""
+    holders: defaultdict[tuple[PurePosixPath | None, str], list[int]] = defaultdict(list)
+    for number, folder in enumerate(folders):
+        for page in folder.pages:
+            holders[folder.path.parent if siblings_only else None, page].append(number)
+
+    def has_a_twin(folder: _Folder) -> bool:
+        place = folder.path.parent if siblings_only else None
+        shared = Counter(number for page in folder.pages for number in holders[place, page])
+        for number, count in shared.most_common():
+            other = folders[number]
+            is_apart = not (other.path.is_relative_to(folder.path) or folder.path.is_relative_to(other.path))
+            fewer = min(len(folder.pages), len(other.pages))
+            if is_apart and key(other.label) != key(folder.label) and count >= min(max(2, fewer / 5), fewer / 2):
+                return True
+        return False
+
+    return [folder for folder in folders if has_a_twin(folder) or _has_model_sibling(folder, folders, siblings_only)]
+
+
+def _has_model_sibling(folder: _Folder, folders: list[_Folder], are_versions: bool) -> bool:
+    """Folders such as AB-100 and AB-200, or v1 and v2, need not be built alike."""
+    family = runs(folder.label)[0]
+    if family.isdigit() or not (are_versions or is_model_number(folder.label)):
+        return False
+    return any(
+        other is not folder and other.path.parent == folder.path.parent and runs(other.label)[0] == family
+        for other in folders
+    )
+
+
+def _is_peer(folder: _Folder, products: list[_Folder]) -> bool:
+    """A named folder beside products is one too, if it has any of their pages or a model number."""
+    return is_model_number(folder.label) or any(folder.pages & product.pages for product in products)
+
+
+def _by_chain(
+    documents: Sequence[Document], chosen: dict[PurePosixPath, str], versions: set[PurePosixPath]
+) -> dict[str, Found]:
+    """A version's folder within a product's makes a product of both. What lies above the versions is for each."""
+    chains: dict[str, tuple[str, ...]] = {}
+    for document in documents:
+        above = [parent for parent in reversed(PurePosixPath(document.file).parents) if parent in chosen]
+        names = [chosen[parent] for parent in above if parent not in versions]
+        # A model within a range narrows it. A name within a product is one of its parts.
+        names[1:] = [name for name in names[1:2] if is_model_number(name) and not is_model_number(names[0])]
+        chains[document.file] = (*names, *[chosen[parent] for parent in above if parent in versions][:1])
+    whole = set(filter(None, chains.values()))
+    leaves = whole - {chain[:length] for chain in whole for length in range(1, len(chain))}
+    found: dict[str, Found] = {}
+    below: defaultdict[tuple[str, ...], list[Found]] = defaultdict(list)
+    endings = Counter(key(leaf[-1]) for leaf in leaves)
+    for leaf in sorted(leaves):
+        name = " ".join(leaf[1:] if len(leaf) > 1 and key(leaf[0]) in key(leaf[1]) else leaf)
+        product = found.setdefault(key(name), Found(name))
+        if len(leaf) > 1:
+            product.short_names.add(leaf[0])
+            (product.aliases if endings[key(leaf[-1])] == 1 else product.short_names).add(leaf[-1])
+        for length in range(1, len(leaf) + 1):
+            below[leaf[:length]].append(product)
+    for file, chain in chains.items():
+        for product in below[chain]:
+            product.files.add(file)
+    return found
+
+
+def _called_in_front_page(folder: _Folder, name: str) -> set[str]:
+    """The "Lemur Pro" of a page titled "Lemur Pro (lemp12)"."""
+    titles = (document.title for document in folder.documents if PurePosixPath(document.file).parent == folder.path)
+    pairs = (re.fullmatch(r"(.+?) \((.+)\)", title) for title in titles)
+    return {
+        pair[1]
+        for pair in pairs
+        if pair and key(pair[2]) == key(name) and len(WORD.findall(pair[1])) <= _MOST_ALIAS_WORDS
+    }
