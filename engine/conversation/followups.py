@@ -46,7 +46,7 @@ class _Said:
 
 
 def readings(text: str, state: Conversation, view: View) -> list[Reading]:
-    said = _take_apart(text, view)
+    said = _take_apart(text, state, view)
     text = said.text
     if not state.question or phrasing.changes_subject(text):
         return [Reading(Question(text, said.products))]
@@ -59,11 +59,11 @@ def readings(text: str, state: Conversation, view: View) -> list[Reading]:
 
 def settles(text: str, state: Conversation, view: View) -> bool:
     """Whether the message gives the detail that the pending question waits for."""
-    return _settled(_take_apart(text, view), state, view) is not None
+    return _settled(_take_apart(text, state, view), state, view) is not None
 
 
-def _take_apart(text: str, view: View) -> _Said:
-    text = with_full_names(text, view.products)
+def _take_apart(text: str, state: Conversation, view: View) -> _Said:
+    text = with_full_names(text, view.products, state.options if state.awaits == "product" else state.products)
     if _SEVERAL.search(text) and not is_recall_check(Question(text), view):
         text = _SEVERAL.sub(lambda match: _one_part(match, view), text)
     mentions = view.products.mentions(text)

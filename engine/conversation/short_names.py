@@ -1,40 +1,71 @@
-"""People drop a product's range: "the 550" for the Atlas 550, "18N" for the Atlas 18N or the AT-18N."""
+"""People shorten a product's name: "the 550" for the Atlas 550, "803" for the MEP-803A, "the pro", "the 10k"."""
 
 import re
 from collections import Counter, defaultdict
-from functools import lru_cache
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+from weakref import WeakKeyDictionary
 
-from engine.search.english import STOP_WORDS
+from engine.conversation.phrasing import tells_apart
+from engine.search.english import FILLER, STOP_WORDS
 from engine.search.products import Products
 from engine.text.quantities import quantities
 
 _ARTICLE = re.compile(r"\b(?:the|an?|my|our|this|that|his|her|their) $", re.IGNORECASE)
+_DEFINITE = re.compile(r"\b(?:the|my|our|this|that|his|her|their) $", re.IGNORECASE)
 _OF_A_UNIT = re.compile(r"\b(?:on|for|of|with|in|about|and|meant|it'?s|does|is|vs|or|than) \w+ $", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:\d|\b(?:serial|number|no|s/n|sn|code|error|fault|alarm|step|page))[ .:#]*$", re.IGNORECASE)
+_BEFORE_A_VERSION = re.compile(r"(?:^|\b(?:on|for|in|about|and|vs|it'?s|ver|version)|,) ?$", re.IGNORECASE)
+_OPENING = re.compile(r"\W*(?:(?:and|for|on|it'?s|what about|how about|same for) )?(?:the |an? )?", re.IGNORECASE)
+_DENIED = re.compile(r"\b(?:not|isn'?t)(?: (?:an?|the))? $", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"\s*(\w*)")
 _LAST_WORD = re.compile(r"([^\W\d]+) $")
 _AFTER_LETTERS = re.compile(r"(?:^| )[^\W\d_]+-?(\d[\w-]+(?: .+)?)$")
+_VERSION = re.compile(r"(?:^| )v(\d+(?:\.\w+)+)$")
+_RATING = re.compile(r"([\d.]+) ([^\W\d]+)")
 _COUNTED = re.compile(r"\b(?i:\d+|two|three|four|five|six|these|those|both|all|some|many) [^\W\d]+ \d+s\b")
-_JOINS = re.compile(r",? (?:and|or|vs\.?|versus|&) ", re.IGNORECASE)
+_JOINS = re.compile(r",? (?:and|or|vs\.?|versus|&) (?:the )?", re.IGNORECASE)
 _LONG_NUMBER = 3
+_SHORTEST_HALF = 3
+# A short name that fits more says nothing worth a search of each.
+_MOST_MEANT = 4
+
+Kind = Literal["ending", "spelling", "version", "rating", "word"]
 
 
-def with_full_names(text: str, products: Products) -> str:
-    """The message with each short name that means one product spelled out."""
+@dataclass(frozen=True)
+class _ShortName:
+    pattern: re.Pattern[str]
+    kind: Kind
+    owners: tuple[str, ...]
+
+
+_known: WeakKeyDictionary[Products, list[_ShortName]] = WeakKeyDictionary()
+
+
+def with_full_names(text: str, products: Products, likely: Collection[str] = ()) -> str:
+    """The message with its short names spelled out.
+
+    One that fits several products means those of them that are `likely`, or else all: "Atlas Pro/Boreal Pro".
+    """
     text = _COUNTED.sub(lambda match: _in_singular(match, products), text)
-    taken = [(mention.start, mention.end) for mention in products.mentions(text)]
-    known = len(taken)
-    found: list[tuple[int, int, str]] = []
-    for pattern, name in _short_names(products.names):
-        for match in pattern.finditer(text):
+    mentions = products.mentions(text)
+    taken = [(mention.start, mention.end) for mention in mentions]
+    found: list[tuple[re.Match[str], _ShortName]] = []
+    for short in _short_names(products):
+        for match in short.pattern.finditer(text):
             is_free = all(match.end() <= start or end <= match.start() for start, end in taken)
-            if is_free and _is_a_name(match, products):
+            if is_free and _is_a_name(match, short, products):
                 taken.append(match.span())
-                found.append((*match.span(), name))
-    for start, end, name in sorted(found, reverse=True):
-        text = text[:start] + name + text[end:]
+                found.append((match, short))
+    spelled = text
+    for match, short in sorted(found, key=lambda pair: -pair[0].start()):
+        others = [pair for pair in found if pair[0] is not match]
+        if meant := _meant(match, short, others, products, likely):
+            spelled = spelled[: match.start()] + "/".join(meant) + spelled[match.end() :]
     # A name that is now spelled out shows that the next in "the 110 and 120" is one too.
-    return with_full_names(text, products) if found and len(products.mentions(text)) > known else text
+    return with_full_names(spelled, products, likely) if len(products.mentions(spelled)) > len(mentions) else spelled
 
 
 def _in_singular(match: re.Match[str], products: Products) -> str:
@@ -42,45 +73,135 @@ def _in_singular(match: re.Match[str], products: Products) -> str:
     return match[0][:-1] if products.named_in(match[0][:-1]) and not products.named_in(match[0]) else match[0]
 
 
-@lru_cache(maxsize=64)
-def _short_names(names: tuple[str, ...]) -> list[tuple[re.Pattern[str], str]]:
-    """The endings that only one name has, longest first."""
-    owners, ranges = defaultdict(list), Counter(name.casefold().partition(" ")[0] for name in names)
-    for name in names:
-        words = name.casefold().split()
-        for ending in (" ".join(words[start:]) for start in range(1, len(words))):
-            # A word tells the members of a range apart. The "pump" of a lone "Twin pump" may be any pump.
-            if ranges[words[0]] > 1 or re.search(r"\d", ending):
-                owners[ending].append(name)
-        if code := _AFTER_LETTERS.search(name.casefold()):
-            owners[code[1]].append(name)
-    return [
-        (re.compile(rf"(?<![\w./-]){re.escape(ending)}(?![\w/-]|[.,]\d)", re.IGNORECASE), owners[ending][0])
-        for ending in sorted(owners, key=len, reverse=True)
-        if len(owners[ending]) == 1 and len(ending) + ending.isdigit() > 1
-    ]
+def _meant(
+    match: re.Match[str],
+    short: _ShortName,
+    others: list[tuple[re.Match[str], _ShortName]],
+    products: Products,
+    likely: Collection[str],
+) -> list[str]:
+    """Which of a short name's owners it stands for here. None, if it is better left as it was typed."""
+    text, owners = match.string, list(short.owners)
+    before = text[: match.start()]
+    said = [(mention.start, (mention.product,)) for mention in products.mentions(text)]
+    said += [(other.start(), name.owners) for other, name in others]
+    denied = {name for start, names in said if _DENIED.search(text[:start]) for name in names}
+    named = {name for start, names in said if not _DENIED.search(text[:start]) for name in names}
+    in_a_row = _is_next_in_a_row(before, text[match.end() :], products) or _JOINS.match(text, match.end())
+    if short.kind in ("rating", "word") and named and named.isdisjoint(owners) and not in_a_row:
+        # "Can the 5 kW set carry the 10 kW heater?"
+        return []
+    fewest = min(len(products.short_names(name)) for name in owners)
+    plain = [name for name in owners if len(products.short_names(name)) == fewest]
+    last = _LAST_WORD.search(before)
+    is_an_answer = text.strip(" .?!") == match[0] and set(owners) <= set(likely)
+    is_plain = short.kind == "word" and (is_an_answer or bool(last and _is_plain(last[1])))
+    hints = [set(owners) - denied, set(owners) - named if in_a_row else named, plain if is_plain else (), likely]
+    for hint in hints:
+        owners = [name for name in owners if name in hint] or owners
+    return owners if len(owners) == 1 or (len(owners) <= _MOST_MEANT and products.is_discovered(owners[0])) else []
 
 
-def _is_a_name(match: re.Match[str], products: Products) -> bool:
+def _is_plain(word: str) -> bool:
+    return tells_apart(word.lower()) and not word.lower().startswith(("big", "new"))
+
+
+def _short_names(products: Products) -> list[_ShortName]:
+    """Longest first."""
+    if products not in _known:
+        owners: defaultdict[tuple[str, Kind], dict[str, None]] = defaultdict(dict)
+        ranges = Counter(name.casefold().partition(" ")[0] for name in products.names)
+        for name in products.names:
+            for form in _forms(name, products, is_of_a_range=ranges[name.casefold().partition(" ")[0]] > 1):
+                owners[form][name] = None
+        # "70" is the TK-70, though a TK-70H exists.
+        for name in filter(products.is_discovered, products.names):
+            number = re.search(r"(?<![\d.])(\d{3,})[a-z]{1,2}$", name.casefold())
+            if number and all(not other.endswith(number[1]) for other in owners.get((number[1], "ending"), ())):
+                owners[number[1], "ending"][name] = None
+        _known[products] = [
+            _ShortName(_pattern(form, kind), kind, tuple(owners[form, kind]))
+            for form, kind in sorted(owners, key=lambda pair: (-len(pair[0]), pair))
+            if len(form) + form.isdigit() > 1
+        ]
+    return _known[products]
+
+
+def _forms(name: str, products: Products, *, is_of_a_range: bool) -> list[tuple[str, Kind]]:
+    words = name.casefold().split()
+    endings = (" ".join(words[start:]) for start in range(1, len(words)))
+    # A word tells the members of a range apart. The "pump" of a lone "Twin pump" may be any pump.
+    by_word = is_of_a_range and not products.is_discovered(name)
+    forms: list[tuple[str, Kind]] = [(ending, "ending") for ending in endings if by_word or re.search(r"\d", ending)]
+    if version := _VERSION.search(name.casefold()):
+        forms.append((version[1], "version"))
+    elif code := _AFTER_LETTERS.search(name.casefold()):
+        forms.append((code[1], "ending"))
+    if len(words) == 1 and name.isalpha() and len(name) > 2 * _SHORTEST_HALF:
+        forms.append((words[0], "spelling"))
+    for short in map(str.casefold, products.short_names(name)):
+        rating = _RATING.fullmatch(short)
+        is_ending = short == words[-1] or (not rating and re.search(r"\d", short))
+        forms.append((short, "rating" if rating else "ending" if is_ending else "spelling" if " " in short else "word"))
+    return forms
+
+
+def _pattern(form: str, kind: Kind) -> re.Pattern[str]:
+    body = re.escape(form)
+    if kind == "spelling" and " " not in form:
+        # "Sheet press" for the Sheetpress.
+        cuts = range(_SHORTEST_HALF, len(form) - _SHORTEST_HALF + 1)
+        body = "|".join(f"{form[:cut]}[ -]{form[cut:]}" for cut in cuts)
+    elif kind == "version":
+        body = rf"(?:ver(?:sion)? ?)?{body}"
+    elif kind == "rating" and (rating := _RATING.fullmatch(form)):
+        body = rf"{re.escape(rating[1])}(?:[ -]?{rating[2]}{'|k' * rating[2].startswith('k')})"
+    elif re.fullmatch(r"\d{3,}[a-z]", form):
+        body += "s?"
+    return re.compile(rf"(?<![\w./-])(?:{body})(?![\w/-]|[.,]\d)", re.IGNORECASE)
+
+
+def _is_a_name(match: re.Match[str], name: _ShortName, products: Products) -> bool:
     """The more it looks like an amount or a plain word, the more the sentence must show that it is a name."""
     short, before, after = match[0], match.string[: match.start()], match.string[match.end() :]
     following = next(_NEXT_WORD.finditer(after))[1].casefold()
+    if name.kind == "spelling" or not re.search(r"\w", before + after):
+        return True
+    stands_alone = not following or following in STOP_WORDS or not after.startswith(" ")
+    has_article = _ARTICLE.search(before) is not None or _is_next_in_a_row(before, after, products)
+    if name.kind == "word":
+        return _is_the_thing(short, before, following, stands_alone=stands_alone or following in FILLER)
+    if name.kind == "rating":
+        is_placed = not before or (_DEFINITE.search(before) is not None and short[-1] not in "kK")
+        return following not in ("ohm", "ohms") and (
+            is_placed or (has_article and (stands_alone or following in FILLER))
+        )
     if _NUMBERED.search(before) or following[:1].isdigit():
         return False
-    if (make := _LAST_WORD.search(before)) and _is_another_range(make, products):
+    if (make := _LAST_WORD.search(before)) and _is_another_range(make, products) and name.kind != "version":
         return False
-    if not re.search(r"\w", before + after):
-        return True
-    has_article = _ARTICLE.search(before) is not None or _is_next_in_a_row(before, after, products)
     amounts = [amount for amount in quantities(short + after) if amount.start == 0 and amount.kind != "count"]
     if any(len(amount.text) > len(short) for amount in amounts) and following != "in":
         return False
+    if name.kind == "version":
+        return has_article or short[0].isalpha() or _BEFORE_A_VERSION.search(before) is not None
     if re.search(r"\d", short) and re.search(r"[^\W\d]", short):
-        return has_article or not amounts or not before
-    stands_alone = not following or following in STOP_WORDS or not after.startswith(" ")
+        # "803A" is no current where a product is called so, but "30A" may be.
+        is_long = products.is_discovered(name.owners[0]) and re.match(r"\d\d[1-9]", short) is not None
+        return has_article or not amounts or not before or is_long
     if not short.isdigit():
-        return has_article and stands_alone and _OF_A_UNIT.search(before) is not None
+        is_placed = _OF_A_UNIT.search(before) or _DENIED.search(before) or _OPENING.fullmatch(before)
+        return has_article and (stands_alone or products.is_discovered(name.owners[0])) and is_placed is not None
     return (has_article and (stands_alone or len(short) >= _LONG_NUMBER)) or (not before and len(short) >= _LONG_NUMBER)
+
+
+def _is_the_thing(word: str, before: str, following: str, *, stands_alone: bool) -> bool:
+    """ "The shredder jams" speaks of the machine. "An injection mould" and "under compression" do not."""
+    if word.lower().endswith(("er", "or")) or (word.istitle() and before):
+        return True
+    last = _LAST_WORD.search(before)
+    is_pointed_at = _DEFINITE.search(before) or (last and tells_apart(last[1].lower()))
+    return bool((stands_alone and is_pointed_at) or (following in ("", "one") and _OPENING.fullmatch(before)))
 
 
 def _is_next_in_a_row(before: str, after: str, products: Products) -> bool:

@@ -62,7 +62,8 @@ def _between_products(question: Question, view: View) -> bool:
     if not 1 < len(question.products) <= _MOST_PRODUCTS:
         return False
     gaps = (question.text[a.end : b.start] for a, b in pairwise(view.products.mentions(question.text)))
-    return _COMPARES.search(question.text) is not None or any(map(_JOINS.fullmatch, gaps))
+    is_joined = any(map(_JOINS.fullmatch, gaps)) and not view.products.are_called_alike(question.products)
+    return _COMPARES.search(question.text) is not None or is_joined
 
 
 def _between_revisions(question: Question, view: View) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from engine.documents.model import Document, Product
 from engine.search.discovery import discover
 from engine.search.discovery.found import Found
+from engine.search.families import models_like
 from engine.search.kinds import kind_terms
 from engine.search.pieces import Piece
 from engine.search.terms import runs
@@ -27,6 +28,7 @@ class Products:
 
     def __init__(self, catalogue: Sequence[Product], documents: Sequence[Document]) -> None:
         self._aliases = {product.name: product.aliases for product in catalogue}
+        self._documents = documents
         self._named: dict[str, tuple[str, ...]] = {}
         self._named_in_rows_alone: dict[str, bool] = {}
         declared = {name for document in documents for name in document.products}
@@ -78,9 +80,12 @@ class Products:
 
     def without(self, products: Collection[str], text: str, instead: str = "") -> str:
         """Normalised text with the names of these products taken out."""
+        end = None
         for mention in reversed(self.mentions(text)):
             if mention.product in products:
-                text = text[: mention.start] + instead + text[mention.end :]
+                # "A/B" is one name for both.
+                rest = text[mention.end + 1 :] if text[mention.end : end] == "/" else instead + text[mention.end :]
+                text, end = text[: mention.start] + rest, mention.start
         return " ".join(text.split())
 
     def of(self, document: Document) -> tuple[str, ...]:
@@ -88,6 +93,15 @@ class Products:
         if document.products or not self._short_names:
             return document.products or self._named_by(document)
         return self._found_in.get(document.file, ())
+
+    def are_called_alike(self, products: Collection[str]) -> bool:
+        """Whether one short name fits them all, as "the 10k" does. To name them so is not to compare them."""
+        return len(products) > 1 and bool(set.intersection(*(set(self.short_names(name)) for name in products)))
+
+    def unknown_models(self, text: str) -> list[str]:
+        """The names in normalised text that look like a model of a known family, and that no document has."""
+        taken = [(mention.start, mention.end) for mention in self.mentions(text)]
+        return [name for name in models_like(self._spellings, text, taken) if not self._is_written(name)]
 
     def kinds(self, products: Iterable[str]) -> set[str]:
         """The terms that say what these products are, which their passages need not repeat."""
@@ -111,6 +125,11 @@ class Products:
                 return named
         return products
 
+    def _is_written(self, name: str) -> bool:
+        number, pattern = max(re.findall(r"\d+", name), key=len), identifier_pattern(name)
+        texts = (text for d in self._documents for s in d.sections for text in (d.title, *s.path, s.text))
+        return any(number in text and pattern.search(normalise(text)) for text in texts)
+
     def _adopt(self, found: Sequence[Found]) -> None:
         for product in found:
             self._aliases[product.name] = tuple(sorted(product.aliases))
@@ -122,6 +141,7 @@ class Products:
 
     def _learn(self, names: Iterable[str]) -> None:
         self.names = tuple(sorted(names))
+        self._spellings = tuple(form for name in self.names for form in (name, *self._aliases.get(name, ())))
         self._forms: defaultdict[str, list[tuple[str, set[str], re.Pattern[str]]]] = defaultdict(list)
         for name in self.names:
             for form in (name, *self._aliases.get(name, ())):

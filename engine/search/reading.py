@@ -3,13 +3,14 @@
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from engine.documents.model import Document, Product
+from engine.search.abbreviations import Abbreviations
 from engine.search.index import Index
 from engine.search.keywords import Keywords, Mask, Scores
 from engine.search.pieces import Piece
@@ -26,12 +27,17 @@ def _family(key: str) -> str:
 
 
 class Reading:
-    def __init__(self, index: Index, catalogue: Sequence[Product], documents: Sequence[Document]) -> None:
+    def __init__(
+        self, index: Index, catalogue: Sequence[Product], documents: Sequence[Document], glossary: Mapping[str, str]
+    ) -> None:
         self.index = index
         self.products = Products(catalogue, documents)
         self.readable = index.pieces_in(documents)
         self.keywords = Keywords(index.piece_terms, self.readable)
         self._word_frequencies = index.piece_words.frequencies(self.readable)
+        self.abbreviations = Abbreviations(
+            documents, glossary, set(compress(index.piece_words.terms, self._word_frequencies))
+        )
         self._ids = {identifier_key(d.id): d for d in documents if _CODED_ID.fullmatch(d.id)}
         self._words: dict[str, list[str]] = {}
         for word in {*compress(index.piece_words.terms, self._word_frequencies), *self.products.words}:
@@ -89,8 +95,8 @@ class Reading:
 class Readings:
     """Groups that may read the same documents share one reading, for as long as a view holds it."""
 
-    def __init__(self, index: Index, catalogue: Sequence[Product]) -> None:
-        self._index, self._catalogue = index, catalogue
+    def __init__(self, index: Index, catalogue: Sequence[Product], glossary: Mapping[str, str] | None = None) -> None:
+        self._index, self._catalogue, self._glossary = index, catalogue, glossary or {}
         self._made: WeakValueDictionary[tuple[str, ...], Reading] = WeakValueDictionary()
         self._making = threading.Lock()
 
@@ -98,5 +104,5 @@ class Readings:
         key = tuple(document.id for document in documents)
         with self._making:
             if (reading := self._made.get(key)) is None:
-                reading = self._made[key] = Reading(self._index, self._catalogue, documents)
+                reading = self._made[key] = Reading(self._index, self._catalogue, documents, self._glossary)
             return reading

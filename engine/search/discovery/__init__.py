@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 from pathlib import PurePosixPath
+
+from rapidfuzz.distance import Prefix
 
 from engine.documents.model import Document
 from engine.search.discovery.covers import on_covers
@@ -52,7 +53,11 @@ def _merged(covers: list[Found], titles: list[Found]) -> list[Found]:
     merged = {key(product.name): product for product in covers}
     for product in titles:
         own = key(product.name)
-        same = [p for name, p in merged.items() if own == name or (p.files == product.files and (own in name or name in own))]
+        same = [
+            p
+            for name, p in merged.items()
+            if own == name or (p.files == product.files and (own in name or name in own))
+        ]
         if same:
             same[0].files |= product.files
             same[0].aliases |= {product.name, *product.aliases} if len(same) == 1 else set()
@@ -71,7 +76,7 @@ def _add_doers(found: list[Found], documents: Sequence[Document], prose: Prose) 
             continue
         texts = (prose.text(by_file[file]) for file in sorted(product.files)[:20])
         for word, count in Counter(word.lower() for text in texts for word in _DOER.findall(text)).items():
-            shared = len(commonprefix([word, first]))
+            shared = Prefix.similarity(word, first)
             if word != first and count >= _FEWEST_USES and shared >= max(_SHARED_LETTERS, len(word) - 3):
                 for other in found:
                     opening, _, rest = other.name.lower().partition(" ")

@@ -31,7 +31,7 @@ def cover_of(document: Document) -> str:
     lines = [document.title, PurePosixPath(document.file).stem.replace("_", " "), *document.sections[0].path]
     for section in document.sections[:20]:
         if section.page == 1:
-            lines += [*section.path, *(block.full_text for block in section.blocks if block.page == 1)]
+            lines += [*section.path, *(block.full_text for block in section.blocks if block.page in (1, None))]
     short = (line for text in dict.fromkeys(lines) for line in text.split("\n") if len(line) <= _LONGEST_LINE)
     return normalise("\n".join(short))[:_COVER_CHARS]
 
@@ -65,7 +65,9 @@ def _models(cover: str) -> Iterator[tuple[str, bool]]:
             continue
         is_labelled = _CALLED_A_MODEL.search(before) is not None
         label = _WORD_BEFORE.search(before)
-        if is_model_number(name) and (is_labelled or not (label and label[1].lower() not in ("number", "no") and LABEL.fullmatch(label[1]))):
+        if is_model_number(name) and (
+            is_labelled or not (label and label[1].lower() not in ("number", "no") and LABEL.fullmatch(label[1]))
+        ):
             yield name, is_labelled
         if second:
             position = match.start() + len(first)
@@ -79,7 +81,7 @@ def _is_amount(cover: str, match: re.Match[str]) -> bool:
 def _is_spoken_of(name: str, document: Document, prose: Prose) -> bool:
     """A paper's own number heads its pages, but no sentence speaks of it as of a thing."""
     usage = prose.usage(name, [document])
-    return usage.alone > 0 and usage.total >= 2 or usage.proper >= _FEWEST_USES and "-" in name
+    return (usage.alone > 0 and usage.total >= 2) or (usage.proper >= _FEWEST_USES and "-" in name)
 
 
 def _family(name: str) -> tuple[str | int, ...]:
@@ -111,8 +113,7 @@ def _add_ratings(found: list[Found], covers: dict[str, str]) -> None:
             (amount.kind, re.sub(r"(?<=\d) ?-?(?=[^\W\d])", " ", amount.text.lower(), count=1))
             for amount in quantities(covers[file])
             if amount.kind != "count" and re.fullmatch(r"[\d.]+[ -]?[^\W\d]+", amount.text)
-            if not re.search(r"\d\w* ?(?:and|or|/|,) ?$", covers[file][: amount.start][-12:], re.IGNORECASE)
-            or amount.kind != "frequency"
+            if not re.search(r"\d ?(?:and|or|/) ?$", covers[file][: amount.start], re.IGNORECASE)
         }
         kinds = Counter(kind for kind, _ in amounts)
         ratings[file] = {kind: text for kind, text in amounts if kinds[kind] == 1}
@@ -120,5 +121,9 @@ def _add_ratings(found: list[Found], covers: dict[str, str]) -> None:
     for product, own in zip(found, stated, strict=True):
         for kind, text in own:
             has_all = all(any(kind == other for other, _ in pairs) for pairs in stated)
-            if has_all and sum(kind == other for other, _ in own) == 1 and any((kind, text) not in pairs for pairs in stated):
+            if (
+                has_all
+                and sum(kind == other for other, _ in own) == 1
+                and any((kind, text) not in pairs for pairs in stated)
+            ):
                 product.short_names.add(text)

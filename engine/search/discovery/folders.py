@@ -35,7 +35,9 @@ def in_folders(documents: Sequence[Document], prose: Prose) -> list[Found]:
     products = _alike([folder for folder in folders if folder.path in named], siblings_only=False)
     parents = {folder.path.parent for folder in products}
     chosen = {folder.path: named[folder.path] for folder in products}
-    chosen |= {f.path: named[f.path] for f in folders if f.path in named and f.path.parent in parents and _is_peer(f, products)}
+    chosen |= {
+        f.path: named[f.path] for f in folders if f.path in named and f.path.parent in parents and _is_peer(f, products)
+    }
     chosen |= {folder.path: _version_name(folder.label) for folder in versions}
     found = _by_chain(documents, chosen, {folder.path for folder in versions})
     for folder in folders:
@@ -61,7 +63,7 @@ def _folders(documents: Sequence[Document]) -> list[_Folder]:
 
 
 def _is_version(label: str) -> bool:
-    return bool(VERSION.fullmatch(label) and not label.isdigit() or re.fullmatch(r"rev[-_. ]?[a-z]", label, re.I))
+    return bool((VERSION.fullmatch(label) and not label.isdigit()) or re.fullmatch(r"rev[-_. ]?[a-z]", label, re.I))
 
 
 def _version_name(label: str) -> str:

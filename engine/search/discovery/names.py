@@ -11,7 +11,9 @@ from engine.search.terms import runs
 from engine.text.normalise import normalise
 from engine.text.quantities import quantities
 
-VERSION = re.compile(r"(?:(?:v|ver|version|rev|revision|release|mk|mark|gen)[-_. ]?)?\d{1,2}(?:\.(?:\d{1,2}|x)){0,2}", re.I)
+VERSION = re.compile(
+    r"(?:(?:v|ver|version|rev|revision|release|mk|mark|gen)[-_. ]?)?\d{1,2}(?:\.(?:\d{1,2}|x)){0,2}", re.I
+)
 # What stands before a number that counts the parts of a text, or files a paper or a fault.
 LABEL = re.compile(
     r"(?:step|part|ch|chap|chapter|sec|section|module|unit|lesson|lab|week|day|stage|phase|level|tier|page|fig|figure"
@@ -114,7 +116,7 @@ def _count(text: str, start: int, end: int, usage: Usage) -> None:
         return
     usage.total += 1
     written, before, after = text[start:end], _BEFORE.search(text[max(start - 30, 0) : start]), _AFTER.match(text, end)
-    if before is None or not (before[1].islower() or before[1].lower() in _DETERMINERS and not before[1].isupper()):
+    if before is None or not (before[1].islower() or (before[1].lower() in _DETERMINERS and not before[1].isupper())):
         return
     if before[1].lower() in _DETERMINERS and (after is None or after[1] in STOP_WORDS or before[1].lower() == "model"):
         usage.alone += 1

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import PurePosixPath
 
 from engine.documents.model import Document
@@ -18,6 +19,7 @@ _LONGEST_NAME = 4
 _ARTICLES = ("a", "an", "the", "your")
 _PLAIN_MODEL = re.compile(r"\S+|[^\W\d]+ \S*\d\S*")
 _FEWEST_HEADINGS = 3
+_MOST_PEERS = 50
 
 # The words before and after a name.
 Frame = tuple[tuple[str, ...], tuple[str, ...]]
@@ -73,14 +75,14 @@ def _slots(document: Document) -> Iterator[_Slot]:
     stem = PurePosixPath(document.file).stem
     stem = stem.replace("_", " ") if re.search("[_ ]", stem) else re.sub(r"-(?=[^\W\d]{3})", " ", stem)
     titles = [normalise(document.title)] if document.title != PurePosixPath(document.file).stem else []
-    for text in titles + [stem] * (not titles or bool(MANUAL.search(stem)) and not MANUAL.search(titles[0])):
+    for text in titles + [stem] * (not titles or (bool(MANUAL.search(stem)) and not MANUAL.search(titles[0]))):
         words = WORD.findall(text.replace("'s", ""))
         folded = [word.casefold() for word in words]
         for start in range(len(words) if len(words) <= _LONGEST_TITLE else 0):
             if start and LABEL.fullmatch(words[start - 1]):
                 continue
             for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1):
-                if folded[end - 1] in STOP_WORDS and len(words[end - 1]) > 1 or MANUAL.fullmatch(words[end - 1]):
+                if (folded[end - 1] in STOP_WORDS and len(words[end - 1]) > 1) or MANUAL.fullmatch(words[end - 1]):
                     break
                 if folded[start] not in STOP_WORDS:
                     phrase, before = " ".join(words[start:end]), (w for w in folded[:start] if w not in _ARTICLES)
@@ -110,15 +112,20 @@ def _with_peers(named: list[_Slot]) -> list[_Slot]:
         holders[slot.frame][slot.key] = slot
     headings = {slot.document.file: _headings(slot) for slot in named}
     kept = {slot.key for slot in named if slot.is_of_a_manual}
+
+    def peers(slot: _Slot) -> Iterator[_Slot]:
+        alike = islice(holders[slot.frame].values(), _MOST_PEERS)
+        return (other for other in alike if other.key != slot.key and other.document is not slot.document)
+
     for slot in named:
-        if slot.key not in kept and any(
-            len(frames[slot.key] & frames[other.key] - {_WHOLE}) > 1
-            or _are_one_range(slot, other)
-            or _overlap(headings[slot.document.file], headings[other.document.file])
-            for other in holders[slot.frame].values()
-            if other.key != slot.key and other.document is not slot.document
-        ):
+        if any(len(frames[slot.key] & frames[p.key] - {_WHOLE}) > 1 or _are_one_range(slot, p) for p in peers(slot)):
             kept.add(slot.key)
+    # Headings are the weaker sign: where titles have shown products, they only add to those in the same folders.
+    places = {_folder(slot) for slot in named if slot.key in kept and slot.is_of_a_manual}
+    for slot in named:
+        if slot.key not in kept and (not places or _folder(slot) in places):
+            own = headings[slot.document.file]
+            kept |= {slot.key for other in peers(slot) if _overlap(own, headings[other.document.file])}
     return [slot for slot in named if slot.key in kept]
 
 
@@ -173,7 +180,9 @@ def _share_with_longer_names(found: dict[str, Found], chosen: list[_Slot]) -> No
     for slot in chosen:
         frames[slot.key].add(slot.frame)
     for short, product in list(found.items()):
-        longer = [other for other, p in found.items() if f" {fold(product.name)} " in f" {fold(p.name)} " and other != short]
+        longer = [
+            other for other, p in found.items() if f" {fold(product.name)} " in f" {fold(p.name)} " and other != short
+        ]
         if longer and not any(frames[short] & frames[other] for other in longer):
             for other in longer:
                 found[other].files |= product.files
@@ -190,7 +199,11 @@ def _ordinary_names(found: dict[str, Found], chosen: list[_Slot], slots: _Slots)
     taken = {file for product in found.values() for file in product.files}
     places = {(key(slot.phrase.rpartition(" ")[0]), _folder(slot), slot.frame[0]) for slot in chosen}
     free = [slot for slot in slots.all if slot.document.file not in taken and len(slot.frame[1]) <= 1]
-    bases = [slot for slot in free if slot.key in variants and (slot.key, _folder(slot), slot.frame[0]) in places and _is_filed_so(slot)]
+    bases = [
+        slot
+        for slot in free
+        if slot.key in variants and (slot.key, _folder(slot), slot.frame[0]) in places and _is_filed_so(slot)
+    ]
     patterns = {(_folder(slot), slot.frame) for slot in bases}
     ordinary: dict[str, Found] = {}
     for slot in free:
@@ -200,6 +213,10 @@ def _ordinary_names(found: dict[str, Found], chosen: list[_Slot], slots: _Slots)
             ordinary.setdefault(slot.key, Found(name)).files.add(slot.document.file)
             for product in (ordinary[slot.key], *variants.get(slot.key, ())):
                 product.short_names.add(slot.phrase.lower())
+    for base, products in variants.items():
+        if base in ordinary or base in found or len(products) > 1:
+            for product in products:
+                product.short_names.add(product.name.rpartition(" ")[2].lower())
     return list(ordinary.values())
 
 
