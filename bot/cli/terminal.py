@@ -12,8 +12,8 @@ from engine.answer.findings import Step
 from engine.answer.lines import Line, item
 from engine.answer.reply import Reply
 
-_STYLES = {"headline": "bold", "source": "dim", "note": "italic"}
-_PREFIXES = {"quote": "│ ", "item": "• ", "code": "    ", "source": "Source: "}
+_STYLES = {"headline": "bold", "warning": "bold yellow", "source": "dim", "note": "italic"}
+_PREFIXES = {"quote": "│ ", "warning": "⚠ ", "item": "• ", "code": "    ", "source": "Source: "}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 

@@ -19,8 +19,15 @@ _LONGEST_LINE = 2800
 _LONGEST_URL = 1000
 # mrkdwn has no escape for its own marks, so text that holds a working pair of them is sent as plain_text.
 _MARKUP = re.compile(r"(?<![^\W_])([*_~]).*\1(?![^\W_])|`|(?<!\w):[a-z0-9_+-]+:", re.DOTALL)
-_FORMS = {"headline": "*{}*", "quote": "> {}", "item": "• {}", "code": "```{}```", "source": "Source: {}"}
-_PLAIN_FORMS = {"quote": "│ {}", "item": "• {}", "source": "Source: {}"}
+_FORMS = {
+    "headline": "*{}*",
+    "quote": "> {}",
+    "warning": "> ⚠ {}",
+    "item": "• {}",
+    "code": "```{}```",
+    "source": "Source: {}",
+}
+_PLAIN_FORMS = {"quote": "│ {}", "warning": "│ ⚠ {}", "item": "• {}", "source": "Source: {}"}
 
 
 @dataclass(frozen=True)

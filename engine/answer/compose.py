@@ -7,12 +7,15 @@ from dataclasses import replace
 from engine.answer.checks import objections
 from engine.answer.findings import Evidence, Fact, Findings, Question
 from engine.answer.lines import Line
-from engine.answer.reply import Citation, Reply
+from engine.answer.reply import Citation, Offered, Reply
+from engine.answer.spans import whole
 from engine.answer.stock import NOT_FOUND
 from engine.answer.writer import Statement, quote
 from engine.documents.access import Access
 
 _LINKABLE = ("https://", "http://")
+_MOST_OTHERS = 3
+_LONGEST_OTHER = 700
 
 
 def compose(question: Question, findings: Findings, statements: Sequence[Statement]) -> Reply:
@@ -21,7 +24,7 @@ def compose(question: Question, findings: Findings, statements: Sequence[Stateme
         statements = [quote(replace(evidence, lead="")) for evidence in findings.evidence]
     parts: list[Fact | Statement] = [*findings.facts, *statements, *findings.caveats]
     cited = [evidence for part in parts for evidence in part.evidence]
-    given = [*(evidence.document for evidence in (*cited, *findings.evidence, *findings.others)), *findings.consulted]
+    given = [*(evidence.document for evidence in (*cited, *findings.evidence, *findings.rest)), *findings.consulted]
     return Reply(
         id=f"r-{secrets.token_hex(6)}",
         status=findings.status,
@@ -31,7 +34,7 @@ def compose(question: Question, findings: Findings, statements: Sequence[Stateme
         lines=tuple(_lines(parts)),
         options=findings.options,
         citations=tuple(map(_citation, _by_section(sorted(cited, key=lambda evidence: evidence.aside)))),
-        others=tuple(_citation([other]) for other in findings.others),
+        others=tuple(map(offer, findings.others[:_MOST_OTHERS])),
         sure=findings.sure,
         verdicts=findings.verdicts,
         value=findings.value,
@@ -44,16 +47,25 @@ def compose(question: Question, findings: Findings, statements: Sequence[Stateme
     )
 
 
+def offer(evidence: Evidence, *, onward: bool = False) -> Offered:
+    """With `onward`, it opens the rest of its document too."""
+    words = evidence.quote
+    if len(words) > _LONGEST_OTHER:
+        words = words[: _LONGEST_OTHER + 1].rsplit(maxsplit=1)[0][:_LONGEST_OTHER]
+    span = whole(evidence.document, evidence.section, onward=onward)
+    return Offered(**dict(_citation([replace(evidence, quote=words)])), span=span, access=evidence.document.access)
+
+
 def without_hints(reply: Reply) -> Reply:
     """A "not found" that names no nearest section and so may be read by anyone. Other replies stay as they are."""
     if reply.status != "not_found" or reply.lines[:1] != NOT_FOUND.lines:
         return reply
-    bare = {"lines": NOT_FOUND.lines, "citations": (), "others": (), "access": Access(), "documents": ()}
+    bare = {"lines": NOT_FOUND.lines, "citations": (), "whole": (), "named": (), "access": Access(), "documents": ()}
     return reply.model_copy(update=bare | {"remarks": (), "question": reply.message, "products": ()})
 
 
 def _lines(parts: Sequence[Fact | Statement]) -> Iterable[Line]:
-    sources = [_sources(part.evidence) for part in parts]
+    sources = [source_lines(part.evidence) for part in parts]
     for part, own, following in zip(parts, sources, [*sources[1:], []], strict=False):
         yield from part.lines
         if own != following:
@@ -79,7 +91,7 @@ def _link(evidence: Evidence) -> str | None:
     return f"{url}#page={page}" if page and url.lower().endswith(".pdf") else url
 
 
-def _sources(evidence: Iterable[Evidence]) -> list[Line]:
+def source_lines(evidence: Iterable[Evidence]) -> list[Line]:
     """One line for each document."""
     documents: dict[str, list[Evidence]] = {}
     for first, *_ in _by_section(evidence):

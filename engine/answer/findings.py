@@ -85,6 +85,8 @@ class Findings:
     caveats: tuple[Fact, ...] = ()
     # Further passages, offered beneath the reply.
     others: tuple[Evidence, ...] = ()
+    # The passages of one document that did not fit, in order. The asker gets them in parts, by saying "next".
+    rest: tuple[Evidence, ...] = ()
     # False when the evidence is only the closest passage.
     sure: bool = True
     # The detail that would settle the question; the asker's next message is tried as that detail.
@@ -99,3 +101,9 @@ class Findings:
     stop_reason: str = ""
     # Someone is in danger now: the supervisors are called at once.
     urgent: bool = False
+
+    @property
+    def cited(self) -> list[Evidence]:
+        """The passages behind the reply's words, in the order shown."""
+        before, after = ([e for fact in facts for e in fact.evidence] for facts in (self.facts, self.caveats))
+        return [*before, *self.evidence, *after]

@@ -10,7 +10,7 @@ from engine.documents.model import Record
 Style = Literal["headline", "text", "quote", "warning", "item", "code", "source", "note"]
 
 _MARKUP = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z!/?@#])|&(?=#?\w+;)|~(?=~)|^[#>]")
-_RUNS_ON: tuple[Style, ...] = ("quote", "item", "code")
+_RUNS_ON: tuple[Style, ...] = ("quote", "warning", "item", "code")
 
 
 class Line(Record):

@@ -4,6 +4,7 @@ from typing import Any
 
 from engine.answer.findings import RouteName, Status, Step, Verdict
 from engine.answer.lines import Line, as_markdown
+from engine.answer.spans import Span
 from engine.documents.access import Access
 from engine.documents.model import Record
 
@@ -19,6 +20,13 @@ class Citation(Record):
     url: str | None = None
 
 
+class Offered(Citation):
+    """What can be opened from a reply. It is no part of the reply's own access: who may not read it goes without."""
+
+    span: Span
+    access: Access
+
+
 class Reply(Record):
     id: str
     status: Status
@@ -30,8 +38,14 @@ class Reply(Record):
     lines: tuple[Line, ...] = ()
     options: tuple[str, ...] = ()
     citations: tuple[Citation, ...] = ()
-    others: tuple[Citation, ...] = ()
+    others: tuple[Offered, ...] = ()
     sure: bool = True
+    # The documents that its passages name, the whole of its sections, and what did not fit.
+    named: tuple[Offered, ...] = ()
+    whole: tuple[Span, ...] = ()
+    rest: tuple[Span, ...] = ()
+    # It shows a document or a section that was asked for, and answers no question.
+    opened: bool = False
     verdicts: tuple[Verdict, ...] = ()
     value: float | None = None
     steps: tuple[Step, ...] = ()
@@ -65,7 +79,7 @@ class Reply(Record):
             "text": self.text,
             "options": list(self.options),
             "citations": [citation.model_dump() for citation in self.citations],
-            "others": [other.model_dump() for other in self.others],
+            "others": [other.model_dump(exclude={"span", "access"}) for other in self.others],
             "sure": self.sure and self.status == "answered",
             "urgent": self.urgent,
             "verdicts": [verdict.model_dump(exclude={"context"}) for verdict in self.verdicts],

@@ -15,6 +15,15 @@ from engine.answer.compose import compose
 from engine.answer.findings import Fact, Findings, Question
 from engine.answer.lines import note, plain
 from engine.answer.reply import Reply
+from engine.conversation.browsing import (
+    Browsed,
+    browse,
+    open_spans,
+    opens_something,
+    reads_on,
+    with_rest_noted,
+    with_ways_on,
+)
 from engine.conversation.followups import Reading, readings, settles
 from engine.conversation.message import Message
 from engine.conversation.phrasing import agrees, reads_as_question
@@ -56,14 +65,14 @@ class Assistant:
         """Works out the reply. Nothing is stored until the caller saves the turn."""
         view = await self.shelf.view(message.groups)
         state, previous = await self._recollect(message, view)
-        if aside := await asyncio.to_thread(self._aside, message.text, state, previous, view):
-            # It leaves a pending question pending.
-            reply = compose(Question(""), aside, []).model_copy(update={"message": message.text[:LONGEST_MESSAGE]})
-            return Turn(message, reply, state, previous)
+        if given := await asyncio.to_thread(self._without_a_question, message, state, previous, view):
+            reply = given.reply.model_copy(update={"message": message.text[:LONGEST_MESSAGE]})
+            return Turn(message, reply, given.state, previous)
         mind = self.new_mind()
         reading, findings, proposal = await self._work_out(normalise(message.text), state, view, mind, on_step)
-        findings = _with_origin(findings, reading, view)
+        findings = with_rest_noted(_with_origin(findings, reading, view))
         reply = mind.sign(compose(reading.question, findings, await mind.write(reading.question, findings)))
+        reply = await asyncio.to_thread(with_ways_on, reply, findings, view) if findings.cited else reply
         reply = reply.model_copy(update={"message": message.text, "action_id": proposal.id if proposal else None})
         state = remember(reading.question, reading.borrowed_from, findings, reply, view)
         return Turn(message, reply, state, previous, proposal)
@@ -75,7 +84,9 @@ class Assistant:
         text = normalise(message.text[:LONGEST_MESSAGE])
         if previous is None:
             return False
-        if needs_person(text, self.desk) or (follows_bot and reads_as_question(text)):
+        if reads_on(text, state) or needs_person(text, self.desk) or (follows_bot and reads_as_question(text)):
+            return True
+        if follows_bot and await asyncio.to_thread(opens_something, text, state, view):
             return True
         if follows_bot and await asyncio.to_thread(read_request, text, self.actions, view) is not None:
             return True
@@ -97,6 +108,22 @@ class Assistant:
             state = Conversation.model_validate(stored or {}).as_seen_through(view)
             previous = await load_reply(connection, state.reply_id) if state.reply_id else None
         return state, Reply.model_validate(previous.reply) if previous else None
+
+    def _without_a_question(
+        self, message: Message, state: Conversation, previous: Reply | None, view: View
+    ) -> Browsed | None:
+        """The reply to an aside, which leaves a pending question pending, or to a request to open something."""
+        if message.opens:
+            return open_spans(message.opens, state, view)
+        aside = self._aside(message.text, state, previous, view)
+        # "Ok, next" looks like small talk. "Help" is small talk, even beside a document of that name.
+        may_browse = aside is None or aside.status == "smalltalk"
+        if may_browse and (browsed := browse(message.text, state, view, takes_bare_names=aside is None)):
+            return browsed
+        if aside is None:
+            return None
+        reply = with_ways_on(compose(Question(""), aside, []), aside, view)
+        return Browsed(reply, state.after(reply) if reply.whole else state)
 
     def _aside(self, text: str, state: Conversation, previous: Reply | None, view: View) -> Findings | None:
         """The reply to a message that is no question for the documents."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.answer.spans import Span
 from engine.documents.access import Groups
 
 
@@ -13,3 +14,5 @@ class Message:
     person: str
     groups: Groups
     thread: str
+    # For a click: what it opens. `text` is then only the button's label.
+    opens: tuple[Span, ...] = ()

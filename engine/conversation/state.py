@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.answer.findings import Findings, Question, RouteName
 from engine.answer.reply import Reply
+from engine.answer.spans import Span
 from engine.documents.model import Record
 from engine.search.terms import terms
 from engine.search.view import View
@@ -27,6 +28,17 @@ class Conversation(Record):
     # The one identifier that the last answer gave, for "how many of those", and its document.
     answer: tuple[str, str] | None = None
     reply_id: str | None = None
+    # What "show the whole section", "next" and "open 2" open.
+    whole: tuple[Span, ...] = ()
+    rest: tuple[Span, ...] = ()
+    others: tuple[Span, ...] = ()
+    # The last reply showed a section or a document, so `whole` has nothing to add to it.
+    is_reading: bool = False
+
+    def after(self, reply: Reply) -> "Conversation":
+        """With the places that this reply leads on to."""
+        others = tuple(offered.span for offered in (*reply.others, *reply.named))
+        return self.model_copy(update={"whole": reply.whole, "rest": reply.rest, "others": others, "is_reading": False})
 
     def as_seen_through(self, view: View) -> "Conversation":
         """Without what came from documents that are gone, or that the person may no longer read."""
@@ -49,7 +61,7 @@ def remember(
         borrowed_from=borrowed_from,
         answer=_answered_identifier(question, findings, view),
         reply_id=reply.id,
-    )
+    ).after(reply)
 
 
 def _answered_identifier(question: Question, findings: Findings, view: View) -> tuple[str, str] | None:

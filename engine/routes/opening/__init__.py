@@ -1,0 +1,1 @@
+"""Opens a document or a section, and shows it in parts."""
