@@ -5,16 +5,30 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.documents.corpus import is_corpus_file
+from engine.documents.readers.unread import PICTURE_ENDINGS
 from engine.documents.reading import Reading, ending, read_file, reading_key, size_limit, too_large
 from engine.errors import SetupError
 
 _NOT_DOCUMENTS = {"skills", "recalls.toml", "shoptalk.toml"}
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "node_modules"}
-# A notice may hide in one of these, so each counts as a file that could not be read.
-_OTHER_DOCUMENTS = {
-    *(".doc", ".docm", ".dot", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp", ".numbers", ".xps", ".epub"),
-    *(".xls", ".xlsb", ".ods"),
-    *(".eml", ".msg", ".mht", ".mhtml", ".rst", ".adoc", ".tif", ".tiff", ".zip", ".7z", ".rar", ".gdoc", ".gsheet"),
+# No notice comes in one of these. One may hide in any other file, so that counts as a file that could not be read.
+_NEVER_DOCUMENTS = {
+    *(".css", ".scss", ".sass", ".less", ".js", ".jsx", ".mjs", ".ts", ".tsx", ".map", ".py", ".pyc", ".sh", ".bat"),
+    *(".c", ".h", ".cpp", ".ino", ".hex", ".bin", ".exe", ".dll", ".lock", ".toml", ".ini", ".cfg", ".yml", ".yaml"),
+    *(".ico", ".woff", ".woff2", ".ttf", ".otf", ".eot", ".mp3", ".wav", ".mp4", ".mov", ".webm", ".avi", ".mkv"),
+    *(".stl", ".step", ".stp", ".iges", ".igs", ".3mf", ".obj", ".glb", ".dwg", ".dxf", ".gcode"),
+}
+_OWN_FILES = (".db", ".sqlite", ".log")
+_SITE_FILES = {
+    "license",
+    "licence",
+    "copying",
+    "makefile",
+    "gemfile",
+    "cname",
+    "dockerfile",
+    "package.json",
+    "_category_.json",
 }
 
 
@@ -23,7 +37,8 @@ class Listing:
     """Paths are from the folder's root, with forward slashes."""
 
     files: list[str] = field(default_factory=list)
-    # With the reason. `refused` should have been documents; `ignored`, such as pictures, never were.
+    pictures: list[str] = field(default_factory=list)
+    # With the reason. `refused` may be documents; `ignored`, such as fonts, never are.
     refused: dict[str, str] = field(default_factory=dict)
     ignored: dict[str, str] = field(default_factory=dict)
 
@@ -31,6 +46,11 @@ class Listing:
 def is_clutter(name: str) -> bool:
     """Hidden files, and what editors and file managers leave behind."""
     return name.startswith((".", "~$")) or name.endswith("~") or name.casefold() in _CLUTTER
+
+
+def is_own_file(name: str) -> bool:
+    """The service's own database or log, which may lie in the folder."""
+    return ending(name).startswith(_OWN_FILES)
 
 
 def list_folder(folder: Path) -> Listing:
@@ -57,12 +77,21 @@ def _list(root: Path, directory: Path, listing: Listing) -> None:
             _list_link(root, file, listing)
         elif os.path.isdir(path):  # noqa: PTH112
             _list(root, path, listing)
-        elif size_limit(file):
-            listing.files.append(file)
-        elif ending(file) in _OTHER_DOCUMENTS:
-            listing.refused[file] = f"{ending(file)} files are not read; save it as PDF, DOCX or XLSX"
         else:
-            listing.ignored[file] = "not a document format"
+            _list_file(file, listing)
+
+
+def _list_file(file: str, listing: Listing) -> None:
+    name = file.rpartition("/")[2].casefold()
+    if size_limit(file):
+        listing.files.append(file)
+    elif ending(file) in PICTURE_ENDINGS:
+        listing.pictures.append(file)
+    elif ending(file) in _NEVER_DOCUMENTS or name in _SITE_FILES or is_own_file(file):
+        listing.ignored[file] = "not a document format"
+    else:
+        kind = f"{ending(file)} files" if ending(file) else "files with no ending"
+        listing.refused[file] = f"{kind} are not read; save it as PDF, DOCX or XLSX"
 
 
 def _list_link(root: Path, file: str, listing: Listing) -> None:

@@ -3,6 +3,7 @@
 import datetime
 import re
 import tomllib
+import unicodedata
 from collections import Counter
 from contextlib import suppress
 from difflib import get_close_matches
@@ -10,6 +11,7 @@ from typing import Annotated, Any
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from rapidfuzz.distance import OSA
 
 from engine.text.dates import read_date
 from engine.text.normalise import well_formed
@@ -73,7 +75,19 @@ _TOP_KEY = re.compile(r"^[\"']?(\w+)[\"']?[ \t]*:", re.MULTILINE)
 _ACCESS_LINE = re.compile(r"^[ \t]*access[ \t]*[:=]", re.MULTILINE | re.IGNORECASE)
 _MISPLACED = re.compile(r"^(?:-{3,}|\+{3}|[—–]+)[ \t]*\n(?:.+\n){0,30}?access[ \t]*[:=]", re.MULTILINE)
 _ENTRY = re.compile(r"^(?:id|supersedes)[ \t]*:.*(?:\n[ \t]*- .*)*", re.MULTILINE | re.IGNORECASE)
+_ABOUT_READERS = re.compile(
+    r"^(?:read|user|group)|(?:group|level|role|list|control|right|user|team|for|ibleto|ibleby)s?$"
+)
+_SOUNDS_ALIKE = ("aces", "axess", "akses", "acsses", "accesses", "acesso", "accese")
 _HEAD_CHARACTERS = 500
+
+
+def is_like_access(key: str) -> bool:
+    """`access` with a typing error, or with a word such as `groups`. `access_panel` is another key."""
+    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", key).casefold())
+    word = _ABOUT_READERS.sub("", letters)
+    errors = OSA.distance(word, "access")
+    return errors <= 1 or (errors == 2 and word in _SOUNDS_ALIKE)
 
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
@@ -117,11 +131,13 @@ def _read(source: str) -> FrontMatter:
     if repeated := [key for key in Metadata.model_fields if counts[key] > 1]:
         raise ValueError(f"`{repeated[0]}` is given twice")
     values = {key.casefold(): value for key, value in loaded.items()}
+    if missed := [key for key in values if key != "access" and is_like_access(key)]:
+        raise ValueError(f"`{missed[0]}` is not read; did you mean `access`?")
     warnings = [
         f"the front matter key `{key}` is ignored; did you mean `{meant}`?"
         for key in values
         if key not in Metadata.model_fields
-        for meant in get_close_matches(key, ["access", "supersedes", "products"], n=1, cutoff=0.82)
+        for meant in get_close_matches(key, ["supersedes", "products"], n=1, cutoff=0.82)
     ]
     date = values.pop("date", "")
     values["date"] = read_date(date) if isinstance(date, str) else None

@@ -87,6 +87,8 @@ class UnreadPart(Record):
 
     kind: Literal["picture", "page", "attachment", "form field", "header or footer", "sheet", "hidden cells"]
     place: str = ""
+    # For a picture or an object that is a file of its own: its path from the folder's root.
+    file: str = ""
 
 
 class Document(Record):

@@ -2,6 +2,7 @@
 
 import hashlib
 import posixpath
+import re
 from collections.abc import Callable
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
@@ -12,15 +13,22 @@ from engine.documents.model import Link, Record, Section, UnreadPart
 from engine.documents.readers.decode import decode
 from engine.documents.readers.docx import read_docx
 from engine.documents.readers.html import read_html
+from engine.documents.readers.mail import read_mail
 from engine.documents.readers.markdown import read_markdown, read_mdx
 from engine.documents.readers.parts import Content, Heading, Include, Part, sections_of
 from engine.documents.readers.pdf.reader import read_pdf
 from engine.documents.readers.sheets.delimited import read_delimited
 from engine.documents.readers.sheets.workbook import read_workbook
+from engine.documents.readers.stray_access import StrayAccess, stray_access
 from engine.documents.readers.text import read_text
 
 # Raise it with any change to what a reader yields, so that stored readings are made again.
 READER_VERSION = 7
+
+
+def _read_mail(data: bytes) -> Content:
+    return read_mail(data, _attachment)
+
 
 _READERS: dict[str, tuple[Callable[[bytes], Content], int]] = {
     ".md": (read_markdown, MAX_MARKUP_BYTES),
@@ -35,8 +43,9 @@ _READERS: dict[str, tuple[Callable[[bytes], Content], int]] = {
     ".xlsm": (read_workbook, MAX_FILE_BYTES),
     ".csv": (read_delimited, MAX_FILE_BYTES),
     ".tsv": (read_delimited, MAX_FILE_BYTES),
+    ".eml": (_read_mail, MAX_FILE_BYTES),
 }
-_BINARY = (read_pdf, read_docx, read_workbook)
+_BINARY = (read_pdf, read_docx, read_workbook, _read_mail)
 
 
 class Reading(Record):
@@ -50,6 +59,7 @@ class Reading(Record):
     includes: dict[str, str] = {}
     incomplete: bool = False
     unread_parts: tuple[UnreadPart, ...] = ()
+    stray_access: StrayAccess | None = None
     fault: str = ""
 
 
@@ -75,24 +85,51 @@ def reading_key(file: str, data: bytes) -> str:
 def read_file(file: str, data: bytes) -> Reading:
     """Never raises: one bad file must not stop the rest."""
     try:
-        reader = _READERS[ending(file)][0]
-        if reader not in _BINARY and "\0" in decode(data[:4096]):
-            raise Unreadable("it is not text; save it as UTF-8")
-        content = reader(data)
+        content = _content(file, data)
+        sections = sections_of([_resolved(part, file) for part in content.parts])
+        source = "" if _READERS[ending(file)][0] in _BINARY else decode(data[:4096])
+        is_stated = content.front_matter.metadata.access is not None
         headings = (part.text for part in content.parts if isinstance(part, Heading) and content.title_in_headings)
         return Reading(
             title=content.title or next(headings, ""),
             includes=_includes(content.parts, file),
             front_matter=content.front_matter,
-            sections=sections_of([_resolved(part, file) for part in content.parts]),
+            sections=sections,
             warnings=(*content.front_matter.warnings, *content.warnings),
-            incomplete=content.incomplete,
-            unread_parts=tuple(dict.fromkeys(content.unread_parts)),
+            incomplete=content.incomplete or (not sections and bool(content.unread_parts)),
+            unread_parts=tuple(dict.fromkeys(_located(part, file) for part in content.unread_parts)),
+            stray_access=None if is_stated else stray_access(content.parts, source),
         )
     except Unreadable as error:
         return Reading(fault=str(error))
     except Exception as error:  # Parsers raise anything at all for a damaged file.
         return Reading(fault=f"it is damaged, or no {ending(file)} file ({type(error).__name__}); save it again")
+
+
+def _content(file: str, data: bytes) -> Content:
+    reader = _READERS[ending(file)][0]
+    if reader not in _BINARY and "\0" in decode(data[:4096]):
+        raise Unreadable("it is not text; save it as UTF-8")
+    return reader(data)
+
+
+def _attachment(name: str, data: bytes) -> Content:
+    # A mail that is attached as a plain file could hold mails without end.
+    if (limit := size_limit(name)) is None or ending(name) == ".eml":
+        raise Unreadable("its format is not read in a mail; save it as a file")
+    if len(data) > limit:
+        raise Unreadable(too_large(limit).fault)
+    try:
+        return _content(name, data)
+    except Unreadable:
+        raise
+    except Exception as error:  # As in `read_file`.
+        raise Unreadable(f"it is damaged ({type(error).__name__})") from error
+
+
+def _located(part: UnreadPart, file: str) -> UnreadPart:
+    path = unquote(re.split("[?#]", part.file)[0])
+    return part.model_copy(update={"file": _from_root(path, file)}) if path else part
 
 
 def _includes(parts: list[Part], file: str) -> dict[str, str]:

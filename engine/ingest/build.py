@@ -11,8 +11,11 @@ from engine.documents.library import Library
 from engine.documents.model import Document, Product
 from engine.documents.reading import Reading
 from engine.documents.skill import read_skills
+from engine.documents.unread_files import loose_pictures
 from engine.ingest.report import Report
 from engine.recalls.reading.reader import read_notices
+
+_LOOSE_PICTURE = "pictures are not read, and no page shows this one; if it holds text, add that as a document"
 
 
 def build_library(
@@ -22,7 +25,8 @@ def build_library(
     readings: Mapping[str, Reading],
     withdrawals: Mapping[str, tuple[str, ...]],
 ) -> tuple[Library, Report]:
-    readings = {**readings, **{file: Reading(fault=reason) for file, reason in listing.refused.items()}}
+    refused = listing.refused | dict.fromkeys(loose_pictures(listing.pictures, readings), _LOOSE_PICTURE)
+    readings = {**readings, **{file: Reading(fault=reason) for file, reason in refused.items()}}
     assembly = assemble(readings, corpus, withdrawals)
     documents = [document for document in assembly.documents if document.sections]
     products = tuple(Product(name=name, aliases=entry.aliases) for name, entry in corpus.products.items())

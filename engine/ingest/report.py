@@ -1,6 +1,9 @@
 """What an ingestion did, for the admin."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
+
+_MOST_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,14 @@ class Report:
         return [*self._unread(), *warned, self.summary]
 
     def _unread(self) -> list[str]:
-        lines = [f"Skipped {file}: {reason}." for file, reason in self.skipped.items()]
+        by_reason = defaultdict(list)
+        for file, reason in self.skipped.items():
+            by_reason[reason].append(file)
+        lines = []
+        for reason, files in by_reason.items():
+            lines += [f"Skipped {file}: {reason}." for file in files[:_MOST_NAMED]]
+            if len(files) > _MOST_NAMED:
+                lines.append(f"Skipped {len(files) - _MOST_NAMED:,} more for that reason.")
         return lines + [f"No one may read {file}: {reason}." for file, reason in self.for_no_one.items()]
 
     def lines(self) -> list[str]:

@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.documents.corpus import read_corpus
-from engine.documents.folder import is_clutter
-from engine.documents.reading import ending
+from engine.documents.folder import is_clutter, is_own_file
 from engine.errors import SetupError
 from engine.ingest.run import ingest
 from engine.store.database import Database
@@ -76,16 +75,11 @@ class Watcher:
                 log.info("%s", line)
 
 
-def _is_read(name: str) -> bool:
-    """The service's own database or log may lie in the folder, and changes all the time."""
-    return not ending(name).startswith((".db", ".sqlite", ".log"))
-
-
 def snapshot(folder: Path) -> Snapshot:
     entries = set()
     for directory, subfolders, files in os.walk(folder):
         subfolders[:] = [name for name in subfolders if not is_clutter(name)]
-        for path in (Path(directory, name) for name in files if not is_clutter(name) and _is_read(name)):
+        for path in (Path(directory, name) for name in files if not is_clutter(name) and not is_own_file(name)):
             with suppress(OSError):
                 status = path.stat()
                 entries.add((str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns))

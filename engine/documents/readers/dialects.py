@@ -25,14 +25,18 @@ _DOCSIFY = re.compile(r"^([!?])> ", re.MULTILINE)
 _CLASS_LINE = re.compile(r"[ \t>]*\{:([^}\n]*)\}[ \t]*")
 _ATTRIBUTE = r"""(?:[.#][A-Za-z][\w:-]*|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[\w%.-]+))"""
 _ATTRIBUTES = re.compile(
-    rf"\{{:[^{{}}\n]*\}}|\{{ ?#[\w:.-]+ ?\}}|\{{ ?\.[A-Za-z][\w-]*(?: +{_ATTRIBUTE})* ?\}}"
-    rf"|(?<=[)\]*\ue001])\{{ ?{_ATTRIBUTE}(?:,? +{_ATTRIBUTE})* ?\}}"
+    rf"\{{:[^{{}}\n]*\}}|\{{ ?#[\w:.-]+ ?\}}|\{{ ?[.#][A-Za-z][\w.:-]*(?: +{_ATTRIBUTE})* ?\}}"
+    rf"|(?<=[)\]*:\ue001])\{{ ?{_ATTRIBUTE}(?:,? +{_ATTRIBUTE})* ?\}}"
 )
 _MARKERS = re.compile(
     r"^[ \t]*(?:(?:[-*]|1\.) .*\n[ \t]*\{: ?toc ?\}|\[\[?_?toc_?\]\]?|\([\w-]+\)=)[ \t]*$", re.MULTILINE | re.IGNORECASE
 )
 _SNIPPET = re.compile(r"^([ \t]*)-+8<-+ +\"([^\"\n]+)\"[ \t]*$", re.MULTILINE)
-_WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]|\n]*[^\W\d][^\[\]|\n]{0,200}?)(?:\\?\|([^\[\]\n]+))?\]\](?![(\[])")
+_WIKI_LINK = re.compile(
+    r"(!?)\[\[((?=[^\[\]|\n]{0,40}[^\W\d]{2})[^\[\]|\n]{1,200}?)(?:\\?\|([^\[\]\n]{1,200}))?\]\](?![(\[])"
+)
+_DEFINITION = re.compile(r"^[ \t>]*\[([^\[\]\n]+)\]:", re.MULTILINE)
+_REFERENCE = re.compile(r"(?<![\w\]])\[([^\[\]\n]{2,200})\]\[([a-z]+[_.-][\w.#-]+|)\]")
 _ICON = re.compile(r":(?:material|octicons|fontawesome-\w+|simple)-([a-z0-9-]+):")
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 
@@ -67,6 +71,9 @@ def _role(match: re.Match[str]) -> str:
 
 def plain_markdown(text: str) -> str:
     text = _MARKERS.sub("", text.replace("\u00a0", " ")) + "\n"
+    # A site may define its links in another file.
+    defined = {name.casefold() for name in _DEFINITION.findall(text)}
+    text = _REFERENCE.sub(lambda link: link[0] if (link[2] or link[1]).casefold() in defined else link[1], text)
     text = _INDENTED_BOX.sub(_indented_box, text)
     text = _FENCED_BOX.sub(_fenced_box, text)
     text = _ATTRIBUTES.sub("", "\n\n".join(map(_classed, text.split("\n\n"))) if "{:" in text else text)

@@ -1,18 +1,17 @@
 """Word documents."""
 
-import io
-import zipfile
 from collections.abc import Iterator
 from itertools import groupby
 
 import mammoth
 from bs4 import BeautifulSoup, Tag
 
-from engine.documents.model import Block
+from engine.documents.model import Block, UnreadPart
 from engine.documents.readers.archive import open_archive
-from engine.documents.readers.html import html_parts, parse
+from engine.documents.readers.html import html_content, parse
 from engine.documents.readers.lists import Item, item_lines, list_block, typed_item
-from engine.documents.readers.parts import Content, Part, is_warning, squeeze
+from engine.documents.readers.parts import Content, Heading, Part, is_warning, paragraph, squeeze
+from engine.documents.readers.word_xml import as_shown
 
 _STYLES = "\n".join(
     [
@@ -21,39 +20,33 @@ _STYLES = "\n".join(
         *(f"p[style-name^='{name}'] => p.warning:fresh" for name in ("Warning", "Caution", "Danger")),
     ]
 )
-_BODY = "word/document.xml"
 _LONGEST_HEADING = 80
 
 
 def read_docx(data: bytes) -> Content:
     no_pictures = mammoth.images.img_element(lambda _: {})
-    converted = mammoth.convert_to_html(
-        _without_hidden_text(open_archive(data)), style_map=_STYLES, convert_image=no_pictures
-    )
+    word = as_shown(open_archive(data))
+    converted = mammoth.convert_to_html(word.archive, style_map=_STYLES, convert_image=no_pictures)
     page = parse(converted.value)
     title = squeeze(tag.extract().get_text()) if (tag := page.select_one("p.title")) else ""
     if not page.find(["h1", "h2", "h3"]):
         _promote_bold_lines(page)
     _continue_numbering(page)
-    parts = list(_gather_typed_lists(html_parts(page)))
-    if not parts and page.img:
-        return Content([], warnings=["it holds only pictures; add their text"], incomplete=True)
-    return Content(parts, title=title)
-
-
-def _without_hidden_text(archive: zipfile.ZipFile) -> io.BytesIO:
-    copy = io.BytesIO()
-    with zipfile.ZipFile(copy, "w") as target:
-        for name in archive.namelist():
-            content = archive.read(name)
-            if name == _BODY and b"<w:vanish" in content:
-                body = BeautifulSoup(content, "xml")
-                for mark in body.find_all("vanish"):
-                    if mark.get("w:val") not in ("0", "false") and (run := mark.find_parent("r")):
-                        run.extract()
-                content = body.encode()
-            target.writestr(name, content)
-    return copy
+    content = html_content(page)
+    parts = list(_gather_typed_lists(content.parts))
+    unread = [*(content.unread_parts or [UnreadPart(kind="picture")] * word.has_pictures), *word.unread_parts]
+    has_only_pictures = not parts and bool(unread)
+    has_headings = any(isinstance(part, Heading) for part in parts)
+    if word.margins:
+        parts += [Heading(1, "Header and footer"), *map(paragraph, word.margins)]
+    return Content(
+        parts,
+        title=title,
+        warnings=["it holds only pictures; add their text"] if has_only_pictures else [],
+        incomplete=has_only_pictures,
+        unread_parts=unread,
+        title_in_headings=has_headings,
+    )
 
 
 def _promote_bold_lines(page: BeautifulSoup) -> None:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
+from soupsieve import SelectorSyntaxError
 
-from engine.documents.model import Block, Link
+from engine.documents.model import Block, Link, UnreadPart
 from engine.documents.readers.boxes import signal_word
 from engine.documents.readers.decode import decode
 from engine.documents.readers.html_table import read_table
@@ -23,8 +25,9 @@ from engine.documents.readers.parts import (
     squeeze,
     unwrap,
 )
+from engine.documents.readers.unread import unread_parts
 
-_UNSEEN = {"script", "style", "template", "noscript", "head", "title", "svg", "iframe", "select", "del", "s", "strike"}
+_UNSEEN = {"script", "style", "template", "noscript", "head", "title", "svg", "iframe", "del", "s", "strike"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _CONTAINERS = {
     *("address", "article", "aside", "blockquote", "body", "center", "dd", "details", "div", "dl", "dt", "fieldset"),
@@ -32,7 +35,11 @@ _CONTAINERS = {
     *("tbody", "td", "tfoot", "th", "thead", "tr", "caption"),
 }
 _BLOCKS = {*_HEADINGS, *_CONTAINERS, "ol", "ul", "pre", "table"}
-_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_STRUCK = re.compile(r"text-decoration(?:-line)?\s*:[^;:]*line-through", re.IGNORECASE)
+_HIDDEN_STYLE = re.compile(rf"display\s*:\s*none|visibility\s*:\s*hidden|{_STRUCK.pattern}", re.IGNORECASE)
+_MOST_STRIKING_RULES = 100
+# What frames a page is left out. That matters if it may hold a serial: more digits than a year has.
+_LONG_NUMBER = re.compile(r"\d{5}|\d{3}-\d{3}|[A-Z]-?\d{3}")
 _VIDEO = re.compile(r"youtu\.?be|vimeo|video|\.mp4", re.IGNORECASE)
 _PAGE_FURNITURE = "nav, button, [role=navigation], [role=banner], [role=contentinfo], [role=search], a.headerlink"
 _INVITATION = re.compile(r"(?:click|tap)(?: here)? (?:to|for) \w+(?: \w+)?\W*|details|(?:show|see) more", re.IGNORECASE)
@@ -44,10 +51,37 @@ def read_html(data: bytes) -> Content:
     page = parse(decode(data, is_html=True))
     title = squeeze(page.title.get_text()) if page.title else ""
     furniture = [tag for tag in page.select("header, footer") if _frames_the_page(tag)]
-    for tag in [*furniture, *page.select(_PAGE_FURNITURE)]:
+    _strike_out(page)
+    for tag in page.select(_PAGE_FURNITURE):
         tag.extract()
-    parts = html_parts(page.select_one("main, [role=main]") or page)
-    return Content(parts, title="" if page.h1 else title)
+    margins = [tag.extract().get_text(" ") for tag in furniture]
+    main = page.select_one("main, [role=main]")
+    content = html_content(main.extract() if main else page)
+    content.title = "" if page.h1 or (main and main.h1) else title
+    if main and page.body:
+        margins.append(page.body.get_text(" "))
+    if any(map(_LONG_NUMBER.search, margins)):
+        content.unread_parts.append(UnreadPart(kind="header or footer"))
+    return content
+
+
+def html_content(root: Tag) -> Content:
+    _strike_out(root)
+    # First, since reading removes what gives no text.
+    unread = list(unread_parts(root))
+    return Content(html_parts(root), unread_parts=unread)
+
+
+def _strike_out(root: Tag) -> None:
+    """Removes what the page's style sheets draw a line through."""
+    sheets = "".join(style.extract().get_text() for style in root.find_all("style"))
+    rules = (rule.rpartition("{") for rule in re.sub(r"(?s)/\*.*?(?:\*/|$)|<!--|-->", "", sheets).split("}"))
+    selectors = [re.split("[{;]", head)[-1] for head, _, declarations in rules if _STRUCK.search(declarations)]
+    for selector in selectors[:_MOST_STRIKING_RULES]:
+        # A selector that is not understood, such as one for ::before, strikes out no text.
+        with suppress(SelectorSyntaxError, NotImplementedError):
+            for tag in root.select(selector):
+                tag.extract()
 
 
 def _frames_the_page(tag: Tag) -> bool:
@@ -103,11 +137,26 @@ def _inline(node: PageElement) -> str:
         return str(node) if isinstance(node, NavigableString) and not isinstance(node, PreformattedString) else ""
     if node.name == "br":
         return _BREAK
+    if node.name in ("input", "select"):
+        return _field(node)
     text = "".join(map(_inline, node.children))
+    if node.name == "sup" and text.isdecimal() and str(node.next_sibling or "")[:1] in ("/", "⁄"):
+        # The top of a fraction: 1 and 1/4 is not 11/4.
+        return f" {text}"
     if node.name == "sup" and re.fullmatch(r"[-+]?\d+", text):
         # Else 10 with a footnote mark 2 would read as 102.
         return text.translate(RAISED)
     return f"{_BREAK}{text}{_BREAK}" if node.name in _BLOCKS else text
+
+
+def _field(tag: Tag) -> str:
+    """What a form's field is set to."""
+    if tag.name == "select":
+        return ", ".join(option.get_text() for option in tag.find_all("option", selected=True))
+    kind = str(tag.get("type", "text")).casefold()
+    if kind in ("checkbox", "radio"):
+        return "☒ " if tag.has_attr("checked") else "☐ "
+    return "" if kind in ("hidden", "password", "submit", "button", "reset") else f" {tag.get('value', '')} "
 
 
 def _one_line(tag: Tag) -> str:

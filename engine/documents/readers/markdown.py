@@ -13,7 +13,7 @@ from engine.documents.metadata import split_front_matter
 from engine.documents.model import Block
 from engine.documents.readers.decode import decode
 from engine.documents.readers.dialects import plain_directives, plain_markdown
-from engine.documents.readers.html import html_parts, parse
+from engine.documents.readers.html import html_content, html_parts, parse
 from engine.documents.readers.mdx import plain_mdx, uses_components
 from engine.documents.readers.parts import Content, Part, squeeze
 from engine.documents.readers.specifications import with_specifications
@@ -24,6 +24,9 @@ _CODE = re.compile(
 )
 _HELD = re.compile("\ue000(\\d+)\ue001")
 _RAW = re.compile(r"\{%-? ?(?:end)?raw ?-?%\}")
+_LINK_OR_BOLD = re.compile(r"\]\(|\*\*\w")
+_LITERAL = re.compile(r"<(?:pre|script|style|!--)")
+_INDENTED_LAYOUT = re.compile(r"<\w+(?: [^<>\n]*)? markdown[ =>]")
 _LABEL = re.compile(r'(?<=data-label=")[^"]*')
 _MARKUP = re.compile(r"[*_`<\[{&]")
 _PLACEHOLDER = re.compile(r"<([A-Za-z][\w-]*)[\w -]*>")
@@ -56,8 +59,16 @@ def _read(data: bytes, simplify: Callable[[str], str], disabled: list[str]) -> C
             lambda m: m[0] if m[1].casefold() in closed else html.escape(m[0]), tokens[index].content
         )
 
+    def markdown_in_html(_renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: Any) -> str:
+        # Most site generators read Markdown straight after a tag such as <center>.
+        source = tokens[index].content
+        is_markdown = _LINK_OR_BOLD.search(source) and not _LITERAL.search(source)
+        return str(parser.renderInline(source, env)) + "\n" if is_markdown else source
+
+    disabled = [*disabled, "code"] if _INDENTED_LAYOUT.search(body) else disabled
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(disabled)
     parser.add_render_rule("html_inline", keep_placeholders)
+    parser.add_render_rule("html_block", markdown_in_html)
 
     def inline(text: str) -> list[Part]:
         if not _MARKUP.search(text):
@@ -67,8 +78,9 @@ def _read(data: bytes, simplify: Callable[[str], str], disabled: list[str]) -> C
     root = parse(parser.render(body))
     for tag in root.find_all(attrs={"data-label": _MARKUP}):
         tag["data-label"] = " ".join(part.text for part in inline(str(tag["data-label"])) if isinstance(part, Block))
-    parts = with_specifications(html_parts(root), front_matter.own, front_matter.metadata.title, inline)
-    return Content(parts, front_matter=front_matter)
+    content = html_content(root)
+    parts = with_specifications(content.parts, front_matter.own, front_matter.metadata.title, inline)
+    return Content(parts, front_matter=front_matter, unread_parts=content.unread_parts)
 
 
 def _outside_code(text: str, change: Callable[[str], str]) -> str:

@@ -4,7 +4,8 @@ import html
 import re
 
 from engine.documents.readers.boxes import box_opening, included
-from engine.documents.readers.templates import Arguments, indent_at
+from engine.documents.readers.templates import Arguments, indent_at, pictures_in
+from engine.documents.readers.unread import pictures_named
 
 _SCRIPT = re.compile(
     r"^(?:import\s+(?:[\w*{][\w\s,*{}]*\sfrom\s+)?[\"'][^\n]*"
@@ -46,12 +47,14 @@ def _as_html(tag: re.Match[str], partials: dict[str, str], opened: list[str]) ->
         key.casefold().replace("classname", "class"): a or b for key, a, b in _ATTRIBUTE.findall(tag["attributes"])
     }
     if name == "Link" or name[0].islower():
+        if name == "img" and not values.get("src"):
+            values["src"] = next(iter(pictures_named(tag[0])), "")
         values.setdefault("href", values.get("to", ""))
         kept = "".join(f' {key}="{html.escape(values[key])}"' for key in sorted(_KEPT & values.keys()) if values[key])
         return f"<{tag['end']}{'a' if name == 'Link' else name}{kept}{tag['empty']}>"
     component, indent = Arguments(name, {key: value for key, value in values.items() if value}), indent_at(tag)
     if tag["empty"]:
-        return included(partials[name]) if name in partials else component.alone(indent)
+        return included(partials[name]) if name in partials else component.alone(indent) or pictures_in(tag[0], indent)
     if tag["end"]:
         return opened.pop() if opened else ""
     if indent is None:

@@ -12,6 +12,7 @@ _STAMP = r"[(\[]?((?:\d:)?\d{1,2}[:.][0-5]\d)[)\]]?"
 _CHAPTER = re.compile(rf"{_STAMP}\s.*|.*\s{_STAMP}")
 _PAGE = re.compile(r"(?:[^:#?]*/)?(?:[^:/.#?]*|[^:/#?]*\.(?:mdx?|markdown|html?|\d+))(?:[#?].*)?", re.IGNORECASE)
 _TURN = re.compile(r"^\W*(?:next|previous|prev|back)\b(?: \w+)?\W*$", re.IGNORECASE)
+_INTRODUCES = re.compile(r":$|\b(?:following|below)\b[^.\n]*\.?$")
 _MENU_SHARE = 0.8
 
 
@@ -25,7 +26,7 @@ def with_navigation(parts: Sequence[Part], has_video: bool) -> Iterator[Part]:
             if _is_menu(part, links, introduced) or (has_video and _is_chapters(part)):
                 part = Block(kind="navigation", text=part.full_text)
         if isinstance(part, Block | Heading):
-            introduced = isinstance(part, Block) and part.text.endswith(":")
+            introduced = isinstance(part, Block) and bool(_INTRODUCES.search(part.text[-200:]))
         yield part
 
 

@@ -12,6 +12,7 @@ from engine.documents.readers.parts import Heading, Part, paragraph
 _SETTING = re.compile(
     r"\b(?:slug|layout|permalink|sidebar|nav|navbar|navigation|toc|menus?|redirects?|aliases|pagination|breadcrumbs?"
     r"|seo|og|twitter|sitemap|canonical|hide|css|stylesheets?|favicon|thumbnail|hero|template|theme|i18n|uid|myst"
+    r"|c ?spell|ancestor|folder|social"
     r"|(?:grand ?)?parent|has children|link ?title|page ?(?:type|class)|edit (?:url|link)|last (?:updated?|modified))\b"
 )
 _SETTINGS = {
@@ -56,7 +57,7 @@ def with_specifications(parts: list[Part], own: Mapping[str, Any], title: str, r
     # Switches with nothing beside them are settings of some theme.
     if any(value.casefold() not in ("true", "false") for _, value in rows):
         cells = [(label, render(value)) for label, value in rows]
-        table = Table(headers=("", ""), rows=tuple((label, _text(shown)) for label, shown in cells))
+        table = Table(headers=("", ""), rows=_by_variant([(label, _text(shown)) for label, shown in cells]))
         added.append(Block(kind="table", table=table))
         added += [part for _, shown in cells for part in shown if not isinstance(part, Block | Heading)]
     first = parts[0] if parts else None
@@ -66,6 +67,20 @@ def with_specifications(parts: list[Part], own: Mapping[str, Any], title: str, r
 
 def _text(parts: list[Part]) -> str:
     return " ".join(part.text for part in parts if isinstance(part, Block | Heading))
+
+
+def _by_variant(rows: list[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+    """After `variants: 3m|4.5m`, `price: $25|$35` gives each variant's price."""
+    names: list[str] = []
+    named = []
+    for label, value in rows:
+        values = [each.strip() for each in value.split("|")]
+        if names and len(values) == len(names) and values != names:
+            named.append((label, ", ".join(f"{each} ({name})" for name, each in zip(names, values, strict=True))))
+        else:
+            names = names or (values if len(values) > 1 and "variant" in label.casefold() else [])
+            named.append((label, ", ".join(values)))
+    return tuple(named)
 
 
 def _words(key: str) -> str:

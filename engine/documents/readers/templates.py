@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.documents.readers.boxes import box, box_opening, included, signal_word
+from engine.documents.readers.unread import pictures_named
 
 _INSIDE = r"(?:(?!\{%|\{\{[<%]).)*?"
 _TAG = re.compile(rf"\{{%-?(?P<liquid>{_INSIDE})-?%\}}|\{{\{{[<%](?P<hugo>{_INSIDE})[>%]\}}\}}", re.DOTALL)
@@ -28,7 +29,6 @@ _ADDRESSES = ("url", "href", "link", "to")
 _LOGIC = {"if", "elsif", "elif", "else", "unless", "for", "case", "when", "raw", "set", "assign", "with", "block"}
 _PATHS = {"link", "post_url", "ref", "relref"}
 _CODE = {"highlight", "codeblock"}
-_SITE_VARIABLES = ("site.", "page.", "include.", "layout.", "config.", ".", "$")
 _WORDS_OF_PROSE = 4
 
 
@@ -81,6 +81,12 @@ def _is_prose(value: str) -> bool:
     return sum(word.strip(".,:;!?*()").isalpha() for word in words) >= max(_WORDS_OF_PROSE, len(words) / 2)
 
 
+def pictures_in(tag: str, indent: str | None) -> str:
+    """The pictures that a gallery or a figure shows."""
+    pictures = "".join(f'<img src="{html.escape(path)}">' for path in pictures_named(tag))
+    return f"{pictures}\n\n{indent}" if pictures and indent is not None else pictures
+
+
 def indent_at(match: re.Match[str]) -> str | None:
     """The spaces before a match that opens its line; None if it stands inside one."""
     start = match.start()
@@ -104,7 +110,7 @@ def _output(match: re.Match[str], variables: Mapping[str, str]) -> str:
     if value[0] in "\"'":
         return value[1:-1]
     # A bare {{name}} may be a blank in a form letter.
-    return variables.get(value, "" if match["filters"] or value.startswith(_SITE_VARIABLES) else match[0])
+    return variables.get(value, "" if match["filters"] or "." in value or "$" in value else match[0])
 
 
 class _Template:
@@ -171,7 +177,8 @@ class _Template:
         if tag.name == "param" and tag.unnamed:
             return self._variables.get(tag.unnamed[0].casefold(), "")
         partial = next((path for path in tag.unnamed if path.endswith((".md", ".mdx"))), "")
-        return tag.alone(indent) or (included(partial) + "\n" if partial and indent is not None else "")
+        shown = tag.alone(indent) or (included(partial) + "\n" if partial and indent is not None else "")
+        return shown or pictures_in(match[0], indent)
 
 
 def _pair(tag: Arguments, indent: str | None) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from engine.documents.readers.decode import decode
 from engine.documents.readers.grid import looks_like_header, table_block
 from engine.documents.readers.lists import Item, item_lines, list_block, typed_item
 from engine.documents.readers.parts import Content, Heading, Part, is_warning, paragraph, squeeze, unwrap
+from engine.documents.readers.specifications import with_specifications
 
 _RULE = re.compile(r"\s*[-=_*~+|:][-=_*~+|: ]{2,}\s*")
 _HASHES = re.compile(r"(#{1,6}) +(\S.*)")
@@ -20,6 +21,15 @@ _LONGEST_HEADING = 70
 
 def read_text(data: bytes) -> Content:
     front_matter, body = split_front_matter(decode(data))
+    parts = with_specifications(text_parts(body), front_matter.own, front_matter.metadata.title, _as_typed)
+    return Content(parts, front_matter=front_matter)
+
+
+def _as_typed(text: str) -> list[Part]:
+    return [paragraph(squeeze(text))]
+
+
+def text_parts(body: str) -> list[Part]:
     runs = [list(run) for filled, run in groupby(body.splitlines(), lambda line: bool(line.strip())) if filled]
     parts: list[Part] = []
     for index, lines in enumerate(runs):
@@ -30,7 +40,7 @@ def read_text(data: bytes) -> Content:
             parts.append(heading)
             lines = lines[1:]
         parts += _blocks([line for line in lines if not _RULE.fullmatch(line)])
-    return Content(parts, front_matter=front_matter)
+    return parts
 
 
 def _heading(lines: list[str], stands_alone: bool) -> Heading | None:

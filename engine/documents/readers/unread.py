@@ -1,0 +1,43 @@
+"""What a page shows that is not text."""
+
+import re
+from collections.abc import Iterator
+
+from bs4 import Tag
+
+from engine.documents.model import UnreadPart
+from engine.documents.readers.parts import squeeze
+
+PICTURE_ENDINGS = (
+    *(".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp", ".svg", ".avif", ".heic", ".heif", ".tif", ".tiff"),
+)
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_PICTURES = ("img", "svg", "canvas")
+_OBJECTS = ("object", "embed", "iframe")
+_PATH = re.compile(r"[^\s\"'()<>\[\]{}=,|]+")
+# In pixels. A bullet, an icon or a mail's tracking dot holds no line of text.
+_ICON = 32
+
+
+def pictures_named(source: str) -> list[str]:
+    """The pictures that a template tag or a component names."""
+    return [path for path in _PATH.findall(source) if path.casefold().endswith(PICTURE_ENDINGS)]
+
+
+def unread_parts(root: Tag) -> Iterator[UnreadPart]:
+    place = ""
+    for tag in root.find_all([*_HEADINGS, *_PICTURES, *_OBJECTS, "select"]):
+        source = str(tag.get("src") or tag.get("data") or "")
+        file = "" if ":" in source or source.startswith("//") else source
+        if tag.name in _HEADINGS:
+            place = f'the section "{squeeze(tag.get_text())}"'
+        elif tag.name == "select":
+            if not tag.find("option", selected=True):
+                yield UnreadPart(kind="form field", place=place)
+        elif not _is_icon(tag):
+            yield UnreadPart(kind="picture" if tag.name in _PICTURES else "attachment", place=place, file=file)
+
+
+def _is_icon(tag: Tag) -> bool:
+    sides = [str(tag.get(side, "")).removesuffix("px") for side in ("width", "height")]
+    return all(side.isdecimal() and float(side) <= _ICON for side in sides)
