@@ -1,16 +1,18 @@
-"""corpus.toml: access, products and details for files that have no front matter."""
+"""corpus.toml: access, products, a glossary and details for files that have no front matter."""
 
 import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Self
 
 from pathspec import GitIgnoreSpec
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
 from engine.documents.access import Rule
-from engine.documents.metadata import GroupNames, Metadata, Names
+from engine.documents.metadata import GroupNames, Metadata, Names, Text
+from engine.documents.model import Product
 from engine.documents.toml import read_toml
 from engine.errors import SetupError
 
@@ -42,7 +44,10 @@ class ProductEntry(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     aliases: Names = ()
+    short_names: Names = ()
     paths: Names = ()
+    # A document outside `paths` that mentions it still applies to all products.
+    paths_only: bool = False
 
     @field_validator("paths")
     @classmethod
@@ -50,13 +55,31 @@ class ProductEntry(BaseModel):
         _check_patterns(paths)
         return paths
 
+    @model_validator(mode="after")
+    def _has_paths(self) -> Self:
+        if self.paths_only and not self.paths:
+            raise ValueError("`paths_only` needs `paths`")
+        return self
+
+    def covers(self, file: str) -> bool:
+        return any(_matches(pattern, file) for pattern in self.paths)
+
 
 class Corpus(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     access: dict[str, GroupNames] | None = None
     products: dict[str, ProductEntry] = {}
+    glossary: dict[str, Text] = {}
     documents: dict[str, Metadata] = {}
+
+    @field_validator("glossary")
+    @classmethod
+    def _has_words(cls, glossary: dict[str, str]) -> dict[str, str]:
+        for short, long in glossary.items():
+            if not (any(map(str.isalnum, short)) and any(map(str.isalnum, long))):
+                raise ValueError(f'"{short}" needs a word on each side, as in psu = "power supply"')
+        return glossary
 
     @field_validator("access")
     @classmethod
@@ -86,7 +109,18 @@ class Corpus(BaseModel):
         return None
 
     def products_of(self, file: str) -> list[str]:
-        return [name for name, entry in self.products.items() if any(_matches(p, file) for p in entry.paths)]
+        return [name for name, entry in self.products.items() if not entry.paths_only and entry.covers(file)]
+
+    def catalogue(self, files: Sequence[str]) -> tuple[Product, ...]:
+        return tuple(
+            Product(
+                name=name,
+                aliases=entry.aliases,
+                short_names=entry.short_names,
+                files=tuple(filter(entry.covers, files)) if entry.paths_only else None,
+            )
+            for name, entry in self.products.items()
+        )
 
     def idle_rules(self, files: Sequence[str]) -> list[str]:
         """Warnings for rules that match no file: a misspelt restriction protects nothing."""
@@ -130,5 +164,6 @@ def _describe(error: ValidationError) -> str:
     if fault["type"] == "value_error":
         return f"{place}: {fault['ctx']['error']}."
     forms = {"tuple_type": 'a list, such as ["a", "b"]', "string_type": "text in quotes"}
+    forms |= dict.fromkeys(("bool_type", "bool_parsing"), "true or false")
     form = "a date, as YYYY-MM-DD" if key == "date" else forms.get(fault["type"], "a table")
     return f"{place} must be {form}."

@@ -15,6 +15,8 @@ class Library:
     documents: tuple[Document, ...] = ()
     # Those of corpus.toml. One that only front matter names exists just for that document's readers.
     products: tuple[Product, ...] = ()
+    # Short words with what they stand for, from corpus.toml.
+    glossary: tuple[tuple[str, str], ...] = ()
     notices: tuple[Notice, ...] = ()
     skills: tuple[Skill, ...] = ()
     # Files that should have been documents but could not be read, in whole or in part. Any may be a recall notice.

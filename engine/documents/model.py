@@ -113,3 +113,6 @@ class Document(Record):
 class Product(Record):
     name: str
     aliases: tuple[str, ...] = ()
+    short_names: tuple[str, ...] = ()
+    # Set where it is known by its paths alone, as a discovered product is: the files that are about it.
+    files: tuple[str, ...] | None = None

@@ -8,7 +8,7 @@ from engine.documents.assemble import assemble
 from engine.documents.corpus import Corpus
 from engine.documents.folder import Listing
 from engine.documents.library import Library
-from engine.documents.model import Document, Product
+from engine.documents.model import Document
 from engine.documents.reading import Reading
 from engine.documents.skill import read_skills
 from engine.documents.unread_files import loose_pictures
@@ -29,13 +29,14 @@ def build_library(
     readings = {**readings, **{file: Reading(fault=reason) for file, reason in refused.items()}}
     assembly = assemble(readings, corpus, withdrawals)
     documents = [document for document in assembly.documents if document.sections]
-    products = tuple(Product(name=name, aliases=entry.aliases) for name, entry in corpus.products.items())
-    notices, notice_warnings = read_notices(documents, products, folder)
+    products = corpus.catalogue([document.file for document in documents])
+    notices, notice_warnings = read_notices(documents, tuple(p for p in products if p.files is None), folder)
     skills, skill_warnings = read_skills(folder, corpus)
     unread = (file for file, r in readings.items() if r.fault or r.incomplete or r.front_matter.fault)
     library = Library(
         documents=assembly.documents,
         products=products,
+        glossary=tuple(corpus.glossary.items()),
         notices=tuple(notices),
         skills=tuple(skills),
         unread_files=tuple(sorted(unread)),

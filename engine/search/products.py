@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from engine.documents.model import Document, Product
 from engine.search.discovery import discover
-from engine.search.discovery.found import Found
 from engine.search.families import models_like
 from engine.search.kinds import kind_terms
 from engine.search.pieces import Piece
@@ -27,32 +26,34 @@ class Products:
     """A product exists for a reader when one of their documents is about it or names it."""
 
     def __init__(self, catalogue: Sequence[Product], documents: Sequence[Document]) -> None:
-        self._aliases = {product.name: product.aliases for product in catalogue}
         self._documents = documents
         self._named: dict[str, tuple[str, ...]] = {}
         self._named_in_rows_alone: dict[str, bool] = {}
-        declared = {name for document in documents for name in document.products}
-        self._learn(declared | self._aliases.keys())
-        if undeclared := self._aliases.keys() - declared:
-            self._learn(declared | {name for d in documents for name in self._named_by(d) if name in undeclared})
-        self.declared = frozenset(self.names)
-        self._found_in: defaultdict[str, tuple[str, ...]] = defaultdict(tuple)
-        self._short_names: dict[str, tuple[str, ...]] = {}
         # A kept answer's products were picked from those that were known already.
         filed = [document for document in documents if not document.quoted_whole]
-        if not catalogue and not any(document.products for document in filed):
-            self._adopt(discover(filed))
+        catalogue = catalogue or discovered(filed)
+        self._entries = {product.name: product for product in catalogue}
+        self._by_path: dict[str, tuple[str, ...]] = {document.file: () for document in filed}
+        for product in catalogue:
+            for file in self._by_path.keys() & set(product.files or ()):
+                self._by_path[file] += (product.name,)
+        known = {name for document in documents for name in (*document.products, *self._by_path.get(document.file, ()))}
+        listed = {product.name for product in catalogue if product.files is None}
+        self._learn(known | listed)
+        if unused := listed - known:
+            self._learn(known | {name for d in documents for name in self._named_by(d) if name in unused})
         own: defaultdict[tuple[str, ...], list[Document]] = defaultdict(list)
         for document in documents:
             own[self.of(document)].append(document)
-        self._kinds = {name: kind_terms((name, *self._aliases.get(name, ())), own[(name,)]) for name in self.names}
+        self._kinds = {name: kind_terms((name, *self._aliases(name)), own[(name,)]) for name in self.names}
 
     def is_discovered(self, product: str) -> bool:
-        return product in self._short_names
+        """Whether it was found, or is listed with `paths_only`. To mention it does not make a document its own."""
+        return product in self._entries and self._entries[product].files is not None
 
     def short_names(self, product: str) -> tuple[str, ...]:
         """What else it is called where the sentence shows it: "10 kW", "shredder". These may fit others too."""
-        return self._short_names.get(product, ())
+        return self._entries[product].short_names if product in self._entries else ()
 
     @property
     def words(self) -> set[str]:
@@ -90,9 +91,7 @@ class Products:
 
     def of(self, document: Document) -> tuple[str, ...]:
         """The products that a document applies to; none means all."""
-        if document.products or not self._short_names:
-            return document.products or self._named_by(document)
-        return self._found_in.get(document.file, ())
+        return document.products or self._by_path.get(document.file) or self._named_by(document)
 
     def are_called_alike(self, products: Collection[str]) -> bool:
         """Whether one short name fits them all, as "the 10k" does. To name them so is not to compare them."""
@@ -110,12 +109,17 @@ class Products:
     def range_of(self, word: str) -> list[str]:
         """The products that are called by this word and a number."""
         opening = re.compile(rf"{re.escape(word)} \d", re.IGNORECASE)
-        return [name for name in self.names if any(map(opening.match, (name, *self._aliases.get(name, ()))))]
+        return [name for name in self.names if any(map(opening.match, (name, *self._aliases(name))))]
 
     def of_piece(self, piece: Piece) -> tuple[str, ...]:
         """In a document about several products, a row or a heading that names some of them is about those alone."""
         products = self.of(piece.document)
-        if products and not self._short_names and piece.is_filed and self._only_rows_name(piece.document):
+        if (
+            products
+            and piece.is_filed
+            and not self._by_path.get(piece.document.file)
+            and self._only_rows_name(piece.document)
+        ):
             # One line of a stock list says nothing of the others.
             return self.named_in(normalise(piece.text))
         if len(products) < 2:
@@ -130,31 +134,27 @@ class Products:
         texts = (text for d in self._documents for s in d.sections for text in (d.title, *s.path, s.text))
         return any(number in text and pattern.search(normalise(text)) for text in texts)
 
-    def _adopt(self, found: Sequence[Found]) -> None:
-        for product in found:
-            self._aliases[product.name] = tuple(sorted(product.aliases))
-            self._short_names[product.name] = tuple(sorted(product.short_names))
-            for file in product.files:
-                self._found_in[file] += (product.name,)
-        self.declared -= self._short_names.keys()
-        self._learn({*self.names, *self._short_names})
+    def _aliases(self, product: str) -> tuple[str, ...]:
+        return self._entries[product].aliases if product in self._entries else ()
 
     def _learn(self, names: Iterable[str]) -> None:
         self.names = tuple(sorted(names))
-        self._spellings = tuple(form for name in self.names for form in (name, *self._aliases.get(name, ())))
+        self.declared = frozenset(name for name in self.names if not self.is_discovered(name))
+        self._spellings = tuple(form for name in self.names for form in (name, *self._aliases(name)))
         self._forms: defaultdict[str, list[tuple[str, set[str], re.Pattern[str]]]] = defaultdict(list)
         for name in self.names:
-            for form in (name, *self._aliases.get(name, ())):
+            for form in (name, *self._aliases(name)):
                 if needed := runs(form):
                     self._forms[max(needed, key=len)].append((name, set(needed), identifier_pattern(form)))
 
     def _named_by(self, document: Document) -> tuple[str, ...]:
-        if not self._forms:
+        if not self.declared:
             return ()
         if document.id not in self._named:
             texts = [document.title, _path_words(document)]
             texts += [text for section in document.sections for text in (*section.path, section.text)]
-            self._named[document.id] = self.named_in(normalise("\n".join(texts)))
+            named = self.named_in(normalise("\n".join(texts)))
+            self._named[document.id] = tuple(name for name in named if name in self.declared)
         return self._named[document.id]
 
     def _only_rows_name(self, document: Document) -> bool:
@@ -165,6 +165,13 @@ class Products:
             is_named = document.products or self.named_in(normalise("\n".join(texts)))
             self._named_in_rows_alone[document.id] = not is_named
         return self._named_in_rows_alone[document.id]
+
+
+def discovered(documents: Sequence[Document]) -> list[Product]:
+    """None where front matter declares other products than those which the remaining documents show."""
+    found = discover([document for document in documents if not document.products])
+    declared = {name for document in documents for name in document.products}
+    return found if declared <= {product.name for product in found} else []
 
 
 def _path_words(document: Document) -> str:

@@ -59,4 +59,4 @@ class Shelf:
         if encoders := await asyncio.to_thread(load_encoders):
             vectors = await vectors_of(self._database, encoders, index.pieces)
             await asyncio.to_thread(index.add_vectors, encoders, vectors)
-        return Readings(index, self._library.products)
+        return Readings(index, self._library.products, dict(self._library.glossary))

@@ -35,7 +35,9 @@ class View:
         self.documents = tuple(d for d in readable if d.id.casefold() not in library.superseded)
         # For `compare` alone.
         self.superseded = tuple(d for d in readable if d.id.casefold() in library.superseded)
-        self._reading = (readings or Readings(Index.of(library), library.products)).of(self.documents)
+        self._reading = (readings or Readings(Index.of(library), library.products, dict(library.glossary))).of(
+            self.documents
+        )
         self.products = self._reading.products
         self._by_id = {document.id.casefold(): document for document in self.documents}
         current = [notice for notice in library.notices if notice.document.casefold() not in library.superseded]

@@ -29,6 +29,7 @@ class _Catalogue(Record):
     """All that a folder gives besides its documents."""
 
     products: tuple[Product, ...] = ()
+    glossary: tuple[tuple[str, str], ...] = ()
     notices: tuple[Notice, ...] = ()
     skills: tuple[Skill, ...] = ()
     unread_files: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from rapidfuzz.distance import Prefix
 
-from engine.documents.model import Document
+from engine.documents.model import Document, Product
 from engine.search.discovery.covers import on_covers
 from engine.search.discovery.folders import in_folders
 from engine.search.discovery.found import Found
@@ -25,7 +25,7 @@ _SHARED_LETTERS = 5
 _FEWEST_USES = 3
 
 
-def discover(documents: Sequence[Document]) -> list[Found]:
+def discover(documents: Sequence[Document]) -> list[Product]:
     """By folders if that tells documents apart, or else by titles and covers."""
     prose = Prose()
     documents = sorted((d for d in documents if d.sections and not _NOTICE.search(d.title)), key=lambda d: d.file)
@@ -36,7 +36,7 @@ def discover(documents: Sequence[Document]) -> list[Found]:
         return []
     _add_doers(found, documents, prose)
     _add_named_files(found, documents)
-    return sorted(found, key=lambda product: product.name)
+    return [product.settled() for product in sorted(found, key=lambda product: product.name)]
 
 
 def _stands(found: list[Found], documents: Sequence[Document]) -> bool:
