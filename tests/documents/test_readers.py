@@ -126,7 +126,7 @@ def test_row_55_of_a_table_that_crosses_a_page(ruled, repeat):
     assert block.table.row_text(54) == "Bolt: B-55 · Torque (Nm): 55.5"
 
 
-def test_two_columns_are_read_in_order_without_the_footer():
+def test_two_columns_are_read_in_order_and_the_footer_once():
     text = " ".join(f"then the water passes valve {n} on its way," for n in range(30))
     story = [
         BalancedColumns([Paragraph(text)], nCols=2),
@@ -134,7 +134,7 @@ def test_two_columns_are_read_in_order_without_the_footer():
         Paragraph("End", STYLES["Heading1"]),
         Paragraph("Done."),
     ]
-    assert blocks("a.pdf", pdf(story)) == [("paragraph", text), ("paragraph", "Done.")]
+    assert blocks("a.pdf", pdf(story)) == [("paragraph", text), ("paragraph", "Done."), ("paragraph", "Pump manual")]
 
 
 def test_a_scanned_page_is_reported():
@@ -151,7 +151,7 @@ def test_files_past_a_limit_or_broken_are_refused_with_the_cause(monkeypatch):
     book.active["A1"] = book.active["XFD900000"] = "x"
     assert "5,000,000 cells" in read("a.xlsx", saved(book)).fault
     assert "row 2 has a quotation mark" in read("a.csv", 'a,b\n1,"x\n2,y\n').fault
-    monkeypatch.setattr("engine.documents.readers.pdf.reader.MAX_PAGES", 1)
+    monkeypatch.setattr("engine.documents.readers.pdf.source.MAX_PAGES", 1)
     assert "pages" in read("a.pdf", pdf([Paragraph("a"), PageBreak(), Paragraph("b")])).fault
     monkeypatch.setattr("engine.documents.readers.archive.MAX_UNPACKED_BYTES", 99)
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:

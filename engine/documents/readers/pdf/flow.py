@@ -1,152 +1,162 @@
-"""Lines in reading order become headings, paragraphs and lists."""
+"""Headings and passages become the parts of a document: steps, warnings, tables and paragraphs."""
 
-import re
-from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from engine.documents.model import Block
-from engine.documents.readers.grid import looks_like_header, table_block
-from engine.documents.readers.lists import Item as ListItem
-from engine.documents.readers.lists import item_lines, list_block, typed_item
-from engine.documents.readers.parts import Heading, Part, is_warning, paragraph, squeeze
-from engine.documents.readers.pdf.columns import Item
-from engine.documents.readers.pdf.model import Body, Grid, Line
-from engine.documents.readers.pdf.wrapping import join_lines, vocabulary_of
+from engine.documents.readers.lists import item_lines, list_block
+from engine.documents.readers.parts import Heading, paragraph
+from engine.documents.readers.pdf.headings import Title
+from engine.documents.readers.pdf.labels import (
+    callout_of,
+    is_bare_callout,
+    is_caption,
+    is_label,
+    is_table_caption,
+)
+from engine.documents.readers.pdf.model import Grid
+from engine.documents.readers.pdf.navigation import Listing
+from engine.documents.readers.pdf.passages import ENDS, LETTERED, Passage, Piece
+from engine.documents.readers.pdf.table_parts import table_parts
 
-_NUMBERING = re.compile(r"\d+((?:\.\d+)*)\.? ")
-_CONTENTS_ENTRY = re.compile(r"(.+?)[ .·]{2,}\d{1,4}")
-_CAPTION = re.compile(r"(?:table|figure|fig\.) ?\d", re.IGNORECASE)
-_ENDS = re.compile(r"[.!?:][\"”’)]*$")
-_LONGEST_HEADING = 120
-
-
-@dataclass
-class _Passage:
-    """A paragraph, a heading or a list's item."""
-
-    lines: list[Line]
-    text: str = ""
-    item: ListItem | None = None
+_INDENT = 4
 
 
-def parts_of(items: Sequence[Item], body: Body) -> list[Part]:
-    lines = [item for item in items if isinstance(item, Line)]
-    vocabulary = vocabulary_of([line.text for line in lines])
-    passages = list(_passages(items, body, vocabulary))
-    headings = {id(p): p for p in passages if isinstance(p, _Passage) and _is_heading(p, body)}
-    titles = {heading.text.casefold() for heading in headings.values()}
-    looks = sorted({_look(heading) for heading in headings.values()})
-    parts: list[Part] = []
-    kept = (p for p in passages if not _is_contents(p, titles))
-    for is_list, run in groupby(kept, lambda p: isinstance(p, _Passage) and bool(p.item) and id(p) not in headings):
-        group = list(run)
-        if is_list:
-            marked = [p for p in group if isinstance(p, _Passage)]
-            parts.append(list_block(item_lines([p.item for p in marked if p.item], 8), marked[0].lines[0].page))
-            continue
-        for passage in group:
-            if isinstance(passage, Grid):
-                parts.append(_table(passage))
-            elif id(passage) in headings:
-                parts.append(Heading(looks.index(_look(passage)) + 1, passage.text))
-            else:
-                parts.append(_text_block(passage))
+def parts_of(marked: Sequence[Piece | Title]) -> list[Heading | Block]:
+    parts: list[Heading | Block] = []
+    heading: Heading | None = None
+    # A table or a listing has put in a heading of its own, and the text after it is not under that.
+    interrupted = False
+    for is_text, run in groupby(_with_captions(marked), lambda piece: isinstance(piece, Passage)):
+        pieces = list(run)
+        groups = [list(_blocks([p for p in pieces if isinstance(p, Passage)]))] if is_text else pieces
+        for piece in groups:
+            if isinstance(piece, Title):
+                heading, interrupted = Heading(piece.level, piece.text), False
+                parts.append(heading)
+                continue
+            new = _parts(piece, heading.level + 1 if heading else 1)
+            if interrupted and heading and isinstance(new[0], Block):
+                parts.append(heading)
+            interrupted = any(isinstance(part, Heading) for part in new)
+            parts += new
     return parts
 
 
-def _passages(items: Sequence[Item], body: Body, vocabulary: Set[str]) -> Iterator[_Passage | Grid]:
-    for is_text, run in groupby(items, lambda item: isinstance(item, Line)):
-        if not is_text:
-            yield from (grid for grid in run if isinstance(grid, Grid))
-            continue
-        lines = [line for line in run if isinstance(line, Line)]
-        passages: list[_Passage] = []
-        for index, line in enumerate(lines):
-            near = [other.right for other in lines[max(0, index - 6) : index + 6] if abs(other.left - line.left) < 40]
-            item = _list_item(line)
-            if passages and _continues(passages[-1], line, item, max(near), body):
-                passages[-1].lines.append(line)
-            else:
-                passages.append(_Passage([line], item=item))
-        for passage in passages:
-            passage.text = squeeze(join_lines([line.text for line in passage.lines], vocabulary))
-            if passage.item:
-                passage.item.text = passage.text[len(squeeze(passage.lines[0].text)) - len(passage.item.text) :]
-        yield from passages
+def _parts(piece: Piece | list[Block], level: int) -> Sequence[Heading | Block]:
+    if isinstance(piece, Grid):
+        return table_parts(piece, level)
+    if isinstance(piece, Listing):
+        block = Block(kind="navigation", text="\n".join(piece.lines) or piece.title, page=piece.page)
+        return [Heading(level, piece.title), block] if piece.title else [block]
+    return [_text_block(piece)] if isinstance(piece, Passage) else piece
 
 
-def _list_item(line: Line) -> ListItem | None:
-    first, *rest = line.words
-    if rest and rest[0].left - first.right > 0.6 * first.size and (first.text.isdigit() or first.text == "o"):
-        mark = f"{first.text}." if first.text.isdigit() else "-"
-        return ListItem(mark, squeeze(line.text[len(first.text) :]), rest[0].left)
-    return typed_item(squeeze(line.text), rest[0].left) if rest else None
+def _with_captions(marked: Sequence[Piece | Title]) -> Iterator[Piece | Title]:
+    for piece, after in pairwise([*marked, None]):
+        if isinstance(piece, Passage) and isinstance(after, Grid) and is_table_caption(piece.text):
+            after.caption = piece.text.rstrip(".")
+        elif piece:
+            yield piece
 
 
-def _continues(passage: _Passage, line: Line, item: ListItem | None, margin: float, body: Body) -> bool:
-    above = passage.lines[-1]
-    if abs(line.size - above.size) > 0.6 or is_warning(line.text):
-        return False
-    if line.main.fixed_width and above.main.fixed_width and not item:
-        return line.page == above.page and line.top - above.bottom <= body.gap + 2
-    # The next word would have fitted, so the author ended the line.
-    is_short = above.right + line.words[0].right - line.left + line.size < margin
-    unfinished = not _ENDS.search(above.text)
-    if item:
-        # "... set the gap to / 3. Then close it" is no list.
-        is_wrapped = unfinished and not is_short and not passage.item and len(above.words) > 7
-        return is_wrapped and item.mark not in ("-", "1.") and 0 <= line.top - above.bottom <= body.gap + 2
-    if line.page != above.page or line.top < above.top:
-        return unfinished and line.bold == above.bold and (line.text[0].islower() or len(above.words) > 7)
-    if line.top - above.bottom > max(body.gap * line.size / body.size, 0) + 0.25 * line.size:
-        return False
-    if line.bold != above.bold and (is_short or line.bold) and not line.text[0].islower():
-        return False
-    if passage.item and line.left > passage.lines[0].left + 2:
-        return True
-    return not is_short or line.text[0].islower() or (line.size > body.size * 1.1 and not _NUMBERING.match(line.text))
+def _blocks(passages: list[Passage]) -> Iterator[Block]:
+    start = 0
+    while start < len(passages):
+        first = passages[start]
+        if callout_of(first.text):
+            end = _end_of_callout(passages, start)
+            yield _callout(passages[start:end])
+        elif first.item:
+            end = _end_of_list(passages, start)
+            yield _list(passages[start:end])
+        elif is_label(first.text) and start + 1 < len(passages) and _is_plain(passages[start + 1]):
+            end = start + 2
+            yield paragraph(f"{first.text.rstrip(': ')}: {passages[start + 1].text}", first.page)
+        else:
+            end = start + 1
+            yield _text_block(first)
+        start = end
 
 
-def _is_heading(passage: _Passage, body: Body) -> bool:
-    text, line = passage.text, passage.lines[0]
-    if len(text) > _LONGEST_HEADING or not re.search(r"[^\W\d_]{2}", text) or _CAPTION.match(text):
-        return False
-    if is_warning(text) or (passage.item and passage.item.mark == "-"):
-        return False
-    if line.size > body.size * 1.12:
-        return len(passage.lines) == 1 or text[-1] != "."
-    stands_out = line.bold or (text.isupper() and len(text) > 5 and not re.search(r"\d", text[3:]))
-    return stands_out and len(passage.lines) == 1 and line.size >= body.size - 0.5 and text[-1] not in ".,;!"
+def _is_plain(passage: Passage) -> bool:
+    text = passage.text
+    return not (passage.item or callout_of(text) or is_caption(text) or is_label(text))
 
 
-def _look(heading: _Passage) -> tuple[float, bool, int]:
-    """Sorts the higher ranks first."""
-    numbering = _NUMBERING.match(heading.text)
-    return -heading.lines[0].size, not heading.lines[0].bold, numbering[1].count(".") if numbering else 0
+def _end_of_callout(passages: list[Passage], start: int) -> int:
+    """A warning goes on for as long as its text keeps the indent or the type that sets it off from the rest."""
+    end = start + 1
+    if is_bare_callout(passages[start].text):
+        if end == len(passages) or callout_of(passages[end].text):
+            return end
+        end += 1
+    opening = passages[end - 1]
+    around = [p for p in passages[max(0, start - 4) : end + 6] if p.page == opening.page]
+    is_inset = any(_INDENT < opening.left - other.left < 100 for other in around)
+    for passage in passages[end:]:
+        last = passages[end - 1]
+        gap = passage.lines[0].top - last.lines[-1].bottom
+        if passage.page != last.page or not -1 < gap < 1.6 * passage.size or abs(passage.size - opening.size) > 0.6:
+            break
+        is_aligned = abs(passage.left - opening.left) < _INDENT
+        if passage.item:
+            is_bullet = passage.item.mark == "-" and not LETTERED.match(passage.text)
+            goes_on = passage.left > opening.left - _INDENT and (
+                is_bullet or bool(opening.item and is_aligned and is_inset)
+            )
+            goes_on = goes_on or last.text.endswith(":")
+        else:
+            is_set_off = (is_inset and is_aligned and passage.bold == opening.bold) or (opening.bold and passage.bold)
+            is_close = gap < 0.5 * passage.size and passage.left > opening.left - _INDENT
+            goes_on = _is_plain(passage) and (is_set_off or is_close or not ENDS.search(last.text))
+        if not goes_on:
+            break
+        end += 1
+    return end
 
 
-def _is_contents(passage: _Passage | Grid, titles: Set[str]) -> bool:
-    """A table of contents matches every question and answers none."""
-    if isinstance(passage, Grid):
-        entries = [" ".join(row[:-1]).strip() if row[-1].isdigit() else "" for row in passage.rows]
-    else:
-        entries = [match[1] if (match := _CONTENTS_ENTRY.fullmatch(line.text)) else "" for line in passage.lines]
-    return sum(entry.casefold() in titles for entry in entries) > 0.7 * len(entries)
+def _callout(passages: list[Passage]) -> Block:
+    texts = [f"{p.item.mark} {p.item.text}" if p.item else p.text for p in passages]
+    if len(texts) > 1 and is_bare_callout(texts[0]):
+        label = "".join(filter(str.isalpha, texts[0]))
+        texts[:2] = [f"{label}:{chr(10) if passages[1].item else ' '}{texts[1]}"]
+    is_warning = callout_of(passages[0].text) == "warning"
+    return Block(kind="warning" if is_warning else "paragraph", text="\n".join(texts), page=passages[0].page)
 
 
-def _table(grid: Grid) -> Block:
-    rows, pages, caption = grid.rows, grid.pages, ""
-    if len(rows) > 2 and rows[0][0] and not any(rows[0][1:]):
-        caption, rows, pages = rows[0][0], rows[1:], pages[1:]
-    depth = int(len(rows) == 1 or (grid.opens_in_bold and not caption) or looks_like_header(rows[0], rows[1:]))
-    if depth and len(rows) > 2 and any(left and left == right for left, right in pairwise(rows[0])):
-        depth = 2
-    return table_block(rows[:depth], rows[depth:], caption, pages[depth:] or pages)
+def _end_of_list(passages: list[Passage], start: int) -> int:
+    """Text that is indented under an item belongs to it."""
+    item = passages[start]
+    for end in range(start + 1, len(passages)):
+        passage = passages[end]
+        if passage.item and not callout_of(passage.text):
+            item = passage
+        elif not _is_plain(passage) or not _INDENT < passage.left - item.left < 90 or passage.size > item.size + 0.6:
+            return end
+    return len(passages)
 
 
-def _text_block(passage: _Passage) -> Block:
-    page = passage.lines[0].page
-    if all(word.fixed_width for line in passage.lines for word in line.words) and not _ENDS.search(passage.text):
-        return Block(kind="code", text="\n".join(line.text for line in passage.lines), page=page)
-    return paragraph(passage.text, page)
+def _list(passages: list[Passage]) -> Block:
+    items = []
+    indents: dict[str, float] = {}
+    for passage in passages:
+        if passage.item:
+            # Items with one kind of mark are at one depth, in whichever column they stand.
+            kind = "".join(
+                "1" if c.isdigit() else "a" if c.islower() else "A" if c.isupper() else c
+                for c in passage.text.split()[0].lstrip("0123456789") or "1"
+            )
+            if passage.item.mark != "-" or LETTERED.match(passage.text) or abs(passage.left - passages[0].left) > 90:
+                passage.item.indent = indents.setdefault(kind, passage.item.indent)
+            items.append(passage.item)
+        else:
+            items[-1].text += f" {passage.text}"
+    block = list_block(item_lines(items, 8), passages[0].page)
+    return block.model_copy(update={"kind": "steps"}) if LETTERED.match(passages[0].text) else block
+
+
+def _text_block(passage: Passage) -> Block:
+    if all(word.fixed_width for line in passage.lines for word in line.words) and not ENDS.search(passage.text):
+        return Block(kind="code", text="\n".join(line.text for line in passage.lines), page=passage.page)
+    return paragraph(passage.text, passage.page)

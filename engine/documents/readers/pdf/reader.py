@@ -1,54 +1,120 @@
 """PDF files."""
 
-import io
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-import pdfplumber
-from pdfminer.pdfdocument import PDFEncryptionError
-from pdfplumber.utils.exceptions import PdfminerException
-
-from engine.documents.limits import MAX_PAGES, Unreadable
-from engine.documents.readers.parts import Content
-from engine.documents.readers.pdf.columns import Item, reading_order, runs_of
+from engine.documents.limits import Unreadable
+from engine.documents.model import Block, UnreadPart
+from engine.documents.readers.parts import Content, Heading, squeeze
+from engine.documents.readers.pdf.columns import reading_order, runs_of
+from engine.documents.readers.pdf.cover import cover_title, is_cover
 from engine.documents.readers.pdf.flow import parts_of
 from engine.documents.readers.pdf.furniture import remove_furniture
-from engine.documents.readers.pdf.model import Body, Line, Page, commonest_size
-from engine.documents.readers.pdf.page import read_page
+from engine.documents.readers.pdf.headings import with_titles
+from engine.documents.readers.pdf.model import Body, Grid, Item, Line, Page, commonest_size, key_of
+from engine.documents.readers.pdf.navigation import Listing, Navigator, with_index_words
+from engine.documents.readers.pdf.passages import passages_of
+from engine.documents.readers.pdf.source import Source, read_source
+from engine.documents.readers.pdf.table_parts import table_parts
 from engine.documents.readers.pdf.tables import join_tables, with_unruled_tables
+
+MARGINS_HEADING = "Page headers and footers"
 
 
 def read_pdf(data: bytes) -> Content:
-    pages = _read_pages(data)
-    remove_furniture(pages, commonest_size([line for page in pages for line in page.lines]))
-    stretches = [stretch for page in pages for stretch in reading_order(page)]
-    body = _body(stretches)
-    items = join_tables([item for stretch in stretches for item in with_unruled_tables(stretch, body)])
-    content = Content(parts_of(items, body))
+    source = read_source(data)
+    pages = source.pages
+    margins = remove_furniture(pages, commonest_size([line for page in pages for line in page.lines]))
+    title, parts = _read_text(source)
+    parts += _said_only_in_margins(margins, parts)
+    content = Content([*parts], title, unread_parts=list(_unread_parts(source)), title_in_headings=False)
     if unreadable := [page.number for page in pages if page.unreadable]:
         message = f"no text on {_page_list(unreadable)} (scanned, or a picture); run OCR on the file"
         if not content.parts:
             raise Unreadable(f"it has {message}")
         content.warnings.append(message)
         content.incomplete = True
+    if struck := [page.number for page in pages if page.has_struck_text]:
+        content.warnings.append(f"struck-out text on {_page_list(struck)} is left out")
     return content
 
 
-def _read_pages(data: bytes) -> list[Page]:
-    try:
-        with pdfplumber.open(io.BytesIO(data)) as file:
-            if len(file.pages) > MAX_PAGES:
-                raise Unreadable(f"it has more than {MAX_PAGES:,} pages; split it")
-            pages = []
-            for page in file.pages:
-                pages.append(read_page(page))
-                # Else every character of every page stays in memory.
-                page.close()
-            return pages
-    except PdfminerException as error:
-        if isinstance(error.args[0], PDFEncryptionError):
-            raise Unreadable("it has a password; save it again without one") from error
-        raise
+def _read_text(source: Source) -> tuple[str, list[Heading | Block]]:
+    pages = source.pages
+    stretches = [stretch for page in pages for stretch in reading_order(page)]
+    body = _body(stretches)
+    title, cover = "", []
+    if pages and is_cover(pages, body):
+        title = cover_title(pages[0])
+        cover = list(_cover_blocks([item for stretch in stretches for item in stretch if item.page == 1]))
+        stretches = [stretch for stretch in stretches if stretch[0].page > 1]
+    listings = Navigator(pages).listings([item for stretch in stretches for item in stretch])
+    pieces = passages_of(_with_tables(stretches, listings, body, pages), body)
+    parts = parts_of(with_titles(pieces, body, pages, source.outline))
+    entries = [entry for listing in dict.fromkeys(listings.values()) for entry in listing.entries]
+    return title or _opening_heading(parts) or _stated_title(source), [*cover, *with_index_words(parts, entries)]
+
+
+def _cover_blocks(items: Sequence[Item]) -> Iterator[Heading | Block]:
+    """A cover is kept line for line: its large type heads nothing."""
+    if text := "\n".join(squeeze(item.text) for item in items if isinstance(item, Line)):
+        yield Block(kind="paragraph", text=text, page=1)
+    yield from (part for item in items if isinstance(item, Grid) for part in table_parts(item, 1))
+
+
+def _opening_heading(parts: Sequence[Heading | Block]) -> str:
+    for part in parts:
+        if isinstance(part, Heading):
+            return part.text
+        if part.page != 1:
+            break
+    return ""
+
+
+def _stated_title(source: Source) -> str:
+    """The title in a file's properties is often a file name or a template's, so it counts only if it is printed."""
+    printed = (item.text for page in source.pages[:1] for item in page.items)
+    return squeeze(source.title) if len(source.title) > 8 and key_of(source.title) in key_of("".join(printed)) else ""
+
+
+def _with_tables(
+    stretches: Sequence[Sequence[Item]], listings: dict[Item, Listing], body: Body, pages: Sequence[Page]
+) -> list[Item | Listing]:
+    items: list[Item | Listing] = []
+    waiting: list[Item] = []
+    for stretch in stretches:
+        for listing, run in groupby(stretch, listings.get):
+            if listing is None:
+                waiting += with_unruled_tables(list(run), body, pages[stretch[0].page - 1].level_rules)
+            elif waiting or not items or items[-1] is not listing:
+                items += [*join_tables(waiting), listing]
+                waiting = []
+    return [*items, *join_tables(waiting)]
+
+
+def _said_only_in_margins(margins: list[tuple[str, int]], parts: Sequence[Heading | Block]) -> list[Heading | Block]:
+    """A footer may be the only place that gives a model, a date or a range of serials."""
+    said = key_of(" ".join(part.full_text if isinstance(part, Block) else part.text for part in parts))
+    texts = [(squeeze(text), page) for text, page in margins if key_of(text) not in said]
+    blocks = [Block(kind="paragraph", text=text, page=page) for text, page in texts]
+    return [Heading(1, MARGINS_HEADING), *blocks] if blocks else []
+
+
+def _unread_parts(source: Source) -> Iterator[UnreadPart]:
+    pages = source.pages
+    uses = Counter(checksum for page in pages for checksum in {picture.checksum for picture in page.pictures})
+    logos = {checksum for checksum, count in uses.items() if count > max(1, 0.4 * len(pages))}
+    for page in pages:
+        if page.unreadable:
+            yield UnreadPart(kind="page", place=f"page {page.number}")
+        elif any(picture.checksum not in logos for picture in page.pictures):
+            yield UnreadPart(kind="picture", place=f"page {page.number}")
+        if page.has_attachment:
+            yield UnreadPart(kind="attachment", place=f"page {page.number}")
+    yield from (UnreadPart(kind="attachment", place=name) for name in source.attachments)
+    if source.has_dynamic_form:
+        yield UnreadPart(kind="form field")
 
 
 def _body(stretches: Sequence[Sequence[Item]]) -> Body:

@@ -2,31 +2,35 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
-from operator import eq
+from itertools import pairwise
 
-from engine.documents.readers.pdf.columns import Item, runs_of
-from engine.documents.readers.pdf.model import Body, Grid, Line
+from engine.documents.readers.pdf.columns import runs_of
+from engine.documents.readers.pdf.labels import CONTINUED, NUMBERING, callout_of, is_caption
+from engine.documents.readers.pdf.model import Body, Box, Grid, Item, Line, Row, key_of
 from engine.documents.readers.pdf.wrapping import join_lines
 
 _Span = tuple[float, float]
 
-_CONTINUED = re.compile(r".{0,80}\b(?:continued|cont'd|cont\.)(?: on next page| from previous page)?\W*", re.IGNORECASE)
-_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})*")
+_NUMBER = re.compile(r"(?:[A-Z]-)?\d{1,3}(?:[-.]\d{1,2})*\.?")
+_LONGEST_LABEL = 60
 
 
-def with_unruled_tables(items: Sequence[Item], body: Body) -> Iterator[Item]:
+def with_unruled_tables(items: Sequence[Item], body: Body, rules: Sequence[Box]) -> Iterator[Item]:
     """The items of one column, with each run of lines whose gaps line up turned into a grid."""
     index = 0
     while index < len(items):
-        lines = _aligned_lines(items, index, body)
-        yield from [_grid(lines, body)] if lines else [items[index]]
-        index += len(lines) or 1
+        aligned, pairs = _aligned_lines(items, index, body), _labelled_values(items, index)
+        if pairs and (len(pairs) > len(aligned) or (len(_spans(aligned)) == 2 and len(pairs) == len(aligned))):
+            yield _list_of_values(pairs)
+            index += len(pairs)
+        else:
+            yield _grid(aligned, body, rules) if aligned else items[index]
+            index += len(aligned) or 1
 
 
-def _spans(lines: Sequence[Line]) -> list[_Span]:
+def _spans(lines: Sequence[Line], known: Sequence[_Span] = ()) -> list[_Span]:
     spans: list[_Span] = []
-    for left, right in sorted((run.left, run.right) for line in lines for run in runs_of(line)):
+    for left, right in sorted([*known, *((run.left, run.right) for line in lines for run in runs_of(line))]):
         if spans and left <= spans[-1][1] + 2:
             spans[-1] = (spans[-1][0], max(right, spans[-1][1]))
         else:
@@ -34,48 +38,145 @@ def _spans(lines: Sequence[Line]) -> list[_Span]:
     return spans
 
 
-def _aligned_lines(items: Sequence[Item], start: int, body: Body) -> list[Line]:
+def _is_numbered_text(line: Line) -> bool:
+    """ "3   Brakes" is a heading or a step."""
+    first, *rest = runs_of(line)
+    if not rest or not _NUMBER.fullmatch(first.text) or rest[0].words[0].led:
+        return False
+    is_section = bool(NUMBERING.match(line.text)) and (line.bold or line.text.isupper() or "-" in first.text)
+    is_close = all(b.left - a.right < 2 * line.size for a, b in pairwise(rest))
+    return is_close and (len(rest) == 1 or is_section) and rest[0].left - first.right < (3 + 3 * is_section) * line.size
+
+
+def _aligned_lines(items: Sequence[Item], start: int, body: Body, may_hang: bool = True) -> list[Line]:
     first = items[start]
-    if not isinstance(first, Line) or first.main.fixed_width:
+    if not isinstance(first, Line) or first.main.fixed_width or _is_numbered_text(first) or is_caption(first.text):
         return []
     if len(runs := runs_of(first)) < 2:
         # A wrapped cell that is centred in its row starts above its neighbours.
-        overlaps = start + 1 < len(items) and items[start + 1].top < first.bottom - 1
-        rest = _aligned_lines(items, start + 1, body) if overlaps else []
+        overlaps = may_hang and start + 1 < len(items) and items[start + 1].top < first.bottom - 1
+        rest = _aligned_lines(items, start + 1, body, may_hang=False) if overlaps else []
         return [first, *rest] if rest and len(_spans([first, *rest])) >= len(_spans(rest)) else []
-    # "3   Brakes" is a heading or a step.
-    if len(runs) == 2 and _NUMBER.fullmatch(runs[0].text) and runs[1].left - runs[0].right < 3 * first.size:
-        return []
     lines, spans = [first], _spans([first])
     for line in items[start + 1 :]:
-        if not isinstance(line, Line) or line.top - lines[-1].bottom > 2.5 * first.size or line.size > first.size + 1:
+        if not isinstance(line, Line) or line.top - lines[-1].bottom > 3 * first.size or line.size > first.size + 1:
             break
-        wider = _spans([*lines, line])
+        wider = _spans([line], spans)
         is_close = line.top - lines[-1].bottom <= body.gap + 1.5
-        stands_alone = len(runs_of(line)) == 1 and line.left < spans[0][1] and not is_close
+        is_single = len(runs_of(line)) == 1
+        stands_alone = is_single and ((line.left < spans[0][1] and not is_close) or callout_of(line.text))
         if len(wider) < len(spans) or stands_alone or (line.bold and not lines[-1].bold):
             break
         lines, spans = [*lines, line], wider
     # Stretched spaces in justified text make wide gaps too, but narrower than these.
-    is_row = len(lines) > 1 or min(b.left - a.right for a, b in pairwise(runs)) > 1.5 * first.size
-    return lines if is_row else []
+    rows = [line for line in lines if len(runs_of(line)) > 1]
+    widest = max(b[0] - a[1] for a, b in pairwise(spans))
+    narrowest = min(b.left - a.right for a, b in pairwise(runs))
+    is_table = (len(rows) > 1 and (len(rows) > 2 or widest > first.size)) or narrowest > 2.9 * first.size
+    return lines if is_table else []
 
 
-def _grid(lines: list[Line], body: Body) -> Grid:
+def _grid(lines: list[Line], body: Body, rules: Sequence[Box]) -> Grid:
     spans = _spans(lines)
     gaps = [below.top - above.bottom for above, below in pairwise(lines)]
-    # Where rows are padded, space parts them. Else a row starts wherever the first column does.
-    padded = any(gap > body.gap + 1.5 for gap in gaps[1:])
-    rows: list[list[list[str]]] = []
+    ruled = [
+        any(a.bottom - 1 < r.top < b.top + 1 and r.left < spans[-1][0] + 5 < r.right for r in rules)
+        for a, b in pairwise(lines)
+    ]
+    # Where rows are ruled or padded, that parts them. Else a row starts wherever the first column does.
+    is_ruled = sum(ruled) > 2
+    padded = is_ruled or any(gap > body.gap + 1.5 for gap in gaps[1:])
+    groups: list[list[Line]] = []
     for index, line in enumerate(lines):
-        cells = [" ".join(w.text for w in line.words if left <= w.left <= right) for left, right in spans]
+        cells = _cells(line, spans)
+        is_full = all(cell and not cell[0].islower() for cell in cells)
         starts_row = bool(cells[0]) and (all(cells) or not cells[0][0].islower()) and sum(map(bool, cells)) > 1
-        if not rows or gaps[index - 1] > body.gap + 1.5 or (not padded and starts_row):
-            rows.append([[] for _ in spans])
-        for held, cell in zip(rows[-1], cells, strict=True):
-            held += [cell] if cell else []
-    texts = [list(map(join_lines, row)) for row in rows]
-    return Grid(texts, [lines[0].page] * len(rows), spans, lines[0].top, lines[-1].bottom, lines[0].bold)
+        in_header = len(groups) == 1 and line.bold and groups[0][0].bold and gaps[index - 1] <= body.gap + 1.5
+        is_parted = index == 0 or ruled[index - 1] or gaps[index - 1] > body.gap + 1.5
+        if is_parted or (not in_header and ((not padded and starts_row) or (is_full and not is_ruled))):
+            groups.append([])
+        groups[-1].append(line)
+    rows = [
+        Row(
+            [join_lines(list(filter(None, c))) for c in zip(*(_cells(line, spans) for line in group), strict=True)],
+            group[0].page,
+            group[0].bold,
+            group[0].left - spans[0][0],
+        )
+        for group in groups
+    ]
+    return Grid(rows, spans, lines[0].top, lines[-1].bottom)
+
+
+def _cells(line: Line, spans: Sequence[_Span]) -> list[str]:
+    return [" ".join(word.text for word in line.words if left <= word.left <= right) for left, right in spans]
+
+
+def _pair(line: Line) -> tuple[Line, Line] | None:
+    """A label and its value, with dots or one wide gap between them."""
+    runs = runs_of(line)
+    gaps = [b.left - a.right + 1000 * b.words[0].led for a, b in pairwise(runs)]
+    wide = [gap for gap in gaps if gap > 2.5 * line.size]
+    if len(wide) != 1 or _is_numbered_text(line) or (len(gaps) > 1 and not any(w.spaced for w in line.words)):
+        return None
+    cut = sum(len(run.words) for run in runs[: gaps.index(wide[0]) + 1])
+    return Line(line.words[:cut], line.page), Line(line.words[cut:], line.page)
+
+
+def _labelled_values(items: Sequence[Item], start: int) -> list[Line]:
+    """A list of specifications: values need not line up, and labels may stand alone to head a group."""
+    lines: list[Line] = []
+    pairs: list[tuple[Line, Line]] = []
+    end = 0
+    for line in items[start:]:
+        if not isinstance(line, Line) or len(lines) - end > 2 or is_caption(line.text) or callout_of(line.text):
+            break
+        if lines and (line.top - lines[-1].bottom > 3 * line.size or line.size > lines[0].size + 1):
+            break
+        if pair := _pair(line):
+            pairs.append(pair)
+        elif not (pairs and _is_value(line, pairs[-1][0])):
+            if not _may_head_group(line, is_first=not pairs):
+                break
+            lines.append(line)
+            continue
+        lines.append(line)
+        end = len(lines)
+    is_led = any(value.words[0].led for _, value in pairs)
+    has_figures = sum(bool(re.search(r"\d", value.text)) for _, value in pairs) * 3 >= len(pairs)
+    is_wrapped = sum(label.text[0].islower() for label, _ in pairs) * 5 > len(pairs)
+    return lines[:end] if is_led or (len(pairs) > 2 and has_figures and not is_wrapped) else []
+
+
+def _is_value(line: Line, label: Line) -> bool:
+    return line.left > label.left + 8 * line.size
+
+
+def _may_head_group(line: Line, is_first: bool) -> bool:
+    is_heading = line.bold or NUMBERING.match(line.text) or (is_first and line.text.isupper())
+    is_sentence = line.text[-1] == "." and (is_first or len(line.words) > 5)
+    is_row = any(b.left - a.right > 2.5 * line.size for a, b in pairwise(runs_of(line)))
+    return len(line.text) <= _LONGEST_LABEL and not (is_heading or is_sentence or is_row)
+
+
+def _list_of_values(lines: list[Line]) -> Grid:
+    pairs = [_pair(line) for line in lines]
+    left = min(line.left for line in lines)
+    rows: list[Row] = []
+    label = lines[0]
+    for line, pair in zip(lines, pairs, strict=True):
+        if pair is None and rows and _is_value(line, label):
+            rows[-1].cells[1] = join_lines([*filter(None, rows[-1].cells[1:]), line.text])
+            continue
+        label, value = (pair[0], pair[1].text) if pair else (line, "")
+        if rows and label.text[0].islower():
+            rows[-1].cells = [
+                join_lines(list(filter(None, texts))) for texts in zip(rows[-1].cells, (label.text, value), strict=True)
+            ]
+        else:
+            rows.append(Row([label.text, value], line.page, line.bold, line.left - left))
+    middle = min(pair[1].left for pair in pairs if pair)
+    return Grid(rows, [(left, middle), (middle, max(line.right for line in lines))], lines[0].top, lines[-1].bottom)
 
 
 def join_tables(items: Sequence[Item]) -> list[Item]:
@@ -83,31 +184,36 @@ def join_tables(items: Sequence[Item]) -> list[Item]:
     for item in items:
         if isinstance(item, Grid):
             end = len(joined)
-            while end and isinstance(note := joined[end - 1], Line) and _CONTINUED.fullmatch(note.text):
+            while end and isinstance(note := joined[end - 1], Line) and CONTINUED.search(note.text):
                 end -= 1
-            if end and isinstance(above := joined[end - 1], Grid) and _continues(above, item):
-                repeated = len(list(takewhile(bool, map(eq, above.rows[:3], item.rows))))
+            if end and isinstance(above := joined[end - 1], Grid) and _continues(above, item, end < len(joined)):
+                repeated = 0
+                while repeated < min(3, len(item.rows), len(above.rows)) and _same(above, item, repeated):
+                    repeated += 1
                 above.rows += item.rows[repeated:]
-                above.pages += item.pages[repeated:]
                 above.bottom = item.bottom
                 del joined[end:]
                 continue
         elif joined and isinstance(above := joined[-1], Grid) and (column := _spilt_column(above, item)):
-            above.rows[-1][column] = join_lines([above.rows[-1][column], item.text])
+            above.rows[-1].cells[column] = join_lines([above.rows[-1].cells[column], item.text]).strip()
             continue
         joined.append(item)
     return joined
 
 
+def _same(above: Grid, below: Grid, row: int) -> bool:
+    return key_of("".join(above.rows[row].cells)) == key_of("".join(below.rows[row].cells))
+
+
 def _spilt_column(grid: Grid, line: Line) -> int | None:
     """The column whose last cell ran on to the next page with this line."""
-    if line.page != grid.pages[-1] + 1 or line.bold:
+    if line.page != grid.rows[-1].page + 1 or line.bold:
         return None
     return next((i for i, (left, _) in enumerate(grid.columns) if abs(line.left - left) < 2), None)
 
 
-def _continues(above: Grid, below: Grid) -> bool:
-    starts_afresh = below.pages[0] > above.pages[-1] or below.top < above.bottom - 1
+def _continues(above: Grid, below: Grid, is_said: bool) -> bool:
+    starts_afresh = below.page > above.rows[-1].page or below.top < above.bottom - 1
     if not starts_afresh or len(above.columns) != len(below.columns):
         return False
     # Facing pages may have different margins.
@@ -115,4 +221,5 @@ def _continues(above: Grid, below: Grid) -> bool:
     aligned = all(
         a[0] < b[1] - shift and b[0] - shift < a[1] for a, b in zip(above.columns, below.columns, strict=True)
     )
-    return below.rows[0] == above.rows[0] or (aligned and not below.opens_in_bold)
+    has_header = below.rows[0].bold and any(below.rows[0].cells[1:])
+    return _same(above, below, 0) or ((aligned or is_said) and not has_header and above.ruled == below.ruled)

@@ -1,0 +1,49 @@
+"""The cover of a manual, and the title that it gives."""
+
+import re
+from collections.abc import Sequence
+
+from engine.documents.readers.pdf.columns import runs_of
+from engine.documents.readers.pdf.labels import NUMBERING, callout_of, is_label
+from engine.documents.readers.pdf.model import Body, Line, Page
+
+_FEWEST_PAGES = 5
+_MOST_PROSE_LINES = 4
+_FEWEST_WORDS = 4
+_LONGEST_TITLE = 130
+
+
+def is_cover(pages: Sequence[Page], body: Body) -> bool:
+    lines = pages[0].lines
+    prose = [line for line in lines if len(line.words) > 8 and line.size <= body.size * 1.1]
+    has_sections = any(NUMBERING.match(line.text) or any(word.led for word in line.words) for line in lines)
+    has_display = any(line.size > body.size * 1.15 for line in lines)
+    return len(pages) >= _FEWEST_PAGES and has_display and len(prose) <= _MOST_PROSE_LINES and not has_sections
+
+
+def cover_title(page: Page) -> str:
+    """Its largest lines, in their order. Document numbers and the publisher at the foot are left out."""
+    lines = [run for line in page.lines for run in _by_size(line) if _may_be_title(run)]
+    lines = [line for line in lines if line.top < 0.8 * page.height] or lines
+    chosen: list[Line] = []
+    for size in sorted({line.size for line in lines}, reverse=True)[:3]:
+        chosen += [line for line in lines if line.size == size]
+        if sum(len(line.words) for line in chosen) >= _FEWEST_WORDS:
+            break
+    title = ""
+    for text in dict.fromkeys(line.text for line in lines if line in chosen):
+        if title and len(title) + len(text) > _LONGEST_TITLE:
+            break
+        title = f"{title} {text}".strip()
+    return title.rstrip(",")
+
+
+def _by_size(line: Line) -> list[Line]:
+    runs = runs_of(line)
+    return runs if len({run.size for run in runs}) > 1 else [line]
+
+
+def _may_be_title(line: Line) -> bool:
+    text = line.text
+    is_number = re.search(r"\w+(?:-\w+){3}|\d{5}\w*/", text) and not re.match(r"\S*\d", text)
+    return any(map(str.isalpha, text)) and not (is_number or text[0] == "(" or callout_of(text) or is_label(text))

@@ -1,0 +1,333 @@
+"""Which passages are headings, and how they nest."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+from engine.documents.readers.pdf.labels import (
+    CONTINUED,
+    DIVISION,
+    NUMBERING,
+    SYMPTOMS,
+    TROUBLESHOOTING,
+    callout_of,
+    is_caption,
+    is_label,
+    is_table_caption,
+)
+from engine.documents.readers.pdf.model import Body, Bookmark, Page, key_of
+from engine.documents.readers.pdf.navigation import Listing
+from engine.documents.readers.pdf.passages import LETTERED, Passage, Piece
+
+_LONGEST = 120
+_LONGEST_SYMPTOM = 200
+_DIVISIONS = {"part": -3, "chapter": -2, "appendix": -2, "annex": -2, "section": -1}
+_MARK = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z])[.)] |\d{1,2} (?=[A-Z])")
+_RUN_IN = re.compile(r"(.{3,90}?[^\s.]{2})[.:](?: (?=[A-Z(])|$)")
+
+
+@dataclass(eq=False)
+class Title:
+    """A heading, with all that tells its rank."""
+
+    text: str
+    source: Passage
+    # Sorts the more prominent first.
+    look: tuple[float, ...]
+    # Of its numbering: 1 for "2.4", less than 0 for a chapter.
+    depth: int | None = None
+    outline_level: int | None = None
+    # The shape of a mark such as "b.", which it shares with its siblings.
+    mark: str = ""
+    # An entry of a troubleshooting guide: it holds no headings.
+    is_entry: bool = False
+    level: int = 0
+
+
+def with_titles(
+    pieces: Sequence[Piece], body: Body, pages: Sequence[Page], outline: Sequence[Bookmark]
+) -> list[Piece | Title]:
+    bookmarked = _bookmarked(pieces, outline)
+    marked: list[Piece | Title] = []
+    for piece in pieces:
+        if isinstance(piece, Passage):
+            marked += _read(piece, body, pages[piece.page - 1], bookmarked.get(piece))
+        else:
+            marked.append(piece)
+    marked = list(_with_entries(list(_without_repeats(list(_joined(marked))))))
+    _set_levels(marked)
+    marked = _without_labels(marked)
+    _set_levels(marked)
+    return marked
+
+
+def _bookmarked(pieces: Sequence[Piece], outline: Sequence[Bookmark]) -> dict[Passage, int]:
+    """The passages that the outline names, with their levels."""
+    places: dict[tuple[int, str], Passage] = {}
+    for piece in pieces:
+        if isinstance(piece, Passage) and len(piece.text) <= 2 * _LONGEST and not is_caption(piece.text):
+            for key in (key_of(piece.text), _bare(piece.text)):
+                known = places.setdefault((piece.page, key), piece)
+                if (piece.size, piece.bold) > (known.size, known.bold):
+                    places[piece.page, key] = piece
+    found: dict[Passage, int] = {}
+    for mark in outline:
+        keys = [key for key in (key_of(mark.title), _bare(mark.title)) if len(key) > 2]
+        if passage := next((places[mark.page, key] for key in keys if (mark.page, key) in places), None):
+            found.setdefault(passage, mark.level)
+    # An outline of "Page 4" and "Para 2-8" says nothing of the headings.
+    return found if len(found) >= 0.4 * len(outline) else {}
+
+
+def _bare(text: str) -> str:
+    mark = DIVISION.match(text) or NUMBERING.match(text) or _MARK.match(text)
+    return key_of(text[mark.end() :] if mark else text)
+
+
+def _read(passage: Passage, body: Body, page: Page, outline_level: int | None) -> list[Piece | Title]:
+    text, line = passage.text, passage.lines[0]
+    if callout_of(text) or is_label(text):
+        return [passage]
+    is_centred = abs(line.left + line.right - page.width) < 0.08 * page.width and line.left > 0.2 * page.width
+    is_exactly_centred = is_centred and abs(line.left + line.right - page.width) < 4
+    is_capitals = sum(map(str.isupper, text)) > 4 * sum(map(str.islower, text))
+    size = max(passage.size, body.size) if passage.size < body.size * 1.08 else passage.size
+    look = (-size, -passage.bold, -(is_exactly_centred or (is_centred and is_capitals)), -is_capitals)
+    title = Title(text.rstrip(": "), passage, look, outline_level=outline_level)
+    if number := NUMBERING.match(text):
+        title.depth = len(re.findall(r"[-.]", number[1].removesuffix(".0")))
+        if outline_level is None and not _stands_out(passage, body):
+            return _numbered(title, number.end())
+    elif (division := DIVISION.match(text)) and len(text) <= _LONGEST:
+        rest = text[division.end() :].strip(" -–—")
+        if _stands_out(passage, body) or text.isupper() or rest.isupper():
+            return [replace(title, depth=_DIVISIONS[division[1].casefold()])]
+    elif mark := _MARK.match(text):
+        title.mark = re.sub("[A-Z]", "A", re.sub("[a-z]", "a", re.sub(r"\d+", "1", mark[0])))
+    return [title] if outline_level is not None or _stands_out(passage, body) else [passage]
+
+
+def _stands_out(passage: Passage, body: Body) -> bool:
+    text = passage.text
+    if (
+        len(text) > _LONGEST
+        or not re.search(r"[^\W\d_]{3}", text)
+        or is_caption(text)
+        or (text[0].islower() and not passage.item)
+    ):
+        return False
+    if passage.item and passage.item.mark == "-" and not LETTERED.match(text):
+        return False
+    if len(re.findall(r"\w: \S*\d", text)) > 1:
+        return False
+    is_sentence = text[-1] in ",;!" or (text[-1] == "." and not NUMBERING.match(text) and not _is_name(text))
+    if passage.size > body.size * 1.12 and (passage.bold or passage.size > body.size * 1.25 or _is_name(text)):
+        return not is_sentence or (len(passage.lines) == 1 and passage.size > body.size * 1.25)
+    if (
+        passage.size < body.size - 1.1
+        or is_sentence
+        or len(passage.lines) > 2
+        or re.search(r"\w: \S*\d|[a-z]\. [A-Z]\w* \w", text[3:])
+    ):
+        return False
+    is_shouted = text.isupper() and len(text) > 5 and not re.search(r"\d", text[3:]) and not passage.item
+    return passage.bold or (is_shouted and len(passage.lines) == 1 and text[-1] != ".")
+
+
+def _is_name(text: str) -> bool:
+    """Whether it is set as a title is, and not as a sentence."""
+    words = re.findall(r"[^\W\d_]{4,}", text)
+    return 0 < len(words) <= 6 and sum(word[0].isupper() for word in words) > 0.7 * len(words)
+
+
+def _numbered(title: Title, start: int) -> list[Piece | Title]:
+    """A numbered paragraph in plain type. Its name may run on into its text: "1-7 Radiator. It cools"."""
+    passage = title.source
+    text = passage.text[start:]
+    match = _RUN_IN.match(text)
+    name = match[1] if match else text
+    is_plain_name = len(passage.lines) == 1 and not match and len(name.split()) <= 8 and not re.search(r"\d", name)
+    # "2.5 Nm" and "1-2 Turns" are values.
+    if not name[0].isupper() or len(name) > 90 or not (_is_name(name) or is_plain_name):
+        return [passage]
+    rest = text[match.end() :] if match else ""
+    title = replace(title, text=passage.text[:start] + name)
+    return [title, Passage(passage.lines, rest)] if rest else [title]
+
+
+def _joined(marked: Sequence[Piece | Title]) -> Iterator[Piece | Title]:
+    """Joins a heading that is set on several lines, such as "CHAPTER 3" and its name."""
+    held: Piece | Title | None = None
+    for piece in marked:
+        if isinstance(held, Title) and isinstance(piece, Title) and _is_one_heading(held, piece):
+            source = Passage([*held.source.lines, *piece.source.lines], f"{held.source.text} {piece.source.text}")
+            level = held.outline_level if piece.outline_level is None else piece.outline_level
+            held = replace(held, text=f"{held.text} {piece.text}", source=source, outline_level=level)
+            held.look = min(held.look, piece.look)
+            continue
+        if held:
+            yield held
+        held = piece
+    if held:
+        yield held
+
+
+def _is_one_heading(above: Title, below: Title) -> bool:
+    last, first = above.source.lines[-1], below.source.lines[0]
+    if last.page != first.page or below.depth is not None or below.mark:
+        return False
+    if DIVISION.fullmatch(above.text):
+        return True
+    is_close = -1 < first.top - last.bottom < 0.5 * first.size
+    are_both_listed = above.outline_level is not None and below.outline_level is not None
+    is_centred = abs(last.left + last.right - first.left - first.right) < 6 and abs(last.left - first.left) > 3
+    return is_close and not are_both_listed and (above.look == below.look or (is_centred and last.size == first.size))
+
+
+def _without_repeats(marked: list[Piece | Title]) -> Iterator[Piece | Title]:
+    """Leaves out a heading or caption that only says "continued", and the lines that open every chapter's name."""
+    titles = [piece for piece in marked if isinstance(piece, Title)]
+    counts = Counter(line.text for title in titles for line in title.source.lines[:-1])
+    seen: set[str] = set()
+    for piece in _without_repeated_headers(marked):
+        if isinstance(piece, Title) or (isinstance(piece, Passage) and len(piece.text) <= _LONGEST):
+            name = CONTINUED.sub("", piece.text)
+            if name != piece.text and (not name or key_of(name) in seen or _bare(name) in seen):
+                continue
+            seen |= {key_of(name), _bare(name)}
+        if isinstance(piece, Title) and counts[piece.source.lines[0].text] > 3:
+            lines = piece.source.lines
+            own = [line.text for line in lines if counts[line.text] <= 3]
+            if own and all(line.text in seen for line in lines if counts[line.text] > 3):
+                piece = replace(piece, text=" ".join(own))
+            seen.update(line.text for line in lines)
+        yield piece
+
+
+def _without_repeated_headers(marked: list[Piece | Title]) -> Iterator[Piece | Title]:
+    """Labels with nothing between them are the header of an indented table, which each of its pages repeats."""
+    seen: set[tuple[str, ...]] = set()
+    for are_labels, run in groupby(marked, lambda piece: isinstance(piece, Passage) and is_label(piece.text)):
+        pieces = list(run)
+        texts = tuple(piece.text for piece in pieces if isinstance(piece, Passage)) if are_labels else ()
+        if len(texts) < 2 or texts not in seen:
+            yield from pieces
+        seen.add(texts)
+
+
+def _with_entries(marked: list[Piece | Title]) -> Iterator[Piece | Title]:
+    """Heads each entry of a troubleshooting guide with its symptom."""
+    texts = [piece.text if isinstance(piece, Passage | Title) else "" for piece in marked]
+    counts = Counter(text.partition(":")[0].casefold() for text in texts)
+    opener = next((word for word in SYMPTOMS if counts[word] > 1), None)
+    in_guide, skip, number = False, False, 0
+    for index, (piece, after) in enumerate(pairwise([*marked, None])):
+        source = piece.source if isinstance(piece, Title) else piece
+        following = after.source if isinstance(after, Title) else after
+        if skip or piece is None:
+            skip = False
+            continue
+        if (isinstance(piece, Title) and not piece.mark) or is_table_caption(texts[index]):
+            in_guide = bool(TROUBLESHOOTING.search(texts[index])) or (in_guide and getattr(piece, "depth", 0) != -1)
+        label, _, rest = texts[index].partition(":")
+        if not isinstance(source, Passage) or not isinstance(following, Passage):
+            yield piece
+        elif label.casefold() == opener and not _is_stock(symptom := rest.strip() or following.text):
+            skip = not rest.strip()
+            yield Title(symptom.rstrip("."), source, (), is_entry=True)
+        elif in_guide and _opens_checks(source, following, number):
+            number = int(re.split(r"\D", source.text)[0])
+            yield Title(source.text.rstrip("."), source, (), is_entry=True)
+        else:
+            yield piece
+
+
+def _is_stock(text: str) -> bool:
+    return len(text) > _LONGEST_SYMPTOM or is_label(text) or bool(callout_of(text))
+
+
+def _opens_checks(passage: Passage, after: Passage, last_number: int) -> bool:
+    if not (passage.item and passage.text[0].isdecimal() and len(passage.text) <= _LONGEST_SYMPTOM):
+        return False
+    is_next = last_number > 0 and passage.item.mark == f"{last_number + 1}." and after.left > passage.left + 8
+    return is_next or after.text.casefold().startswith("step 1")
+
+
+def _without_labels(marked: list[Piece | Title]) -> list[Piece | Title]:
+    """Makes text of what only looks like a heading: a label in every entry, or bold lines with nothing under them."""
+    path: list[Title] = []
+    siblings: Counter[tuple[Title | None, str]] = Counter()
+    lengths: defaultdict[Title, int] = defaultdict(int)
+    for piece in marked:
+        if isinstance(piece, Title):
+            path = [*path[: piece.level - 1], piece]
+            siblings[path[-2] if len(path) > 1 else None, key_of(piece.text)] += 1
+        else:
+            for title in path:
+                lengths[title] += 1000 if isinstance(piece, Listing) else len(piece.text)
+    uses: defaultdict[str, list[int]] = defaultdict(list)
+    for piece in marked:
+        if isinstance(piece, Title):
+            uses[key_of(piece.text)].append(lengths[piece])
+    labels = {key for (_, key), count in siblings.items() if count > 2}
+    labels |= {key for key, sizes in uses.items() if len(sizes) > 3}
+    labels = {key for key in labels if sorted(uses[key])[len(uses[key]) // 2] < 250}
+
+    def is_text(title: Title) -> bool:
+        is_certain = title.is_entry or title.depth is not None or title.outline_level is not None
+        return not lengths[title] or (not is_certain and key_of(title.text) in labels)
+
+    return [_as_text(piece) if isinstance(piece, Title) and is_text(piece) else piece for piece in marked]
+
+
+def _as_text(title: Title) -> Passage:
+    return title.source if title.source.item else Passage(title.source.lines, title.text)
+
+
+def _set_levels(marked: Sequence[Piece | Title]) -> None:
+    path: list[Title] = []
+    for before, title in pairwise([None, *marked]):
+        if isinstance(title, Title):
+            # Of two headings that look alike with nothing between them, the first is over the second.
+            is_first_child = bool(path) and before is path[-1] and before.look == title.look and _is_bare(before, title)
+            if not is_first_child or (len(path) > 1 and path[-2].look == title.look):
+                del path[next((i for i, above in enumerate(path) if _closes(title, above)), len(path)) :]
+                while path and not _is_over(path[-1], title):
+                    path.pop()
+            path.append(title)
+            title.level = len(path)
+
+
+def _is_bare(*titles: Title) -> bool:
+    return all(t.depth is None and t.outline_level is None and not t.mark and not t.is_entry for t in titles)
+
+
+def _closes(title: Title, above: Title) -> bool:
+    """Whether the outline or the numbering proves that `above` has ended."""
+    if title.outline_level is not None and above.outline_level is not None:
+        return title.outline_level <= above.outline_level
+    if title.depth is not None and above.depth is not None:
+        return title.depth <= above.depth
+    return bool(title.mark) and (title.mark, title.look[:2]) == (above.mark, above.look[:2])
+
+
+def _is_over(above: Title, title: Title) -> bool:
+    if above.is_entry or title.is_entry:
+        return not above.is_entry
+    if above.outline_level is not None:
+        return title.outline_level is not None or above.look[0] <= title.look[0]
+    if title.outline_level is not None:
+        return False
+    if above.depth is not None:
+        is_grander = title.look[0] < above.look[0] - 1 or (above.depth >= 0 and title.look[2] < above.look[2])
+        return title.depth is not None or not is_grander
+    if title.depth is not None:
+        number = title.text.partition(".")[0]
+        return title.depth > 0 and (
+            bool(re.match(rf"{re.escape(number)}\.? ", above.text)) or above.look[0] < title.look[0] - 1.5
+        )
+    if title.mark and above.look[:2] == title.look[:2]:
+        return not above.mark or above.source.left < title.source.left + 2 or above.source.page != title.source.page
+    return above.look < title.look or (above.look == title.look and bool(above.mark) and not title.mark)

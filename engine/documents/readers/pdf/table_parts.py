@@ -1,0 +1,181 @@
+"""A grid becomes tables, with the groups, warnings and troubleshooting entries that it holds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from engine.documents.model import Block
+from engine.documents.readers.grid import looks_like_header, table_block
+from engine.documents.readers.parts import Heading
+from engine.documents.readers.pdf.labels import CONTINUED, SYMPTOMS, callout_of
+from engine.documents.readers.pdf.model import Grid, Row
+
+_NUMBERED = re.compile(r"\d{1,2}\. ")
+_SYMPTOM = re.compile("|".join(SYMPTOMS), re.IGNORECASE)
+_LONGEST_GROUP_LABEL = 70
+# A table this long is a section of its own, and its groups are too.
+_LONG = 12
+_HUGE = 5_000
+_INDENT = 3
+
+
+def table_parts(grid: Grid, level: int) -> list[Heading | Block]:
+    """Any headings are at `level` and below."""
+    rows, caption = grid.rows, grid.caption
+    if len(rows) > 2 and _is_label(rows[0]) and rows[1].bold and any(rows[1].cells[1:]):
+        caption, rows = " ".join(filter(None, [caption, rows[0].cells[0]])), rows[1:]
+    if len(rows) == 1:
+        text = " ".join(dict.fromkeys(filter(None, rows[0].cells)))
+        if callout_of(text):
+            return [_text(text, rows[0].page)]
+    depth = _header_depth(rows)
+    headers, rows = (
+        [[cell.rstrip(":") for cell in row.cells] if len(rows) > 1 else row.cells for row in rows[:depth]],
+        rows[depth:],
+    )
+    if not rows:
+        return [table_block(headers, [], caption, [grid.page])]
+    parts: list[Heading | Block] = []
+    is_long = len(rows) >= _LONG
+    if caption and is_long:
+        parts.append(Heading(level, caption))
+        level, caption = level + 1, ""
+    for title, group in _groups(rows, headers):
+        if title and (is_long or _lists_symptoms(headers)):
+            parts.append(Heading(level, title))
+            title = ""
+        blocks = list(_blocks(headers, group, ": ".join(filter(None, [caption, title]))))
+        parts += blocks
+    return parts
+
+
+def _header_depth(rows: Sequence[Row]) -> int:
+    first = rows[0]
+    if len(rows) == 1:
+        return 1
+    if _is_label(first) or not (first.bold or _reads_as_header(rows)):
+        return 0
+    is_merged = any(left and left == right for left, right in pairwise(first.cells))
+    return 2 if len(rows) > 2 and is_merged and not _is_label(rows[1]) else 1
+
+
+def _reads_as_header(rows: Sequence[Row]) -> bool:
+    # In a list of properties "Type: Float" looks like a header, but it is not followed by values of one kind.
+    if len(rows[0].cells) == 2 and any(map(_is_label, rows)):
+        return False
+    return looks_like_header(rows[0].cells, [row.cells for row in rows[1:]])
+
+
+def _is_label(row: Row) -> bool:
+    first = row.cells[0]
+    return bool(first) and not any(row.cells[1:]) and len(first) <= _LONGEST_GROUP_LABEL and not callout_of(first)
+
+
+def _symptom_column(headers: Sequence[Sequence[str]]) -> int | None:
+    names = headers[-1][:2] if headers else ()
+    return next((index for index, name in enumerate(names) if _SYMPTOM.search(name)), None)
+
+
+def _lists_symptoms(headers: Sequence[Sequence[str]]) -> bool:
+    return _symptom_column(headers) is not None
+
+
+def _groups(rows: list[Row], headers: Sequence[Sequence[str]]) -> Iterator[tuple[str, list[Row]]]:
+    column = _symptom_column(headers)
+    if column is not None:
+        rows = list(_filled_down(rows, column))
+        entries = [(symptom, list(same)) for symptom, same in groupby(rows, lambda row: row.cells[column])]
+        if len(entries) < len(rows):
+            for symptom, same in entries:
+                is_entry = not callout_of(symptom) and any(any(row.cells[column + 1 :]) for row in same)
+                yield symptom if is_entry else "", same
+            return
+    title, start = "", 0
+    for index, (row, after) in enumerate(pairwise(rows)):
+        if _is_group(row) and not _is_group(after):
+            if index > start:
+                yield title, rows[start:index]
+            title, start = CONTINUED.sub("", row.cells[0]).rstrip(":. "), index + 1
+    yield from [(title, rows[start:])] if start else _runs_of_one_value(rows, headers)
+
+
+def _runs_of_one_value(rows: list[Row], headers: Sequence[Sequence[str]]) -> list[tuple[str, list[Row]]]:
+    """A table of many pages is parted by a column that is sorted into a few values, such as an interval."""
+    is_huge = len(rows) >= _LONG and sum(len(cell) for row in rows for cell in row.cells) > _HUGE
+    for column, name in enumerate(headers[-1][:2] if headers and is_huge else ()):
+        runs: list[tuple[str, list[Row]]] = []
+        waiting: list[Row] = []
+        for row in rows:
+            # A warning goes with the row below it.
+            waiting.append(row)
+            if not _is_callout(row):
+                if not runs or row.cells[column] not in ("", runs[-1][0]):
+                    runs.append((row.cells[column], []))
+                runs[-1][1].extend(waiting)
+                waiting = []
+        if 1 < len(runs) <= len(rows) / 5 and all(0 < len(value) < 40 for value, _ in runs):
+            runs[-1][1].extend(waiting)
+            return [(f"{name}: {value}", same) for value, same in runs]
+    return [("", rows)]
+
+
+def _is_group(row: Row) -> bool:
+    return _is_label(row) and (row.bold or (len(row.cells) == 2 and bool(_NUMBERED.match(row.cells[0]))))
+
+
+def _filled_down(rows: Sequence[Row], column: int) -> Iterator[Row]:
+    """A symptom is written once, beside the first of its causes."""
+    symptom = ""
+    for row in rows:
+        if not callout_of(row.cells[column]):
+            symptom = CONTINUED.sub("", row.cells[column]) or symptom
+            row = replace(row, cells=[*row.cells[:column], symptom, *row.cells[column + 1 :]])
+        yield row
+
+
+def _blocks(headers: Sequence[Sequence[str]], rows: Sequence[Row], caption: str) -> Iterator[Block]:
+    for is_callout, run in groupby(_with_group_labels(rows), _is_callout):
+        same = list(run)
+        if is_callout:
+            for row in same:
+                texts = re.split(r"(?<=[.!]) (?=(?:WARNING|CAUTION|DANGER|NOTE)\b)", max(row.cells, key=len))
+                yield from (_text(text, row.page) for text in texts)
+        else:
+            cells = [_said_once(row.cells, has_headers=bool(headers)) for row in same]
+            yield table_block(headers, cells, caption, [row.page for row in same])
+
+
+def _said_once(cells: list[str], has_headers: bool) -> list[str]:
+    """A merged cell's value holds for each header above it. Its prose need not be said again."""
+    longest = 60 if has_headers else 5
+    return [cell if cell != before or len(cell) <= longest else "" for before, cell in pairwise(["", *cells])]
+
+
+def _is_callout(row: Row) -> bool:
+    texts = set(filter(None, row.cells))
+    return len(texts) == 1 and bool(callout_of(texts.pop()))
+
+
+def _text(text: str, page: int) -> Block:
+    text = re.sub(r"^(WARNING|CAUTION|DANGER|NOTE) (?=\w)", r"\1: ", text)
+    return Block(kind="warning" if callout_of(text) == "warning" else "paragraph", text=text, page=page)
+
+
+def _with_group_labels(rows: Sequence[Row]) -> Iterator[Row]:
+    """Under "Weight", the row "Model A" becomes "Weight, Model A": alone it would not say what its value is."""
+    labels: list[tuple[Row, bool]] = []
+    for row, after in pairwise([*rows, None]):
+        assert row is not None
+        # A label covers the rows that are indented under it. With no indent, a colon makes it last to the next label.
+        while labels and row.indent < labels[-1][0].indent + _INDENT and (labels[-1][1] or _is_label(row)):
+            labels.pop()
+        if _is_label(row) and after and after.cells[0] and not _is_callout(after):
+            is_indented = after.indent >= row.indent + _INDENT
+            if is_indented or (row.cells[0].endswith(":") and not _is_label(after)):
+                labels.append((row, is_indented))
+                continue
+        if labels and row.cells[0] and not _is_callout(row):
+            names = [label.cells[0].rstrip(":, ") for label, _ in labels]
+            row = replace(row, cells=[", ".join([*names, row.cells[0]]), *row.cells[1:]])
+        yield row

@@ -1,0 +1,217 @@
+"""Characters become words, as a person reads them."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from statistics import median_low
+
+from engine.documents.readers.parts import RAISED
+from engine.documents.readers.pdf.glyphs import Glyph
+from engine.documents.readers.pdf.model import Box, Word
+
+# Gaps, as shares of the type size.
+_WORD_GAP = 0.15
+_TRACKING = 0.07
+_WIDEST_TRACKING = 0.7
+
+_BORDER_SIZE = 24
+
+_LEADER = re.compile(r"[.·…]{4,}|…{2,}|_{6,}")
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+
+
+def without_struck(glyphs: list[Glyph], rules: Sequence[Box]) -> list[Glyph]:
+    """Leaves out what a line runs through. A line that goes on well past the text belongs to a table or a drawing."""
+    if not rules:
+        return glyphs
+    by_height = sorted(glyphs, key=lambda glyph: glyph.baseline)
+    baselines = [glyph.baseline for glyph in by_height]
+    struck: set[int] = set()
+    for rule in rules:
+        y = (rule.top + rule.bottom) / 2
+        crossed = [
+            glyph
+            for glyph in by_height[bisect_left(baselines, y + 0.7) : bisect_left(baselines, y + 14)]
+            if rule.left < (glyph.left + glyph.right) / 2 < rule.right
+            and 0.15 < (glyph.baseline - y) / glyph.font.size < 0.52
+            and rule.height < 0.3 * glyph.font.size
+        ]
+        if crossed:
+            covered = max(glyph.right for glyph in crossed) - min(glyph.left for glyph in crossed)
+            if rule.width - covered < 1.2 * crossed[0].font.size and any(glyph.text.isalnum() for glyph in crossed):
+                struck.update(map(id, crossed))
+    return without(glyphs, struck)
+
+
+def without(glyphs: list[Glyph], struck: set[int]) -> list[Glyph]:
+    """The text closes up over the glyphs with these ids, or the hole would look like the gap between two columns."""
+    kept: list[Glyph] = []
+    hole: Glyph | None = None
+    for glyph in glyphs:
+        if id(glyph) in struck:
+            hole = hole or glyph
+            last = glyph
+            continue
+        if hole and abs(hole.baseline - glyph.baseline) < 2 and hole.left < glyph.left and _gap(last, glyph) < 1:
+            glyph.left, glyph.after_space = hole.left, True
+        hole = None
+        kept.append(glyph)
+    return kept
+
+
+def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
+    draws_spaces = sum(glyph.after_space for glyph in glyphs) * 20 > len(glyphs)
+    words: list[Word] = []
+    for run in _runs(_without_leaders(_without_border(_printed_once(glyphs)))):
+        groups = list(_spelled_out(list(_letter_groups(run, draws_spaces))))
+        for (group, spaced), (after, _) in pairwise([*groups, ([], False)]):
+            main = max(group, key=lambda glyph: glyph.font.size)
+            size, base = main.font.size, main.baseline
+            letter = next((glyph for glyph in group if glyph.text.isalnum()), main)
+            words.append(
+                Word(
+                    _spelling(group, main),
+                    group[0].left,
+                    group[-1].right,
+                    base - 0.8 * size,
+                    base + 0.2 * size,
+                    size,
+                    letter.font.bold,
+                    letter.font.fixed_width,
+                    ends_run=draws_spaces and not (after and after[0].after_space),
+                    spaced=spaced,
+                    led=group[0].led,
+                    order=len(words),
+                )
+            )
+    if sum(word.spaced for word in words) * 4 > len(words):
+        return [word._replace(spaced=True) for word in words]
+    return words
+
+
+def _without_border(glyphs: list[Glyph]) -> list[Glyph]:
+    """A border may be set in type: one large character, over and over."""
+    large = [glyph.text for glyph in glyphs if glyph.font.size >= _BORDER_SIZE]
+    is_border = len(large) > 10 and len(set(large)) == 1
+    return [glyph for glyph in glyphs if glyph.font.size < _BORDER_SIZE] if is_border else glyphs
+
+
+def _printed_once(glyphs: Sequence[Glyph]) -> list[Glyph]:
+    """Text is drawn twice for a shadow, or for a false bold."""
+    kept: list[Glyph] = []
+    seen: dict[tuple[str, int], list[Glyph]] = {}
+    for glyph in glyphs:
+        column, reach = int(glyph.left // 2), min(1.5, 0.45 * (glyph.right - glyph.left))
+        near = (glyph.text, column - 1 if glyph.left % 2 < 1 else column + 1)
+        for other in (*seen.get((glyph.text, column), ()), *seen.get(near, ())):
+            if abs(other.baseline - glyph.baseline) < 1.5 and abs(other.left - glyph.left) < reach:
+                break
+        else:
+            kept.append(glyph)
+            seen.setdefault((glyph.text, column), []).append(glyph)
+    return kept
+
+
+def _without_leaders(glyphs: list[Glyph]) -> list[Glyph]:
+    kept: list[Glyph] = []
+    start = 0
+    for match in _LEADER.finditer("".join(glyph.text for glyph in glyphs)):
+        end = match.end()
+        if end < len(glyphs) and abs(glyphs[end].baseline - glyphs[end - 1].baseline) < 4:
+            # The last dot may be the point of ".61".
+            before, dot, value = glyphs[end - 2 : end + 1]
+            stands_apart = dot.left - before.right > 0.15 * dot.font.size > value.left - dot.right
+            end -= stands_apart and value.text.isdigit() and not value.after_space
+            glyphs[end].led = glyphs[end].after_space = True
+        kept += glyphs[start : match.start()]
+        start = end
+    return kept + glyphs[start:]
+
+
+def _gap(before: Glyph, after: Glyph) -> float:
+    return (after.left - before.right) / max(before.font.size, after.font.size)
+
+
+def _runs(glyphs: Sequence[Glyph]) -> Iterator[list[Glyph]]:
+    """Characters that were drawn one after the other along a line."""
+    run: list[Glyph] = []
+    for glyph in glyphs:
+        if run:
+            last = run[-1]
+            leaves_line = abs(glyph.baseline - last.baseline) > 0.62 * max(glyph.font.size, last.font.size)
+            if leaves_line or glyph.right < last.left - 1 or _gap(last, glyph) > 2.5:
+                yield run
+                run = []
+        run.append(glyph)
+    if run:
+        yield run
+
+
+def _letter_groups(run: list[Glyph], draws_spaces: bool) -> Iterator[tuple[list[Glyph], bool]]:
+    """Each word, and whether it is letter-spaced: then a gap must be wider than the usual one to part two words."""
+    pieces: list[list[Glyph]] = [[]]
+    for glyph in run:
+        if glyph.after_space and pieces[-1]:
+            pieces.append([])
+        pieces[-1].append(glyph)
+    gaps = [[_gap(a, b) for a, b in pairwise(piece)] for piece in pieces]
+    has_letters = sum(glyph.text.isalpha() for glyph in run) * 2 > len(run)
+    of_run = _tracking([gap for some in gaps for gap in some]) if has_letters or len(pieces) > 1 else 0
+    for piece, own in zip(pieces, gaps, strict=True):
+        tracking = max(of_run, _tracking(own) if has_letters or len(pieces) > 1 else 0)
+        widest = _WORD_GAP if not tracking else _WIDEST_TRACKING if len(pieces) > 1 else tracking + 0.22
+        if (draws_spaces or len(run) < 7) and _is_spaced_code(piece, own):
+            tracking = widest = _WIDEST_TRACKING
+        start = 0
+        for index, gap in enumerate(own, start=1):
+            if gap > widest:
+                yield piece[start:index], tracking > 0
+                start = index
+        yield piece[start:], tracking > 0
+
+
+def _is_spaced_code(piece: Sequence[Glyph], gaps: Sequence[float]) -> bool:
+    """Such as "3 - 1 2" or "b .", drawn with no space in it. Bare figures may be those of neighbouring cells."""
+    text = "".join(glyph.text for glyph in piece)
+    is_code = re.fullmatch(r"\w[.)]|[^a-z]*[-.,/()][^a-z]*", text)
+    return bool(is_code) and sum(_TRACKING < gap < _WIDEST_TRACKING for gap in gaps) * 2 >= len(gaps) > 0
+
+
+def _tracking(gaps: Sequence[float]) -> float:
+    usual = median_low(gaps) if len(gaps) > 1 else 0
+    return usual if _TRACKING < usual < _WIDEST_TRACKING else 0
+
+
+def _spelled_out(groups: list[tuple[list[Glyph], bool]]) -> Iterator[tuple[list[Glyph], bool]]:
+    """Joins a word that was typed with a space after each letter."""
+    for is_letter, same in groupby(groups, lambda group: len(group[0]) == 1 and group[0][0].text.isalpha()):
+        found = list(same)
+        letters = [group[0] for group, _ in found]
+        text = "".join(letter.text for letter in letters).lower()
+        gaps = [_gap(a, b) for a, b in pairwise(letters)]
+        # "A B C D" and "U V W" are labels.
+        is_word = is_letter and len(text) > 3 and re.search("[aeiou]", text) and list(text) != sorted(text)
+        if not is_word or median_low(gaps) > _WIDEST_TRACKING:
+            yield from found
+            continue
+        cuts = [index for index, gap in enumerate(gaps, start=1) if gap > 1.5 * median_low(gaps)]
+        yield from ((letters[start:end], True) for start, end in pairwise([0, *cuts, len(letters)]))
+
+
+def _spelling(glyphs: Sequence[Glyph], main: Glyph) -> str:
+    text = "".join(glyph.text for glyph in glyphs)
+    floor = max(glyph.baseline for glyph in glyphs if glyph.font.size == main.font.size) - 0.18 * main.font.size
+    if any(glyph.baseline < floor for glyph in glyphs):
+        # Else 10 with a footnote mark 2 would read as 102, and 2 with a fraction as 23/8.
+        text = ""
+        for is_raised, run in groupby(enumerate(glyphs), lambda pair: pair[1].baseline < floor):
+            indexes, raised = zip(*run, strict=True)
+            piece = "".join(glyph.text for glyph in raised)
+            rest = "".join(glyph.text for glyph in glyphs[indexes[0] :])
+            if is_raised and re.match(r"\d+[/⁄]\d", rest):
+                text += " " * text[-1:].isdigit() + piece
+            else:
+                text += piece.replace("−", "-").translate(RAISED) if is_raised else piece
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_LIGATURES).replace("⁄", "/"))
