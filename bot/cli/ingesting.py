@@ -1,6 +1,7 @@
 """Ingestion with a progress bar, for the commands that read a folder."""
 
 import asyncio
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -11,7 +12,7 @@ from engine.search.models import load_encoders
 from engine.store.database import Database
 
 
-async def ingest_with_progress(folder: Path, database: Database) -> Report:
+async def ingest_with_progress(folder: Path, database: Database, release: Sequence[str] = ()) -> Report:
     """Progress goes to standard error: a bar on a terminal, else a line for each stage."""
     # Before reading, which may take minutes.
     await asyncio.to_thread(load_encoders)
@@ -27,4 +28,4 @@ async def ingest_with_progress(folder: Path, database: Database) -> Report:
                     console.print(f"{stage}: {total:,}", highlight=False)
             bars.update(tasks[stage], completed=done, total=total)
 
-        return await ingest(folder, database, show)
+        return await ingest(folder, database, show, release=release)

@@ -52,6 +52,12 @@ class Rule(BaseModel):
 
     place: str
     groups: tuple[str, ...] = ()
+    # For a rule that the folder no longer states for this file: the file that it was stated for.
+    held_from: str = ""
+
+    @property
+    def source(self) -> str:
+        return f"what once restricted {self.held_from}: {self.place}" if self.held_from else self.place
 
 
 def access_by(rules: Iterable[Rule]) -> Access:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from engine.documents.access import EVERYONE, Access, Rule, access_by
-from engine.documents.corpus import CORPUS_FILE, Corpus
+from engine.documents.access import Access, Rule, access_by
+from engine.documents.corpus import Corpus
 from engine.documents.ids import superseded_ids, unique_ids
 from engine.documents.links import with_resolved_links
 from engine.documents.metadata import Metadata
 from engine.documents.model import Document
 from engine.documents.reading import Reading
+from engine.documents.rules import fault_rules, named_groups, stated_rules
 from engine.text.identifiers import identifier_key
 
 
@@ -35,12 +36,25 @@ def _product_key(name: str) -> str:
     return identifier_key(name.replace("+", " plus "))
 
 
-def assemble(readings: Mapping[str, Reading], corpus: Corpus, withdrawals: Mapping[str, tuple[str, ...]]) -> Assembly:
+def assemble(
+    readings: Mapping[str, Reading],
+    corpus: Corpus,
+    withdrawals: Mapping[str, tuple[str, ...]],
+    held: Mapping[str, tuple[Rule, ...]],
+) -> Assembly:
     """`withdrawals` is what each file superseded when last ingested: that holds while the file cannot be read."""
     stated = {file: _metadata(file, reading, corpus, withdrawals) for file, reading in sorted(readings.items())}
     # A file with no text is kept only for what it withdraws.
     stated = {file: metadata for file, metadata in stated.items() if readings[file].sections or metadata.supersedes}
-    rules = {file: _rules(file, readings[file], corpus) for file in stated}
+    groups = named_groups(readings, corpus)
+    rules = {
+        file: (
+            *fault_rules(file, readings[file], corpus, groups),
+            *stated_rules(file, readings[file], corpus),
+            *held.get(file, ()),
+        )
+        for file in stated
+    }
     access = {file: access_by(rules[file]) for file in stated}
     reach = {file: access[file].reach for file in stated}
     ids, id_warnings = unique_ids(stated, reach)
@@ -91,18 +105,3 @@ def _metadata(file: str, reading: Reading, corpus: Corpus, withdrawals: Mapping[
     remembered = withdrawals.get(file, ()) if not reading.sections or reading.front_matter.fault else ()
     lists = {"products": own.products + listed.products, "supersedes": own.supersedes + listed.supersedes + remembered}
     return listed.model_copy(update=own.model_dump(exclude_defaults=True) | lists)
-
-
-def _rules(file: str, reading: Reading, corpus: Corpus) -> tuple[Rule, ...]:
-    if reading.front_matter.fault:
-        return (Rule(place="its front matter, which cannot be read"),)
-    if not reading.sections:
-        return (Rule(place="the file, which cannot be read"),)
-    named = {
-        "its front matter": reading.front_matter.metadata.access,
-        f"its entry under [documents] in {CORPUS_FILE}": corpus.metadata_of(file).access,
-    }
-    rules = [Rule(place=place, groups=groups) for place, groups in named.items() if groups is not None]
-    if corpus.access is not None:
-        rules.append(corpus.rule_for(file) or Rule(place=f"[access] in {CORPUS_FILE}, where no pattern matches it"))
-    return tuple(rules) or (Rule(place="the default, since nothing names its readers", groups=(EVERYONE,)),)

@@ -29,7 +29,7 @@ def _compile(pattern: str) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines([path_key(pattern)])
 
 
-def _matches(pattern: str, file: str) -> bool:
+def matches(pattern: str, file: str) -> bool:
     return _compile(pattern).match_file(path_key(file))
 
 
@@ -62,7 +62,7 @@ class ProductEntry(BaseModel):
         return self
 
     def covers(self, file: str) -> bool:
-        return any(_matches(pattern, file) for pattern in self.paths)
+        return any(matches(pattern, file) for pattern in self.paths)
 
 
 class Corpus(BaseModel):
@@ -103,10 +103,14 @@ class Corpus(BaseModel):
 
     def rule_for(self, file: str) -> Rule | None:
         """The last pattern of [access] that matches."""
-        for pattern, groups in reversed((self.access or {}).items()):
-            if _matches(pattern, file):
-                return Rule(place=f'the pattern "{pattern}" in {CORPUS_FILE}', groups=groups)
-        return None
+        return next((rule for pattern, rule in reversed(self.pattern_rules.items()) if matches(pattern, file)), None)
+
+    @cached_property
+    def pattern_rules(self) -> dict[str, Rule]:
+        return {
+            pattern: Rule(place=f'the pattern "{pattern}" in {CORPUS_FILE}', groups=groups)
+            for pattern, groups in (self.access or {}).items()
+        }
 
     def products_of(self, file: str) -> list[str]:
         return [name for name, entry in self.products.items() if not entry.paths_only and entry.covers(file)]
@@ -130,7 +134,7 @@ class Corpus(BaseModel):
         return [
             f'{CORPUS_FILE}: "{pattern}" in [{table}] matches no file'
             for table, pattern in patterns
-            if not any(_matches(pattern, file) for file in files)
+            if not any(matches(pattern, file) for file in files)
         ] + [f'{CORPUS_FILE}: [documents."{file}"] names no file' for file in self._by_file if file not in present]
 
 

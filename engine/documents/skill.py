@@ -1,7 +1,7 @@
 """Agent Skills from the folder's `skills/`. They are text to follow: nothing in them is ever run."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
@@ -59,12 +59,12 @@ class _Header(BaseModel):
     metadata: _Metadata = _Metadata()
 
 
-def read_skills(folder: Path, corpus: Corpus) -> tuple[list[Skill], list[str]]:
+def read_skills(folder: Path, corpus: Corpus, held: Mapping[str, tuple[Rule, ...]]) -> tuple[list[Skill], list[str]]:
     """The folder's skills, and warnings for the admin. A skill that cannot be read is left out."""
     skills, warnings = [], []
     for home in sorted(path for path in folder.glob("skills/[!.]*") if path.is_dir()):
         try:
-            skills.append(_read_skill(folder, home, corpus))
+            skills.append(_read_skill(folder, home, corpus, held))
         except ValidationError as error:
             fault = error.errors()[0]
             warnings.append(f"skills/{home.name} is left out: {'.'.join(map(str, fault['loc']))}: {fault['msg']}")
@@ -73,7 +73,7 @@ def read_skills(folder: Path, corpus: Corpus) -> tuple[list[Skill], list[str]]:
     return skills, warnings
 
 
-def _read_skill(folder: Path, home: Path, corpus: Corpus) -> Skill:
+def _read_skill(folder: Path, home: Path, corpus: Corpus, held: Mapping[str, tuple[Rule, ...]]) -> Skill:
     # A link could show a restricted document to everyone who may use the skill.
     own = [p for p in sorted(home.rglob("*")) if p.resolve() == folder.resolve() / p.relative_to(folder)]
     own = [path for path in own if not any(part.startswith(".") for part in path.relative_to(home).parts)]
@@ -88,13 +88,14 @@ def _read_skill(folder: Path, home: Path, corpus: Corpus) -> Skill:
         raise ValueError(f"its name, {header.name}, must be that of its folder")
     groups = (EVERYONE,) if header.metadata.groups is None else header.metadata.groups
     readers = Rule(place="groups under metadata in SKILL.md, or their default", groups=groups)
-    body = _document(f"skills/{header.name}", file, reading, [readers], corpus)
+    body = _document(f"skills/{header.name}", file, reading, [readers, *held.get(file, ())], corpus)
     others = [p for p in own if p != main and size_limit(p.name) and p.relative_to(home).parts[0] != "scripts"]
     references = {}
     for path in others[:_MOST_REFERENCES]:
         name, other = _reading(folder, path)
         if other.sections:
-            references[path.relative_to(home).as_posix()] = _document(name, name, other, body.rules, corpus)
+            rules = [*body.rules, *held.get(name, ())]
+            references[path.relative_to(home).as_posix()] = _document(name, name, other, rules, corpus)
     about = header.metadata.model_dump(exclude={"groups"}) | header.model_dump(exclude={"metadata"})
     return Skill(**about, access=body.access, body=body, references=references)
 

@@ -3,13 +3,15 @@
 import datetime
 from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 
+from engine.documents.access import Rule
 from engine.documents.assemble import assemble
 from engine.documents.corpus import Corpus
 from engine.documents.folder import Listing
 from engine.documents.library import Library
-from engine.documents.model import Document
 from engine.documents.reading import Reading
+from engine.documents.rules import is_fault, why_closed
 from engine.documents.skill import read_skills
 from engine.documents.unread_files import loose_pictures
 from engine.ingest.report import Report
@@ -24,14 +26,16 @@ def build_library(
     listing: Listing,
     readings: Mapping[str, Reading],
     withdrawals: Mapping[str, tuple[str, ...]],
+    held: Mapping[str, tuple[Rule, ...]] = MappingProxyType({}),
 ) -> tuple[Library, Report]:
+    """`held` are the rules that a file stays under, though the folder no longer states them."""
     refused = listing.refused | dict.fromkeys(loose_pictures(listing.pictures, readings), _LOOSE_PICTURE)
     readings = {**readings, **{file: Reading(fault=reason) for file, reason in refused.items()}}
-    assembly = assemble(readings, corpus, withdrawals)
+    assembly = assemble(readings, corpus, withdrawals, held)
     documents = [document for document in assembly.documents if document.sections]
     products = corpus.catalogue([document.file for document in documents])
     notices, notice_warnings = read_notices(documents, tuple(p for p in products if p.files is None), folder)
-    skills, skill_warnings = read_skills(folder, corpus)
+    skills, skill_warnings = read_skills(folder, corpus, held)
     unread = (file for file, r in readings.items() if r.fault or r.incomplete or r.front_matter.fault)
     library = Library(
         documents=assembly.documents,
@@ -42,13 +46,16 @@ def build_library(
         unread_files=tuple(sorted(unread)),
         ingested=datetime.date.today(),
     )
+    # A fault closes a file whatever is held for it, and is the thing to mend.
+    shown = [d for d in (*documents, *(d for s in skills for d in s.documents)) if not any(map(is_fault, d.rules))]
     report = Report(
         documents=len(documents),
         sections=sum(len(document.sections) for document in documents),
         notices=len(notices),
         skills=len(skills),
         skipped={file: r.fault or "it holds no text" for file, r in sorted(readings.items()) if not r.sections},
-        for_no_one={d.file: _why_closed(d, readings[d.file], corpus) for d in documents if () in d.access.clauses},
+        for_no_one={d.file: why_closed(d.rules, readings[d.file]) for d in documents if () in d.access.clauses},
+        held={d.file: _why_held(d.file, held[d.file]) for d in shown if d.file in held},
         ignored=listing.ignored,
         warnings=(
             *corpus.idle_rules(list(readings)),
@@ -61,9 +68,8 @@ def build_library(
     return library, report
 
 
-def _why_closed(document: Document, reading: Reading, corpus: Corpus) -> str:
-    if reading.front_matter.fault:
-        return f"its front matter cannot be read ({reading.front_matter.fault})"
-    if () in (reading.front_matter.metadata.access, corpus.metadata_of(document.file).access):
-        return "its `access` names no group"
-    return "no pattern in [access] of corpus.toml gives it a group"
+def _why_held(file: str, rules: tuple[Rule, ...]) -> str:
+    readers = " and for ".join(dict.fromkeys(" or ".join(rule.groups) or "no one" for rule in rules))
+    if origins := [rule.held_from for rule in rules if rule.held_from != file]:
+        return f"it holds the content of {origins[0]}, which was for {readers}"
+    return f"it was for {readers}, by {rules[0].place}"

@@ -1,9 +1,27 @@
 """What an ingestion did, for the admin."""
 
+import shlex
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 _MOST_NAMED = 20
+
+
+def skipped_line(file: str, reason: str) -> str:
+    return f"Skipped {file}: {reason}."
+
+
+def closed_line(file: str, reason: str) -> str:
+    return f"No one may read {file}: {reason}."
+
+
+def held_line(file: str, reason: str) -> str:
+    fix = f"give it its own `access`, or ingest with --release {shlex.quote(file)}"
+    return f"{file} stays restricted: {reason}. To change that, {fix}."
+
+
+def warning_line(warning: str) -> str:
+    return f"Warning: {warning.rstrip('.')}{'' if warning.endswith('?') else '.'}"
 
 
 @dataclass(frozen=True)
@@ -18,6 +36,9 @@ class Report:
     # Each file with the reason.
     skipped: dict[str, str] = field(default_factory=dict)
     for_no_one: dict[str, str] = field(default_factory=dict)
+    # Files that stay restricted though the folder no longer says so, and those that the admin just let go.
+    held: dict[str, str] = field(default_factory=dict)
+    released: tuple[str, ...] = ()
     ignored: dict[str, str] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     changed: bool = False
@@ -37,6 +58,8 @@ class Report:
             "removed": len(self.removed),
             "skipped": len(self.skipped),
             "for no one": len(self.for_no_one),
+            "still restricted": len(self.held),
+            "released": len(self.released),
         }
         holdings = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in held.items() if count)
         files = ", ".join(f"{count:,} {state}" for state, count in done.items() if count)
@@ -54,14 +77,15 @@ class Report:
             by_reason[reason].append(file)
         lines = []
         for reason, files in by_reason.items():
-            lines += [f"Skipped {file}: {reason}." for file in files[:_MOST_NAMED]]
+            lines += [skipped_line(file, reason) for file in files[:_MOST_NAMED]]
             if len(files) > _MOST_NAMED:
                 lines.append(f"Skipped {len(files) - _MOST_NAMED:,} more for that reason.")
-        return lines + [f"No one may read {file}: {reason}." for file, reason in self.for_no_one.items()]
+        lines += [closed_line(file, reason) for file, reason in self.for_no_one.items()]
+        return lines + [held_line(file, reason) for file, reason in self.held.items()]
 
     def lines(self) -> list[str]:
         lines = self._unread()
-        lines += [f"Warning: {warning.rstrip('.')}{'' if warning.endswith('?') else '.'}" for warning in self.warnings]
+        lines += map(warning_line, self.warnings)
         for reason in dict.fromkeys(self.ignored.values()):
             files = [file for file, why in self.ignored.items() if why == reason]
             more = f" and {len(files) - 3:,} more" if len(files) > 3 else ""

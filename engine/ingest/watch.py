@@ -8,10 +8,12 @@ from pathlib import Path
 
 from engine.documents.corpus import read_corpus
 from engine.documents.folder import is_clutter, is_own_file
+from engine.documents.problem import Problem
 from engine.errors import SetupError
 from engine.ingest.run import ingest
 from engine.store.database import Database
 from engine.store.library import close_folder
+from engine.store.problems import save_problems
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +56,7 @@ class Watcher:
             self._stored, self._waited = self._seen, 0
 
     def _check_rules(self) -> None:
-        """A corpus.toml that is lost or emptied by accident would open every document to everyone."""
+        """A corpus.toml that is lost or emptied by accident would open every new document to everyone."""
         has_rules = read_corpus(self._folder).access is not None
         if self._had_rules and not has_rules:
             raise SetupError("corpus.toml has lost its [access] table. Restore it, or restart to go on without one.")
@@ -67,7 +69,10 @@ class Watcher:
         except SetupError as error:
             # The edit that failed may have been meant to restrict something.
             await close_folder(self._database)
-            log.error("No one may read the documents until this is mended: %s", error)
+            problem = Problem(text=f"No one may read the documents until this is mended: {error}", for_supervisors=True)
+            async with self._database.transaction() as connection:
+                await save_problems(connection, [problem], are_all=False)
+            log.error("%s", problem.text)
             return
         if report.changed:
             log.info("The folder changed.")

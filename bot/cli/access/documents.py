@@ -70,7 +70,7 @@ def explain(library: Library, document: Document) -> Iterator[Line]:
 
 
 def _places(library: Library, document: Document, clause: tuple[str, ...]) -> list[str]:
-    places = [rule.place for rule in document.rules if Access.any_of(rule.groups).clauses == (clause,)]
+    places = [rule.source for rule in document.rules if Access.any_of(rule.groups).clauses == (clause,)]
     basis = {name.casefold() for name in document.rests_on}
     places += [
         f"{other.id}, which it rests on"

@@ -1,0 +1,29 @@
+"""A report's findings, each with who may be told of it."""
+
+from collections.abc import Iterator, Mapping
+
+from engine.documents.access import Access, Rule, access_by
+from engine.documents.corpus import CORPUS_FILE
+from engine.documents.problem import Problem
+from engine.ingest.report import Report, closed_line, held_line, skipped_line, warning_line
+
+
+def problems_of(report: Report, rules: Mapping[str, tuple[Rule, ...]]) -> Iterator[Problem]:
+    """`rules` are those of every file, read or not."""
+
+    def about(file: str, text: str) -> Problem:
+        named = [rule for rule in rules.get(file, ()) if rule.groups]
+        is_closed = file in report.for_no_one or len(named) < len(rules.get(file, ()))
+        return Problem(text=text, access=access_by(named), for_supervisors=is_closed)
+
+    yield from (about(file, skipped_line(file, reason)) for file, reason in report.skipped.items())
+    yield from (about(file, closed_line(file, reason)) for file, reason in report.for_no_one.items())
+    yield from (about(file, held_line(file, reason)) for file, reason in report.held.items())
+    for warning in report.warnings:
+        if warning.startswith(f"{CORPUS_FILE}: "):
+            yield Problem(text=warning_line(warning), for_supervisors=True)
+            continue
+        # It may quote the files that it names. One that names none may quote any.
+        files = [file for file in rules if file in warning] or list(rules)
+        quoted = (Access.any_of([]) if file in report.for_no_one else access_by(rules[file]) for file in files)
+        yield Problem(text=warning_line(warning), access=Access.all_of(quoted))
