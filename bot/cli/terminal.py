@@ -21,8 +21,14 @@ def print_lines(lines: Iterable[Line]) -> None:
     Console().print(Text("\n").join(map(_line, lines)), soft_wrap=True)
 
 
-def print_reply(reply: Reply) -> None:
+def print_reply(reply: Reply, *, in_thread: bool = False) -> None:
     print_lines([*reply.lines, *map(item, reply.options)])
+    if offered := _offers(reply):
+        Console().print(Text("\n").join([Text(), *offered, Text()]), soft_wrap=True)
+    ways = ['"next"'] * bool(reply.rest) + ['"show the whole section"'] * bool(reply.whole and not reply.opened)
+    if ways := ways + ['"open 1"'] * bool(offered):
+        opening = "To read on, ask" if in_thread else "With --thread NAME, you can go on to ask"
+        Console().print(_text(f"{opening} {' or '.join(ways)}.", "dim"), soft_wrap=True)
     Console().print(_text(f"shoptalk trace {reply.id}", "dim"))
 
 
@@ -38,7 +44,22 @@ def print_trace(reply: Reply) -> None:
     if reply.model_calls:
         tree.add(_text(f"In all: {reply.model_calls} model calls, {reply.tokens:,} tokens"))
     tree.add(_text("Reply", "bold")).add(Text("\n").join(map(_line, reply.lines)))
+    if offered := _offers(reply):
+        tree.add(Text("\n").join(offered))
     Console().print(tree)
+
+
+def _offers(reply: Reply) -> list[Text]:
+    """Numbered as "open 2" counts them."""
+    lines = []
+    if reply.others:
+        lines.append(_text("Other passages" if reply.status == "answered" else "Nearest passages", "bold"))
+    for number, other in enumerate(reply.others, 1):
+        lines += [_text(f"{number}. {other.place}"), _text(f"   │ {other.glimpse}", "dim")]
+    if reply.named:
+        lines.append(_text("Documents named here", "bold"))
+    numbered = enumerate(reply.named, len(reply.others) + 1)
+    return [*lines, *(_text(f"{number}. {named.title} ({named.source})") for number, named in numbered)]
 
 
 def _step(so_far: tuple[Step, ...]) -> Tree:

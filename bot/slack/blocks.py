@@ -19,15 +19,16 @@ _LONGEST_LINE = 2800
 _LONGEST_URL = 1000
 # mrkdwn has no escape for its own marks, so text that holds a working pair of them is sent as plain_text.
 _MARKUP = re.compile(r"(?<![^\W_])([*_~]).*\1(?![^\W_])|`|(?<!\w):[a-z0-9_+-]+:", re.DOTALL)
+_SIGNAL_WORD = re.compile(r"^[^\W\d_]{4,12}[:!](?= )")
 _FORMS = {
     "headline": "*{}*",
     "quote": "> {}",
-    "warning": "> ⚠ {}",
+    "warning": "> ⚠️ {}",
     "item": "• {}",
     "code": "```{}```",
     "source": "Source: {}",
 }
-_PLAIN_FORMS = {"quote": "│ {}", "warning": "│ ⚠ {}", "item": "• {}", "source": "Source: {}"}
+_PLAIN_FORMS = {"quote": "│ {}", "warning": "│ ⚠️ {}", "item": "• {}", "source": "Source: {}"}
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,13 @@ def actions(buttons: Sequence[Json]) -> list[Json]:
     return [{"type": "actions", "elements": list(buttons[at : at + _BUTTONS_IN_A_ROW])} for at in starts]
 
 
+def captioned(caption: str, words: str) -> Json:
+    """A short quotation under its place."""
+    if _MARKUP.search(f"{caption}\n{words}") or "_" in caption:
+        return {"type": "section", "text": plain_text(f"{caption}\n│ {words}".removesuffix("\n│ "))}
+    return {"type": "section", "text": mrkdwn(f"_{escape(caption)}_\n> {escape(words)}".removesuffix("\n> "))}
+
+
 def blocks(lines: Iterable[Line]) -> list[Json]:
     made: list[Json] = []
     for line in _merge_code(_fit(lines)):
@@ -78,7 +86,7 @@ def blocks(lines: Iterable[Line]) -> list[Json]:
 
 
 def pages(lines: Iterable[Line], *button_rows: Sequence[Json]) -> list[Page]:
-    """As many messages as the lines need, with the buttons under the last."""
+    """As many messages as the lines need, with the buttons under the last, which has room for five blocks more."""
     groups: list[list[Line]] = [[]]
     size = count = 0
     for line in _fit(lines):
@@ -146,4 +154,6 @@ def _text_object(line: Line) -> Json:
         text = f"<{url}|{text}>"
     elif _MARKUP.search(line.text) or (line.style == "headline" and "*" in line.text):
         return plain_text(_PLAIN_FORMS.get(line.style, "{}").format(line.text))
+    if line.style == "warning" and "*" not in text:
+        text = _SIGNAL_WORD.sub(r"*\g<0>*", text)
     return mrkdwn(_FORMS.get(line.style, "{}").format(text))

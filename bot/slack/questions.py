@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 
-from bot.slack import replies
+from bot.slack import offers, replies
 from bot.slack.api import SlackError
 from bot.slack.app import LOOKUP_FAILED, App, Gesture, Said
 from bot.slack.directory import Person
@@ -13,7 +13,7 @@ from bot.slack.posts import Place
 from bot.slack.status import Status
 from bot.slack.worker import Kind
 from engine.answer.compose import without_hints
-from engine.answer.reply import Reply
+from engine.answer.spans import Span
 from engine.conversation.message import Message
 from engine.conversation.turn import Turn
 from engine.desk.danger import reported_hazard
@@ -43,6 +43,8 @@ class Ask:
     incoming: Incoming | None = None
     # The reply to this message before it was edited.
     outdates: str | None = None
+    # What a click opens.
+    opens: tuple[Span, ...] = ()
 
 
 class Questions:
@@ -52,6 +54,7 @@ class Questions:
         app.inbox.kinds[MESSAGE] = Kind(self._on_message, self._give_up)
         app.inbox.kinds[COMMAND] = Kind(self._on_command, self._give_up)
         app.on_click(replies.CHOOSE, self._on_choice)
+        app.on_click(offers.OPEN, self._on_open)
 
     async def _on_message(self, job: Job) -> None:
         incoming = Incoming.model_validate(job.payload)
@@ -93,6 +96,19 @@ class Questions:
         else:
             await self._answer(job, Ask(person, reply.options[int(index)], click.place, seat))
 
+    async def _on_open(self, job: Job, person: Person, click: Gesture) -> None:
+        """Anyone may read on, in a conversation of their own. What they get is read through their own view."""
+        reply_id, _, target = click.value.partition(" ")
+        found = await self._app.load_reply(reply_id)
+        words, spans = offers.clicked(found[0], target) if found else ("", ())
+        if not spans or click.place is None:
+            await self._app.whisper(click, "That answer is no longer stored. Please ask again.")
+            return
+        async with self._app.database.reading() as connection:
+            where = {"channel": click.place.channel, "thread": click.place.thread or "", "person": person.id}
+            seat = await chat.find_seat(connection, **where)
+        await self._answer(job, Ask(person, words, click.place, seat, opens=spans), click)
+
     async def _asker(self, person_id: str, text: str) -> Person:
         try:
             return await self._app.directory.person(person_id)
@@ -121,19 +137,24 @@ class Questions:
         message = Message(incoming.text, person.id, person.groups, seat.conversation)
         return await self._app.assistant.is_for_bot(message, follows_bot=follows_bot)
 
-    async def _answer(self, job: Job, ask: Ask) -> None:
+    async def _answer(self, job: Job, ask: Ask, click: Gesture | None = None) -> None:
         here = f"{ask.place.channel}:{ask.place.thread or job.key}"
-        message = Message(ask.text, ask.person.id, ask.person.groups, ask.seat.conversation if ask.seat else here)
+        thread = ask.seat.conversation if ask.seat else here
+        message = Message(ask.text, ask.person.id, ask.person.groups, thread, ask.opens)
         with self._status.working(ask.place) as on_step:
             turn = await self._app.assistant.answer(message, on_step)
             turn, delivery = await self._address(turn, ask)
+        if click and not turn.reply.citations:
+            # That they may not read it is nobody else's business.
+            await self._app.whisper(click, turn.reply.lines[0].text)
+            return
         place = delivery.place
         conversation = here if place == ask.place else f"{place.channel}:{turn.reply.id}"
         seat = Seat(place.channel, place.thread or replies.unposted(turn.reply.id), ask.person.id, conversation)
         async with job.finishing() as connection:
             await turn.save(connection, place=place.model_dump(), thread=conversation)
             await _record_wording(connection, job, ask, turn)
-            await _record_seat(connection, ask, turn.reply, seat)
+            await _record_seat(connection, ask, turn, seat)
             if place != ask.place and ask.place.thread:
                 # The asker may still follow up where they asked. What they go on to say in private stays there.
                 await save_conversation(connection, here, ask.person.id, turn.state.model_dump(mode="json"))
@@ -193,12 +214,12 @@ async def _record_wording(connection: Connection, job: Job, ask: Ask, turn: Turn
         await replies.outdate(connection, job.lane, ask.outdates, ask.person.id)
 
 
-async def _record_seat(connection: Connection, ask: Ask, reply: Reply, seat: Seat) -> None:
-    """Notes whose turn it was, and what now waits for their click. Small talk leaves the choices open."""
-    asking = ask.seat.asking if ask.seat else None
+async def _record_seat(connection: Connection, ask: Ask, turn: Turn, seat: Seat) -> None:
+    """Notes whose turn it was, and what now waits for their click. Small talk and reading leave the choices open."""
+    reply, asking = turn.reply, ask.seat.asking if ask.seat else None
     if asking:
         await chat.stop_asking(connection, asking)
-    if asking and reply.status != "smalltalk":
+    if asking and reply.status != "smalltalk" and not (reply.opened and turn.state.reply_id == asking):
         if asking != ask.outdates:
             await replies.close_choices(connection, asking, ask.person.id)
         asking = None

@@ -4,10 +4,10 @@ import logging
 from contextlib import suppress
 from functools import partial
 
-from bot.slack import trace
+from bot.slack import offers, trace
 from bot.slack.api import RateLimited, Refused, SlackError, Unclear
 from bot.slack.app import App
-from bot.slack.blocks import Page, button, pages
+from bot.slack.blocks import Page, actions, button, pages
 from bot.slack.notices import say
 from bot.slack.posts import Place
 from engine.answer.lines import note, plain
@@ -132,7 +132,8 @@ async def _deliver(app: App, job: Job) -> None:
 
 
 async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: Place) -> None:
-    first = await app.posts.send(job, delivery.place, _render(app, reply, echo=delivery.place.thread is None))
+    shown = await offers.for_readers(app, reply, delivery.person, delivery.place)
+    first = await app.posts.send(job, delivery.place, _render(app, shown, echo=delivery.place.thread is None))
     if delivery.place.thread is None:
         async with app.database.transaction() as connection:
             await chat.rethread(connection, first.channel, unposted(reply.id), first.message)
@@ -154,12 +155,12 @@ def _render(app: App, reply: Reply, *, echo: bool, choices: bool = True) -> list
     lines = [*reply.lines, note(f"You asked: {asked}")] if echo else reply.lines
     options = reply.options[:_MOST_CHOICES] if choices else ()
     offering = [*app.reply_choices, *app.reply_buttons] if choices else app.reply_buttons
-    others = [made for buttons in offering for made in buttons(reply)]
-    return pages(
-        lines,
-        [button(option, f"{CHOOSE}:{index}", f"{reply.id} {index}") for index, option in enumerate(options)],
-        [*others, *trace.buttons(reply)],
-    )
+    # A document that was asked for is no answer to rate or to trace.
+    closing = [] if reply.opened else [made for buttons in (*offering, trace.buttons) for made in buttons(reply)]
+    choosing = [button(option, f"{CHOOSE}:{index}", f"{reply.id} {index}") for index, option in enumerate(options)]
+    made = pages(lines, choosing, offers.buttons(reply))
+    made[-1].blocks.extend([*offers.other_passages(reply), *actions(closing)])
+    return made
 
 
 async def _give_up(app: App, job: Job, _error: Exception) -> None:
@@ -187,5 +188,6 @@ async def _mark_outdated(app: App, job: Job) -> None:
 async def _remove_choices(app: App, job: Job) -> None:
     posts, found = await app.posts.find(job.payload["reply"]), await app.load_reply(job.payload["reply"])
     if posts and found:
+        shown = await offers.for_readers(app, *found, Place(channel=posts[-1].channel))
         with suppress(Refused):
-            await app.posts.update(posts[-1], _render(app, found[0], echo=posts[0].thread is None, choices=False)[-1])
+            await app.posts.update(posts[-1], _render(app, shown, echo=posts[0].thread is None, choices=False)[-1])

@@ -7,6 +7,10 @@ from engine.answer.lines import Line, as_markdown
 from engine.answer.spans import Span
 from engine.documents.access import Access
 from engine.documents.model import Record
+from engine.text.identifiers import is_identifier
+
+_LONGEST_NAME = 60
+_LONGEST_GLIMPSE = 110
 
 
 class Citation(Record):
@@ -25,6 +29,31 @@ class Offered(Citation):
 
     span: Span
     access: Access
+    # Unless its title names it: the manuals of look-alike products have the same headings.
+    product: str = ""
+
+    @property
+    def place(self) -> str:
+        """Its document and heading, on one short line."""
+        names = dict.fromkeys(
+            _cut(name, _LONGEST_NAME) for name in (self.product, self.title or self.source, self.section)
+        )
+        return " › ".join(filter(None, names)) + (f", page {self.page}" if self.page else "")
+
+    @property
+    def glimpse(self) -> str:
+        return _cut(self.quote, _LONGEST_GLIMPSE)
+
+    def name(self, longest: int) -> str:
+        """An id such as PROC-12 is what the text calls it. Any other id was only made from a file's name."""
+        is_a_number = self.source.isupper() and is_identifier(self.source)
+        return _cut(self.source if is_a_number else self.title or self.source, longest)
+
+
+def _cut(text: str, longest: int) -> str:
+    """Between words, so that a figure is never shown in part."""
+    text = " ".join(text.split())
+    return text if len(text) <= longest else text[:longest].rsplit(" ", 1)[0] + " …"
 
 
 class Reply(Record):
@@ -79,7 +108,7 @@ class Reply(Record):
             "text": self.text,
             "options": list(self.options),
             "citations": [citation.model_dump() for citation in self.citations],
-            "others": [other.model_dump(exclude={"span", "access"}) for other in self.others],
+            "others": [other.model_dump(include=set(Citation.model_fields)) for other in self.others],
             "sure": self.sure and self.status == "answered",
             "urgent": self.urgent,
             "verdicts": [verdict.model_dump(exclude={"context"}) for verdict in self.verdicts],

@@ -72,7 +72,7 @@ class Assistant:
         reading, findings, proposal = await self._work_out(normalise(message.text), state, view, mind, on_step)
         findings = with_rest_noted(_with_origin(findings, reading, view))
         reply = mind.sign(compose(reading.question, findings, await mind.write(reading.question, findings)))
-        reply = await asyncio.to_thread(with_ways_on, reply, findings, view) if findings.cited else reply
+        reply = await asyncio.to_thread(with_ways_on, reply, findings, view)
         reply = reply.model_copy(update={"message": message.text, "action_id": proposal.id if proposal else None})
         state = remember(reading.question, reading.borrowed_from, findings, reply, view)
         return Turn(message, reply, state, previous, proposal)
@@ -94,13 +94,17 @@ class Assistant:
 
     async def access_today(self, document_ids: Iterable[str]) -> Access:
         """What a reader needs for these documents now. No one may read one that is gone."""
-        if not (wanted := {id_.casefold() for id_ in document_ids}):
-            return Access()
+        return Access.all_of((await self.access_of_each(document_ids)).values())
+
+    async def access_of_each(self, document_ids: Iterable[str]) -> dict[str, Access]:
+        if not (ids := list(document_ids)):
+            return {}
+        wanted = {id_.casefold() for id_ in ids}
         library = await self.shelf.library()
         documents = (*library.documents, *(document for skill in library.skills for document in skill.documents))
         found = {id_.casefold(): access for id_, access in self.outside.access.items()}
         found |= {d.id.casefold(): d.access for d in documents if d.id.casefold() in wanted}
-        return Access.all_of(found.get(id_, NO_ONE) for id_ in wanted)
+        return {id_: found.get(id_.casefold(), NO_ONE) for id_ in ids}
 
     async def _recollect(self, message: Message, view: View) -> tuple[Conversation, Reply | None]:
         async with self.database.reading() as connection:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from engine.answer.compose import compose
 from engine.answer.findings import Evidence, Fact, Findings, Question
 from engine.answer.lines import headline, note, plain
-from engine.answer.reply import Reply
+from engine.answer.reply import Offered, Reply
 from engine.answer.spans import Span, spans_of, whole
 from engine.conversation.followups import settles
 from engine.conversation.state import Conversation
@@ -16,7 +16,7 @@ from engine.routes.opening.naming import called, named_in, successor
 from engine.routes.opening.parts import Part, first_part, more_to_come, readable
 from engine.search.view import View
 from engine.text.identifiers import identifiers
-from engine.text.normalise import normalise
+from engine.text.normalise import normalise, words
 
 _LONGEST_REQUEST = 300
 _MOST_CHOICES = 10
@@ -75,8 +75,19 @@ def with_ways_on(reply: Reply, findings: Findings, view: View) -> Reply:
             "whole": _sections(cited),
             "rest": tuple(span for passage in findings.rest for span in spans_of(passage)),
             "named": named_in(cited, view),
+            "others": tuple(_with_products(other, view) for other in reply.others),
         }
     )
+
+
+def _with_products(other: Offered, view: View) -> Offered:
+    """Only one that the document itself or its path names: another name may come from a restricted document."""
+    document = view.document(other.source)
+    if document is None or len(own := view.products.of(document)) != 1 or own[0] in view.products.named_in(other.title):
+        return other
+    is_in_path = set(words(own[0])) <= set(words(f"{other.file} {other.title}"))
+    folder = other.file.partition("/")[0] if "/" in other.file else ""
+    return other.model_copy(update={"product": own[0] if document.products or is_in_path else folder})
 
 
 def open_spans(spans: Sequence[Span], state: Conversation, view: View) -> Browsed:

@@ -6,7 +6,7 @@ from engine.answer.findings import Findings, Question, RouteName
 from engine.documents.skill import Skill
 from engine.recalls.question import is_recall_check
 from engine.routes import calculate, compare, follow, listing, search
-from engine.routes.processes import matching_skill
+from engine.routes.processes import a_document_answers, matching_skill
 from engine.search.view import View
 from engine.tables.chains import is_chain
 from engine.tables.sheets import sheets
@@ -35,10 +35,13 @@ def choose_route(question: Question, view: View) -> RouteName:
 
 
 def asked_process(question: Question, view: View) -> Skill | None:
-    """The skill whose steps are the answer. A question that code can work out for one item gets that instead."""
-    skill = matching_skill(question, view)
-    names_an_item = skill and (question.products or any(map(str.isdigit, question.text)))
-    return None if names_an_item and (is_recall_check(question, view) or is_chain(question, view)) else skill
+    """The skill whose steps are the answer, unless code can work it out for one item or a document answers."""
+    if (skill := matching_skill(question, view)) is None:
+        return None
+    names_an_item = question.products or any(map(str.isdigit, question.text))
+    if names_an_item and (is_recall_check(question, view) or is_chain(question, view)):
+        return None
+    return None if a_document_answers(question, skill, view) else skill
 
 
 def run_fixed_route(name: RouteName, question: Question, view: View) -> Findings:

@@ -11,7 +11,11 @@ from tests.support.talk import talking
 CASES = {
     "battery-recall-check": (
         ["how do I check a battery for a recall", "what's the process for a battery recall check"],
-        ["c3 battery 2509-0412, how do I check if it's recalled", "how do I store a battery over winter"],
+        [
+            "c3 battery 2509-0412, how do I check if it's recalled",
+            "how do I store a battery over winter",
+            "how to ship a battery pack",
+        ],
     ),
     "warranty-claim": (
         ["how do I file a warranty claim", "walk me through submitting a claim for a failed part", "warranty claim"],
@@ -58,6 +62,24 @@ def test_a_shipped_skill_is_chosen_when_it_must_be_and_only_then(dealer_library,
     must, must_not = CASES[name]
     assert [chosen(text) for text in must] == [name] * len(must)
     assert [chosen(text) for text in must_not] == [None] * len(must_not)
+
+
+@pytest.mark.parametrize("text", ["How do I quarantine a battery pack?", "battery pack quarantine procedure"])
+async def test_a_skill_never_displaces_the_document_that_answers(dealer, text):
+    reply = await dealer(text)
+    assert {citation.source for citation in reply.citations} == {"PROC-BAT-03"}
+    assert any(line.style == "warning" and line.text.startswith("DANGER") for line in reply.lines)
+
+
+async def test_a_procedure_wins_over_a_skill_of_its_own_name(heaters):
+    steps = "# Descaling the heat exchanger\n\nWARNING: The acid burns.\n\n1. Close the valves.\n2. Flush it."
+    await heaters.add(FILES | {"descaling.md": steps})
+    assert "The acid burns" in (await heaters("how do I descale the heat exchanger")).text
+
+
+async def test_a_skill_shows_its_steps_and_not_its_settings(dealer):
+    reply = await dealer("how do I file a warranty claim")
+    assert reply.lines[1].text.startswith("1. Ask for the date of sale")
 
 
 async def test_a_new_file_is_a_new_process_for_its_groups_alone(heaters):

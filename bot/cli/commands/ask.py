@@ -31,6 +31,10 @@ def command(
                 await asking.ask_batch(assistant)
             else:
                 request = asking.Request(question=question, groups=groups.split(","), thread=thread)
-                (asking.print_json if as_json else print_reply)(await asking.ask(assistant, request))
+                reply = await asking.ask(assistant, request)
+                if as_json:
+                    asking.print_json(reply)
+                else:
+                    print_reply(reply, in_thread=thread is not None)
 
     asyncio.run(run())
