@@ -163,12 +163,10 @@ async def test_a_skill_stays_restricted_too(folder, database):
 async def test_a_database_from_the_first_release_keeps_its_restrictions(folder, tmp_path):
     shutil.copy(Path(__file__).parents[1] / "store/releases/0.1.0/shoptalk.sqlite", tmp_path / "old.db")
     async with Database.open(str(tmp_path / "old.db")) as database:
-        everyone = group_set(["everyone"])
-        closed = next(d for d in (await load_library(database)).documents if d.rules and not d.access.allows(everyone))
-        text = "\n\n".join(section.text for section in closed.sections)
-        report = await ingest(write_folder({"new.md": text, "tyres.md": OPEN}, folder), database)
-        assert list(report.held) == ["new.md"]
-        assert "new.md" not in await readable(database)
+        files = {"list.csv": "part,price\nCP-100,85\nCP-200,340\n", "tyres.md": OPEN}
+        assert list((await ingest(write_folder(files, folder), database)).held) == ["list.csv"]
+        assert await readable(database) == ["tyres.md"]
+        assert "list.csv" in await readable(database, "service")
 
 
 async def test_releasing_what_is_not_held_is_refused(secret, folder, database):

@@ -76,7 +76,8 @@ def _strike_out(root: Tag) -> None:
     """Removes what the page's style sheets draw a line through."""
     sheets = "".join(style.extract().get_text() for style in root.find_all("style"))
     rules = (rule.rpartition("{") for rule in re.sub(r"(?s)/\*.*?(?:\*/|$)|<!--|-->", "", sheets).split("}"))
-    selectors = [re.split("[{;]", head)[-1] for head, _, declarations in rules if _STRUCK.search(declarations)]
+    lists = (re.split("[{;]", head)[-1] for head, _, declarations in rules if _STRUCK.search(declarations))
+    selectors = [selector for each in lists for selector in re.split(r",(?![^(]*\))", each)]
     for selector in selectors[:_MOST_STRIKING_RULES]:
         # A selector that is not understood, such as one for ::before, strikes out no text.
         with suppress(SelectorSyntaxError, NotImplementedError):
