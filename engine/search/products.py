@@ -14,6 +14,8 @@ from engine.search.terms import runs
 from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import normalise
 
+_MOST_IN_A_LABEL = 4
+
 
 @dataclass(frozen=True)
 class Mention:
@@ -92,6 +94,12 @@ class Products:
     def of(self, document: Document) -> tuple[str, ...]:
         """The products that a document applies to; none means all."""
         return document.products or self._by_path.get(document.file) or self._named_by(document)
+
+    def label(self, document: Document) -> str:
+        """The few products that a document is filed under, for its source line, unless its title says so already."""
+        own = () if document.quoted_whole else document.products or self._by_path.get(document.file, ())
+        is_said = set(own) <= set(self.named_in(normalise(document.title)))
+        return "" if is_said or len(own) > _MOST_IN_A_LABEL else ", ".join(own)
 
     def are_called_alike(self, products: Collection[str]) -> bool:
         """Whether one short name fits them all, as "the 10k" does. To name them so is not to compare them."""
