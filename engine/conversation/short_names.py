@@ -16,6 +16,7 @@ _ARTICLE = re.compile(r"\b(?:the|an?|my|our|this|that|his|her|their) $", re.IGNO
 _DEFINITE = re.compile(r"\b(?:the|my|our|this|that|his|her|their) $", re.IGNORECASE)
 _OF_A_UNIT = re.compile(r"\b(?:on|for|of|with|in|about|and|meant|it'?s|does|is|vs|or|than) \w+ $", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:\d|\b(?:serial|number|no|s/n|sn|code|error|fault|alarm|step|page))[ .:#]*$", re.IGNORECASE)
+_AFTER_THE_MAKER = re.compile(r"[^\W\d_]+-([^\W\d_]+\d{2,}[\w-]*)")
 _BEFORE_A_VERSION = re.compile(r"(?:^|\b(?:on|for|in|about|and|vs|it'?s|ver|version)|,) ?$", re.IGNORECASE)
 _OPENING = re.compile(r"\W*(?:(?:and|for|on|it'?s|what about|how about|same for) )?(?:the |an? )?", re.IGNORECASE)
 _DENIED = re.compile(r"\b(?:not|isn'?t)(?: (?:an?|the))? $", re.IGNORECASE)
@@ -31,7 +32,7 @@ _SHORTEST_HALF = 3
 # A short name that fits more says nothing worth a search of each.
 _MOST_MEANT = 4
 
-Kind = Literal["ending", "spelling", "version", "rating", "word"]
+Kind = Literal["ending", "name", "compound", "version", "rating", "word"]
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def _meant(
     denied = {name for start, names in said if _DENIED.search(text[:start]) for name in names}
     named = {name for start, names in said if not _DENIED.search(text[:start]) for name in names}
     in_a_row = _is_next_in_a_row(before, text[match.end() :], products) or _JOINS.match(text, match.end())
-    if short.kind in ("rating", "word") and named and named.isdisjoint(owners) and not in_a_row:
+    if short.kind in ("rating", "word", "name") and named and named.isdisjoint(owners) and not in_a_row:
         # "Can the 5 kW set carry the 10 kW heater?"
         return []
     fewest = min(len(products.short_names(name)) for name in owners)
@@ -137,18 +138,21 @@ def _forms(name: str, products: Products, *, is_of_a_range: bool) -> list[tuple[
         forms.append((version[1], "version"))
     elif code := _AFTER_LETTERS.search(name.casefold()):
         forms.append((code[1], "ending"))
+    if products.is_discovered(name) and (code := _AFTER_THE_MAKER.fullmatch(name.casefold())):
+        forms.append((code[1], "ending"))
     if len(words) == 1 and name.isalpha() and len(name) > 2 * _SHORTEST_HALF:
-        forms.append((words[0], "spelling"))
-    for short in map(str.casefold, products.short_names(name)):
+        forms.append((words[0], "compound"))
+    for written in products.short_names(name):
+        short = written.casefold()
         rating = _RATING.fullmatch(short)
-        is_ending = short == words[-1] or (not rating and re.search(r"\d", short))
-        forms.append((short, "rating" if rating else "ending" if is_ending else "spelling" if " " in short else "word"))
+        is_ending = short == words[-1] or (" " not in short and not (written.islower() and written.isalpha()))
+        forms.append((short, "rating" if rating else "ending" if is_ending else "name" if " " in short else "word"))
     return forms
 
 
 def _pattern(form: str, kind: Kind) -> re.Pattern[str]:
     body = re.escape(form)
-    if kind == "spelling" and " " not in form:
+    if kind == "compound":
         # "Sheet press" for the Sheetpress.
         cuts = range(_SHORTEST_HALF, len(form) - _SHORTEST_HALF + 1)
         body = "|".join(f"{form[:cut]}[ -]{form[cut:]}" for cut in cuts)
@@ -165,7 +169,7 @@ def _is_a_name(match: re.Match[str], name: _ShortName, products: Products) -> bo
     """The more it looks like an amount or a plain word, the more the sentence must show that it is a name."""
     short, before, after = match[0], match.string[: match.start()], match.string[match.end() :]
     following = next(_NEXT_WORD.finditer(after))[1].casefold()
-    if name.kind == "spelling" or not re.search(r"\w", before + after):
+    if name.kind in ("name", "compound") or not re.search(r"\w", before + after):
         return True
     stands_alone = not following or following in STOP_WORDS or not after.startswith(" ")
     has_article = _ARTICLE.search(before) is not None or _is_next_in_a_row(before, after, products)

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from engine.documents.model import Document, Product
 from engine.search.discovery.covers import on_covers
-from engine.search.discovery.folders import in_folders
+from engine.search.discovery.folders import Folders
 from engine.search.discovery.found import Found
 from engine.search.discovery.names import WORD, Prose, key
 from engine.search.discovery.titles import in_titles
@@ -20,6 +20,7 @@ _NOTICE = re.compile(r"\b(?:recall|bulletin|notice|alert|advisory)", re.IGNORECA
 _DOER = re.compile(r"\b(?:the|an?|your) ([a-z]{4,}[eo]r)\b", re.IGNORECASE)
 # Below this share of the documents, named things are the parts or accessories of something that the rest describe.
 _LEAST_SHARE = 0.2
+_CLEAR_LEAD = 1.5
 _LONGEST_NAME = 4
 _SHARED_LETTERS = 5
 _FEWEST_USES = 3
@@ -29,23 +30,27 @@ def discover(documents: Sequence[Document]) -> list[Product]:
     """By folders if that tells documents apart, or else by titles and covers."""
     prose = Prose()
     documents = sorted((d for d in documents if d.sections and not _NOTICE.search(d.title)), key=lambda d: d.file)
-    found = in_folders(documents, prose)
-    if not _stands(found, documents):
-        found = _merged(on_covers(documents, prose), in_titles(documents, prose))
-    if not _stands(found, documents):
+    folders = Folders(documents, prose)
+    found = folders.built_alike()
+    if _share(found, documents) < _LEAST_SHARE:
+        found, by_folder = _merged(on_covers(documents, prose), in_titles(documents, prose)), folders.named_apart()
+        # A folder may be a maker's, and the covers within it say more.
+        found = by_folder if _share(by_folder, documents) > _CLEAR_LEAD * _share(found, documents) else found
+    if _share(found, documents) < _LEAST_SHARE:
         return []
     _add_doers(found, documents, prose)
     _add_named_files(found, documents)
     return [product.settled() for product in sorted(found, key=lambda product: product.name)]
 
 
-def _stands(found: list[Found], documents: Sequence[Document]) -> bool:
+def _share(found: list[Found], documents: Sequence[Document]) -> float:
+    """How much of the library is about these products. Nothing, unless they tell some documents apart."""
     if len({frozenset(product.files) for product in found}) < 2:
-        return False
+        return 0
     files = {file for product in found for file in product.files}
     sizes = [(document.file in files, len(document.sections)) for document in documents]
     by_size = sum(size for is_own, size in sizes if is_own) / sum(size for _, size in sizes)
-    return max(len(files) / len(documents), by_size) >= _LEAST_SHARE
+    return max(len(files) / len(documents), by_size)
 
 
 def _merged(covers: list[Found], titles: list[Found]) -> list[Found]:
@@ -71,7 +76,7 @@ def _add_doers(found: list[Found], documents: Sequence[Document], prose: Prose) 
     """The Extrusion Pro's own pages call it "the extruder"."""
     by_file = {document.file: document for document in documents}
     for product in found:
-        first, _, rest = product.name.lower().partition(" ")
+        first = product.name.lower().partition(" ")[0]
         if not first.isalpha() or len(first) <= _SHARED_LETTERS:
             continue
         texts = (prose.text(by_file[file]) for file in sorted(product.files)[:20])
@@ -82,7 +87,7 @@ def _add_doers(found: list[Found], documents: Sequence[Document], prose: Prose) 
                     opening, _, rest = other.name.lower().partition(" ")
                     if opening == first:
                         other.aliases.add(f"{word} {rest}".strip())
-                        other.short_names |= {word} & ({word} if first in other.short_names else set())
+                        other.short_names |= {word} if first in other.short_names else set()
 
 
 def _add_named_files(found: list[Found], documents: Sequence[Document]) -> None:

@@ -4,16 +4,18 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from engine.documents.model import Document
-from engine.search.discovery.found import Found
-from engine.search.discovery.names import VERSION, WORD, Prose, is_model_number, key
+from engine.search.discovery.found import Found, share_ranges
+from engine.search.discovery.names import VERSION, WORD, Prose, capitalised, is_model_number, key
 from engine.search.terms import runs
 
 _ORDER = re.compile(r"^\d{1,2}[-_. ]+(?=[^\W\d])")
 _FRONT_PAGES = frozenset(("", "index", "readme", "intro", "introduction", "overview"))
 _MOST_ALIAS_WORDS = 4
+_FEWEST_USES = 3
 
 
 @dataclass
@@ -23,27 +25,51 @@ class _Folder:
     # What its files are called, without its own name.
     pages: set[str] = field(default_factory=set)
 
-    @property
+    @cached_property
     def label(self) -> str:
         return _ORDER.sub("", self.path.name).replace("_", " ")
 
 
-def in_folders(documents: Sequence[Document], prose: Prose) -> list[Found]:
-    folders = _folders(documents)
-    versions = _alike([folder for folder in folders if _is_version(folder.label)], siblings_only=True)
-    named = {folder.path: name for folder in folders if (name := _name(folder, prose))}
-    products = _alike([folder for folder in folders if folder.path in named], siblings_only=False)
-    parents = {folder.path.parent for folder in products}
-    chosen = {folder.path: named[folder.path] for folder in products}
-    chosen |= {
-        f.path: named[f.path] for f in folders if f.path in named and f.path.parent in parents and _is_peer(f, products)
-    }
-    chosen |= {folder.path: _version_name(folder.label) for folder in versions}
-    found = _by_chain(documents, chosen, {folder.path for folder in versions})
-    for folder in folders:
-        if folder.path in chosen and (product := found.get(key(chosen[folder.path]))):
-            product.short_names |= _called_in_front_page(folder, product.name)
-    return list(found.values())
+class Folders:
+    def __init__(self, documents: Sequence[Document], prose: Prose) -> None:
+        self._documents, self._prose, self._all = documents, prose, _folders(documents)
+        self._names = {folder.path: name for folder in self._all if (name := _name(folder, prose))}
+        self._named = [folder for folder in self._all if folder.path in self._names]
+
+    def built_alike(self) -> list[Found]:
+        """Versions, and named folders that have the same pages."""
+        versions = _alike([folder for folder in self._all if _is_version(folder.label)], siblings_only=True)
+        products = _alike(self._named, siblings_only=False)
+        parents = {folder.path.parent for folder in products}
+        pages = {page for folder in products for page in folder.pages}
+        peers = [f for f in self._named if f.path.parent in parents and (f.pages & pages or self._keeps_its_name(f))]
+        return self._found([*products, *peers], versions)
+
+    def named_apart(self) -> list[Found]:
+        """The weaker sign: most folders of one level have a name that only their own documents use."""
+        own = [folder for folder in self._named if self._keeps_its_name(folder)]
+        siblings, named = (Counter(folder.path.parent for folder in folders) for folders in (self._all, own))
+        return self._found([f for f in own if named[f.path.parent] > max(1, siblings[f.path.parent] / 2)], [])
+
+    def _keeps_its_name(self, folder: _Folder) -> bool:
+        """Whether its titles bear its name, and the folders beside it seldom use that."""
+        if not any(_within(folder.label, document.title) for document in folder.documents):
+            return False
+        beside = (f for f in self._all if f.path.parent == folder.path.parent and f is not folder)
+        outside = self._prose.usage(folder.label, (document for other in beside for document in other.documents))
+        return self._prose.usage(folder.label, folder.documents).total >= max(_FEWEST_USES, 4 * outside.total)
+
+    def _found(self, products: list[_Folder], versions: list[_Folder]) -> list[Found]:
+        chosen = {folder.path: self._names[folder.path] for folder in products}
+        chosen |= {folder.path: _version_name(folder.label) for folder in versions}
+        found = _by_chain(self._documents, chosen, {folder.path for folder in versions})
+        for folder in products:
+            if product := found.get(key(chosen[folder.path])):
+                product.short_names |= _called_in_front_page(folder, product.name)
+        places = {(key(chosen[folder.path]), folder.path.parent) for folder in products}
+        # "Atlas" beside "Atlas Pro" is a product. Filed elsewhere, it is their range.
+        share_ranges(found, lambda short, long: any((long, place) in places for name, place in places if name == short))
+        return list(found.values())
 
 
 def _folders(documents: Sequence[Document]) -> list[_Folder]:
@@ -79,7 +105,8 @@ def _name(folder: _Folder, prose: Prose) -> str | None:
     titled = [written for document in folder.documents if (written := _within(label, document.title))]
     if is_model_number(label):
         is_used = usage.total or titled or not label.islower()
-        return usage.spelling(next((name for name in titled if not name.islower()), label)) if is_used else None
+        name = usage.spelling(next((name for name in titled if not name.islower()), capitalised(label)))
+        return name if is_used and is_model_number(name) else None
     if usage.is_name or (usage.proper + len(titled) >= 2 and usage.total and not usage.common and titled):
         return usage.spelling(titled[0] if titled else label)
     return None
@@ -116,15 +143,8 @@ def _has_model_sibling(folder: _Folder, folders: list[_Folder], are_versions: bo
     family = runs(folder.label)[0]
     if family.isdigit() or not (are_versions or is_model_number(folder.label)):
         return False
-    return any(
-        other is not folder and other.path.parent == folder.path.parent and runs(other.label)[0] == family
-        for other in folders
-    )
-
-
-def _is_peer(folder: _Folder, products: list[_Folder]) -> bool:
-    """A named folder beside products is one too, if it has any of their pages or a model number."""
-    return is_model_number(folder.label) or any(folder.pages & product.pages for product in products)
+    beside = (other for other in folders if other is not folder and other.path.parent == folder.path.parent)
+    return any(runs(other.label)[0] == family and (are_versions or is_model_number(other.label)) for other in beside)
 
 
 def _by_chain(
@@ -160,9 +180,6 @@ def _by_chain(
 def _called_in_front_page(folder: _Folder, name: str) -> set[str]:
     """The "Lemur Pro" of a page titled "Lemur Pro (lemp12)"."""
     titles = (document.title for document in folder.documents if PurePosixPath(document.file).parent == folder.path)
-    pairs = (re.fullmatch(r"(.+?) \((.+)\)", title) for title in titles)
-    return {
-        pair[1]
-        for pair in pairs
-        if pair and key(pair[2]) == key(name) and len(WORD.findall(pair[1])) <= _MOST_ALIAS_WORDS
-    }
+    pairs = [match.groups() for title in titles if (match := re.match(r"(.+?) \((.+?)\)", title))]
+    others = (other for pair in pairs for own, other in (pair, pair[::-1]) if key(own) == key(name))
+    return {other for other in others if other[0].isupper() and len(WORD.findall(other)) <= _MOST_ALIAS_WORDS}

@@ -40,6 +40,12 @@ def key(name: str) -> str:
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(runs(name.replace("+", " plus"))))
 
 
+def capitalised(name: str) -> str:
+    """A name from a path in lower case, as it would be printed: "atlas mk3" gives "Atlas MK3"."""
+    words = name.split() if name.islower() else ()
+    return " ".join(word.capitalize() if word.isalpha() else word.upper() for word in words) or name
+
+
 def is_model_number(name: str) -> bool:
     """MEP-803A, 320D and Atlas 550 are. An amount, a date, a chapter's number and a paper's long number are not."""
     parts = runs(name)
@@ -116,7 +122,11 @@ def _count(text: str, start: int, end: int, usage: Usage) -> None:
         return
     usage.total += 1
     written, before, after = text[start:end], _BEFORE.search(text[max(start - 30, 0) : start]), _AFTER.match(text, end)
-    if before is None or not (before[1].islower() or (before[1].lower() in _DETERMINERS and not before[1].isupper())):
+    if (
+        (after and MANUAL.fullmatch(after[1]))
+        or before is None
+        or not (before[1].islower() or (before[1].lower() in _DETERMINERS and not before[1].isupper()))
+    ):
         return
     if before[1].lower() in _DETERMINERS and (after is None or after[1] in STOP_WORDS or before[1].lower() == "model"):
         usage.alone += 1

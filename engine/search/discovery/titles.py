@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from engine.documents.model import Document
-from engine.search.discovery.found import Found
-from engine.search.discovery.names import LABEL, MANUAL, WORD, Prose, Usage, is_model_number, key
+from engine.search.discovery.found import Found, share_ranges
+from engine.search.discovery.names import LABEL, MANUAL, WORD, Prose, Usage, capitalised, is_model_number, key
 from engine.search.english import STOP_WORDS
 from engine.search.terms import runs
 from engine.text.normalise import fold, normalise
@@ -64,11 +64,13 @@ def in_titles(documents: Sequence[Document], prose: Prose) -> list[Found]:
     named = _with_peers(named)
     chosen = _fullest([*named, *_titled_like(named, slots)], slots)
     found: dict[str, Found] = {}
+    frames: defaultdict[str, set[Frame]] = defaultdict(set)
     for slot in chosen:
-        product = found.setdefault(slot.key, Found(slots.usage(slot).spelling(slot.phrase)))
+        product = found.setdefault(slot.key, Found(slots.usage(slot).spelling(capitalised(slot.phrase))))
         product.files.add(slot.document.file)
-    _share_with_longer_names(found, chosen)
-    return [*found.values(), *_ordinary_names(found, chosen, slots)] if len(found) > 1 or chosen else []
+        frames[slot.key].add(slot.frame)
+    share_ranges(found, lambda short, long: bool(frames[short] & frames[long]))
+    return [*found.values(), *_ordinary_names(found, chosen, slots)]
 
 
 def _slots(document: Document) -> Iterator[_Slot]:
@@ -100,7 +102,7 @@ def _is_a_name(slot: _Slot, slots: _Slots) -> bool:
         return False
     if slot.is_of_a_manual and _PLAIN_MODEL.fullmatch(slot.phrase) and not slot.phrase.islower():
         return True
-    return slots.usage(slot).alone > 0 or (slot.is_of_a_manual and slots.usage(slot).total > 0)
+    return slots.usage(slot).alone > 0 or (slot.is_of_a_manual and slots.usage(slot).proper > 0)
 
 
 def _with_peers(named: list[_Slot]) -> list[_Slot]:
@@ -152,7 +154,9 @@ def _overlap(first: set[str], second: set[str]) -> bool:
 
 def _are_one_range(slot: _Slot, other: _Slot) -> bool:
     is_numbered = is_model_number(slot.phrase) and is_model_number(other.phrase)
-    return is_numbered and runs(slot.phrase)[0] == runs(other.phrase)[0]
+    # The Atlas 4 Simulator is no sibling of the Atlas 4.
+    codes = [re.findall(r"\d+[a-z]*", fold(each.phrase)) for each in (slot, other)]
+    return is_numbered and runs(slot.phrase)[0] == runs(other.phrase)[0] and codes[0] != codes[1]
 
 
 def _fullest(named: list[_Slot], slots: _Slots) -> list[_Slot]:
@@ -174,22 +178,6 @@ def _fullest(named: list[_Slot], slots: _Slots) -> list[_Slot]:
     return chosen
 
 
-def _share_with_longer_names(found: dict[str, Found], chosen: list[_Slot]) -> None:
-    """ "Atlas" beside "Atlas 20" is its range, unless each has its own document of one kind."""
-    frames: defaultdict[str, set[Frame]] = defaultdict(set)
-    for slot in chosen:
-        frames[slot.key].add(slot.frame)
-    for short, product in list(found.items()):
-        longer = [
-            other for other, p in found.items() if f" {fold(product.name)} " in f" {fold(p.name)} " and other != short
-        ]
-        if longer and not any(frames[short] & frames[other] for other in longer):
-            for other in longer:
-                found[other].files |= product.files
-                (found[other].aliases if len(longer) == 1 else found[other].short_names).add(product.name)
-            del found[short]
-
-
 def _ordinary_names(found: dict[str, Found], chosen: list[_Slot], slots: _Slots) -> list[Found]:
     """Plain nouns: the "Shredder Machine" beside a Shredder Pro, and those that are titled and filed like it."""
     variants: defaultdict[str, list[Found]] = defaultdict(list)
@@ -205,11 +193,12 @@ def _ordinary_names(found: dict[str, Found], chosen: list[_Slot], slots: _Slots)
         if slot.key in variants and (slot.key, _folder(slot), slot.frame[0]) in places and _is_filed_so(slot)
     ]
     patterns = {(_folder(slot), slot.frame) for slot in bases}
+    based = set(map(id, bases))
     ordinary: dict[str, Found] = {}
     for slot in free:
         is_alike = (_folder(slot), slot.frame) in patterns and slot.frame != _WHOLE and _is_filed_so(slot)
-        if (slot in bases or is_alike) and slot.key not in found:
-            name = " ".join(word[0].upper() + word[1:] for word in (slot.phrase, *slot.frame[1]))
+        if (id(slot) in based or is_alike) and slot.key not in found:
+            name = " ".join(map(capitalised, (slot.phrase, *slot.frame[1])))
             ordinary.setdefault(slot.key, Found(name)).files.add(slot.document.file)
             for product in (ordinary[slot.key], *variants.get(slot.key, ())):
                 product.short_names.add(slot.phrase.lower())
