@@ -12,13 +12,17 @@ from engine.answer.spans import whole
 from engine.answer.stock import NOT_FOUND
 from engine.answer.writer import Statement, quote
 from engine.documents.access import Access
+from engine.search.products import Products
 
 _LINKABLE = ("https://", "http://")
 _MOST_OTHERS = 3
 _LONGEST_OTHER = 700
 
 
-def compose(question: Question, findings: Findings, statements: Sequence[Statement]) -> Reply:
+def compose(
+    question: Question, findings: Findings, statements: Sequence[Statement], products: Products | None = None
+) -> Reply:
+    """With the reader's `products`, each source line says which of them its document is about."""
     remarks = [f"{fault} The evidence is quoted instead." for fault in objections(question, findings, statements)]
     if remarks:
         statements = [quote(replace(evidence, lead="")) for evidence in findings.evidence]
@@ -31,7 +35,7 @@ def compose(question: Question, findings: Findings, statements: Sequence[Stateme
         route=findings.route,
         question=question.text,
         products=question.products,
-        lines=tuple(_lines(parts)),
+        lines=tuple(_lines(parts, products)),
         options=findings.options,
         citations=tuple(map(_citation, _by_section(sorted(cited, key=lambda evidence: evidence.aside)))),
         others=tuple(map(offer, findings.others[:_MOST_OTHERS])),
@@ -64,8 +68,8 @@ def without_hints(reply: Reply) -> Reply:
     return reply.model_copy(update=bare | {"remarks": (), "question": reply.message, "products": ()})
 
 
-def _lines(parts: Sequence[Fact | Statement]) -> Iterable[Line]:
-    sources = [source_lines(part.evidence) for part in parts]
+def _lines(parts: Sequence[Fact | Statement], products: Products | None) -> Iterable[Line]:
+    sources = [source_lines(part.evidence, products) for part in parts]
     for part, own, following in zip(parts, sources, [*sources[1:], []], strict=False):
         yield from part.lines
         if own != following:
@@ -91,17 +95,19 @@ def _link(evidence: Evidence) -> str | None:
     return f"{url}#page={page}" if page and url.lower().endswith(".pdf") else url
 
 
-def source_lines(evidence: Iterable[Evidence]) -> list[Line]:
+def source_lines(evidence: Iterable[Evidence], products: Products | None = None) -> list[Line]:
     """One line for each document."""
     documents: dict[str, list[Evidence]] = {}
     for first, *_ in _by_section(evidence):
         documents.setdefault(first.document.id, []).append(first)
-    return list(map(_source, documents.values()))
+    return [_source(passages, products) for passages in documents.values()]
 
 
-def _source(passages: Sequence[Evidence]) -> Line:
+def _source(passages: Sequence[Evidence], products: Products | None) -> Line:
     first, document = passages[0], passages[0].document
     name = document.title if document.title == document.id else f"{document.title} ({document.id})"
+    if products and (label := products.label(document)):
+        name = f"{label} · {name}"
     places = "; ".join(map(_place, sorted(passages, key=lambda passage: passage.section.number)))
     return Line(style="source", text=f"{name}, {places}{' (superseded)' * first.superseded}", url=_link(first))
 

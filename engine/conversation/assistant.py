@@ -71,7 +71,8 @@ class Assistant:
         mind = self.new_mind()
         reading, findings, proposal = await self._work_out(normalise(message.text), state, view, mind, on_step)
         findings = with_rest_noted(_with_origin(findings, reading, view))
-        reply = mind.sign(compose(reading.question, findings, await mind.write(reading.question, findings)))
+        statements = await mind.write(reading.question, findings)
+        reply = mind.sign(compose(reading.question, findings, statements, view.products))
         reply = await asyncio.to_thread(with_ways_on, reply, findings, view)
         reply = reply.model_copy(update={"message": message.text, "action_id": proposal.id if proposal else None})
         state = remember(reading.question, reading.borrowed_from, findings, reply, view)
@@ -126,7 +127,7 @@ class Assistant:
             return browsed
         if aside is None:
             return None
-        reply = with_ways_on(compose(Question(""), aside, []), aside, view)
+        reply = with_ways_on(compose(Question(""), aside, [], view.products), aside, view)
         return Browsed(reply, state.after(reply) if reply.whole else state)
 
     def _aside(self, text: str, state: Conversation, previous: Reply | None, view: View) -> Findings | None:

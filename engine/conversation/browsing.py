@@ -134,7 +134,7 @@ def _sections(cited: Sequence[Evidence]) -> tuple[Span, ...]:
 
 
 def _browsed(part: Part, state: Conversation, view: View) -> Browsed:
-    reply = with_ways_on(compose(Question(""), part.findings, []), part.findings, view)
+    reply = with_ways_on(compose(Question(""), part.findings, [], view.products), part.findings, view)
     reply = reply.model_copy(update={"rest": part.rest, "opened": True})
     if reply.status != "answered":
         return Browsed(reply, state)
