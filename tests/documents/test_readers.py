@@ -121,7 +121,7 @@ def test_row_55_of_a_table_that_crosses_a_page(ruled, repeat):
     reading = read(
         "a.pdf", pdf([Paragraph("Torques", STYLES["Heading1"]), Table(rows, style=style, repeatRows=repeat)])
     )
-    ((block,),) = [section.blocks for section in reading.sections]
+    (block,), _footer = [section.blocks for section in reading.sections]
     assert (len(block.table.rows), block.table.row_pages[54]) == (100, 2)
     assert block.table.row_text(54) == "Bolt: B-55 · Torque (Nm): 55.5"
 

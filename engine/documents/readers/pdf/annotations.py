@@ -59,7 +59,8 @@ def _field_value(annotation: Any, form: Any) -> str:
         return _string(pdfium.FPDFAnnot_GetStringValue, annotation, b"V")
     kind = pdfium.FPDFAnnot_GetFormFieldType(form, annotation)
     if kind in _TICKED:
-        return "☒" if pdfium.FPDFAnnot_IsChecked(form, annotation) else "☐"
+        # The state that is drawn, which is what a person sees.
+        return "☐" if _string(pdfium.FPDFAnnot_GetStringValue, annotation, b"AS") in ("", "Off") else "☒"
     return _string(pdfium.FPDFAnnot_GetFormFieldValue, form, annotation)
 
 

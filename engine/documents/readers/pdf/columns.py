@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from engine.documents.readers.lists import BULLETS
+from engine.documents.readers.pdf.labels import REMEDY, SYMPTOM
 from engine.documents.readers.pdf.model import Grid, Item, Line, Page, Word, lines_of
 
 _MARK = re.compile(rf"[-–*o☐☒{BULLETS}]|\(?(?:\d{{1,3}}|[a-zA-Z])(?:\.\)|[.)])|Step \d{{1,2}}[.:]?", re.IGNORECASE)
@@ -27,6 +28,7 @@ def runs_of(line: Line, at_leaders: bool = True) -> list[Line]:
 def _widest_space(runs: list[list[Word]], word: Word) -> float:
     before = runs[-1][-1]
     is_mark = len(runs[-1]) <= 2 and _MARK.fullmatch(" ".join(earlier.text for earlier in runs[-1]))
+    is_mark = is_mark or (before.text == "Step" and len(runs[-1]) == 1 and _MARK.fullmatch(word.text))
     if is_mark and (len(runs) == 1 or before.text not in "-–"):
         return 3.5
     if word.spaced or before.spaced:
@@ -47,20 +49,41 @@ def reading_order(page: Page) -> list[list[Item]]:
 def _whole_lines(items: Sequence[Item], page: int) -> list[Item]:
     words = (word for item in items if isinstance(item, Line) for word in item.words)
     whole: list[Item] = [*lines_of(words, page), *(item for item in items if isinstance(item, Grid))]
-    return sorted(whole, key=lambda item: item.top)
+    return sorted(whole, key=lambda item: _after_side_heading(item, whole) if isinstance(item, Grid) else item.top)
+
+
+def _after_side_heading(grid: Grid, items: Sequence[Item]) -> float:
+    """A heading in the margin beside a table comes before it."""
+    beside = (item for item in items if isinstance(item, Line) and item.right < grid.left and item.bold)
+    return max((line.top + 0.1 for line in beside if grid.top <= line.top < grid.top + 50), default=grid.top)
 
 
 def _gutters(items: list[Item]) -> list[int]:
     """Places just left of where several lines start, with text on both sides. The least crossed come first."""
     lines = [item for item in items if isinstance(item, Line)]
     starts = Counter(round(line.left / 2) * 2 - 3 for line in lines)
+    charts = list(_chart_spans(lines))
     scores = {}
-    for gutter, _ in starts.most_common(25):
+    for gutter, _ in starts.most_common(40):
         left = sum(len(line.text) for line in lines if line.right <= gutter)
         right = sum(len(line.text) for line in lines if line.left >= gutter)
-        if min(left, right) > 40:
+        if min(left, right) > 40 and not any(start < gutter < end for start, end in charts):
             scores[gutter] = sum(line.left < gutter < line.right for line in lines), -min(left, right), gutter
-    return sorted(scores, key=lambda gutter: scores[gutter])[:6]
+    # The numbers that hang left of a column's text belong to that column.
+    leftmost = (
+        min(other for other in scores if gutter - 70 < other <= gutter and scores[other][0] <= scores[gutter][0])
+        for gutter in sorted(scores, key=lambda gutter: scores[gutter])
+    )
+    return list(dict.fromkeys(leftmost))[:6]
+
+
+def _chart_spans(runs: Sequence[Line]) -> Iterator[tuple[float, float]]:
+    """A troubleshooting chart's columns are prose, and only its header tells them from those of a page."""
+    short = [run for run in runs if len(run.words) <= 5]
+    for symptom in (run for run in short if SYMPTOM.search(run.text)):
+        beside = [run for run in short if abs(run.top - symptom.top) < 3 and run.left > symptom.right]
+        if remedies := [run for run in beside if REMEDY.search(run.text)]:
+            yield symptom.left, max(run.right for run in remedies)
 
 
 def _stretches(items: list[Item], depth: int = 0) -> list[list[Item]]:

@@ -11,13 +11,17 @@ _FEWEST_PAGES = 5
 _MOST_PROSE_LINES = 4
 _FEWEST_WORDS = 4
 _LONGEST_TITLE = 130
+_KIND_OF_BOOK = re.compile(
+    r"manual|guide|handbook|(?:instruct|operat|install|user|owner)\S*|service|maintenance|repair|parts|technical|and",
+    re.IGNORECASE,
+)
 
 
 def is_cover(pages: Sequence[Page], body: Body) -> bool:
     lines = pages[0].lines
     prose = [line for line in lines if len(line.words) > 8 and line.size <= body.size * 1.1]
-    has_sections = any(NUMBERING.match(line.text) or any(word.led for word in line.words) for line in lines)
-    has_display = any(line.size > body.size * 1.15 for line in lines)
+    has_sections = sum(bool(NUMBERING.match(line.text)) or any(w.led for w in line.words) for line in lines) > 1
+    has_display = any(line.size > body.size * 1.15 for line in lines) or 0 < len(lines) < 4
     return len(pages) >= _FEWEST_PAGES and has_display and len(prose) <= _MOST_PROSE_LINES and not has_sections
 
 
@@ -27,8 +31,9 @@ def cover_title(page: Page) -> str:
     lines = [line for line in lines if line.top < 0.8 * page.height] or lines
     chosen: list[Line] = []
     for size in sorted({line.size for line in lines}, reverse=True)[:3]:
-        chosen += [line for line in lines if line.size == size]
-        if sum(len(line.words) for line in chosen) >= _FEWEST_WORDS:
+        chosen += [line for line in lines if line.size == size and (not chosen or len(line.words) < 7)]
+        words = re.findall(r"\w[\w'’-]+", " ".join(line.text for line in chosen))
+        if len(words) >= _FEWEST_WORDS and sum(not _KIND_OF_BOOK.fullmatch(word) for word in words) > 1:
             break
     title = ""
     for text in dict.fromkeys(line.text for line in lines if line in chosen):

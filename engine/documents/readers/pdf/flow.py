@@ -1,5 +1,6 @@
 """Headings and passages become the parts of a document: steps, warnings, tables and paragraphs."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -13,8 +14,9 @@ from engine.documents.readers.pdf.labels import (
     is_caption,
     is_label,
     is_table_caption,
+    mark_shape,
 )
-from engine.documents.readers.pdf.model import Grid
+from engine.documents.readers.pdf.model import Grid, key_of
 from engine.documents.readers.pdf.navigation import Listing
 from engine.documents.readers.pdf.passages import ENDS, LETTERED, Passage, Piece
 from engine.documents.readers.pdf.table_parts import table_parts
@@ -36,6 +38,11 @@ def parts_of(marked: Sequence[Piece | Title]) -> list[Heading | Block]:
                 parts.append(heading)
                 continue
             new = _parts(piece, heading.level + 1 if heading else 1)
+            last = next((part for part in reversed(parts) if isinstance(part, Heading)), None) if interrupted else None
+            if last and isinstance(new[0], Heading) and key_of(new[0].text) == key_of(last.text):
+                # It goes on from the page before.
+                parts += new[1:]
+                continue
             if interrupted and heading and isinstance(new[0], Block):
                 parts.append(heading)
             interrupted = any(isinstance(part, Heading) for part in new)
@@ -117,9 +124,14 @@ def _end_of_callout(passages: list[Passage], start: int) -> int:
 
 
 def _callout(passages: list[Passage]) -> Block:
-    texts = [f"{p.item.mark} {p.item.text}" if p.item else p.text for p in passages]
+    texts: list[str] = []
+    for passage in passages:
+        if texts and not (passage.item or is_bare_callout(texts[-1]) or ENDS.search(texts[-1])):
+            texts[-1] += f" {passage.text}"
+        else:
+            texts.append(f"{passage.item.mark} {passage.item.text}" if passage.item else passage.text)
     if len(texts) > 1 and is_bare_callout(texts[0]):
-        label = "".join(filter(str.isalpha, texts[0]))
+        label = " ".join(re.findall(r"[^\W_]+", texts[0]))
         texts[:2] = [f"{label}:{chr(10) if passages[1].item else ' '}{texts[1]}"]
     is_warning = callout_of(passages[0].text) == "warning"
     return Block(kind="warning" if is_warning else "paragraph", text="\n".join(texts), page=passages[0].page)
@@ -143,10 +155,7 @@ def _list(passages: list[Passage]) -> Block:
     for passage in passages:
         if passage.item:
             # Items with one kind of mark are at one depth, in whichever column they stand.
-            kind = "".join(
-                "1" if c.isdigit() else "a" if c.islower() else "A" if c.isupper() else c
-                for c in passage.text.split()[0].lstrip("0123456789") or "1"
-            )
+            kind = mark_shape(passage.text.split()[0])
             if passage.item.mark != "-" or LETTERED.match(passage.text) or abs(passage.left - passages[0].left) > 90:
                 passage.item.indent = indents.setdefault(kind, passage.item.indent)
             items.append(passage.item)

@@ -7,9 +7,8 @@ from itertools import pairwise
 
 from rapidfuzz import fuzz, process
 
-from engine.documents.readers.parts import is_warning
 from engine.documents.readers.pdf.columns import runs_of
-from engine.documents.readers.pdf.labels import is_caption
+from engine.documents.readers.pdf.labels import callout_of, is_caption
 from engine.documents.readers.pdf.model import Item, Line, Page, key_of
 
 _LABEL = re.compile(r"(?<![\w.-])((?:(?:[A-Z][a-z]{0,7}|[A-Z]{1,8}|\d{1,4})[-–]){0,2})(\d{1,4})(?![\w-]|\.\d)")
@@ -17,6 +16,7 @@ _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|p\.)\W*)?(?:(?:\w{1,5}[-–])?\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d{1,4})?(?:/\(?\S+ blank)?\W*",
     re.IGNORECASE,
 )
+_NUMBERED_FOOTER = re.compile(r"\d of \d|^\w{1,4}-\d{1,3} [A-Z]\w+ \d+$|^[A-Z]\w+ \d+ (?:\w{1,4}-\d{1,3}|[ivx]+)$")
 _MARGIN = 0.13
 _DEEP_MARGIN = 0.17
 _MOST_LINES = 3
@@ -31,7 +31,8 @@ def remove_furniture(pages: Sequence[Page], body_size: float) -> list[tuple[str,
     # Large type at the top may be a title or "Step 2". At the foot it cannot.
     prominent = {c for c in candidates if c.size > body_size * 1.1 and c.top < pages[c.page - 1].height / 2}
     enough = 2 if len(pages) <= 4 else 3
-    furniture: set[Item] = {*_recurring([*candidates, *_last_lines(pages)], prominent, enough), *_on_most_pages(pages)}
+    outermost = list(dict.fromkeys([*candidates, *_last_lines(pages)]))
+    furniture: set[Item] = {*_recurring(outermost, prominent, enough), *_on_most_pages(pages)}
     furniture |= _recurring_boxes(pages, enough)
     # A short chapter's running head recurs too seldom, but it stands where the others do.
     counts = Counter((round(item.top), item.size) for item in furniture if isinstance(item, Line))
@@ -40,6 +41,8 @@ def remove_furniture(pages: Sequence[Page], body_size: float) -> list[tuple[str,
     numbers = {line for line in candidates if line not in prominent and _PAGE_NUMBER.fullmatch(line.text)}
     _set_labels(pages, [*candidates, *(item for page in pages for item in page.items if item in furniture)])
     furniture |= {line for line in numbers if len(pages) > 4 or not re.search(r"\d{3}|\d-\d", line.text)}
+    furniture.update(_with_page_labels(pages, candidates, prominent))
+    furniture.update(list(_crowded(pages, furniture)))
     texts: dict[str, tuple[str, int]] = {}
     for page in pages:
         for text in (*(item.text for item in page.items if item in furniture), *page.watermarks):
@@ -57,8 +60,33 @@ def _last_lines(pages: Sequence[Page]) -> Iterator[Line]:
     for page in pages:
         if len(page.lines) > 1 and len(pages) > 4:
             above, last = page.lines[-2:]
-            if 0.7 < last.top / page.height <= 1 - _MARGIN and last.top - above.bottom > 3 * last.size:
-                yield from [last] if len(last.text) < 25 and not is_caption(last.text) else []
+            is_apart = last.top - above.bottom > last.size and len(runs_of(last)) < 3
+            if is_apart and len(last.text) < 25 and _NUMBERED_FOOTER.search(last.text) and not is_caption(last.text):
+                yield last
+
+
+def _with_page_labels(pages: Sequence[Page], candidates: Sequence[Line], prominent: set[Line]) -> Iterator[Line]:
+    """A running head that changes with each section is known by the page's number at one end."""
+    at_height: defaultdict[int, list[Line]] = defaultdict(list)
+    for line in candidates:
+        if {line.words[0].text, line.words[-1].text} & set(pages[line.page - 1].labels):
+            at_height[round(line.top / 4)].append(line)
+    for lines in at_height.values():
+        if len(lines) > max(3, 0.3 * len(pages)):
+            # Large type may be "Step 2" on page 2. Running heads stand left and right by turns.
+            is_headings = prominent.issuperset(lines) and len({round(line.left) for line in lines}) == 1
+            yield from () if is_headings else lines
+
+
+def _crowded(pages: Sequence[Page], furniture: set[Item]) -> Iterator[Line]:
+    """A header or footer that the text of a full page comes close to."""
+
+    def place(item: Item) -> tuple[str, int]:
+        return re.sub(r"\d+", "#", item.text), round(item.top / 3)
+
+    counts = Counter(map(place, furniture))
+    for page in pages:
+        yield from (line for line in (*page.lines[:1], *page.lines[-2:]) if counts[place(line)] > 2)
 
 
 def _recurring(candidates: Sequence[Line], prominent: set[Line], enough: int) -> Iterator[Line]:
@@ -69,7 +97,8 @@ def _recurring(candidates: Sequence[Line], prominent: set[Line], enough: int) ->
             seen[sign].append(line)
     for lines in seen.values():
         usual_top = sorted(line.top for line in lines)[len(lines) // 2]
-        level = [line for line in lines if abs(line.top - usual_top) < (3 if len(lines) < 5 else 60)]
+        reach = 3 if len(lines) < 5 else 60
+        level = [line for line in lines if abs(line.top - usual_top) < reach or _NUMBERED_FOOTER.search(line.text)]
         pages = sorted({line.page for line in level})
         # A heading that opens every chapter recurs too, but not on neighbouring pages.
         if len(pages) >= enough and any(b - a <= 2 for a, b in pairwise(pages)):
@@ -104,7 +133,16 @@ def _margin_lines(page: Page, margin: float, most: int) -> Iterator[Line]:
     at_top = [line for line in page.lines if line.bottom < page.height * margin]
     at_foot = [line for line in page.lines if line.top > page.height * (1 - margin)]
     lines = _set_apart(page.lines, min(len(at_top), most)) + _set_apart(page.lines[::-1], min(len(at_foot), most))
-    return (line for line in dict.fromkeys(lines) if not is_warning(line.text) and key_of(line.text) != "note")
+    return (line for line in dict.fromkeys(lines) if not callout_of(line.text) and not _heads_columns(line, page))
+
+
+def _heads_columns(line: Line, page: Page) -> bool:
+    """Whether it is the header of a table that fills the page."""
+    runs = runs_of(line)
+    if len(runs) < 3 or line.top > page.height / 2 or any(map(str.isdigit, line.text)):
+        return False
+    lefts = [run.left for other in page.lines if other.top > line.top for run in runs_of(other)]
+    return all(sum(abs(left - run.left) < 6 for left in lefts) > 1 for run in runs[1:])
 
 
 def _set_apart(inward: list[Line], most: int) -> list[Line]:
@@ -128,8 +166,8 @@ def _signs(line: Line, may_count_pages: bool) -> Iterator[_Sign]:
         for number in re.finditer(r"\d{1,4}", line.text):
             yield f"{line.text[: number.start()]}#{line.text[number.end() :]}", int(number[0]) - line.page
         # "1-4 Change 1" and "Change 1 2-7"
-        if re.search(r"\b\w{1,4}-\d{1,3}\b", line.text) and len(line.text) < 30:
-            yield re.sub(r"\b\w{1,4}-\d{1,3}\b|\W", "", line.text), None
+        if _NUMBERED_FOOTER.search(line.text) and len(line.text) < 25:
+            yield re.sub(r"\b(?:\w{1,4}-\d{1,3}|[ivx]+)\b|\W", "", line.text), None
 
 
 def _set_labels(pages: Sequence[Page], margins: Sequence[Item]) -> None:

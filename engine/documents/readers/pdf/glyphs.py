@@ -15,7 +15,8 @@ from engine.documents.readers.pdf.model import Box
 SLANTED = -1
 
 _BOLD = re.compile(r"bold|black|heavy|demi|cmbx|-medi\b|[-,]bd|-sb\b", re.IGNORECASE)
-_NOT_BOLD = re.compile(r"regular|roman|light|book|italic|arial|helvetica|times|calibri", re.IGNORECASE)
+# The weight that a font states is often wrong, so it counts only where the name tells nothing.
+_NAMELESS = re.compile(r"(?:\w+\+)?(?:F|TT|MSTT|T1_|C2_|Font)[\dA-F]\w*|")
 _FIXED_WIDTH = re.compile(r"courier|mono(?!type)|consol", re.IGNORECASE)
 _SYMBOL_FONT = re.compile(r"(?:\w{6}\+)?Symbol(?:MT)?(?:[-,].*)?")
 _PICTURE_FONT = re.compile(r"dingbats|wingdings|webdings", re.IGNORECASE)
@@ -49,6 +50,8 @@ class Glyph:
     baseline: float
     font: Font
     after_space: bool
+    # PDFium takes the gap before it for a space.
+    after_gap: bool = False
     led: bool = False
 
 
@@ -57,12 +60,13 @@ def glyphs_of(text_page: Any, frame: Box) -> dict[int, list[Glyph]]:
     glyphs: defaultdict[int, list[Glyph]] = defaultdict(list)
     rect, x, y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     font, turn, baseline, extent, after_space = Font(0, False, False, "", False), 0, 0.0, None, False
+    after_gap = False
     for index in range(pdfium.FPDFText_CountChars(text_page)):
         code = pdfium.FPDFText_GetUnicode(text_page, index)
         if code <= 0x3000 and chr(code).isspace():
             # PDFium's own guesses at spaces fall inside letter-spaced words.
             after_space |= not pdfium.FPDFText_IsGenerated(text_page, index)
-            extent = None
+            extent, after_gap = None, code == 0x20
             continue
         pdfium.FPDFText_GetLooseCharBox(text_page, index, rect)
         box = Box(rect.left, rect.bottom, rect.right, rect.top)
@@ -73,8 +77,9 @@ def glyphs_of(text_page: Any, frame: Box) -> dict[int, list[Glyph]]:
         if box.right < frame.left or box.left > frame.right or box.bottom < frame.top or box.top > frame.bottom:
             continue
         box = box.turned(max(turn, 0), frame)
-        glyphs[turn].append(Glyph(_character(code, font.name), box.left, box.right, baseline, font, after_space))
-        after_space = False
+        text = _character(code, font.name)
+        glyphs[turn].append(Glyph(text, box.left, box.right, baseline, font, after_space, after_gap))
+        after_space = after_gap = False
     return glyphs
 
 
@@ -96,7 +101,7 @@ def _font(text_page: Any, index: int, box: Box) -> tuple[Font, int]:
 @lru_cache(maxsize=1024)
 def _named_font(raw_name: bytes, size: float, weight: int, mode: int) -> Font:
     name = raw_name.decode(errors="replace")
-    is_heavy = (weight >= 650 and not _NOT_BOLD.search(name)) or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
+    is_heavy = (weight >= 650 and bool(_NAMELESS.fullmatch(name))) or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
     invisible = mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
     return Font(size, is_heavy or bool(_BOLD.search(name)), bool(_FIXED_WIDTH.search(name)), name, invisible)
 

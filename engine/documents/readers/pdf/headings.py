@@ -13,18 +13,24 @@ from engine.documents.readers.pdf.labels import (
     SYMPTOMS,
     TROUBLESHOOTING,
     callout_of,
+    is_bare_callout,
     is_caption,
     is_label,
     is_table_caption,
+    mark_shape,
 )
-from engine.documents.readers.pdf.model import Body, Bookmark, Page, key_of
+from engine.documents.readers.pdf.model import Body, Bookmark, Grid, Line, Page, key_of
 from engine.documents.readers.pdf.navigation import Listing
 from engine.documents.readers.pdf.passages import LETTERED, Passage, Piece
 
 _LONGEST = 120
+_SHORTEST_TEXT = 16
+_LONG_SECTION = 4_000
 _LONGEST_SYMPTOM = 200
 _DIVISIONS = {"part": -3, "chapter": -2, "appendix": -2, "annex": -2, "section": -1}
 _MARK = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z])[.)] |\d{1,2} (?=[A-Z])")
+# In a recognised scan, the underlined name beside it may have stayed a picture.
+_BARE_NUMBER = re.compile(r"\d-\d{1,2}\.")
 _RUN_IN = re.compile(r"(.{3,90}?[^\s.]{2})[.:](?: (?=[A-Z(])|$)")
 
 
@@ -51,16 +57,52 @@ def with_titles(
 ) -> list[Piece | Title]:
     bookmarked = _bookmarked(pieces, outline)
     marked: list[Piece | Title] = []
-    for piece in pieces:
+    for before, piece, after in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
         if isinstance(piece, Passage):
-            marked += _read(piece, body, pages[piece.page - 1], bookmarked.get(piece))
+            page = pages[piece.page - 1]
+            read = _read(piece, body, page, bookmarked.get(piece))
+            is_doubtful = isinstance(title := read[0], Title) and title.depth is None and title.outline_level is None
+            above = before if marked and marked[-1] is before else None
+            is_other = _ends_text_above(piece, above) or _labels_a_figure(piece, after, body, page, bool(bookmarked))
+            marked += [piece] if is_doubtful and is_other else read
         else:
             marked.append(piece)
     marked = list(_with_entries(list(_without_repeats(list(_joined(marked))))))
     _set_levels(marked)
-    marked = _without_labels(marked)
+    marked = list(_without_echoes(_without_labels(marked)))
+    marked = list(_with_run_in_titles(marked))
     _set_levels(marked)
     return marked
+
+
+def _ends_text_above(passage: Passage, above: Piece | None) -> bool:
+    """Such as the bold text of a warning."""
+    if not isinstance(above, Passage) or above.page != passage.page:
+        return False
+    gap = passage.lines[0].top - above.lines[-1].bottom
+    if is_bare_callout(above.text):
+        return -2 < gap < 3 * passage.size and passage.size <= above.size + 1
+    is_alike = above.lines[-1].bold == passage.bold and above.size == passage.size and not passage.item
+    return is_alike and -2 < gap < 0.45 * passage.size and (passage.bold or above.text.isupper())
+
+
+def _labels_a_figure(passage: Passage, after: Piece | None, body: Body, page: Page, has_outline: bool) -> bool:
+    if passage.item or passage.size > body.size * 1.4:
+        return False
+    if isinstance(after, Passage) and is_caption(after.text) and len(after.text.split()) == 2:
+        return True
+    line = passage.lines[0]
+    if any(
+        p.box.holds(line.main) and p.box.width * p.box.height < 0.6 * page.width * page.height for p in page.pictures
+    ):
+        return True
+    is_faint = not passage.bold and passage.size <= body.size * 1.12
+    is_adrift = isinstance(after, Passage | Grid) and passage.left > after.left + 40 and not _is_centred(line, page)
+    return is_faint and (has_outline or is_adrift)
+
+
+def _is_centred(line: Line, page: Page) -> bool:
+    return abs(line.left + line.right - page.width) < 0.08 * page.width and line.left > 0.2 * page.width
 
 
 def _bookmarked(pieces: Sequence[Piece], outline: Sequence[Bookmark]) -> dict[Passage, int]:
@@ -90,12 +132,14 @@ def _read(passage: Passage, body: Body, page: Page, outline_level: int | None) -
     text, line = passage.text, passage.lines[0]
     if callout_of(text) or is_label(text):
         return [passage]
-    is_centred = abs(line.left + line.right - page.width) < 0.08 * page.width and line.left > 0.2 * page.width
+    is_centred = _is_centred(line, page)
     is_exactly_centred = is_centred and abs(line.left + line.right - page.width) < 4
     is_capitals = sum(map(str.isupper, text)) > 4 * sum(map(str.islower, text))
     size = max(passage.size, body.size) if passage.size < body.size * 1.08 else passage.size
     look = (-size, -passage.bold, -(is_exactly_centred or (is_centred and is_capitals)), -is_capitals)
     title = Title(text.rstrip(": "), passage, look, outline_level=outline_level)
+    if _BARE_NUMBER.fullmatch(text):
+        return [replace(title, text=text.rstrip("."), depth=1)]
     if number := NUMBERING.match(text):
         title.depth = len(re.findall(r"[-.]", number[1].removesuffix(".0")))
         if outline_level is None and not _stands_out(passage, body):
@@ -105,7 +149,7 @@ def _read(passage: Passage, body: Body, page: Page, outline_level: int | None) -
         if _stands_out(passage, body) or text.isupper() or rest.isupper():
             return [replace(title, depth=_DIVISIONS[division[1].casefold()])]
     elif mark := _MARK.match(text):
-        title.mark = re.sub("[A-Z]", "A", re.sub("[a-z]", "a", re.sub(r"\d+", "1", mark[0])))
+        title.mark = mark_shape(mark[0]).replace("1.", "1")
     return [title] if outline_level is not None or _stands_out(passage, body) else [passage]
 
 
@@ -123,7 +167,8 @@ def _stands_out(passage: Passage, body: Body) -> bool:
     if len(re.findall(r"\w: \S*\d", text)) > 1:
         return False
     is_sentence = text[-1] in ",;!" or (text[-1] == "." and not NUMBERING.match(text) and not _is_name(text))
-    if passage.size > body.size * 1.12 and (passage.bold or passage.size > body.size * 1.25 or _is_name(text)):
+    is_brief = _is_name(text) or (len(passage.lines) == 1 and len(text.split()) <= 7 and text[-1].isalpha())
+    if passage.size > body.size * 1.12 and (passage.bold or passage.size > body.size * 1.25 or is_brief):
         return not is_sentence or (len(passage.lines) == 1 and passage.size > body.size * 1.25)
     if (
         passage.size < body.size - 1.1
@@ -151,6 +196,8 @@ def _numbered(title: Title, start: int) -> list[Piece | Title]:
     is_plain_name = len(passage.lines) == 1 and not match and len(name.split()) <= 8 and not re.search(r"\d", name)
     # "2.5 Nm" and "1-2 Turns" are values.
     if not name[0].isupper() or len(name) > 90 or not (_is_name(name) or is_plain_name):
+        return [passage]
+    if not match and name.startswith(("The ", "A ")):
         return [passage]
     rest = text[match.end() :] if match else ""
     title = replace(title, text=passage.text[:start] + name)
@@ -277,9 +324,41 @@ def _without_labels(marked: list[Piece | Title]) -> list[Piece | Title]:
 
     def is_text(title: Title) -> bool:
         is_certain = title.is_entry or title.depth is not None or title.outline_level is not None
-        return not lengths[title] or (not is_certain and key_of(title.text) in labels)
+        is_slight = key_of(title.text) in labels or (lengths[title] < _SHORTEST_TEXT and len(uses) > 20)
+        return not lengths[title] or (is_slight and not is_certain and not title.mark)
 
     return [_as_text(piece) if isinstance(piece, Title) and is_text(piece) else piece for piece in marked]
+
+
+def _with_run_in_titles(marked: Sequence[Piece | Title]) -> Iterator[Piece | Title]:
+    """Parts a long section at paragraphs that open with a name in bold or in capitals."""
+    for _, run in groupby(marked, lambda piece: isinstance(piece, Title)):
+        pieces = list(run)
+        is_long = sum(len(piece.text) for piece in pieces if isinstance(piece, Passage)) > _LONG_SECTION
+        for piece in pieces:
+            if is_long and isinstance(piece, Passage) and (name := _opening_name(piece)):
+                yield Title(name, piece, (0,))
+            yield piece
+
+
+def _opening_name(passage: Passage) -> str:
+    match = _RUN_IN.match(passage.text)
+    if not match or passage.item or len(passage.text) < 100 or callout_of(passage.text) or is_caption(passage.text):
+        return ""
+    count, words = len(match[1].split()), passage.lines[0].words
+    if not count < min(len(words), 7) or is_label(match[1]) or len(key_of(match[1])) < 4:
+        return ""
+    is_bold = all(word.bold for word in words[:count]) and not words[count].bold
+    return match[1] if is_bold or (match[1].isupper() and not passage.text.isupper()) else ""
+
+
+def _without_echoes(marked: Sequence[Piece | Title]) -> Iterator[Piece | Title]:
+    """A heading that repeats the one before it starts nothing new."""
+    last = ""
+    for piece in marked:
+        if not isinstance(piece, Title) or piece.is_entry or key_of(piece.text) != last:
+            yield piece
+        last = key_of(piece.text) if isinstance(piece, Title) else last
 
 
 def _as_text(title: Title) -> Passage:
@@ -310,7 +389,8 @@ def _closes(title: Title, above: Title) -> bool:
         return title.outline_level <= above.outline_level
     if title.depth is not None and above.depth is not None:
         return title.depth <= above.depth
-    return bool(title.mark) and (title.mark, title.look[:2]) == (above.mark, above.look[:2])
+    is_alike = title.look[1:2] == above.look[1:2] and abs(title.source.size - above.source.size) <= 1
+    return bool(title.mark) and title.mark == above.mark and is_alike
 
 
 def _is_over(above: Title, title: Title) -> bool:
@@ -328,6 +408,8 @@ def _is_over(above: Title, title: Title) -> bool:
         return title.depth > 0 and (
             bool(re.match(rf"{re.escape(number)}\.? ", above.text)) or above.look[0] < title.look[0] - 1.5
         )
-    if title.mark and above.look[:2] == title.look[:2]:
-        return not above.mark or above.source.left < title.source.left + 2 or above.source.page != title.source.page
+    if title.mark and above.look == title.look:
+        # Numbered capitals are the chapters of a manual. Other marks divide the heading above them.
+        is_chapter = title.mark[0] == "1" and title.text.isupper() and title.source.left < above.source.left + 4
+        return not is_chapter
     return above.look < title.look or (above.look == title.look and bool(above.mark) and not title.mark)

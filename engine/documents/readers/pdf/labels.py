@@ -6,18 +6,21 @@ import re
 NUMBERING = re.compile(r"((?:[A-Z][-.]\d{1,2}|\d{1,2}[-.]\d{1,2})(?:\.\d{1,2}){0,4})\.? (?=[^\W\d_]|[“\"])")
 DIVISION = re.compile(r"(?i:(part|chapter|appendix|annex|section)) (?:\d{1,2}|[IVXl]{1,5}|[A-Z])(?:[.:]|\b)(?![-.]\d)")
 CONTINUED = re.compile(
-    r"(?:\s*[-–—(,]\s*|^)(?:continued|cont['’]?d\.?|cont\.)(?: on next page| from previous page)?\W*$|\sContinued\W*$",
+    r"(?:\s*[-–—(,]\s*|^)(?:continu(?:ed|ation)|cont['’]?d\.?|cont\.)"
+    r"(?: overleaf| on (?:the )?next page| from previous page)?\W*$|\sContinued\W*$",
     re.IGNORECASE,
 )
 # What opens an entry of a troubleshooting guide. Where a manual uses two, the earlier one here is the outer one.
 SYMPTOMS = ("symptom", "problem", "trouble", "complaint", "issue", "fault", "malfunction")
+SYMPTOM = re.compile("|".join(SYMPTOMS), re.IGNORECASE)
+REMEDY = re.compile(r"cause|remed|solution|action|correct", re.IGNORECASE)
 TROUBLESHOOTING = re.compile(r"trouble ?-?shoot|fault[- ]?(?:finding|diagnos)", re.IGNORECASE)
 
 _CAPTION = re.compile(
     r"(table|figure|fig\.?|illustration) ?(?:[A-Z]{1,2}-?)?\d+(?:[-.]\d+)*(?:[.:]| [-–—]|$| (?-i:[A-Z]))", re.I
 )
 _CALLOUT = re.compile(
-    r"[\W_]*(?:(warnings?|cautions?|danger|attention|important|hazard)|(notes?|notice|tip|hint))"
+    r"[\W_]*(?:(warnings?|cautions?|danger|attention|important(?: note)?|hazard)|((?:please )?notes?|notice|tip|hint))"
     r"(?: \d)?(?:[\W_]*$|\s*[:!]|\.? [-–—] )",
     re.IGNORECASE,
 )
@@ -57,6 +60,11 @@ def is_bare_callout(text: str) -> bool:
 
 def is_label(text: str) -> bool:
     return bool(_LABEL.fullmatch(text)) or text.rstrip(":").casefold() in SYMPTOMS
+
+
+def mark_shape(mark: str) -> str:
+    """The same for "(a)" and "(b)", and for "1." and "12."."""
+    return re.sub("[A-Z]", "A", re.sub("[a-z]", "a", re.sub(r"\d+", "1", mark)))
 
 
 def is_filler(text: str) -> bool:

@@ -118,6 +118,8 @@ class Grid:
     top: float
     bottom: float
     ruled: bool = False
+    # Its first column is in bold, and its first row is not.
+    has_row_labels: bool = False
     caption: str = ""
 
     @property

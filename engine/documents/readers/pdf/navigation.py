@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from engine.documents.model import Block
-from engine.documents.readers.parts import Heading
+from engine.documents.readers.parts import Heading, squeeze
 from engine.documents.readers.pdf.labels import CONTINUED, is_caption
 from engine.documents.readers.pdf.model import Grid, Item, Line, Page, key_of
 
@@ -57,12 +57,14 @@ class Navigator:
             if self._points_elsewhere(entries, items[first].page, "" if titled is None else items[titled].text):
                 members = [item for item in items[first if titled is None else titled : last + 1] if item not in found]
                 title = "" if titled is None else CONTINUED.sub("", items[titled].text)
-                lines = [item.text for item in members if item.text != title]
+                lines = [squeeze(item.text) for item in members if item.text != title]
                 found |= dict.fromkeys(members, Listing(title, lines, entries, members[0].page))
         for index, item in enumerate(items):
             if isinstance(item, Line) and item not in found and _EFFECTIVE_PAGES.fullmatch(item.text):
                 members = [other for other in items[index : index + 200] if other.page == item.page]
-                found |= dict.fromkeys(members, Listing(item.text, [m.text for m in members[1:]], [], item.page))
+                found |= dict.fromkeys(
+                    members, Listing(item.text, [squeeze(m.text) for m in members[1:]], [], item.page)
+                )
         return found
 
     def _entries(
@@ -149,20 +151,18 @@ def with_index_words(parts: list[Heading | Block], entries: Sequence[Entry]) -> 
     titles = {key_of(re.sub(r"^[\d\W]+", "", parts[start].text)) for start in starts}
     listed: defaultdict[int, list[str]] = defaultdict(list)
     for entry in entries:
-        text = re.sub(r"^[\d.-]+ ", "", entry.text).strip(" .,")
+        text = re.sub(r"^[\d.-]+ ", "", squeeze(entry.text)).strip(" .,")
         words = _words(text)
-        if (
-            not words
-            or not entry.target
-            or entry.target not in on_page
-            or is_caption(entry.text)
-            or key_of(text) in titles
-        ):
+        sections = on_page.get(entry.target or 0)
+        if not words or not sections or is_caption(entry.text) or key_of(text) in titles:
             continue
-        start, heading, body = max(on_page[entry.target], key=lambda s: 2 * len(words & s[1]) + len(words & s[2]))
+        start, heading, body = max(sections, key=lambda s: 2 * len(words & s[1]) + len(words & s[2]))
         if len(words & (heading | body)) >= 0.5 * len(words):
             listed[start].append(text)
-    return [
-        replace(part, listed_as=tuple(dict.fromkeys(listed[index]))) if isinstance(part, Heading) else part
-        for index, part in enumerate(parts)
-    ]
+    return [_listed(part, listed[index]) if isinstance(part, Heading) else part for index, part in enumerate(parts)]
+
+
+def _listed(heading: Heading, names: Sequence[str]) -> Heading:
+    is_unnamed = bool(names) and not any(map(str.isalpha, heading.text))
+    text = f"{heading.text} {names[0]}" if is_unnamed else heading.text
+    return replace(heading, text=text, listed_as=tuple(dict.fromkeys(names)))

@@ -11,7 +11,7 @@ from engine.documents.readers.parts import squeeze
 from engine.documents.readers.pdf.labels import DIVISION, NUMBERING, callout_of, is_bare_callout, is_caption, is_filler
 from engine.documents.readers.pdf.model import Body, Grid, Line
 from engine.documents.readers.pdf.navigation import Listing
-from engine.documents.readers.pdf.wrapping import join_lines, vocabulary_of
+from engine.documents.readers.pdf.wrapping import join_lines, mended, vocabulary_of
 
 ENDS = re.compile(r"[.!?:][\"”’)]*$")
 LETTERED = re.compile(r"\(?[a-zA-Z][.)] ")
@@ -47,7 +47,9 @@ Piece = Passage | Grid | Listing
 
 
 def passages_of(items: Sequence[Line | Grid | Listing], body: Body) -> list[Piece]:
-    vocabulary = vocabulary_of([item.text for item in items if isinstance(item, Line)])
+    vocabulary = vocabulary_of([item.text for item in items if not isinstance(item, Listing)])
+    for row in (row for item in items if isinstance(item, Grid) for row in item.rows):
+        row.cells = [squeeze(mended(cell, vocabulary)) for cell in row.cells]
     pieces: list[Piece] = []
     for _, run in groupby(items, lambda item: isinstance(item, Line)):
         same = list(run)

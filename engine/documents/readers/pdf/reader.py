@@ -60,16 +60,20 @@ def _cover_blocks(items: Sequence[Item]) -> Iterator[Heading | Block]:
     """A cover is kept line for line: its large type heads nothing."""
     if text := "\n".join(squeeze(item.text) for item in items if isinstance(item, Line)):
         yield Block(kind="paragraph", text=text, page=1)
-    yield from (part for item in items if isinstance(item, Grid) for part in table_parts(item, 1))
+    for grid in (item for item in items if isinstance(item, Grid)):
+        for row in grid.rows:
+            row.cells = list(map(squeeze, row.cells))
+        yield from table_parts(grid, 1)
 
 
 def _opening_heading(parts: Sequence[Heading | Block]) -> str:
+    heading = ""
     for part in parts:
         if isinstance(part, Heading):
-            return part.text
-        if part.page != 1:
-            break
-    return ""
+            heading = heading or part.text
+        elif heading or part.page != 1:
+            return heading if part.page == 1 and part.kind != "navigation" else ""
+    return heading
 
 
 def _stated_title(source: Source) -> str:
@@ -95,8 +99,11 @@ def _with_tables(
 
 def _said_only_in_margins(margins: list[tuple[str, int]], parts: Sequence[Heading | Block]) -> list[Heading | Block]:
     """A footer may be the only place that gives a model, a date or a range of serials."""
-    said = key_of(" ".join(part.full_text if isinstance(part, Block) else part.text for part in parts))
-    texts = [(squeeze(text), page) for text, page in margins if key_of(text) not in said]
+    headings = {key_of(part.text) for part in parts if isinstance(part, Heading)}
+    opening = key_of(" ".join(p.full_text if isinstance(p, Block) else p.text for p in parts[:200])[:20_000])
+    texts = [
+        (squeeze(text), page) for text, page in margins if (key := key_of(text)) not in headings and key not in opening
+    ]
     blocks = [Block(kind="paragraph", text=text, page=page) for text, page in texts]
     return [Heading(1, MARGINS_HEADING), *blocks] if blocks else []
 

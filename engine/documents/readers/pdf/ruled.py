@@ -111,8 +111,37 @@ def _grid(cells: dict[_Cell, _Cell], xs: list[float], ys: list[float], words: li
     if len(lefts) < 2 or is_frame or (len(tops) < 3 and min(last_row) > 2) or len(held) == len(tops):
         return None
     texts = {cell: join_lines([line.text for line in some]) for cell, some in lines.items()}
-    rows = [_row([cells[top, left] for left in lefts], top, texts, lines, xs[0], page) for top in tops]
+    rows: list[Row] = []
+    for top in tops:
+        across = [cells[top, left] for left in lefts]
+        own = [lines.get(cell, []) for cell in across]
+        is_plain = across == [(top, left) for left in lefts]
+        rows += (is_plain and _unruled_rows(own, page)) or [_row(across, top, texts, lines, xs[0], page)]
     return Grid(rows, list(pairwise([*(xs[left] for left in lefts), xs[-1]])), ys[0], ys[-1], ruled=True)
+
+
+def _unruled_rows(cells: list[list[Line]], page: int) -> list[Row]:
+    """A parts list often has no rules between its rows. They show by the figures that stand side by side."""
+    figures = [cell for cell in cells if len(cell) > 2 and all(map(_is_figure, cell))]
+    tops = [line.top for line in max(figures, key=len, default=[])]
+    starts = [top for top in tops if sum(any(abs(line.top - top) < 2 for line in cell) for cell in figures) > 1]
+    opening = [line for cell in cells for line in cell if any(abs(line.top - top) < 2 for top in starts)]
+    if len(starts) < 3 or any(line.text[0].islower() and not _is_figure(line) for line in opening):
+        return []
+    columns: list[list[str]] = []
+    for cell in cells:
+        texts: list[list[str]] = [[] for _ in starts]
+        for line in cell:
+            texts[max(bisect_right(starts, line.top + 2) - 1, 0)].append(line.text)
+        runs_on = bool(cell) and cell[0].text.endswith(",")
+        is_shared = (not columns or runs_on) and len(cell) < 3 and not any(texts[2:]) and len(cell) * 2 <= len(starts)
+        columns.append([join_lines([line.text for line in cell] if is_shared else some) for some in texts])
+    return [Row(list(row), page) for row in zip(*columns, strict=True)]
+
+
+def _is_figure(line: Line) -> bool:
+    is_short = len(line.words) <= 3 and line.text[0] != "(" and line.text[-1] != ","
+    return is_short and (any(map(str.isdigit, line.text)) or len(line.text) <= 3)
 
 
 def _row(

@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from rapidfuzz import fuzz
+
 from engine.documents.model import Block
 from engine.documents.readers.grid import looks_like_header, table_block
+from engine.documents.readers.lists import BULLETS
 from engine.documents.readers.parts import Heading
-from engine.documents.readers.pdf.labels import CONTINUED, SYMPTOMS, callout_of
+from engine.documents.readers.pdf.labels import CONTINUED, SYMPTOM, callout_of, is_bare_callout
 from engine.documents.readers.pdf.model import Grid, Row
 
 _NUMBERED = re.compile(r"\d{1,2}\. ")
-_SYMPTOM = re.compile("|".join(SYMPTOMS), re.IGNORECASE)
 _LONGEST_GROUP_LABEL = 70
 # A table this long is a section of its own, and its groups are too.
 _LONG = 12
@@ -23,19 +25,22 @@ _INDENT = 3
 def table_parts(grid: Grid, level: int) -> list[Heading | Block]:
     """Any headings are at `level` and below."""
     rows, caption = grid.rows, grid.caption
-    if len(rows) > 2 and _is_label(rows[0]) and rows[1].bold and any(rows[1].cells[1:]):
+    if len(rows) > 2 and _is_title(rows):
         caption, rows = " ".join(filter(None, [caption, rows[0].cells[0]])), rows[1:]
     if len(rows) == 1:
         text = " ".join(dict.fromkeys(filter(None, rows[0].cells)))
         if callout_of(text):
             return [_text(text, rows[0].page)]
-    depth = _header_depth(rows)
+    depth = 0 if grid.has_row_labels and len(rows) > 1 else _header_depth(rows)
     headers, rows = (
         [[cell.rstrip(":") for cell in row.cells] if len(rows) > 1 else row.cells for row in rows[:depth]],
         rows[depth:],
     )
     if not rows:
         return [table_block(headers, [], caption, [grid.page])]
+    if _are_steps(headers, rows):
+        text = "\n".join(f"{row.cells[0].rstrip('.')}. {row.cells[1]}" for row in rows)
+        return [*([_text(caption, grid.page)] if caption else []), Block(kind="steps", text=text, page=grid.page)]
     parts: list[Heading | Block] = []
     is_long = len(rows) >= _LONG
     if caption and is_long:
@@ -50,19 +55,40 @@ def table_parts(grid: Grid, level: int) -> list[Heading | Block]:
     return parts
 
 
+def _is_title(rows: Sequence[Row]) -> bool:
+    """Whether the first row is a line across the table, above its header."""
+    first, second = rows[:2]
+    is_line = not any(first.cells[1:]) and len(first.cells[0]) < 2 * _LONGEST_GROUP_LABEL and not _is_callout(first)
+    return is_line and any(second.cells[1:]) and (second.bold or (len(second.cells) > 2 and _reads_as_header(rows[1:])))
+
+
+def _are_steps(headers: Sequence[Sequence[str]], rows: Sequence[Row]) -> bool:
+    is_named = bool(headers) and len(headers[0]) == 2 and headers[0][0].casefold().startswith("step")
+    return is_named and all(row.cells[0].rstrip(".").isdecimal() for row in rows)
+
+
 def _header_depth(rows: Sequence[Row]) -> int:
     first = rows[0]
     if len(rows) == 1:
         return 1
     if _is_label(first) or not (first.bold or _reads_as_header(rows)):
         return 0
+    # A header is shown only beside a value, so what stands over an empty column would be lost.
+    unused = [cell for index, cell in enumerate(first.cells) if not any(row.cells[index] for row in rows[1:])]
+    if any(re.search(r"\d{3}" if first.bold else r"\w", cell) and first.cells.count(cell) == 1 for cell in unused):
+        return 0
     is_merged = any(left and left == right for left, right in pairwise(first.cells))
-    return 2 if len(rows) > 2 and is_merged and not _is_label(rows[1]) else 1
+    is_stacked = rows[1].bold or any(
+        below in ("", above) for above, below in zip(first.cells, rows[1].cells, strict=True)
+    )
+    return 2 if len(rows) > 2 and is_merged and is_stacked and not _is_label(rows[1]) else 1
 
 
 def _reads_as_header(rows: Sequence[Row]) -> bool:
     # In a list of properties "Type: Float" looks like a header, but it is not followed by values of one kind.
     if len(rows[0].cells) == 2 and any(map(_is_label, rows)):
+        return False
+    if any(cell.endswith(".") and len(cell.split()) > 3 for cell in rows[0].cells):
         return False
     return looks_like_header(rows[0].cells, [row.cells for row in rows[1:]])
 
@@ -73,8 +99,8 @@ def _is_label(row: Row) -> bool:
 
 
 def _symptom_column(headers: Sequence[Sequence[str]]) -> int | None:
-    names = headers[-1][:2] if headers else ()
-    return next((index for index, name in enumerate(names) if _SYMPTOM.search(name)), None)
+    names = headers[-1][:-1][:2] if headers else ()
+    return next((index for index, name in enumerate(names) if SYMPTOM.search(name)), None)
 
 
 def _lists_symptoms(headers: Sequence[Sequence[str]]) -> bool:
@@ -85,11 +111,17 @@ def _groups(rows: list[Row], headers: Sequence[Sequence[str]]) -> Iterator[tuple
     column = _symptom_column(headers)
     if column is not None:
         rows = list(_filled_down(rows, column))
-        entries = [(symptom, list(same)) for symptom, same in groupby(rows, lambda row: row.cells[column])]
-        if len(entries) < len(rows):
+        entries: list[tuple[str, list[Row]]] = []
+        for row in rows:
+            if not entries or not (_is_callout(row) or row.cells[column] == entries[-1][0]):
+                entries.append(("" if _is_callout(row) else row.cells[column], []))
+            entries[-1][1].append(row)
+        if len(entries) < sum(not _is_callout(row) for row in rows):
             for symptom, same in entries:
-                is_entry = not callout_of(symptom) and any(any(row.cells[column + 1 :]) for row in same)
-                yield symptom if is_entry else "", same
+                is_entry = bool(symptom) and any(any(row.cells[column + 1 :]) for row in same)
+                if is_entry:
+                    same = [row if _is_callout(row) else _with_cell(row, column, "") for row in same]
+                yield symptom.strip(f"{BULLETS} .") if is_entry else "", same
             return
     title, start = "", 0
     for index, (row, after) in enumerate(pairwise(rows)):
@@ -128,10 +160,17 @@ def _filled_down(rows: Sequence[Row], column: int) -> Iterator[Row]:
     """A symptom is written once, beside the first of its causes."""
     symptom = ""
     for row in rows:
-        if not callout_of(row.cells[column]):
-            symptom = CONTINUED.sub("", row.cells[column]) or symptom
-            row = replace(row, cells=[*row.cells[:column], symptom, *row.cells[column + 1 :]])
+        if not _is_callout(row):
+            written = CONTINUED.sub("", row.cells[column])
+            # Repeated on the next page, it may have lost its number.
+            is_repeated = written != row.cells[column] and fuzz.ratio(written, symptom) > 90
+            symptom = symptom if is_repeated else written or symptom
+            row = _with_cell(row, column, symptom)
         yield row
+
+
+def _with_cell(row: Row, column: int, text: str) -> Row:
+    return replace(row, cells=[*row.cells[:column], text, *row.cells[column + 1 :]])
 
 
 def _blocks(headers: Sequence[Sequence[str]], rows: Sequence[Row], caption: str) -> Iterator[Block]:
@@ -139,7 +178,7 @@ def _blocks(headers: Sequence[Sequence[str]], rows: Sequence[Row], caption: str)
         same = list(run)
         if is_callout:
             for row in same:
-                texts = re.split(r"(?<=[.!]) (?=(?:WARNING|CAUTION|DANGER|NOTE)\b)", max(row.cells, key=len))
+                texts = re.split(r"(?<=[.!]) (?=(?:WARNING|CAUTION|DANGER|NOTE)\b)", _whole_text(row))
                 yield from (_text(text, row.page) for text in texts)
         else:
             cells = [_said_once(row.cells, has_headers=bool(headers)) for row in same]
@@ -153,8 +192,13 @@ def _said_once(cells: list[str], has_headers: bool) -> list[str]:
 
 
 def _is_callout(row: Row) -> bool:
-    texts = set(filter(None, row.cells))
-    return len(texts) == 1 and bool(callout_of(texts.pop()))
+    texts = list(dict.fromkeys(filter(None, row.cells)))
+    return (len(texts) == 1 and bool(callout_of(texts[0]))) or (len(texts) == 2 and is_bare_callout(texts[0]))
+
+
+def _whole_text(row: Row) -> str:
+    *label, text = dict.fromkeys(filter(None, row.cells))
+    return f"{label[0].rstrip(':! ')}: {text}" if label else text
 
 
 def _text(text: str, page: int) -> Block:

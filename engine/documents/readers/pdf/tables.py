@@ -17,6 +17,7 @@ _LONGEST_LABEL = 60
 
 def with_unruled_tables(items: Sequence[Item], body: Body, rules: Sequence[Box]) -> Iterator[Item]:
     """The items of one column, with each run of lines whose gaps line up turned into a grid."""
+    items = [item for above, item in zip([None, *items], items, strict=False) if not _repeats_group(above, item)]
     index = 0
     while index < len(items):
         aligned, pairs = _aligned_lines(items, index, body), _labelled_values(items, index)
@@ -26,6 +27,13 @@ def with_unruled_tables(items: Sequence[Item], body: Body, rules: Sequence[Box])
         else:
             yield _grid(aligned, body, rules) if aligned else items[index]
             index += len(aligned) or 1
+
+
+def _repeats_group(above: Item | None, item: Item) -> bool:
+    """Such as "Engine (continued)", between a table's header and its rows."""
+    if not (isinstance(above, Line) and isinstance(item, Line) and CONTINUED.search(item.text)):
+        return False
+    return above.bold and len(runs_of(above)) > 2 and len(runs_of(item)) == 1
 
 
 def _spans(lines: Sequence[Line], known: Sequence[_Span] = ()) -> list[_Span]:
@@ -41,7 +49,12 @@ def _spans(lines: Sequence[Line], known: Sequence[_Span] = ()) -> list[_Span]:
 def _is_numbered_text(line: Line) -> bool:
     """ "3   Brakes" is a heading or a step."""
     first, *rest = runs_of(line)
-    if not rest or not _NUMBER.fullmatch(first.text) or rest[0].words[0].led:
+    if (
+        not rest
+        or not re.search(r"[^\W\d_]{2}", rest[0].text)
+        or not _NUMBER.fullmatch(first.text)
+        or rest[0].words[0].led
+    ):
         return False
     is_section = bool(NUMBERING.match(line.text)) and (line.bold or line.text.isupper() or "-" in first.text)
     is_close = all(b.left - a.right < 2 * line.size for a, b in pairwise(rest))
@@ -58,22 +71,45 @@ def _aligned_lines(items: Sequence[Item], start: int, body: Body, may_hang: bool
         rest = _aligned_lines(items, start + 1, body, may_hang=False) if overlaps else []
         return [first, *rest] if rest and len(_spans([first, *rest])) >= len(_spans(rest)) else []
     lines, spans = [first], _spans([first])
-    for line in items[start + 1 :]:
+    starts = {round(run.left) for run in runs[1:]}
+    for line, after in pairwise([*items[start + 1 :], None]):
         if not isinstance(line, Line) or line.top - lines[-1].bottom > 3 * first.size or line.size > first.size + 1:
             break
+        if len(_spans([line], spans)) < len(spans) and (len(spans) > 2 or line.left > spans[0][1]):
+            line = _cut_at(line, starts)
         wider = _spans([line], spans)
-        is_close = line.top - lines[-1].bottom <= body.gap + 1.5
-        is_single = len(runs_of(line)) == 1
-        stands_alone = is_single and ((line.left < spans[0][1] and not is_close) or callout_of(line.text))
-        if len(wider) < len(spans) or stands_alone or (line.bold and not lines[-1].bold):
+        if len(wider) < len(spans) or _ends_table(line, lines, after, spans, body):
             break
-        lines, spans = [*lines, line], wider
+        lines.append(line)
+        spans = wider
+        starts.update(round(run.left) for run in runs_of(line) if run.left > spans[0][1])
     # Stretched spaces in justified text make wide gaps too, but narrower than these.
     rows = [line for line in lines if len(runs_of(line)) > 1]
     widest = max(b[0] - a[1] for a, b in pairwise(spans))
     narrowest = min(b.left - a.right for a, b in pairwise(runs))
     is_table = (len(rows) > 1 and (len(rows) > 2 or widest > first.size)) or narrowest > 2.9 * first.size
     return lines if is_table else []
+
+
+def _cut_at(line: Line, starts: set[int]) -> Line:
+    """A full cell may end within a space of the next, which still starts where its column does."""
+    words = [w._replace(led=True) if starts & {round(w.left - 0.6), round(w.left + 0.6)} else w for w in line.words]
+    return Line((line.words[0], *words[1:]), line.page)
+
+
+def _ends_table(line: Line, above: Sequence[Line], after: Item | None, spans: Sequence[_Span], body: Body) -> bool:
+    is_close = line.top - above[-1].bottom <= body.gap + 1.5
+    if len(runs_of(line)) > 1:
+        return line.bold and not above[-1].bold and not is_close and line.left < spans[0][1]
+    if line.left >= spans[0][1]:
+        return False
+    if callout_of(line.text) or NUMBERING.match(line.text) or is_caption(line.text):
+        return True
+    if is_close:
+        return line.bold and not any(earlier.words[0].bold for earlier in above[-3:])
+    # Under a header, a line by itself may name the group of rows that follows.
+    goes_on = isinstance(after, Line) and not after.bold and len(runs_of(after)) > 1
+    return not (goes_on and above[0].bold and len(spans) > 2)
 
 
 def _grid(lines: list[Line], body: Body, rules: Sequence[Box]) -> Grid:
@@ -89,11 +125,14 @@ def _grid(lines: list[Line], body: Body, rules: Sequence[Box]) -> Grid:
     groups: list[list[Line]] = []
     for index, line in enumerate(lines):
         cells = _cells(line, spans)
-        is_full = all(cell and not cell[0].islower() for cell in cells)
+        is_full = all(map(_may_open_cell, cells)) and not cells[0][0].islower() and not _is_mid_sentence(groups, spans)
         starts_row = bool(cells[0]) and (all(cells) or not cells[0][0].islower()) and sum(map(bool, cells)) > 1
         in_header = len(groups) == 1 and line.bold and groups[0][0].bold and gaps[index - 1] <= body.gap + 1.5
+        is_full |= len(spans) > 2 and all(map(_is_code, cells[:2])) and any(cells[2:])
         is_parted = index == 0 or ruled[index - 1] or gaps[index - 1] > body.gap + 1.5
-        if is_parted or (not in_header and ((not padded and starts_row) or (is_full and not is_ruled))):
+        if is_parted or (
+            not in_header and ((not padded and starts_row) or (is_full and (not is_ruled or _is_code(cells[1]))))
+        ):
             groups.append([])
         groups[-1].append(line)
     rows = [
@@ -105,7 +144,21 @@ def _grid(lines: list[Line], body: Body, rules: Sequence[Box]) -> Grid:
         )
         for group in groups
     ]
-    return Grid(rows, spans, lines[0].top, lines[-1].bottom)
+    has_row_labels = lines[0].words[0].bold and not lines[0].bold
+    return Grid(rows, spans, lines[0].top, lines[-1].bottom, has_row_labels=has_row_labels)
+
+
+def _is_code(text: str) -> bool:
+    return bool(re.fullmatch(r"\*|[^\s(]*\d\S*", text))
+
+
+def _may_open_cell(text: str) -> bool:
+    return bool(text) and (not text[0].islower() or any(map(str.isdigit, text)))
+
+
+def _is_mid_sentence(groups: Sequence[Sequence[Line]], spans: Sequence[_Span]) -> bool:
+    cells = _cells(groups[-1][-1], spans) if groups else []
+    return any(len(cell.split()) > 3 and cell[-1] not in ".!?)" for cell in cells[1:])
 
 
 def _cells(line: Line, spans: Sequence[_Span]) -> list[str]:

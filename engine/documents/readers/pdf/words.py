@@ -67,7 +67,7 @@ def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     for run in _runs(_without_leaders(_without_border(_printed_once(glyphs)))):
         groups = list(_spelled_out(list(_letter_groups(run, draws_spaces))))
         for (group, spaced), (after, _) in pairwise([*groups, ([], False)]):
-            main = max(group, key=lambda glyph: glyph.font.size)
+            main = max(group, key=lambda glyph: (glyph.text.isalnum(), glyph.font.size))
             size, base = main.font.size, main.baseline
             letter = next((glyph for glyph in group if glyph.text.isalnum()), main)
             words.append(
@@ -152,8 +152,10 @@ def _runs(glyphs: Sequence[Glyph]) -> Iterator[list[Glyph]]:
 def _letter_groups(run: list[Glyph], draws_spaces: bool) -> Iterator[tuple[list[Glyph], bool]]:
     """Each word, and whether it is letter-spaced: then a gap must be wider than the usual one to part two words."""
     pieces: list[list[Glyph]] = [[]]
-    for glyph in run:
-        if glyph.after_space and pieces[-1]:
+    for glyph, after in pairwise([*run, None]):
+        assert glyph is not None
+        is_stray_stop = glyph.text == "." and (after is None or after.after_space or _gap(glyph, after) > 1)
+        if glyph.after_space and pieces[-1] and not is_stray_stop:
             pieces.append([])
         pieces[-1].append(glyph)
     gaps = [[_gap(a, b) for a, b in pairwise(piece)] for piece in pieces]
@@ -166,7 +168,9 @@ def _letter_groups(run: list[Glyph], draws_spaces: bool) -> Iterator[tuple[list[
             tracking = widest = _WIDEST_TRACKING
         start = 0
         for index, gap in enumerate(own, start=1):
-            if gap > widest:
+            # Where a font's letters overlap, so do its words nearly.
+            stands_out = gap > min(0.03, min(own[max(index - 2, 0) : index + 1]) + _WORD_GAP)
+            if gap > widest or (not tracking and piece[index].after_gap and stands_out and piece[index].text.isalnum()):
                 yield piece[start:index], tracking > 0
                 start = index
         yield piece[start:], tracking > 0
