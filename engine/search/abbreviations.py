@@ -12,6 +12,8 @@ from engine.text.normalise import normalise
 
 _WORD = re.compile(r"[^\W_]+(?:[-/&.][^\W_]+)*")
 _PHRASE = re.compile(r"[a-z]{2,}(?:[ -][a-z]{2,})+")
+_BETWEEN_SPACES = re.compile(r"(?<=[ (])[A-Za-z]{2,6}(?=[ ,)]|\.(?!\w))")
+_SMALL_WORDS = STOP_WORDS | FILLER
 _LONGEST = 7
 _MOST_MEANINGS = 2
 _INITIALS = (3, 4)
@@ -36,10 +38,11 @@ class Abbreviations:
     def expansions(self, text: str) -> list[tuple[str, str]]:
         """Each abbreviation or long form in normalised text, as it is typed, with its other form."""
         words, found, place = list(_WORD.finditer(text)), [], 0
+        is_shouted = text.isupper()
         while place < len(words):
             for last in reversed(range(place, min(place + _LONGEST, len(words)))):
                 typed = text[words[place].start() : words[last].end()]
-                if others := self._others(typed, is_shouted=text.isupper()):
+                if others := self._others(typed, is_shouted=is_shouted):
                     found += [(typed, other) for other in others]
                     place = last
                     break
@@ -48,17 +51,25 @@ class Abbreviations:
 
     def _others(self, typed: str, *, is_shouted: bool) -> list[str]:
         folded = typed.casefold()
-        if re.search(r"[,;:?!()]", typed) or (folded in STOP_WORDS | FILLER and (is_shouted or not typed.isupper())):
+        if re.search(r"[,;:?!()]", typed) or (folded in _SMALL_WORDS and (is_shouted or not typed.isupper())):
             # NO may be "normally open", but "no" is not.
             return []
         known = self._meanings.get(_key(typed), {})
-        # "A c" is no AC. A person may type a space for a hyphen, or for none in a word of their own glossary.
-        others = [
-            other for other, form in known.items() if " " not in typed or not form.isupper() or not form.isalpha()
-        ]
+        others = [other for other, form in known.items() if self._is_meant(typed, form)]
         if not others and typed.isalpha() and len(typed) in _INITIALS and folded not in self._words:
             return [self._initials[folded]] if folded in self._initials else []
         return others
+
+    def _is_meant(self, typed: str, form: str) -> bool:
+        """ "A c" is no AC, and "pin" is no PIN where the documents have pins."""
+        if not (form.isupper() and form.isalpha()) or form in self._glossary:
+            return True
+        is_a_word = self._as_written[form.lower()] >= max(2, self._as_written[form] / 2)
+        return " " not in typed and (typed.startswith(form) or not is_a_word)
+
+    @cached_property
+    def _as_written(self) -> Counter[str]:
+        return Counter(word for text in self._sample() for word in _BETWEEN_SPACES.findall(text))
 
     @cached_property
     def _meanings(self) -> dict[str, dict[str, str]]:
@@ -77,7 +88,7 @@ class Abbreviations:
     @cached_property
     def _initials(self) -> dict[str, str]:
         """For letters that no document has: the one frequent phrase that has them as its initials."""
-        counts = Counter(phrase for text in self._sample() for phrase in _phrases(text))
+        counts = Counter(phrase for text in self._sample() for phrase in _phrases(text.lower()))
         rivals: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
         for phrase, count in counts.items():
             if count > 1:
@@ -93,12 +104,12 @@ class Abbreviations:
         room = _SAMPLE_CHARS // max(len(self._documents), 1)
         for document in self._documents:
             texts = (text for s in document.sections for text in (s.heading, *(block.text for block in s.blocks)))
-            yield normalise("\n".join(dict.fromkeys(texts))[:room]).lower()
+            yield normalise("\n".join(dict.fromkeys(texts))[:room])
 
 
 def _phrases(text: str) -> Iterator[tuple[str, ...]]:
     for run in _PHRASE.findall(text):
         words: list[str] = []
         for word in run.replace("-", " ").split():
-            words = [] if word in STOP_WORDS or word in FILLER else [*words[1 - max(_INITIALS) :], word]
+            words = [] if word in _SMALL_WORDS else [*words[1 - max(_INITIALS) :], word]
             yield from (tuple(words[-length:]) for length in _INITIALS if len(words) >= length)

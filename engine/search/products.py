@@ -12,7 +12,7 @@ from engine.search.kinds import kind_terms
 from engine.search.pieces import Piece
 from engine.search.terms import runs
 from engine.text.identifiers import identifier_pattern
-from engine.text.normalise import normalise
+from engine.text.normalise import fold, normalise
 
 _MOST_IN_A_LABEL = 4
 
@@ -30,6 +30,7 @@ class Products:
     def __init__(self, catalogue: Sequence[Product], documents: Sequence[Document]) -> None:
         self._documents = documents
         self._named: dict[str, tuple[str, ...]] = {}
+        self._headed: dict[tuple[str, tuple[str, ...]], tuple[str, ...]] = {}
         self._named_in_rows_alone: dict[str, bool] = {}
         # A kept answer's products were picked from those that were known already.
         filed = [document for document in documents if not document.quoted_whole]
@@ -132,10 +133,19 @@ class Products:
             return self.named_in(normalise(piece.text))
         if len(products) < 2:
             return products
-        for text in (piece.text, *reversed(piece.headings), _path_words(piece.document)):
-            if named := tuple(name for name in self.named_in(normalise(text)) if name in products):
-                return named
-        return products
+        if named := self._named_among(products, piece.text):
+            return named
+        place = piece.document.id, piece.headings
+        if place not in self._headed:
+            texts = (*reversed(place[1]), _path_words(piece.document))
+            self._headed[place] = next(filter(None, (self._named_among(products, text) for text in texts)), products)
+        return self._headed[place]
+
+    def _named_among(self, products: Collection[str], text: str) -> tuple[str, ...]:
+        folded = fold(text)
+        if not any(cue in folded for name in products for cue in self._cues.get(name, ())):
+            return ()
+        return tuple(name for name in self.named_in(normalise(text)) if name in products)
 
     def _is_written(self, name: str) -> bool:
         number, pattern = max(re.findall(r"\d+", name), key=len), identifier_pattern(name)
@@ -150,9 +160,12 @@ class Products:
         self.declared = frozenset(name for name in self.names if not self.is_discovered(name))
         self._spellings = tuple(form for name in self.names for form in (name, *self._aliases(name)))
         self._forms: defaultdict[str, list[tuple[str, set[str], re.Pattern[str]]]] = defaultdict(list)
+        # A text that names a product holds one of its cues.
+        self._cues: defaultdict[str, set[str]] = defaultdict(set)
         for name in self.names:
             for form in (name, *self._aliases(name)):
                 if needed := runs(form):
+                    self._cues[name].add(max(needed, key=len))
                     self._forms[max(needed, key=len)].append((name, set(needed), identifier_pattern(form)))
 
     def _named_by(self, document: Document) -> tuple[str, ...]:

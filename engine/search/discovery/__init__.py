@@ -38,8 +38,8 @@ def discover(documents: Sequence[Document]) -> list[Product]:
         found = by_folder if _share(by_folder, documents) > _CLEAR_LEAD * _share(found, documents) else found
     if _share(found, documents) < _LEAST_SHARE:
         return []
-    _add_doers(found, documents, prose)
     _add_named_files(found, documents)
+    _add_doers(found, documents, prose)
     return [product.settled() for product in sorted(found, key=lambda product: product.name)]
 
 

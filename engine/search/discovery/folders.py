@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from engine.documents.model import Document
 from engine.search.discovery.found import Found, share_ranges
-from engine.search.discovery.names import VERSION, WORD, Prose, capitalised, is_model_number, key
+from engine.search.discovery.names import LABEL, VERSION, WORD, Prose, capitalised, is_model_number, key
 from engine.search.terms import runs
 
 _ORDER = re.compile(r"^\d{1,2}[-_. ]+(?=[^\W\d])")
@@ -99,7 +99,7 @@ def _version_name(label: str) -> str:
 def _name(folder: _Folder, prose: Prose) -> str | None:
     """The folder's name as its documents spell it, if they use it as a name."""
     label = folder.label
-    if _is_version(label) or len(key(label)) < 2 or key(label).isdigit():
+    if _is_version(label) or len(key(label)) < 2 or key(label).isdigit() or LABEL.fullmatch(runs(label)[0]):
         return None
     usage = prose.usage(label, folder.documents)
     titled = [written for document in folder.documents if (written := _within(label, document.title))]

@@ -70,6 +70,8 @@ class Usage:
     # Within a sentence: with capitals that the words around it lack, and in lower case.
     proper: int = 0
     common: int = 0
+    # Of the proper uses, those that open a longer name: the "Atlas" of "Atlas Pro".
+    opening: int = 0
     # As a thing of its own: "on the X," and not "the X screws".
     alone: int = 0
     spellings: Counter[str] = field(default_factory=Counter)
@@ -134,4 +136,5 @@ def _count(text: str, start: int, end: int, usage: Usage) -> None:
         usage.common += 1
     elif not any(word.islower() and word.isalpha() for word in written.split()):
         usage.proper += 1
+        usage.opening += bool(after and after[1][0].isupper())
         usage.spellings[written] += 1

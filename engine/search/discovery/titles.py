@@ -97,12 +97,15 @@ def _may_be_alike(slot: _Slot, slots: _Slots) -> bool:
 
 def _is_a_name(slot: _Slot, slots: _Slots) -> bool:
     if not any(map(str.isdigit, slot.key)):
-        return slots.usage(slot).is_name
+        return slots.usage(slot).is_name and slots.usage(slot).proper > slots.usage(slot).opening
     if not is_model_number(slot.phrase):
         return False
     if slot.is_of_a_manual and _PLAIN_MODEL.fullmatch(slot.phrase) and not slot.phrase.islower():
         return True
-    return slots.usage(slot).alone > 0 or (slot.is_of_a_manual and slots.usage(slot).proper > 0)
+    usage = slots.usage(slot)
+    return (usage.alone > 0 or slot.is_of_a_manual) and (
+        usage.proper > 0 or (" " not in slot.phrase and usage.total > 0)
+    )
 
 
 def _with_peers(named: list[_Slot]) -> list[_Slot]:
@@ -202,10 +205,10 @@ def _ordinary_names(found: dict[str, Found], chosen: list[_Slot], slots: _Slots)
             ordinary.setdefault(slot.key, Found(name)).files.add(slot.document.file)
             for product in (ordinary[slot.key], *variants.get(slot.key, ())):
                 product.short_names.add(slot.phrase.lower())
-    for base, products in variants.items():
-        if base in ordinary or base in found or len(products) > 1:
-            for product in products:
-                product.short_names.add(product.name.rpartition(" ")[2].lower())
+    endings = [(base, p, p.name.rpartition(" ")[2].lower()) for base, products in variants.items() for p in products]
+    telling = {word for base, _, word in endings if base in ordinary or base in found or len(variants[base]) > 1}
+    for _, product, word in endings:
+        product.short_names |= {word} & telling
     return list(ordinary.values())
 
 

@@ -1,0 +1,217 @@
+import pytest
+
+from engine.conversation.short_names import with_full_names
+from engine.documents.access import Access
+from engine.documents.model import Block, Document, Section
+from engine.search.products import Products
+from engine.search.view import View
+from tests.support.library import make_library
+from tests.support.talk import talking
+from tests.support.workshops import MACHINES, ROBOTS, VERSIONS, page
+
+
+@pytest.fixture
+def read(tmp_path_factory):
+    return lambda files, *groups: View(
+        make_library(files, tmp_path_factory.mktemp("docs")), frozenset(["everyone", *groups])
+    )
+
+
+def filed(view):
+    return {document.file: view.products.of(document) for document in view.documents}
+
+
+def manual(file, cover, text):
+    pages = [("Operator's manual", cover, 1), ("Operation", text, 2)]
+    sections = tuple(
+        Section(number=number, path=(heading,), blocks=(Block(kind="paragraph", text=words, page=number),))
+        for heading, words, number in pages
+    )
+    return Document(id=file, file=f"{file}.pdf", title=file, access=Access(), sections=sections)
+
+
+GENERATORS = [
+    manual(
+        "OM-7-310-10", "5 kW, 50 Hz GX-402A (code VB2)\n5 kW, 60 Hz GX-412A", "Start the GX-402A. Stop the GX-402A."
+    ),
+    manual("OM-7-320-10", "10 kW, 50 and 60 Hz\nGX-403A\nGX-413A (code VB3)", "Start the GX-403A. Stop the GX-403A."),
+    manual("LO-7-320-12", "Lubrication order for GX-403A and GX-413A", "Oil the hinges."),
+    manual("form-2210", "Inspection sheet\nForm DX-2210", "Sign the DX-2210 and file the DX-2210."),
+]
+
+
+def test_versions_are_products_and_a_page_that_mentions_one_is_for_all(read):
+    view = read(VERSIONS)
+    assert view.products.names == ("v1.0", "v1.1")
+    assert (filed(view)["v1.0/parts/fuse.md"], filed(view)["care.md"]) == (("v1.0",), ())
+    assert view.products.is_discovered("v1.0")
+
+
+def test_folders_that_are_built_alike_and_named_in_the_text_are_products(read):
+    view = read(ROBOTS)
+    assert view.products.names == ("Badger", "Otter")
+    assert (filed(view)["addons/mast_otter.md"], filed(view)["addons/lamp.md"]) == (("Otter",), ())
+
+
+def test_versions_within_a_product_share_what_lies_above_them(read):
+    view = read(ROBOTS | {f"indoor/otter/{v}/wiring.md": page("Wiring", "Plug it in.") for v in ("v1", "v2")})
+    assert view.products.names == ("Badger", "Otter v1", "Otter v2")
+    assert filed(view)["indoor/otter/care_otter.md"] == ("Otter v1", "Otter v2")
+
+
+def test_titles_give_names_with_their_plain_siblings(read):
+    view = read(MACHINES)
+    assert view.products.names == (
+        "Balepress",
+        "Extrusion Pro",
+        "Granulator Machine",
+        "Granulator Pro",
+        "Injection Machine",
+    )
+    assert filed(view)["build/extrusionprorun.md"] == ("Extrusion Pro",)
+    assert filed(view)["create/injection-moulds.md"] == ()
+
+
+def test_covers_give_the_models_that_share_a_manual_and_no_other_numbers():
+    products = Products((), GENERATORS)
+    small, large = ("GX-402A", "GX-412A"), ("GX-403A", "GX-413A")
+    assert list(map(products.of, GENERATORS)) == [small, large, large, ()]
+
+
+def _grid(things, *titles, text):
+    return {f"{t.format(x)}.md": page(t.format(x), text.format(x.lower())) for x in things for t in titles}
+
+
+NO_PRODUCTS = {
+    "topic folders": {
+        f"{topic}/{part}.md": page(f"{part} {topic}", f"Read the {topic} notes. Then begin the {topic}.")
+        for topic in ("assembly", "troubleshooting")
+        for part in ("frame", "motor")
+    },
+    "parts": _grid(("Battery", "Motor"), "{} specifications", "Replace the {}", text="Lift the {0} and dry the {0}."),
+    "chapters": {f"ch{n}/{name}.md": page(f"Ch{n} {name}", f"See the Ch{n} list.") for n in (1, 2) for name in "ab"},
+    "numbered sections": {f"1.{n}/{name}.md": page(name, "Read this.") for n, name in enumerate(("oil", "fuel"))},
+    "languages": {f"{tongue}/{name}.md": page(name, "Some words.") for tongue in ("en", "de") for name in ("a", "b")},
+    "years": {f"{year}/{name}.md": page(name, "Some words.") for year in (2024, 2025) for name in ("a", "b")},
+    "fault codes": {f"e{n}.md": page(f"Error E{n}", f"Clear the E{n} and note the E{n}.") for n in (11, 12)},
+    "screws": {f"m{n}.md": page(f"M{n} screws", f"Tighten the M{n} screws. Count the M{n} screws.") for n in (3, 5)},
+    "notices": {
+        f"{n}.md": page(f"Recall of the AB-{n}", f"Return the AB-{n} to us, or the AB-{n} is unsafe.") for n in (10, 20)
+    },
+    "one version": {file: text for file, text in VERSIONS.items() if file.startswith("v1.1")},
+    "one product's tools": {
+        f"{n}.md": page(f"Atlas 4 {tool}".strip(), f"Open the Atlas 4 {tool} and close the Atlas 4 {tool} for now.")
+        for n, tool in enumerate(("", "Simulator", "Navigator"))
+    },
+    "a few accessories": {f"topic-{n}.md": page("Topic " + "x" * n, "Some words.") for n in range(12)}
+    | {f"cam-{n}.md": page(f"CX-{n} manual", f"Mount the CX-{n} on the mast.") for n in (10, 20)},
+}
+
+
+@pytest.mark.parametrize("layout", NO_PRODUCTS)
+def test_these_are_no_products(read, layout):
+    assert read(NO_PRODUCTS[layout]).products.names == ()
+
+
+@pytest.mark.parametrize(
+    "declared",
+    [{"corpus.toml": '[products.Bench]\npaths = ["v1.0/**"]'}, {"a.md": "---\nproducts: Bench\n---\nA bench."}],
+)
+def test_declared_products_are_not_added_to(read, declared):
+    products = read(VERSIONS | declared).products
+    assert products.names == ("Bench",)
+    assert not products.is_discovered("Bench")
+
+
+def test_front_matter_may_file_a_document_under_a_discovered_product(read):
+    view = read(VERSIONS | {"note.md": "---\nproducts: v1.0\n---\nOld boards hum."})
+    assert (view.products.names, filed(view)["note.md"], filed(view)["care.md"]) == (("v1.0", "v1.1"), ("v1.0",), ())
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        {"v2.0/parts/fuse.md": "---\naccess: lab\n---\n# Fuse\n\nIt is rated 9 A."},
+        {"a.md": "---\naccess: lab\nproducts: Kestrel\n---\nA secret."},
+    ],
+)
+def test_a_forbidden_document_changes_nothing(read, hidden):
+    plain, view = read(VERSIONS), read(VERSIONS | hidden)
+    assert (view.products.names, filed(view)) == (plain.products.names, filed(plain))
+    assert view.products.unknown_models("fuse on the v2.0") == ["v2.0"]
+    assert read(VERSIONS | hidden, "lab").products.names != plain.products.names
+
+
+@pytest.fixture(scope="module")
+def catalogues(tmp_path_factory):
+    folders = {"versions": VERSIONS, "machines": MACHINES}
+    read = {name: make_library(files, tmp_path_factory.mktemp("docs")).documents for name, files in folders.items()}
+    return {name: Products((), documents) for name, documents in (read | {"generators": GENERATORS}).items()}
+
+
+@pytest.mark.parametrize(
+    ("folder", "text", "named"),
+    [
+        ("versions", "and on the 1.1?", ["v1.1"]),
+        ("versions", "fuse for version 1.0", ["v1.0"]),
+        ("versions", "is a 1.1 mm gap right", []),
+        ("versions", "the meter reads 1.0", []),
+        ("generators", "oil for 403a", ["GX-403A"]),
+        ("generators", "hinges on the 403", ["GX-403A"]),
+        ("generators", "can I join two 403As", ["GX-403A"]),
+        ("generators", "firing order on the 10k", ["GX-403A", "GX-413A"]),
+        ("generators", "5kw batteries are flat", ["GX-402A", "GX-412A"]),
+        ("generators", "its the 5kw, 402a", ["GX-402A"]),
+        ("generators", "can the 402a run the 10 kW heater", ["GX-402A"]),
+        ("generators", "will it carry a 10 kW load", []),
+        ("generators", "where is the 10k resistor", []),
+        ("machines", "bale press weight", ["Balepress"]),
+        ("machines", "extruder pro weight", ["Extrusion Pro"]),
+        ("machines", "weight of the pro", ["Extrusion Pro", "Granulator Pro"]),
+        ("machines", "the granulator jams", ["Granulator Machine", "Granulator Pro"]),
+        ("machines", "the small granulator jams", ["Granulator Machine"]),
+        ("machines", "injection", ["Injection Machine"]),
+        ("machines", "how do I polish an injection mould", []),
+        ("machines", "what does the machine weigh", []),
+        ("machines", "any pro tips", []),
+    ],
+)
+def test_short_names(catalogues, folder, text, named):
+    assert list(catalogues[folder].named_in(with_full_names(text, catalogues[folder]))) == named
+
+
+@pytest.mark.parametrize(
+    ("folder", "text", "unknown"),
+    [
+        ("versions", "fuse on the v1.3 and the v1.1", ["v1.3"]),
+        ("generators", "gx-405b tank, gx 402a tank", ["gx-405b"]),
+        ("generators", "GX-403B oil", ["GX-403B"]),
+        ("generators", "is a gx 15 amp fuse right", []),
+        ("generators", "part ZX-405B", []),
+    ],
+)
+def test_a_model_of_a_known_family_that_no_document_has_is_unknown(catalogues, folder, text, unknown):
+    assert catalogues[folder].unknown_models(text) == unknown
+
+
+def test_a_model_that_a_document_mentions_is_not_unknown(read):
+    products = read(VERSIONS | {"plans.md": page("Plans", "A v1.2 is planned.")}).products
+    assert products.unknown_models("v1.2 or v1.3") == ["v1.3"]
+
+
+async def test_it_asks_which_and_names_the_product_in_the_source(tmp_path):
+    async with talking(tmp_path / "db", folder=tmp_path / "docs") as talk:
+        await talk.add(VERSIONS)
+        assert (await talk("what is the main fuse rated")).options == ("v1.0", "v1.1")
+        reply = await talk("the 1.1")
+        assert [citation.file for citation in reply.citations] == ["v1.1/parts/fuse.md"]
+        assert "Source: v1.1 · Fuse" in reply.text
+
+
+async def test_the_thread_settles_a_short_name_that_fits_several(tmp_path):
+    async with talking(tmp_path / "db", folder=tmp_path / "docs") as talk:
+        await talk.add(MACHINES)
+        reply = await talk("granulator pro weight", "what is the weight of the pro")
+        assert reply.products == ("Granulator Pro",)
+        reply = await talk("weight of the pro", thread="new")
+        assert (reply.products, reply.route) == (("Extrusion Pro", "Granulator Pro"), "search")
