@@ -14,7 +14,7 @@ def loose_pictures(pictures: Iterable[str], readings: Mapping[str, Reading]) -> 
     by_name = defaultdict(list)
     for key in loose:
         by_name[posixpath.basename(key)].append(key)
-    shown = set()
+    shown: set[str] = set()
     for file, reading in readings.items():
         for key in (path_key(part.file) for part in reading.unread_parts if part.file):
             # A site serves its pictures from a root of its own, such as static/.

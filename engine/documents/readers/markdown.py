@@ -76,7 +76,7 @@ def _read(data: bytes, simplify: Callable[[str], str], disabled: list[str]) -> C
         return html_parts(parse(parser.renderInline(plain_markdown(plain_templates(text, page)))))
 
     root = parse(parser.render(body))
-    for tag in root.find_all(attrs={"data-label": _MARKUP}):
+    for tag in root.find_all("div", {"data-label": _MARKUP}):
         tag["data-label"] = " ".join(part.text for part in inline(str(tag["data-label"])) if isinstance(part, Block))
     content = html_content(root)
     parts = with_specifications(content.parts, front_matter.own, front_matter.metadata.title, inline)

@@ -61,7 +61,9 @@ def hidden_in(sheet: bytes, tables: Iterable[bytes]) -> Hidden:
     """From the XML of a sheet and of the tables on it, each of which has its own filter."""
     if not _HIDDEN.search(sheet):
         return Hidden()
-    rows, columns, number = set(), set(), 0
+    rows: set[int] = set()
+    columns: set[int] = set()
+    number = 0
     for row in _ROW.finditer(sheet):
         number = _number(row[1], b"r", number + 1)
         if _HIDDEN.search(row[1]):
