@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from engine.answer.addresses import address_lines
 from engine.answer.checks import objections
 from engine.answer.findings import Evidence, Fact, Findings, Question
 from engine.answer.lines import Line
@@ -35,7 +36,7 @@ def compose(
         route=findings.route,
         question=question.text,
         products=question.products,
-        lines=tuple(_lines(parts, products)),
+        lines=(*_lines(parts, products), *address_lines(question.text, cited)),
         options=findings.options,
         citations=tuple(map(_citation, _by_section(sorted(cited, key=lambda evidence: evidence.aside)))),
         others=tuple(map(offer, findings.others[:_MOST_OTHERS])),

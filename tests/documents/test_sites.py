@@ -2,6 +2,8 @@
 
 import pytest
 
+from engine.answer.addresses import address_lines
+from engine.answer.findings import Evidence
 from engine.documents.reading import read_file
 from tests.support.library import make_library
 
@@ -131,3 +133,14 @@ def test_a_sites_link_leads_to_its_file_unless_that_is_restricted(tmp_path, link
     files = {"build/02-motor.md": "m", "parts/index.md": "p", "build/margins.md": "---\naccess: managers\n---\nx"}
     library = make_library({"build/01-frame.md": f"Fit [this]({link}) now.", **files}, tmp_path)
     assert [link.target for link in library.documents[0].sections[0].links] == [target]
+
+
+@pytest.mark.parametrize(
+    ("question", "lines"),
+    [("where do I get the firmware?", ["the portal: https://example.com/fw"]), ("what is it?", [])],
+)
+def test_the_address_behind_a_quoted_link_is_given_when_asked_for(tmp_path, question, lines):
+    page = "Get it from [the portal](https://example.com/fw). See [the shop](https://example.com/shop)."
+    [document] = make_library({"a.md": page}, tmp_path).documents
+    cited = [Evidence(document, document.sections[0], "Get it from the portal.")]
+    assert [line.text for line in address_lines(question, cited)] == lines
