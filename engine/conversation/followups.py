@@ -100,7 +100,10 @@ def _about(text: str, products: tuple[str, ...], view: View) -> Question:
     if not mentions:
         return Question(f"{names}: {text}", products)
     first = mentions[0]
-    rest = view.products.without(view.products.names, text[first.end :])
+    end = first.end
+    for mention in mentions[1:]:
+        end = mention.end if text[end : mention.start] in ("/", " and ") else end
+    rest = view.products.without(view.products.names, text[end:])
     return Question(
         f"{text[: first.start]}{names} {rest}".strip(),
         products,

@@ -84,8 +84,8 @@ def _meant(
     """Which of a short name's owners it stands for here. None, if it is better left as it was typed."""
     text, owners = match.string, list(short.owners)
     before = text[: match.start()]
-    said = [(mention.start, (mention.product,)) for mention in products.mentions(text)]
-    said += [(other.start(), name.owners) for other, name in others]
+    said = [(other.start(), name.owners) for other, name in others]
+    said += [(mention.start, (mention.product,)) for mention in products.mentions(text)]
     denied = {name for start, names in said if _DENIED.search(text[:start]) for name in names}
     named = {name for start, names in said if not _DENIED.search(text[:start]) for name in names}
     in_a_row = _is_next_in_a_row(before, text[match.end() :], products) or _JOINS.match(text, match.end())
@@ -194,8 +194,8 @@ def _is_a_name(match: re.Match[str], name: _ShortName, products: Products) -> bo
         is_long = products.is_discovered(name.owners[0]) and re.match(r"\d\d[1-9]", short) is not None
         return has_article or not amounts or not before or is_long
     if not short.isdigit():
-        is_placed = _OF_A_UNIT.search(before) or _DENIED.search(before) or _OPENING.fullmatch(before)
-        return has_article and (stands_alone or products.is_discovered(name.owners[0])) and is_placed is not None
+        opening = _OF_A_UNIT.search(before) or _DENIED.search(before) or _OPENING.fullmatch(before)
+        return has_article and (stands_alone or products.is_discovered(name.owners[0])) and opening is not None
     return (has_article and (stands_alone or len(short) >= _LONG_NUMBER)) or (not before and len(short) >= _LONG_NUMBER)
 
 

@@ -215,3 +215,5 @@ async def test_the_thread_settles_a_short_name_that_fits_several(tmp_path):
         assert reply.products == ("Granulator Pro",)
         reply = await talk("weight of the pro", thread="new")
         assert (reply.products, reply.route) == (("Extrusion Pro", "Granulator Pro"), "search")
+        reply = await talk("and the granulator machine?", "and the pro?", "and the balepress?", thread="new")
+        assert reply.question == "weight of the Balepress"
