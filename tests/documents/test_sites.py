@@ -85,6 +85,10 @@ def test_front_matter_gives_its_specifications_and_not_its_settings(front):
     ]
 
 
+def test_a_table_straight_after_a_tag_is_a_table():
+    assert blocks("<br>\n| Zone | °C |\n|---|---|\n| Nozzle | 200 |") == [("table", "Zone: Nozzle · °C: 200")]
+
+
 def test_each_variant_gets_its_own_value():
     assert blocks("---\nvariants: 3m|5m\nprice: $2|$4\n---\n") == [
         ("table", "variants · 3m, 5m\nprice · $2 (3m), $4 (5m)")

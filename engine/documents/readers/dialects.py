@@ -37,6 +37,10 @@ _WIKI_LINK = re.compile(
 )
 _DEFINITION = re.compile(r"^[ \t>]*\[([^\[\]\n]+)\]:", re.MULTILINE)
 _REFERENCE = re.compile(r"(?<![\w\]])\[([^\[\]\n]{2,200})\]\[([a-z]+[_.-][\w.#-]+|)\]")
+# Most generators read a table, a heading or a list straight after a line of tags; CommonMark needs an empty line.
+_TAGS_ABOVE_BLOCK = re.compile(
+    r"^ {0,3}(?:</?(?!pre|code)[a-z][^<>\n]*>[ \t]*)+\n(?= {0,3}(?:\||#+ |[-*>] |\d+\. ))", re.M
+)
 _ICON = re.compile(r":(?:material|octicons|fontawesome-\w+|simple)-([a-z0-9-]+):")
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 
@@ -77,6 +81,7 @@ def plain_markdown(text: str) -> str:
     text = _INDENTED_BOX.sub(_indented_box, text)
     text = _FENCED_BOX.sub(_fenced_box, text)
     text = _ATTRIBUTES.sub("", "\n\n".join(map(_classed, text.split("\n\n"))) if "{:" in text else text)
+    text = _TAGS_ABOVE_BLOCK.sub("\\g<0>\n", text)
     text = _ALERT.sub(_alert, text)
     text = _DOCSIFY.sub(lambda mark: "> Important: " if mark[1] == "!" else "> ", text)
     text = _SNIPPET.sub(lambda snippet: f"{snippet[1]}{included('/' + snippet[2])}\n", text)
