@@ -43,11 +43,13 @@ def report(name, data):
     pages = len(pypdfium2.PdfDocument(data))
     ours, bare = (min(cpu_time(work, data) for _ in range(2)) for work in (read, bare_text))
     print(f"{name}: {pages / ours:.0f} pages a second; bare text {pages / bare:.0f}")
-    return ours
 
 
 if __name__ == "__main__":
-    short, long = (report(f"{pages} pages", manual(pages)) for pages in (60, 600))
-    print(f"ten times the pages take {long / short:.1f} times as long")
+    short, long = manual(60), manual(600)
+    report("60 pages", short)
+    # The short one is read before and after the long one, so that a change in the machine's load meets both.
+    times = [cpu_time(read, data) for data in (*[short] * 5, long, *[short] * 5)]
+    print(f"600 pages take {times[5] / ((sum(times) - times[5]) / 10):.1f} times as long as 60")
     for file in map(Path, sys.argv[1:]):
         report(file.name, file.read_bytes())

@@ -149,3 +149,9 @@ def test_a_word_that_a_cell_splits_is_whole():
     sheet = Sheet().line("Check the temperature.")
     draw_table(sheet, [["Part", "Check"], ["Head", "Its temper-\nature"], ["Belt", "Its wear"]])
     assert blocks_of(sheet.read())[1] == ("table", "Part: Head · Check: Its temperature\nPart: Belt · Check: Its wear")
+
+
+@pytest.mark.parametrize("footer", ["4100-4900", "K-4100"])
+def test_serials_in_a_footer_are_not_taken_for_a_page_number(footer):
+    sheet = Sheet(footer=lambda page: footer).line("Stop using the pump.").turn().line("Send it back.")
+    assert text_of(sheet.read()).count(footer) == 1

@@ -7,7 +7,6 @@ from itertools import groupby, pairwise
 from engine.documents.model import Block
 from engine.documents.readers.lists import item_lines, list_block
 from engine.documents.readers.parts import Heading, paragraph
-from engine.documents.readers.pdf.headings import Title
 from engine.documents.readers.pdf.labels import (
     callout_of,
     is_bare_callout,
@@ -16,6 +15,7 @@ from engine.documents.readers.pdf.labels import (
     is_table_caption,
     mark_shape,
 )
+from engine.documents.readers.pdf.levels import Title
 from engine.documents.readers.pdf.model import Grid, key_of
 from engine.documents.readers.pdf.navigation import Listing
 from engine.documents.readers.pdf.passages import ENDS, LETTERED, Passage, Piece

@@ -47,7 +47,9 @@ def remove_furniture(pages: Sequence[Page], body_size: float) -> list[tuple[str,
     for page in pages:
         for text in (*(item.text for item in page.items if item in furniture), *page.watermarks):
             rest = _without_label(text, page)
-            if not (len(text) < 24 and _PAGE_NUMBER.fullmatch(text)) and len(key_of(rest)) > 2:
+            # "4100-4900" has the shape of a page number too.
+            is_number = _PAGE_NUMBER.fullmatch(text) and not re.search(r"\d{3}", rest)
+            if not is_number and len(key_of(rest)) > 2:
                 texts.setdefault(key_of(rest), (rest, page.number))
         page.lines = [line for line in page.lines if line not in furniture]
         page.grids = [grid for grid in page.grids if grid not in furniture]
@@ -186,7 +188,7 @@ def _set_labels(pages: Sequence[Page], margins: Sequence[Item]) -> None:
 def _without_label(text: str, page: Page) -> str:
     for label in page.labels:
         # A long number may be a serial that happens to go up by one.
-        if len(label) < 4 or re.search(r"-\d{1,2}$", label):
+        if len(label) < 4 or label == str(page.number) or re.search(r"-\d{1,2}$", label):
             number = rf"(?i:(?:page|sheet)\W*)?(?<![\w.-]){re.escape(label)}(?![\w-]|\.\d)(?: ?(?:of|/) ?\d{{1,4}}\b)?"
             text = re.sub(number, "", text, count=1)
     return " ".join(text.split()).strip(" ,|-–·")

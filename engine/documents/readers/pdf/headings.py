@@ -1,55 +1,36 @@
-"""Which passages are headings, and how they nest."""
+"""Which passages are headings."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import groupby
 
+from engine.documents.readers.pdf.entries import with_entries
 from engine.documents.readers.pdf.labels import (
-    CONTINUED,
     DIVISION,
+    MARK,
     NUMBERING,
-    SYMPTOMS,
-    TROUBLESHOOTING,
     callout_of,
     is_bare_callout,
     is_caption,
     is_label,
-    is_table_caption,
     mark_shape,
+    unnumbered_key,
 )
+from engine.documents.readers.pdf.levels import Title, set_levels
 from engine.documents.readers.pdf.model import Body, Bookmark, Grid, Line, Page, key_of
 from engine.documents.readers.pdf.navigation import Listing
 from engine.documents.readers.pdf.passages import LETTERED, Passage, Piece
+from engine.documents.readers.pdf.repeats import without_echoes, without_repeats
 
 _LONGEST = 120
 _SHORTEST_TEXT = 16
 _LONG_SECTION = 4_000
-_LONGEST_SYMPTOM = 200
 _DIVISIONS = {"part": -3, "chapter": -2, "appendix": -2, "annex": -2, "section": -1}
-_MARK = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z])[.)] |\d{1,2} (?=[A-Z])")
 # In a recognised scan, the underlined name beside it may have stayed a picture.
 _BARE_NUMBER = re.compile(r"\d-\d{1,2}\.")
 _RUN_IN = re.compile(r"(.{3,90}?[^\s.]{2})[.:](?: (?=[A-Z(])|$)")
-
-
-@dataclass(eq=False)
-class Title:
-    """A heading, with all that tells its rank."""
-
-    text: str
-    source: Passage
-    # Sorts the more prominent first.
-    look: tuple[float, ...]
-    # Of its numbering: 1 for "2.4", less than 0 for a chapter.
-    depth: int | None = None
-    outline_level: int | None = None
-    # The shape of a mark such as "b.", which it shares with its siblings.
-    mark: str = ""
-    # An entry of a troubleshooting guide: it holds no headings.
-    is_entry: bool = False
-    level: int = 0
 
 
 def with_titles(
@@ -67,11 +48,11 @@ def with_titles(
             marked += [piece] if is_doubtful and is_other else read
         else:
             marked.append(piece)
-    marked = list(_with_entries(list(_without_repeats(list(_joined(marked))))))
-    _set_levels(marked)
-    marked = list(_without_echoes(_without_labels(marked)))
+    marked = list(with_entries(list(without_repeats(list(_joined(marked))))))
+    set_levels(marked)
+    marked = list(without_echoes(_without_labels(marked)))
     marked = list(_with_run_in_titles(marked))
-    _set_levels(marked)
+    set_levels(marked)
     return marked
 
 
@@ -110,22 +91,17 @@ def _bookmarked(pieces: Sequence[Piece], outline: Sequence[Bookmark]) -> dict[Pa
     places: dict[tuple[int, str], Passage] = {}
     for piece in pieces:
         if isinstance(piece, Passage) and len(piece.text) <= 2 * _LONGEST and not is_caption(piece.text):
-            for key in (key_of(piece.text), _bare(piece.text)):
+            for key in (key_of(piece.text), unnumbered_key(piece.text)):
                 known = places.setdefault((piece.page, key), piece)
                 if (piece.size, piece.bold) > (known.size, known.bold):
                     places[piece.page, key] = piece
     found: dict[Passage, int] = {}
     for mark in outline:
-        keys = [key for key in (key_of(mark.title), _bare(mark.title)) if len(key) > 2]
+        keys = [key for key in (key_of(mark.title), unnumbered_key(mark.title)) if len(key) > 2]
         if passage := next((places[mark.page, key] for key in keys if (mark.page, key) in places), None):
             found.setdefault(passage, mark.level)
     # An outline of "Page 4" and "Para 2-8" says nothing of the headings.
     return found if len(found) >= 0.4 * len(outline) else {}
-
-
-def _bare(text: str) -> str:
-    mark = DIVISION.match(text) or NUMBERING.match(text) or _MARK.match(text)
-    return key_of(text[mark.end() :] if mark else text)
 
 
 def _read(passage: Passage, body: Body, page: Page, outline_level: int | None) -> list[Piece | Title]:
@@ -148,7 +124,7 @@ def _read(passage: Passage, body: Body, page: Page, outline_level: int | None) -
         rest = text[division.end() :].strip(" -–—")
         if _stands_out(passage, body) or text.isupper() or rest.isupper():
             return [replace(title, depth=_DIVISIONS[division[1].casefold()])]
-    elif mark := _MARK.match(text):
+    elif mark := MARK.match(text):
         title.mark = mark_shape(mark[0]).replace("1.", "1")
     return [title] if outline_level is not None or _stands_out(passage, body) else [passage]
 
@@ -233,75 +209,6 @@ def _is_one_heading(above: Title, below: Title) -> bool:
     return is_close and not are_both_listed and (above.look == below.look or (is_centred and last.size == first.size))
 
 
-def _without_repeats(marked: list[Piece | Title]) -> Iterator[Piece | Title]:
-    """Leaves out a heading or caption that only says "continued", and the lines that open every chapter's name."""
-    titles = [piece for piece in marked if isinstance(piece, Title)]
-    counts = Counter(line.text for title in titles for line in title.source.lines[:-1])
-    seen: set[str] = set()
-    for piece in _without_repeated_headers(marked):
-        if isinstance(piece, Title) or (isinstance(piece, Passage) and len(piece.text) <= _LONGEST):
-            name = CONTINUED.sub("", piece.text)
-            if name != piece.text and (not name or key_of(name) in seen or _bare(name) in seen):
-                continue
-            seen |= {key_of(name), _bare(name)}
-        if isinstance(piece, Title) and counts[piece.source.lines[0].text] > 3:
-            lines = piece.source.lines
-            own = [line.text for line in lines if counts[line.text] <= 3]
-            if own and all(line.text in seen for line in lines if counts[line.text] > 3):
-                piece = replace(piece, text=" ".join(own))
-            seen.update(line.text for line in lines)
-        yield piece
-
-
-def _without_repeated_headers(marked: list[Piece | Title]) -> Iterator[Piece | Title]:
-    """Labels with nothing between them are the header of an indented table, which each of its pages repeats."""
-    seen: set[tuple[str, ...]] = set()
-    for are_labels, run in groupby(marked, lambda piece: isinstance(piece, Passage) and is_label(piece.text)):
-        pieces = list(run)
-        texts = tuple(piece.text for piece in pieces if isinstance(piece, Passage)) if are_labels else ()
-        if len(texts) < 2 or texts not in seen:
-            yield from pieces
-        seen.add(texts)
-
-
-def _with_entries(marked: list[Piece | Title]) -> Iterator[Piece | Title]:
-    """Heads each entry of a troubleshooting guide with its symptom."""
-    texts = [piece.text if isinstance(piece, Passage | Title) else "" for piece in marked]
-    counts = Counter(text.partition(":")[0].casefold() for text in texts)
-    opener = next((word for word in SYMPTOMS if counts[word] > 1), None)
-    in_guide, skip, number = False, False, 0
-    for index, (piece, after) in enumerate(pairwise([*marked, None])):
-        source = piece.source if isinstance(piece, Title) else piece
-        following = after.source if isinstance(after, Title) else after
-        if skip or piece is None:
-            skip = False
-            continue
-        if (isinstance(piece, Title) and not piece.mark) or is_table_caption(texts[index]):
-            in_guide = bool(TROUBLESHOOTING.search(texts[index])) or (in_guide and getattr(piece, "depth", 0) != -1)
-        label, _, rest = texts[index].partition(":")
-        if not isinstance(source, Passage) or not isinstance(following, Passage):
-            yield piece
-        elif label.casefold() == opener and not _is_stock(symptom := rest.strip() or following.text):
-            skip = not rest.strip()
-            yield Title(symptom.rstrip("."), source, (), is_entry=True)
-        elif in_guide and _opens_checks(source, following, number):
-            number = int(re.split(r"\D", source.text)[0])
-            yield Title(source.text.rstrip("."), source, (), is_entry=True)
-        else:
-            yield piece
-
-
-def _is_stock(text: str) -> bool:
-    return len(text) > _LONGEST_SYMPTOM or is_label(text) or bool(callout_of(text))
-
-
-def _opens_checks(passage: Passage, after: Passage, last_number: int) -> bool:
-    if not (passage.item and passage.text[0].isdecimal() and len(passage.text) <= _LONGEST_SYMPTOM):
-        return False
-    is_next = last_number > 0 and passage.item.mark == f"{last_number + 1}." and after.left > passage.left + 8
-    return is_next or after.text.casefold().startswith("step 1")
-
-
 def _without_labels(marked: list[Piece | Title]) -> list[Piece | Title]:
     """Makes text of what only looks like a heading: a label in every entry, or bold lines with nothing under them."""
     path: list[Title] = []
@@ -352,64 +259,5 @@ def _opening_name(passage: Passage) -> str:
     return match[1] if is_bold or (match[1].isupper() and not passage.text.isupper()) else ""
 
 
-def _without_echoes(marked: Sequence[Piece | Title]) -> Iterator[Piece | Title]:
-    """A heading that repeats the one before it starts nothing new."""
-    last = ""
-    for piece in marked:
-        if not isinstance(piece, Title) or piece.is_entry or key_of(piece.text) != last:
-            yield piece
-        last = key_of(piece.text) if isinstance(piece, Title) else last
-
-
 def _as_text(title: Title) -> Passage:
     return title.source if title.source.item else Passage(title.source.lines, title.text)
-
-
-def _set_levels(marked: Sequence[Piece | Title]) -> None:
-    path: list[Title] = []
-    for before, title in pairwise([None, *marked]):
-        if isinstance(title, Title):
-            # Of two headings that look alike with nothing between them, the first is over the second.
-            is_first_child = bool(path) and before is path[-1] and before.look == title.look and _is_bare(before, title)
-            if not is_first_child or (len(path) > 1 and path[-2].look == title.look):
-                del path[next((i for i, above in enumerate(path) if _closes(title, above)), len(path)) :]
-                while path and not _is_over(path[-1], title):
-                    path.pop()
-            path.append(title)
-            title.level = len(path)
-
-
-def _is_bare(*titles: Title) -> bool:
-    return all(t.depth is None and t.outline_level is None and not t.mark and not t.is_entry for t in titles)
-
-
-def _closes(title: Title, above: Title) -> bool:
-    """Whether the outline or the numbering proves that `above` has ended."""
-    if title.outline_level is not None and above.outline_level is not None:
-        return title.outline_level <= above.outline_level
-    if title.depth is not None and above.depth is not None:
-        return title.depth <= above.depth
-    is_alike = title.look[1:2] == above.look[1:2] and abs(title.source.size - above.source.size) <= 1
-    return bool(title.mark) and title.mark == above.mark and is_alike
-
-
-def _is_over(above: Title, title: Title) -> bool:
-    if above.is_entry or title.is_entry:
-        return not above.is_entry
-    if above.outline_level is not None:
-        return title.outline_level is not None or above.look[0] <= title.look[0]
-    if title.outline_level is not None:
-        return False
-    if above.depth is not None:
-        is_grander = title.look[0] < above.look[0] - 1 or (above.depth >= 0 and title.look[2] < above.look[2])
-        return title.depth is not None or not is_grander
-    if title.depth is not None:
-        number = title.text.partition(".")[0]
-        return title.depth > 0 and (
-            bool(re.match(rf"{re.escape(number)}\.? ", above.text)) or above.look[0] < title.look[0] - 1.5
-        )
-    if title.mark and above.look == title.look:
-        # Numbered capitals are the chapters of a manual. Other marks divide the heading above them.
-        is_chapter = title.mark[0] == "1" and title.text.isupper() and title.source.left < above.source.left + 4
-        return not is_chapter
-    return above.look < title.look or (above.look == title.look and bool(above.mark) and not title.mark)

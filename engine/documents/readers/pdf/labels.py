@@ -2,8 +2,12 @@
 
 import re
 
+from engine.documents.readers.pdf.model import key_of
+
 # "2.4 Brakes", "3-3.2. Service", "B-1 Scope"
 NUMBERING = re.compile(r"((?:[A-Z][-.]\d{1,2}|\d{1,2}[-.]\d{1,2})(?:\.\d{1,2}){0,4})\.? (?=[^\W\d_]|[“\"])")
+# "3. Brakes", "(b) Pads"
+MARK = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z])[.)] |\d{1,2} (?=[A-Z])")
 DIVISION = re.compile(r"(?i:(part|chapter|appendix|annex|section)) (?:\d{1,2}|[IVXl]{1,5}|[A-Z])(?:[.:]|\b)(?![-.]\d)")
 CONTINUED = re.compile(
     r"(?:\s*[-–—(,]\s*|^)(?:continu(?:ed|ation)|cont['’]?d\.?|cont\.)"
@@ -65,6 +69,11 @@ def is_label(text: str) -> bool:
 def mark_shape(mark: str) -> str:
     """The same for "(a)" and "(b)", and for "1." and "12."."""
     return re.sub("[A-Z]", "A", re.sub("[a-z]", "a", re.sub(r"\d+", "1", mark)))
+
+
+def unnumbered_key(text: str) -> str:
+    mark = DIVISION.match(text) or NUMBERING.match(text) or MARK.match(text)
+    return key_of(text[mark.end() :] if mark else text)
 
 
 def is_filler(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Tables with no rules between their columns, and tables that cross pages."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -21,7 +22,7 @@ def with_unruled_tables(items: Sequence[Item], body: Body, rules: Sequence[Box])
     index = 0
     while index < len(items):
         aligned, pairs = _aligned_lines(items, index, body), _labelled_values(items, index)
-        if pairs and (len(pairs) > len(aligned) or (len(_spans(aligned)) == 2 and len(pairs) == len(aligned))):
+        if pairs and (len(pairs) > len(aligned) or (len(_columns(aligned)) == 2 and len(pairs) == len(aligned))):
             yield _list_of_values(pairs)
             index += len(pairs)
         else:
@@ -43,6 +44,13 @@ def _spans(lines: Sequence[Line], known: Sequence[_Span] = ()) -> list[_Span]:
             spans[-1] = (spans[-1][0], max(right, spans[-1][1]))
         else:
             spans.append((left, right))
+    return spans
+
+
+def _columns(lines: Sequence[Line]) -> list[_Span]:
+    spans: list[_Span] = []
+    for line in lines:
+        spans = max(_spans([line], spans), spans, key=len)
     return spans
 
 
@@ -78,10 +86,12 @@ def _aligned_lines(items: Sequence[Item], start: int, body: Body, may_hang: bool
         if len(_spans([line], spans)) < len(spans) and (len(spans) > 2 or line.left > spans[0][1]):
             line = _cut_at(line, starts)
         wider = _spans([line], spans)
-        if len(wider) < len(spans) or _ends_table(line, lines, after, spans, body):
+        # One cell may overrun its column, but a line that crosses from the first column is text again.
+        may_stray = len(spans) > 2 and len(lines) > 3 and line.left > spans[0][1]
+        if (len(wider) < len(spans) and not may_stray) or _ends_table(line, lines, after, spans, body):
             break
         lines.append(line)
-        spans = wider
+        spans = max(wider, spans, key=len)
         starts.update(round(run.left) for run in runs_of(line) if run.left > spans[0][1])
     # Stretched spaces in justified text make wide gaps too, but narrower than these.
     rows = [line for line in lines if len(runs_of(line)) > 1]
@@ -113,7 +123,7 @@ def _ends_table(line: Line, above: Sequence[Line], after: Item | None, spans: Se
 
 
 def _grid(lines: list[Line], body: Body, rules: Sequence[Box]) -> Grid:
-    spans = _spans(lines)
+    spans = _columns(lines)
     gaps = [below.top - above.bottom for above, below in pairwise(lines)]
     ruled = [
         any(a.bottom - 1 < r.top < b.top + 1 and r.left < spans[-1][0] + 5 < r.right for r in rules)
@@ -162,7 +172,8 @@ def _is_mid_sentence(groups: Sequence[Sequence[Line]], spans: Sequence[_Span]) -
 
 
 def _cells(line: Line, spans: Sequence[_Span]) -> list[str]:
-    return [" ".join(word.text for word in line.words if left <= word.left <= right) for left, right in spans]
+    edges = [-math.inf, *(left - 1.5 for left, _ in spans[1:]), math.inf]
+    return [" ".join(word.text for word in line.words if left <= word.left < right) for left, right in pairwise(edges)]
 
 
 def _pair(line: Line) -> tuple[Line, Line] | None:
