@@ -11,14 +11,18 @@ Outcome = Literal["confirmed", "corrected", "dismissed"]
 
 
 class Doubt(Record):
-    """`unread` and `picture` gave no text; a `notice` was read in part; a `warning` reads like one and was not taken
-    for one; `serials` holds some that nothing explains."""
+    """An `unread` file gave too little text; a `notice` was not read for certain; a `warning` reads like a notice and
+    was not taken for one; `serials` holds some that nothing explains."""
 
     file: str
-    kind: Literal["unread", "picture", "notice", "warning", "serials"]
+    kind: Literal["unread", "notice", "warning", "serials"]
     # For a supervisor. Like the passages, it may quote the file.
     reasons: tuple[str, ...]
     passages: tuple[Passage, ...] = ()
+    # A picture, page or attachment in it was not read.
+    is_partial: bool = False
+    # It shows one sign of a notice only, so it holds back what it names, and not the rest of that product.
+    is_faint: bool = False
     # Who may know of a file that gave no document.
     access: Access = NO_ONE
 

@@ -112,14 +112,8 @@ class Notice(Record):
     narrows: bool = False
     # It says that its serials come on top of an earlier recall's.
     adds: bool = False
-    # False for a bulletin that reads like a recall but never says so.
-    is_certain: bool = True
     is_corrected: bool = False
 
     @property
     def doubts(self) -> list[Rule]:
         return [rule for rule in self.rules if rule.doubt]
-
-    @property
-    def needs_person(self) -> bool:
-        return bool(self.doubts) or not self.is_certain

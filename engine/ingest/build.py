@@ -11,11 +11,11 @@ from engine.documents.corpus import Corpus
 from engine.documents.folder import Listing
 from engine.documents.library import Library
 from engine.documents.reading import Reading
-from engine.documents.rules import is_fault, why_closed
+from engine.documents.rules import is_fault, stated_rules, why_closed
 from engine.documents.skill import read_skills
 from engine.documents.unread_files import loose_pictures
 from engine.ingest.report import Report
-from engine.recalls.reading.reader import read_notices
+from engine.recalls.reading.folder import read_recalls
 
 _LOOSE_PICTURE = "pictures are not read, and no page shows this one; if it holds text, add that as a document"
 
@@ -27,6 +27,8 @@ def build_library(
     readings: Mapping[str, Reading],
     withdrawals: Mapping[str, tuple[str, ...]],
     held: Mapping[str, tuple[Rule, ...]] = MappingProxyType({}),
+    fingerprints: Mapping[str, str] = MappingProxyType({}),
+    earlier: Library | None = None,
 ) -> tuple[Library, Report]:
     """`held` are the rules that a file stays under, though the folder no longer states them."""
     refused = listing.refused | dict.fromkeys(loose_pictures(listing.pictures, readings), _LOOSE_PICTURE)
@@ -34,14 +36,19 @@ def build_library(
     assembly = assemble(readings, corpus, withdrawals, held)
     documents = [document for document in assembly.documents if document.sections]
     products = corpus.catalogue([document.file for document in documents])
-    notices, notice_warnings = read_notices(documents, tuple(p for p in products if p.files is None), folder)
+    declared = [product for product in products if product.files is None]
+    rules = {file: (*stated_rules(file, reading, corpus), *held.get(file, ())) for file, reading in readings.items()}
+    recalls = read_recalls(folder, readings, rules, assembly.documents, declared, fingerprints, earlier or Library())
     skills, skill_warnings = read_skills(folder, corpus, held)
     unread = (file for file, r in readings.items() if r.fault or r.incomplete or r.front_matter.fault)
     library = Library(
-        documents=assembly.documents,
+        documents=recalls.documents,
         products=products,
         glossary=tuple(corpus.glossary.items()),
-        notices=tuple(notices),
+        notices=recalls.notices,
+        doubts=recalls.doubts,
+        settled=recalls.settled,
+        fingerprints=recalls.fingerprints,
         skills=tuple(skills),
         unread_files=tuple(sorted(unread)),
         ingested=datetime.date.today(),
@@ -51,7 +58,7 @@ def build_library(
     report = Report(
         documents=len(documents),
         sections=sum(len(document.sections) for document in documents),
-        notices=len(notices),
+        notices=len(recalls.notices),
         skills=len(skills),
         skipped={file: r.fault or "it holds no text" for file, r in sorted(readings.items()) if not r.sections},
         for_no_one={d.file: why_closed(d.rules, readings[d.file]) for d in documents if () in d.access.clauses},
@@ -61,7 +68,7 @@ def build_library(
             *corpus.idle_rules(list(readings)),
             *(f"{file}: {warning}" for file, reading in readings.items() for warning in reading.warnings),
             *assembly.warnings,
-            *notice_warnings,
+            *recalls.warnings,
             *skill_warnings,
         ),
     )

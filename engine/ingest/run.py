@@ -14,6 +14,7 @@ from engine.ingest.build import build_library
 from engine.ingest.holding import carry_over
 from engine.ingest.problems import problems_of
 from engine.ingest.report import Report
+from engine.recalls.reading.folder import fingerprints_of
 from engine.search.embedding import embed_documents
 from engine.store.database import Database
 from engine.store.library import folder_state, load_library, other_documents, pack, replace_folder
@@ -49,6 +50,7 @@ async def _attempt(
     before = await folder_state(database)
     listing = await asyncio.to_thread(list_folder, folder)
     corpus = await asyncio.to_thread(read_corpus, folder)
+    prints = await asyncio.to_thread(fingerprints_of, folder, listing.files)
     stored = await load_readings(database)
     known = frozenset(stored)
     readings: dict[str, Reading] = {}
@@ -63,7 +65,7 @@ async def _attempt(
     earlier, departed = await load_library(database), await load_restrictions(database)
     holding = await asyncio.to_thread(carry_over, earlier, departed, folder, corpus, listing, readings, release)
     library, report = await asyncio.to_thread(
-        build_library, folder, corpus, listing, readings, before.withdrawals, holding.held
+        build_library, folder, corpus, listing, readings, before.withdrawals, holding.held, prints, earlier
     )
     if not report.documents and not may_be_empty:
         cause = next((f" {file}: {reason}." for file, reason in report.skipped.items()), "")

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from engine.recalls import phrases
 from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number
+from engine.recalls.products import known_products
 from engine.recalls.serials import form
 from engine.search.english import FILLER, STOP_WORDS
 from engine.search.view import View
@@ -49,7 +50,7 @@ class Attachment:
 
 def attachments(text: str, numbers: Sequence[Number], view: View) -> list[Attachment]:
     """For each number. In `text` the numbers are filled with ¤."""
-    for mention in view.products.mentions(text):
+    for mention in known_products(view).mentions(text):
         text = text[: mention.start] + "§" * (mention.end - mention.start) + text[mention.end :]
     masked = text
     text = _ASIDE.sub(lambda match: ",".ljust(len(match[0])), text)
@@ -79,7 +80,7 @@ def attachments(text: str, numbers: Sequence[Number], view: View) -> list[Attach
 
 def content_of(text: str, view: View) -> list[str]:
     """Its words, but for products and those that only ask about a serial."""
-    rest = _LINKING.sub(" ", view.products.without(view.products.names, text))
+    rest = _LINKING.sub(" ", known_products(view).without(known_products(view).names, text))
     return [word for word in map(fold, _TOKEN.findall(rest)) if _is_content(word)]
 
 

@@ -8,6 +8,7 @@ from engine.documents.model import Document
 from engine.recalls.check import Check
 from engine.recalls.judgement import CLEAR
 from engine.recalls.matching import Subject, notices_about
+from engine.recalls.products import known_products
 from engine.recalls.subjects import recalled_parts
 from engine.search.view import View
 
@@ -22,7 +23,7 @@ def caveats_for(checks: Sequence[Check], view: View) -> tuple[list[Fact], list[D
     lines = [note(f"The clear result is for {_listed(map(str, cleared))} only{as_of}.")]
     behind: list[Document | None] = []
     for product in dict.fromkeys(subject.product or subject.name for subject in cleared):
-        if product not in view.products.names:
+        if product not in known_products(view).names:
             continue
         others = [s for s in (Subject(product), *recalled_parts(product, view)) if s.name not in checked]
         others = [subject for subject in others if notices_about(subject, view.notices)]
@@ -31,8 +32,6 @@ def caveats_for(checks: Sequence[Check], view: View) -> tuple[list[Fact], list[D
             lines.append(note(f"Also under recall on the {product}, and not checked here: {named}."))
             behind += [view.document(n.document) for subject in others for n in notices_about(subject, view.notices)]
             behind += [subject.evidence.document for subject in others if subject.evidence]
-    if view.has_unread_files:
-        lines.append(note("Some files in the folder could not be read, and one of them may be a recall notice."))
     return [Fact(tuple(lines))], [document for document in behind if document]
 
 

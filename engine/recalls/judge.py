@@ -10,8 +10,9 @@ from engine.recalls.matching import may_concern, notices_about
 from engine.recalls.misfits import is_of_another_shape
 from engine.recalls.models import are_alike
 from engine.recalls.serials import lists, series
+from engine.text.identifiers import identifier_key
 
-_MAY_CONCERN = "a notice may concern it, and I could not work out whether it does"
+_MAY_CONCERN = "a recall notice may be about this unit, and I could not work out whether it is"
 _ADDS = "the notice adds to an earlier recall, whose serials I do not have"
 
 
@@ -19,7 +20,7 @@ def judge(unit: Unit, notices: Sequence[Notice]) -> Judgement:
     about = notices_about(unit.subject, notices)
     findings = _amended([against(unit, notice) for notice in about if notice.rules])
     findings += [
-        Finding(notice, "unknown", _MAY_CONCERN, notice.rules[:1], is_about=False)
+        _if_concerned(unit, notice)
         for notice in notices
         if notice not in about and may_concern(notice, unit.subject) and not _is_settled(unit, notice, about)
     ]
@@ -31,6 +32,16 @@ def judge(unit: Unit, notices: Sequence[Notice]) -> Judgement:
         if deciding := tuple(finding for finding in findings if finding.result == result):
             return Judgement(result, deciding[-1].reason, deciding)
     return Judgement("unknown", "its notice gives no serials") if about else Judgement("no_recall")
+
+
+def _if_concerned(unit: Unit, notice: Notice) -> Finding:
+    """A notice that names the unit and lists its serial is about it, though it was read as being about another."""
+    subject, finding = unit.subject, against(unit, notice)
+    is_named = subject.is_described or identifier_key(subject.name) in map(identifier_key, notice.mentions)
+    is_listed = any(isinstance(passage, Rule) and passage.spans for passage in finding.passages[:1])
+    if is_named and is_listed and finding.result == "affected":
+        return finding
+    return Finding(notice, "unknown", _MAY_CONCERN, notice.rules[:1], is_about=False)
 
 
 def _listing_it(unit: Unit, notices: Sequence[Notice]) -> list[Finding]:

@@ -19,7 +19,7 @@ class Recalled:
 
 def recalled(view: View, products: Sequence[str] = ()) -> list[Recalled]:
     """Each recalled thing with its notices; with `products`, only those products and their parts."""
-    notices = [notice for notice in view.notices if notice.is_certain]
+    notices = list(view.notices)
     if products:
         subjects = [s for product in products for s in (Subject(product), *recalled_parts(product, view))]
         notices = [n for n in notices if {*products} & {*n.products} or any(notices_about(s, [n]) for s in subjects)]

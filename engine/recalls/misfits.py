@@ -21,7 +21,7 @@ def misfits(serial: str, notice: Notice, own: Sequence[Rule]) -> Iterator[str]:
     for name in (*notice.mentions, *strays):
         shorter, longer = sorted((compact(name), compact(serial)), key=len)
         if form(name) == form(serial) or looks_alike(name, serial) or (len(shorter) > 4 and shorter in longer):
-            yield f"the notice also names {name}, and I could not work out what for"
+            yield f"the notice also has the number {name}, which may mean more units"
 
 
 def is_of_another_shape(serial: str, notice: Notice) -> bool:

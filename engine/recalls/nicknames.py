@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 
 from engine.recalls.parts import is_among, stems_of
+from engine.recalls.products import known_products
 from engine.recalls.serials import compact, form, series
 from engine.search.view import View
 from engine.text.identifiers import identifier_pattern
@@ -56,8 +57,8 @@ class Names:
 def is_word_for_product(word: str, product: str, view: View) -> bool:
     """Such as "machine", or the word beside its name in the title "AB-1 oven"."""
     titles = [normalise(document.title) for document in view.documents if document.products == (product,)]
-    nouns = [noun for title in titles if " " not in (noun := view.products.without([product], title))]
-    return not stems_of(word).isdisjoint({*_WHOLE, *view.products.kinds([product]), *stems_of(" ".join(nouns))})
+    nouns = [noun for title in titles if " " not in (noun := known_products(view).without([product], title))]
+    return not stems_of(word).isdisjoint({*_WHOLE, *known_products(view).kinds([product]), *stems_of(" ".join(nouns))})
 
 
 def words_for(label: Sequence[str], said: Iterable[str]) -> set[str]:

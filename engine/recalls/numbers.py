@@ -8,6 +8,7 @@ from itertools import pairwise
 from engine.documents.notice import SERIAL
 from engine.recalls import phrases
 from engine.recalls.phrases import phrase
+from engine.recalls.products import known_products
 from engine.recalls.serials import ANY, compact, form, series
 from engine.search.english import STOP_WORDS
 from engine.search.view import View
@@ -58,7 +59,7 @@ def read_numbers(text: str, view: View) -> tuple[list[Number], list[Number]]:
     chosen = chosen or [
         n for n in candidates if shapes.fit(n.text) and (is_asked or not n.text.isdigit() or n in unknown)
     ]
-    is_plain = _NAMES_RECALL.search(text) or (is_asked and view.products.named_in(text))
+    is_plain = _NAMES_RECALL.search(text) or (is_asked and known_products(view).named_in(text))
     chosen = chosen or (unknown[-1:] if is_plain else [])
     found: dict[str, Number] = {}
     for number in _with_companions(text, chosen, candidates, unknown, shapes):
@@ -80,7 +81,7 @@ class _Shapes:
 
 
 def _candidates(text: str, shapes: _Shapes, view: View) -> list[Number]:
-    products = view.products.mentions(text)
+    products = known_products(view).mentions(text)
     tokens = [Number(match[0], *match.span()) for match in _TOKEN.finditer(text)]
     found: list[Number] = []
     for index, token in enumerate(tokens):

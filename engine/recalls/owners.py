@@ -8,17 +8,18 @@ from collections.abc import Iterator, Sequence
 
 from engine.documents.notice import Notice
 from engine.recalls.attachment import Attachment, content_of
+from engine.recalls.audit.holds import NOT_SETTLED
 from engine.recalls.matching import Subject, is_about, notices_about
 from engine.recalls.nicknames import Names, is_word_for_product, words_for
 from engine.recalls.parts import label_of, parts_numbered, parts_of, stems_of
 from engine.recalls.phrases import phrase
+from engine.recalls.products import known_products
 from engine.recalls.serials import compact, holds, lists
 from engine.recalls.strangers import written
 from engine.recalls.subjects import called, recalled_parts
 from engine.search.view import View
 from engine.text.normalise import normalise, words
 
-NOT_SETTLED = "the documents you can read do not settle it"
 _ASK_AGAIN = "Ask again with the part's name or number just before the serial"
 _HOLDER = re.compile(r"(\w+) (?:(?:with|bearing|having) (?:an? )?)?(?:serial|s/n)", re.IGNORECASE)
 _FROM_ELSEWHERE = phrase(
@@ -29,7 +30,7 @@ _FROM_ELSEWHERE = phrase(
 def doubt_of_owner(subject: Subject, serial: str, attached: Attachment, view: View) -> str:
     if not subject.name or subject.is_described:
         return ""
-    doubts = _of_product if subject.name in view.products.names else _of_part
+    doubts = _of_product if subject.name in known_products(view).names else _of_part
     return next(doubts(subject, serial, attached, view), "")
 
 
@@ -161,21 +162,23 @@ def _components_in(notices: Sequence[Notice], view: View) -> list[tuple[str, ...
     """What the notices call the numbered things that they mention and do not recall."""
     text = normalise(written(notices, view))
     others = (name for n in notices for name in n.mentions if name not in n.subjects and name not in normalise(n.title))
-    return [label_of(name, text) for name in others if name in text and name not in view.products.names]
+    return [label_of(name, text) for name in others if name in text and name not in known_products(view).names]
 
 
 def _may_be_variant(product: str, said: Sequence[str], view: View) -> bool:
     """ "AB-1 heavy duty" may be the AB-1H."""
     own = compact(product)
-    endings = [name[len(own) :] for name in map(compact, view.products.names) if name.startswith(own) and name != own]
+    endings = [
+        name[len(own) :] for name in map(compact, known_products(view).names) if name.startswith(own) and name != own
+    ]
     return any(compact(word).startswith(ending) for word in said for ending in endings)
 
 
 def _is_word_for_a_part(word: str, product: str, own: Sequence[Notice], view: View) -> bool:
     """As against a word by which the notices or a document's title call the product."""
     text = normalise(written(own, view))
-    beside = " ".join(run for mention in view.products.mentions(text) for run in text[mention.end :].split()[:1])
-    kinds = [kind for notice in own if not view.products.named_in(notice.title) for kind in notice.kinds]
+    beside = " ".join(run for mention in known_products(view).mentions(text) for run in text[mention.end :].split()[:1])
+    kinds = [kind for notice in own if not known_products(view).named_in(notice.title) for kind in notice.kinds]
     if is_word_for_product(word, product, view) or words_for([*words(beside), *kinds], [word]):
         return False
     is_titled = any(word in words(document.title) for document in view.documents)

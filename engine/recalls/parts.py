@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section, Table
+from engine.recalls.products import known_products
 from engine.recalls.serials import series
 from engine.search.english import STOP_WORDS
 from engine.search.terms import stem
@@ -80,7 +81,9 @@ def is_among(word: str, stems: Stems) -> bool:
 def parts_of(product: str, view: View) -> list[Part]:
     known = _OF_PRODUCT.setdefault(view, {})
     if product not in known:
-        about = sorted((d for d in view.documents if product in view.products.of(d)), key=lambda d: _breadth(d, view))
+        about = sorted(
+            (d for d in view.documents if product in known_products(view).of(d)), key=lambda d: _breadth(d, view)
+        )
         known[product] = [part for d in about for s in d.sections for part in _parts_in(product, d, s, view)]
     return known[product]
 
@@ -109,12 +112,12 @@ def has_series(letters: str, view: View) -> bool:
 
 def _breadth(document: Document, view: View) -> tuple[bool, int]:
     """Documents about one product alone come first."""
-    return not document.products, len(view.products.of(document))
+    return not document.products, len(known_products(view).of(document))
 
 
 def _parts_at(places: Iterable[tuple[Document, Section]], view: View) -> Iterator[Part]:
     for document, section in {id(place[1]): place for place in places}.values():
-        for product in view.products.of(document):
+        for product in known_products(view).of(document):
             yield from _parts_in(product, document, section, view)
 
 
@@ -123,11 +126,11 @@ def _parts_in(product: str, document: Document, section: Section, view: View) ->
         return ()
     known, key = _OF_SECTION.setdefault(view, {}), (product, id(section))
     if key not in known:
-        is_notice = any(notice.document == document.id and notice.is_certain for notice in view.notices)
+        is_notice = any(notice.document == document.id for notice in view.notices)
         known[key] = tuple(
             part
             for part in (() if is_notice else _in_section(product, document, section, view))
-            if not (view.document(part.name) or view.products.named_in(part.name) or _DATE.fullmatch(part.name))
+            if not (view.document(part.name) or known_products(view).named_in(part.name) or _DATE.fullmatch(part.name))
         )
     return known[key]
 
@@ -148,6 +151,7 @@ def best_fitting(parts: Sequence[Part], stems: Stems) -> list[Part]:
 def label_of(name: str, text: str) -> tuple[str, ...]:
     """What a sentence calls the part with this identifier."""
     head, _, tail = text.partition(name)
+    head = re.sub(r" \([^()]*\)(?= (?:is|are) )", "", head)
     before = _FILLER.sub("", head[-120:])
     if subject := _IS.search(head[-120:]):
         return _nouns(words(subject[1])[::-1])[::-1]
@@ -166,8 +170,8 @@ def _nouns(run: Sequence[str]) -> tuple[str, ...]:
 
 
 def _in_section(product: str, document: Document, section: Section, view: View) -> Iterator[Part]:
-    is_shared = len(view.products.of(document)) > 1 or not document.products
-    headed = next(filter(None, (view.products.named_in(normalise(text)) for text in section.path[::-1])), ())
+    is_shared = len(known_products(view).of(document)) > 1 or not document.products
+    headed = next(filter(None, (known_products(view).named_in(normalise(text)) for text in section.path[::-1])), ())
     in_scope = product in headed or (not headed and product in document.products) or not is_shared
     for block in section.blocks:
         if block.table is not None:
@@ -175,7 +179,7 @@ def _in_section(product: str, document: Document, section: Section, view: View) 
         else:
             found = _in_prose(product, block.text, in_scope, view)
         for name, label, quote in found:
-            alone = len(identifiers(section.text[:2000])) <= 1 + len(view.products.named_in(section.text[:2000]))
+            alone = len(identifiers(section.text[:2000])) <= 1 + len(known_products(view).named_in(section.text[:2000]))
             label = label or (_nouns(words(section.heading)) if alone else ())
             yield Part(name, label, product, Evidence(document, section, quote, page=block.page))
 
@@ -185,19 +189,19 @@ def _in_prose(product: str, text: str, in_scope: bool, view: View) -> Iterator[t
         sentence = normalise(text[start:end]).removeprefix("- ")
         if not (codes := identifiers(sentence)):
             continue
-        named = view.products.named_in(sentence)
+        named = known_products(view).named_in(sentence)
         if (product in named or (in_scope and not named)) and not re.search(r"\bnot\b|n't\b", sentence):
             yield from ((name, label_of(name, sentence), text[start:end]) for name in codes)
 
 
 def _in_table(product: str, table: Table, in_scope: bool, view: View) -> Iterator[tuple[str, tuple[str, ...], str]]:
-    columns = [view.products.named_in(normalise(header)) for header in table.headers]
+    columns = [known_products(view).named_in(normalise(header)) for header in table.headers]
     of_events = {header for header in table.headers if _OF_EVENTS.search(header.replace("_", " "))}
     of_faults = any(map(_OF_FAULTS.search, table.headers))
     for index, row in enumerate(table.rows if len(table.rows) <= _MOST_ROWS else ()):
         cells = [normalise(cell) for cell in row]
-        of_row = view.products.named_in(" | ".join(cells))
-        plain = [cell for cell in cells if re.search("[a-z]{3}", cell) and not view.products.named_in(cell)]
+        of_row = known_products(view).named_in(" | ".join(cells))
+        plain = [cell for cell in cells if re.search("[a-z]{3}", cell) and not known_products(view).named_in(cell)]
         # In a log, the words beside a part's number say what happened, unless their column describes it.
         describing = [cell for header, cell in zip(table.headers, cells, strict=True) if _DESCRIBES.search(header)]
         plain = [cell for cell in plain if cell in describing or not of_events]

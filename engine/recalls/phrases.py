@@ -23,6 +23,7 @@ ANNOUNCES = phrase(
     r"|th(?:is|e) (?:recall|field action|campaign) (?:now |also |only )?(?:involves|includes|covers|affects|applies to)"
 )
 DENIES = phrase(r"(?:this|it) is not an? (?:safety |product )?recall|not an? (?:safety |product )?recall notice")
+NO_RECALL = phrase(r"no (?:\w+ ){0,2}recalls?|not (?:\w+ ){0,4}recall(?:ed)?|recall\w*:? (?:no|none)")
 HAZARD = phrase(r"hazard\w*|injur\w+|fire|burns?|shock|unsafe|defect\w*|faulty|overheat\w*|danger\w*|quarantined?")
 STOP_USE = phrase(
     r"(?:stop|cease|discontinue|suspend) (?:us(?:e|ing)|\w+ing)|disconnect"

@@ -12,6 +12,7 @@ from engine.recalls.matching import Subject
 from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number, read_numbers
 from engine.recalls.owners import doubt_of_owner, may_be_of_another
 from engine.recalls.phrases import phrase
+from engine.recalls.products import known_products
 from engine.recalls.reading.tokens import TO
 from engine.recalls.subjects import Missing, in_singular, names_something, resolve
 from engine.search.view import View
@@ -151,7 +152,7 @@ def _words_for_each(text: str, numbers: Sequence[Number], view: View) -> list[st
 
 def _completed(own: str, earlier: str, view: View) -> str:
     """ "…and the pump 123" keeps the earlier product, and "…and the X-2's 123" the earlier part."""
-    mentions, before = view.products.mentions(own), view.products.mentions(earlier)
+    mentions, before = known_products(view).mentions(own), known_products(view).mentions(earlier)
     if not mentions:
         return " ".join([*(mention.product for mention in before), own])
     if names_something(own[: mentions[0].start] + own[mentions[-1].end :], view):

@@ -1,49 +1,52 @@
-"""For the admin: what was read from each notice, and what needs a person."""
+"""For a supervisor or the admin: what was read from each notice, and what needs a person."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.answer.lines import Line, headline, item, note, plain, quoted
-from engine.documents.library import Library
+from engine.documents.doubt import Doubt
 from engine.documents.model import Document
-from engine.documents.notice import SERIAL, Notice
-from engine.recalls.reading.corrections import FILE, fingerprint
+from engine.documents.notice import Notice
+from engine.recalls.reading.corrections import fingerprint
+from engine.recalls.settling import entries_of
+
+_MOST_ENTRIES = 12
 
 
-def report_lines(library: Library, only_unsure: bool) -> Iterator[Line]:
-    documents = {document.id: document for document in library.documents}
-    notices = [notice for notice in library.notices if notice.document.casefold() not in library.superseded]
-    unsure = [notice for notice in notices if notice.needs_person]
-    for notice in unsure if only_unsure else notices:
-        yield from _notice_lines(notice, documents[notice.document])
-    yield plain(f"Notices: {len(notices)}. Need a person: {len(unsure)}.")
-    if unsure:
-        yield note(f"Give their serials in {FILE} at the folder's root, then ingest again.")
-    for file in library.unread_files:
-        yield note(f"Not read, and may be a notice: {file}")
-
-
-def _notice_lines(notice: Notice, document: Document) -> Iterator[Line]:
+def notice_lines(notice: Notice, document: Document, standing: str) -> Iterator[Line]:
     yield headline(f"{notice.document}: {notice.title}")
     yield item(f"File: {document.file} (fingerprint {fingerprint(document)})")
-    about = ", ".join(notice.subjects) or " ".join([*notice.names, *notice.kinds])
-    yield item(f"About: {about or 'nothing that I could name'}")
+    yield from reading_lines([notice], most=None)
     if notice.amends:
         yield item(f"Amends: {', '.join(notice.amends)}")
-    stated: defaultdict[str, list[str]] = defaultdict(list)
-    for rule in (rule for rule in notice.rules if not (rule.doubt or rule.is_aside)):
-        field = f" by {rule.field}" if rule.field != SERIAL else ""
-        models = f" for {', '.join(rule.models)}" if rule.models and rule.models != notice.subjects else ""
-        stated[f"{'Except' if rule.excludes else 'Covers'}{field}{models}"].append(str(rule))
-    yield from (item(f"{opening}: {'; '.join(values)}") for opening, values in stated.items())
-    yield from (item(f"Further condition: {quote}") for quote in dict.fromkeys(c.quote for c in notice.conditions))
-    yield item(f"Instruction: {notice.stop_use.quote if notice.stop_use else 'none found'}")
     if notice.adds:
         yield item("Adds to an earlier recall: it clears no serial unless that notice is in the folder too")
-    if notice.is_corrected:
-        yield item(f"Corrected in {FILE}")
-    if not notice.is_certain:
-        yield plain("Needs a person: it reads like a recall, but does not say that it is one.")
-    for quote, doubt in {rule.quote: rule.doubt for rule in reversed(notice.doubts)}.items():
-        yield plain(f"Needs a person: {doubt}.")
-        yield from quoted(quote)
+    if standing:
+        yield item(standing)
+
+
+def reading_lines(notices: Sequence[Notice], most: int | None = _MOST_ENTRIES) -> Iterator[Line]:
+    def listed(entries: Sequence[str]) -> str:
+        more = f"; and {len(entries) - most:,} more" if most and len(entries) > most else ""
+        return "; ".join(entries[:most]) + more
+
+    entries = entries_of(notices)
+    called = " ".join(word for notice in notices for word in (*notice.names, *notice.kinds) if notice.names)
+    yield item(f"About: {', '.join(entries.subjects[:most]) or called or 'nothing that I could name'}")
+    yield item(f"Covers: {listed(entries.serials) or 'no serials that I could read, so none is cleared'}")
+    if entries.exceptions:
+        yield item(f"Except: {listed(entries.exceptions)}")
+    conditions = dict.fromkeys(condition.quote for notice in notices for condition in notice.conditions)
+    yield from (item(f"Further condition: {quote}") for quote in list(conditions)[:most])
+    yield item(f"Instruction: {entries.stop_use or 'none found'}")
+
+
+def doubt_lines(doubt: Doubt, proposal: Sequence[Notice]) -> Iterator[Line]:
+    """Why it needs a person, its own words, and what confirming would store."""
+    reasons = "; ".join(doubt.reasons)
+    yield plain(f"{reasons[:1].upper()}{reasons[1:]}.")
+    if quotes := list(dict.fromkeys(passage.quote for passage in doubt.passages if passage.quote)):
+        yield note("It says:")
+        yield from (line for quote in quotes for line in quoted(quote[:400]))
+    if proposal:
+        yield note("It last gave:" if doubt.kind == "unread" else "I read this, and Confirm makes it the whole recall:")
+        yield from reading_lines(proposal)

@@ -60,6 +60,8 @@ def fault(span: Span) -> str:
 
 def lists(rule: Rule, serial: str) -> bool | None:
     """Whether the serial is in all of the rule's spans."""
+    if rule.others and compact(serial) in rule.other_set:
+        return True
     results = [holds(span, serial) for span in rule.spans]
     if results == [False] and rule.field != SERIAL and _is_inside_by_week(rule.spans[0], serial):
         return None

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from engine.documents.notice import Notice
 from engine.recalls import phrases
+from engine.recalls.attachment import content_of
 from engine.recalls.matching import Subject, codes_in, names, notices_about
-from engine.recalls.parts import has_series, parts_of
+from engine.recalls.parts import has_series, parts_of, stems_of
+from engine.recalls.products import known_products
 from engine.recalls.serials import compact, form, series
-from engine.search.english import STOP_WORDS
 from engine.search.view import View
 
 
@@ -19,24 +20,22 @@ def stranger(subject: Subject, text: str, view: View) -> str:
     others = [name for name in others if compact(name) not in compact(subject.name)]
     if not subject.is_described:
         strangers = [name for name in others if is_stranger(name, text, view, subject.product or subject.name)]
-        return f"no document you can read knows {strangers[0]}" if strangers else ""
+        return f"no document you can read knows {strangers[0]}. Check that number" if strangers else ""
     text_of_notices = compact(written(notices, view))
-    proper = re.findall(r"(?<=[\w,] )[A-Z][a-z]{2,}\b", text)
-    proper += [
-        word
-        for word in re.findall(r"^\W*([A-Z][a-z]{2,})\b", text)
-        if not view.knows_word(word) and word.casefold() not in STOP_WORDS
-    ]
+    own = stems_of(" ".join(word for notice in notices for word in notice.names))
+    # A name right after the brand is a model's. One elsewhere may be anybody's, such as the customer's.
+    proper = [name for brand, name in re.findall(r"(?=\b(\w+) ([A-Z][a-z]{2,})\b)", text) if stems_of(brand) & own]
+    proper = [name for name in proper if content_of(name, view)]
     strangers = [name for name in (*filter(is_code, others), *proper) if compact(name) not in text_of_notices]
-    return f"the notice does not name {strangers[0]}" if strangers else ""
+    return f'the notice names other models than the "{strangers[0]}". Check the model on the label' if strangers else ""
 
 
 def is_stranger(name: str, text: str, view: View, product: str = "") -> bool:
     """Whether a code that no document holds looks like a model or a part number."""
     if view.mentions(name) or view.document(name):
         return False
-    known = [*view.products.names, *(part.name for part in parts_of(product, view))]
-    known += [subject for notice in view.notices for subject in notice.subjects if view.products.names]
+    known = [*known_products(view).names, *(part.name for part in parts_of(product, view))]
+    known += [subject for notice in view.notices for subject in notice.subjects if known_products(view).names]
     is_labelled = re.search(rf"{phrases.MODEL.pattern}\W*{re.escape(name)}", text, re.IGNORECASE) is not None
     is_alike = any(form(name) == form(other) or series(name) == series(other) != "" for other in known)
     return is_labelled or is_alike or has_series(series(name), view)

@@ -20,8 +20,9 @@ from engine.recalls.parts import (
     parts_of,
     stems_of,
 )
+from engine.recalls.products import known_products
 from engine.recalls.reading.naming import PLURAL
-from engine.recalls.serials import holds
+from engine.recalls.serials import compact, holds
 from engine.recalls.strangers import is_code, is_stranger, stranger, written
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers, is_identifier
@@ -42,7 +43,7 @@ class Missing:
 
 def resolve(about: str, products: Sequence[str], serial: str, view: View) -> Subject | Missing:
     """`about` is the question without its serials. A subject with no name is one that the documents do not know."""
-    products = view.products.named_in(about) or tuple(products)
+    products = known_products(view).named_in(about) or tuple(p for p in products if p in known_products(view).names)
     rest = _without_products(about, view)
     stems = _part_words(rest)
     own = [part for product in products for part in parts_of(product, view)]
@@ -61,7 +62,7 @@ def in_singular(text: str, view: View) -> str:
     if not PLURAL.search(text):
         return text
     recalled = [name for notice in view.notices for name in notice.subjects]
-    known = set(map(identifier_key, (*view.products.names, *recalled)))
+    known = set(map(identifier_key, (*known_products(view).names, *recalled)))
 
     def is_known(name: str) -> bool:
         return identifier_key(name) in known or bool(parts_numbered(name, view))
@@ -77,7 +78,7 @@ def in_singular(text: str, view: View) -> str:
 
 def names_something(text: str, view: View) -> bool:
     """Whether these few words name a product, a part or a model."""
-    if view.products.named_in(text) or any(view.mentions(name) for name in identifiers(text)):
+    if known_products(view).named_in(text) or any(view.mentions(name) for name in identifiers(text)):
         return True
     stems = _part_words(text)
     is_part = any(parts_called(stems, view))
@@ -114,7 +115,7 @@ def _subject(part: Part) -> Subject:
 
 
 def _without_products(text: str, view: View) -> str:
-    for mention in reversed(view.products.mentions(text)):
+    for mention in reversed(known_products(view).mentions(text)):
         text = f"{text[: mention.start]} : {text[mention.end :]}"
     return text
 
@@ -216,7 +217,8 @@ def _one_of(subjects: Sequence[Subject], serial: str, view: View) -> Subject | M
 
 def _compared(subject: Subject, serial: str, view: View) -> list[bool | None]:
     rules = [rule for notice in notices_about(subject, view.notices) for rule in notice.rules]
-    return [holds(span, serial) for rule in rules for span in rule.spans]
+    listed = [True for rule in rules if compact(serial) in rule.other_set]
+    return [*listed, *(holds(span, serial) for rule in rules for span in rule.spans)]
 
 
 def _could_be(subject: Subject, serial: str, view: View) -> bool:
@@ -265,6 +267,6 @@ def _by_kind(text: str, stems: Stems, view: View) -> Subject | Missing:
         others = stems - stems_of(subject.name)
         is_backed = len(others & stems_of(written(described(text, view.notices), view))) >= 2
         return subject if is_backed else replace(subject, doubt="the question does not say which product it is")
-    if any(is_stranger(name, text, view) for name in identifiers(text)) or not view.products.names:
+    if any(is_stranger(name, text, view) for name in identifiers(text)) or not known_products(view).names:
         return Subject("")
-    return Missing("product", having or view.products.names)
+    return Missing("product", having or known_products(view).names)

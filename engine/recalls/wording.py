@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine.answer.findings import Evidence, Fact, Result
 from engine.answer.lines import Line, headline, item, note, plain, quoted
 from engine.documents.notice import SERIAL, Notice, Passage
+from engine.recalls.audit.holds import holds_on
 from engine.recalls.check import Check, has_hidden_notice
 from engine.recalls.judgement import Finding, Unit
 from engine.recalls.listing import evidence_for
@@ -59,10 +60,13 @@ def overview(subject: Subject, view: View) -> list[Fact]:
         findings = [Finding(notice, "unknown", "", notice.rules) for notice in about[-_MOST_NOTICES:]]
         said = headline(f"There is a recall on {subject}; whether a unit is affected depends on its serial.")
         return [Fact((said,)), *_notice_facts(findings, view), *basis]
+    if holds := holds_on(subject, "", view):
+        why = plain(f"{holds[0].reason[:1].upper()}{holds[0].reason[1:]}.")
+        said = Fact((headline(f"Cannot tell whether {subject} has a recall."), why, plain(_NOT_CLEARED)))
+        return [said, *(Fact(tuple(quoted(e.quote)), (e,)) for e in holds[0].evidence), *basis]
     if subject.doubt or has_hidden_notice(subject, view) or any(may_concern(n, subject) for n in view.notices):
         return [Fact((headline(f"Cannot tell whether {subject} has a recall."), plain(_NOT_CLEARED))), *basis]
-    unread = [note("Some files in the folder could not be read.")] if view.has_unread_files else []
-    return [Fact((headline(f"The documents hold no recall notice for {subject}."), *unread)), *basis]
+    return [Fact((headline(f"The documents hold no recall notice for {subject}."),)), *basis]
 
 
 def stop_use(notices: Sequence[Notice], known: Sequence[Notice]) -> tuple[Notice, Passage] | None:
@@ -124,6 +128,6 @@ def _notice_facts(findings: Sequence[Finding], view: View) -> Iterator[Fact]:
         if len(every) > len(shown):
             lines.append(note("The notice lists more."))
         if notice.is_corrected:
-            lines.append(note("The serials of this notice were entered by an admin."))
+            lines.append(note("The serials of this notice were entered by a person."))
         if shown:
             yield Fact(tuple(lines), tuple(e for passage in shown for e in evidence_for(notice, passage, view)))

@@ -2,11 +2,9 @@
 
 import pytest
 
-from engine.answer.lines import as_markdown
 from engine.errors import SetupError
 from engine.recalls.reading.corrections import fingerprint
 from engine.recalls.reading.reader import read_notices
-from engine.recalls.report import report_lines
 from tests.support.library import make_library
 from tests.support.recalls import SPECS, notice, results, view_of
 
@@ -62,13 +60,3 @@ def test_a_correction_for_no_document_is_reported(tmp_path):
 def test_a_recall_with_fewer_readers_than_its_product_is_reported(access, warns, tmp_path):
     files = {**SPECS, "n.md": notice("Serials K10200 to K10400 are recalled.", front=f"access: [{access}]")}
     assert any("fewer people than specs/dw40.md" in line for line in warnings_for(files, tmp_path)) is warns
-
-
-def test_the_report_shows_what_was_read_and_what_needs_a_person(tmp_path):
-    read = notice("Serials 7100 to 7200, except 7150, are recalled.", "Recall: heater HT-2200")
-    library = make_library({**VAGUE, "heater.md": read}, tmp_path)
-    everything, unsure = (as_markdown(report_lines(library, only)) for only in (False, True))
-    assert "Covers: 7100 to 7200" in everything
-    assert "Except: 7150" in everything
-    assert "Needs a person: it gives no serials" in unsure
-    assert "HT-2200" not in unsure

@@ -136,7 +136,7 @@ def test_a_notice_that_might_be_about_the_part_never_gives_no_recall(text, tmp_p
     "text",
     [
         notice("Check the serial, then file the claim within 30 days.", "Recall procedure"),
-        notice("DP-310 serials K10200 to K10400 have a longer hose. This is not a recall.", "Service bulletin"),
+        notice("Later DP-310 pumps have a longer hose. This is not a recall.", "Service bulletin"),
         notice("WARNING: risk of burns. Do not run pump DP-310 dry. Replace it every five years.", "Pump manual"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import hashlib
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -16,6 +16,10 @@ from engine.text.normalise import fold, normalise
 FILE = "recalls.toml"
 
 
+class UnreadableEntry(Exception):
+    pass
+
+
 class Correction(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -27,6 +31,9 @@ class Correction(BaseModel):
     stop_use: str | None = None
     # The notice's fingerprint when it was corrected.
     checked: str | None = None
+
+    def fits(self, document: Document) -> bool:
+        return self.checked in (None, fingerprint(document))
 
 
 class _File(BaseModel):
@@ -54,6 +61,20 @@ def read_corrections(folder: Path) -> dict[str, Correction]:
     return {fold(name): correction for name, correction in notices.items()}
 
 
+def vouched_for(
+    corrections: Mapping[str, Correction], documents: Mapping[str, Document], files: Iterable[str]
+) -> list[str]:
+    """The files of which the admin has said all: that they are no notice, or which serials they cover."""
+    vouched = []
+    for file in files:
+        document = documents.get(file)
+        fix = (document and corrections.get(fold(document.id))) or corrections.get(fold(file))
+        is_read = bool(document and document.sections)
+        is_whole = fix and (not fix.recall or (is_read and (fix.serials is not None or fix.models)))
+        vouched += [file] if fix and is_whole and (not document or fix.fits(document)) else []
+    return sorted(vouched)
+
+
 def fingerprint(document: Document) -> str:
     text = fold(" ".join(section.text for section in document.sections))
     return hashlib.sha256(text.encode()).hexdigest()[:8]
@@ -70,7 +91,7 @@ def corrected(notice: Notice, correction: Correction, document: Document) -> Not
         if not rules:
             raise SetupError(f"{FILE}: {document.id} lists no serials. If it recalls nothing, write recall = false.")
     rules += _rules(correction.exceptions, blank, Context(SERIAL, excludes=True), document)
-    if correction.checked not in (None, fingerprint(document)):
+    if not correction.fits(document):
         rules.append(blank.model_copy(update={"doubt": f"it has changed since it was corrected in {FILE}"}))
     subjects = notice.subjects if correction.subjects is None else tuple(correction.subjects)
     stop = Passage(section=0, quote=correction.stop_use) if correction.stop_use else notice.stop_use
@@ -82,20 +103,24 @@ def corrected(notice: Notice, correction: Correction, document: Document) -> Not
         "adds": notice.adds and correction.serials is None and not correction.models,
         "stop_use": stop,
     }
-    return notice.model_copy(update={**changes, "is_certain": True, "is_corrected": True})
+    return notice.model_copy(update={**changes, "is_corrected": True})
 
 
 def _rules(entries: Sequence[str], blank: Rule, context: Context, document: Document) -> list[Rule]:
-    rules = []
-    for entry in entries:
-        if fold(entry) == "all":
-            rules.append(blank.model_copy(update={"models": context.models, "excludes": context.excludes}))
-            continue
-        found = read_statement(normalise(entry), blank, context, lambda _: "")
-        if doubt := next((rule.doubt for rule in found if rule.doubt), "" if found else "it holds no serial"):
-            raise SetupError(
-                f'{FILE}: "{entry}" under {document.id} cannot be read: {doubt}. '
-                'Write "A100 to A200", "A150", "from A100", "beginning with A1" or "all".'
-            )
-        rules += found
-    return rules
+    try:
+        return [rule for entry in entries for rule in rules_of(entry, blank, context)]
+    except UnreadableEntry as error:
+        raise SetupError(f"{FILE}, under {document.id}: {error}") from None
+
+
+def rules_of(entry: str, blank: Rule, context: Context) -> list[Rule]:
+    """What one line that a person typed covers."""
+    if fold(entry) == "all":
+        return [blank.model_copy(update={"models": context.models, "excludes": context.excludes})]
+    found = read_statement(normalise(entry), blank, context, lambda _: "")
+    if doubt := next((rule.doubt for rule in found if rule.doubt), "" if found else "it holds no serial"):
+        raise UnreadableEntry(
+            f'"{entry[:80]}" cannot be read: {doubt}. '
+            'Write "A100 to A200", "A150", "from A100", "beginning with A1" or "all".'
+        )
+    return found

@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine.documents.model import Block, Section
 from engine.documents.notice import Rule
 from engine.recalls import phrases
+from engine.recalls.reading.glued import glued_ranges
 from engine.recalls.reading.naming import Naming
 from engine.recalls.reading.ranges import Context, announced, read_statement
 from engine.recalls.reading.remarks import POINTS, default_rule, read_remark, years_without_serials
@@ -14,6 +15,7 @@ from engine.recalls.reading.scopes import with_checked_exceptions, with_ends_joi
 from engine.recalls.reading.statements import is_grid, statements
 from engine.recalls.reading.tables import read_table
 from engine.recalls.reading.tokens import unglued
+from engine.recalls.serials import form
 from engine.text.normalise import normalise
 
 _JOINING = phrases.phrase(rf"through|thru|and|between|from|{phrases.FIELD.pattern}|{phrases.MODEL.pattern}")
@@ -68,6 +70,8 @@ class _Walk:
         context = self._lead_in if is_bare or is_item else replace(self._heading, field="")
         found = [] if phrases.is_example(text) else self._read(blank, context)
         self.rules += found
+        if not context.excludes and any(map(_has_run_together, found)):
+            self.rules += map(_shortened, glued_ranges(text, blank, self._naming.subjects))
         if found and text.endswith(":"):
             self._lead_in = replace(announced(text, self._heading), field=found[-1].field, models=found[-1].models)
         elif not found:
@@ -100,6 +104,11 @@ class _Walk:
                 self._lead_in = replace(self._lead_in, excludes=self._heading.excludes, doubt="")
         elif named:
             self._lead_in = replace(self._lead_in, models=named if is_bare else self._heading.models)
+
+
+def _has_run_together(rule: Rule) -> bool:
+    lengths = [len(form(end)) for span in rule.spans for end in (span.first, span.last) if end]
+    return bool(rule.doubt and lengths) and max(lengths) - min(lengths) > 3
 
 
 def _shortened(rule: Rule) -> Rule:

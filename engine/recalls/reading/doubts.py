@@ -55,6 +55,7 @@ _UNION = re.compile(
     re.IGNORECASE,
 )
 _SEPARATOR = re.compile(rf"""(?:[\s,;:&"'()·|.#]|\b(?:and|or|nor|plus)\b|{phrases.FIELD.pattern})*""", re.IGNORECASE)
+_NARROWING = phrase(r"not|outside|(?:some|certain|few|select\w*)(?: of| in| between| from)? +¤+")
 _OTHER_ALPHABET = re.compile(r"[^\W\x00-\x7f]\w*\d{3}|\d{3}[^\W\x00-\x7f]")
 
 
@@ -62,6 +63,11 @@ def unread(rest: str) -> str:
     short = re.sub("¤+", "¤", rest)
     found = (words.search(short) for words in (UNREAD, phrases.HEDGE, _UNREAD_BESIDE, _LOOSE, _UNION))
     return _unapplied(match[0]) if (match := next(filter(None, found), None)) else ""
+
+
+def may_narrow(rest: str) -> bool:
+    """Whether its unapplied words could take units out of a range, and not just add others."""
+    return bool(UNREAD.search(rest) or _NARROWING.search(rest))
 
 
 def may_be_ends(found: Sequence[Found], rest: str) -> str:

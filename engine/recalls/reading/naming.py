@@ -15,14 +15,19 @@ from engine.text.normalise import normalise, words
 
 _REASON = re.compile(r"\b(?:due to|because|posing|for risk)\b[^;]*", re.IGNORECASE)
 _REFERENCE = re.compile(
-    rf"(?:{phrases.NOTICE.pattern}|{phrases.OTHER_LABEL.pattern}|notice|campaign) ?(?:no\.?|number|#|id) ?:? ?\S+"
-    rf"|{phrases.OTHER_LABEL.pattern} \S*\d\S*|\b(?:19|20)\d\d(?:-\d+)*\b(?![\w-])",
+    rf"(?:{phrases.NOTICE.pattern}|{phrases.OTHER_LABEL.pattern}|notice|campaign) ?(?:no\b\.?|number|#|id) ?:? ?\S+"
+    rf"|{phrases.OTHER_LABEL.pattern} \S*\d\S*|(?<![\w-])(?:19|20)\d\d(?:-\d+)*\b(?![\w-])",
     re.IGNORECASE,
 )
 _REPLACEMENT = re.compile(
     r"(?:\b(?:replac|swap|exchang)\w* (?:[\w-]+ ){0,6}?(?:with|by|for)|\b(?:replacement|new|revised"
     r"|improved)\b(?: is)?)"
     r" (?:[A-Za-z]+ ){0,4}\(?([\w./-]*\d[\w./-]*)",
+    re.IGNORECASE,
+)
+_WHAT = re.compile(
+    r"(?:(?:affected|recalled) )?(?:subject|product|part|component|equipment|device|item)s?(?: (?:affected|name))?"
+    r"|applies to|applicability",
     re.IGNORECASE,
 )
 _UNCHANGED = phrase(r"^the [^,;]{0,60} (?:is|are|remains?|stays?) (?:unchanged|not changed|the same)\.?$")
@@ -180,14 +185,18 @@ class Naming:
 
     def _find_subjects(self) -> list[str]:
         title = _REFERENCE.sub("", _REASON.sub("", self._title))
+        named = self._named_as_such()
         own_number = re.search(
-            rf"(?:{phrases.NOTICE.pattern}|notice|bulletin) (\S*\d[^\s:]*)(?=:| -)", title, re.IGNORECASE
+            rf"(?:{phrases.NOTICE.pattern}|notice|bulletin|campaign) (\S*\d[^\s:]*)(?=:| -{'|$' * bool(named)})",
+            title,
+            re.IGNORECASE,
         )
         found = self._codes(title.replace(own_number[1], "") if own_number else title) + self._products_in(self._title)
+        found += named
         for text in self._said:
             if not phrases.SPARES.search(text):
                 text = _without_replacements(unglued(text))
-                found += labelled_models(text)
+                found += labelled_models(self._without_products(text))
                 if text in self._scope or phrases.FIELD.search(text):
                     found += self._codes(_REFERENCE.sub("", text)) + self._products_in(text)
         for section in self._sections:
@@ -206,6 +215,23 @@ class Naming:
             or opening_names[:1]
         )
         return [name for name in found if identifier_key(name) not in self._ids and not re.fullmatch(r"\d{1,2}", name)]
+
+    def _named_as_such(self) -> list[str]:
+        """What stands after a label, or under a heading, such as "Product" or "Subject"."""
+        texts = [text for text in self._said if (label := _WHAT.match(text)) and text[label.end() :].startswith(":")]
+        for section in self._sections:
+            if _WHAT.fullmatch(normalise(section.heading).rstrip(":")):
+                texts += [text for _, text in all_statements([section])][:1]
+        texts = [_without_replacements(_REFERENCE.sub("", text)) for text in texts if not phrases.SPARES.search(text)]
+        return [
+            name for text in texts for name in (*self._codes(self._without_products(text)), *self._products_in(text))
+        ]
+
+    def _without_products(self, text: str) -> str:
+        """The 760 of a product "Acme 760" is no model of its own."""
+        for name in self._products_in(text):
+            text = self._products[name][0].sub("it", text) if " " in name else text
+        return text
 
     def _codes(self, text: str) -> list[str]:
         """The identifiers that stand before any label makes them serials, and that are not glued to one."""

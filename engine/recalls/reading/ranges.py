@@ -8,7 +8,7 @@ from itertools import groupby
 from engine.documents.notice import Place, Rule, Span
 from engine.recalls import phrases
 from engine.recalls.phrases import phrase
-from engine.recalls.reading.doubts import may_be_ends, other_alphabet, unread
+from engine.recalls.reading.doubts import may_be_ends, may_narrow, other_alphabet, unread
 from engine.recalls.reading.polarity import is_negated, polarity
 from engine.recalls.reading.spans import PLACE, Found, apply_places, blot, find_spans, place_of
 from engine.recalls.reading.tokens import MARK, Marked, mark
@@ -22,6 +22,7 @@ _COUNT = r"(?:\d\d?|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 _REDUNDANT = phrase(
     r"first and last (?:serials?|numbers?)?(?: numbers?)? ?included|both (?:ends )?included|inclusive"
     rf"|(?<!first )(?<!last ){_COUNT}[- ](?:digit|character|letter)(?= )"
+    rf"|(?<=\(){_COUNT} (?:digits|characters)(?=\))"
     rf"|followed by (?:an? )?(?:{_COUNT}|any|other|series of)[- ](?:more |other )?(?:digit|character|number|letter)s?"
     r"(?!s? (?:\w+ ){0,2}(?:from|between|rang))"
     r"""|where (?:each |the |an? )?["']?[x*#]+["']? (?:is|are|can be|stands? for|represents?|=) (?:any|an?)"""
@@ -96,16 +97,23 @@ def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) ->
     forms = {form(item.span.first) for item in found}
     doubt = context.doubt or unread(rest) or may_be_ends(found, rest)
     # Where a model may be lost in a glued cell, no serial of the statement has a certain model.
+    glued = ""
     if phrases.MODEL.search(rest):
-        doubt = doubt or next(filter(None, (_glued(item, forms) for item in found)), "")
+        glued = next(filter(None, (_glued(item, forms) for item in found)), "")
+        doubt = doubt or glued
     is_aside = not doubt and _is_aside(rest) and bool(_SOUND.search(rest) or not context.field)
     found = sorted([*found, *_every_serial(found, rest)], key=lambda item: item.start)
+    only_adds = not (glued or may_narrow(rest) or _SOUND.search(rest)) and bool(
+        not context.doubt or phrases.HEDGE.search(doubt)
+    )
     rules = []
     for item, models in zip(found, _models(found, marked), strict=True):
         excludes, unclear = polarity(rest, item.start, context.excludes)
         if not unclear and is_negated(rest, item.start):
             unclear = _NOT_SAID
-        own_doubt = doubt or unclear or item.doubt or _glued(item, forms) or fault(item.span) or _two_ways(item)
+        of_item = unclear or item.doubt or _glued(item, forms) or fault(item.span) or _two_ways(item)
+        own_doubt = doubt or of_item
+        is_closed = bool(item.span.first and item.span.last)
         for_rule = {
             "spans": (*item.also, item.span) if item.span != Span() else (),
             "excludes": excludes or (is_aside and not own_doubt and bool(_SOUND.search(rest))),
@@ -113,6 +121,7 @@ def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) ->
             "field": item.field,
             "doubt": own_doubt or (_NOT_SAID if is_aside else ""),
             "is_aside": is_aside and not own_doubt,
+            "is_at_least": bool(doubt) and only_adds and is_closed and not (of_item or excludes),
         }
         rules.append(blank.model_copy(update=for_rule))
     if others := _left_without(found, marked):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from engine.documents.model import Document, Product
@@ -10,6 +11,7 @@ from engine.recalls.phrases import phrase
 from engine.recalls.reading.conditions import model_years, read_conditions, stop_use
 from engine.recalls.reading.corrections import FILE, corrected, read_corrections
 from engine.recalls.reading.coverage import read_rules
+from engine.recalls.reading.lists import abridged, with_left_out
 from engine.recalls.reading.naming import Naming, own_numbers
 from engine.recalls.reading.recognise import Candidate, candidates
 from engine.recalls.reading.scopes import in_time_order, with_brands, with_glued_models
@@ -38,13 +40,15 @@ _SHORTEST_TELLING_FORM = 6
 
 
 def read_notices(
-    documents: Sequence[Document], products: Sequence[Product], folder: Path
+    documents: Sequence[Document], products: Sequence[Product], folder: Path, unread: Sequence[str] = ()
 ) -> tuple[list[Notice], list[str]]:
     """The notices, with the folder's corrections applied, and warnings for the admin."""
     corrections = read_corrections(folder)
     fixes = {d.id: fix for d in documents if (fix := corrections.get(fold(d.id)) or corrections.get(fold(d.file)))}
+    fixes = {d.id: fixes[d.id] for d in documents if d.id in fixes and (fixes[d.id].recall or fixes[d.id].fits(d))}
     known = {fold(name) for document in documents for name in (document.id, document.file)}
-    warnings = [f'{FILE}: no document has the id or path "{name}".' for name in corrections if name not in known]
+    missing = [name for name in corrections if name not in known and name not in map(fold, unread)]
+    warnings = [f'{FILE}: no document has the id or path "{name}".' for name in missing]
     declared = {name for document in documents for name in document.products} - {product.name for product in products}
     products = [*products, *(Product(name=name) for name in sorted(declared))]
     notices = []
@@ -58,11 +62,16 @@ def read_notices(
     return notices, [*warnings, *warnings_about(notices, documents)]
 
 
+def read_as_notice(document: Document, products: Sequence[Product]) -> Notice:
+    """What the grammar makes of a document that was not taken for a notice."""
+    return _notice(document, Candidate(document.title, document.sections), products, set(), ())
+
+
 def _read_all(
     wanted: Sequence[Document], documents: Sequence[Document], products: Sequence[Product], forced: set[str]
 ) -> list[tuple[Document, Notice]]:
     found = {document.id: candidates(document, document.id in forced) for document in wanted if document.sections}
-    plain = [d for d in wanted if any(candidate.is_certain for candidate in found.get(d.id, []))]
+    plain = [d for d in wanted if found.get(d.id)]
     # A data sheet may go by the number of the very part that a notice recalls: that is no reference to a document.
     titles = normalise("\n".join(document.title for document in plain))
     others = (d for d in documents if d.id not in d.file and not identifier_pattern(d.id).search(titles))
@@ -74,10 +83,7 @@ def _read_all(
         earlier[document.id] = [*amends, *(d.id for d in plain if fold(d.id) in map(fold, document.supersedes))]
         if earlier[document.id] and document not in plain:
             found[document.id] = candidates(document, follows_notice=True)
-        for candidate in found[document.id]:
-            notice = _notice(document, candidate, products, ids, amends)
-            if not candidate.needs_serials or any(rule.spans for rule in notice.rules):
-                read.append((document, notice))
+        read += [(document, _notice(document, one, products, ids, amends)) for one in found[document.id]]
     # A later notice may name its subject only by the notice that it follows.
     for index, (document, notice) in enumerate(read):
         inherited = [name for _, other in read if other.document in earlier[document.id] for name in other.subjects]
@@ -105,7 +111,8 @@ def _numbers_of(notice: Document) -> list[str]:
 def _notice(
     document: Document, candidate: Candidate, products: Sequence[Product], ids: set[str], amends: tuple[str, ...]
 ) -> Notice:
-    sections = candidate.sections
+    sections, left_out = abridged(candidate.sections)
+    candidate = replace(candidate, sections=sections)
     # A document may be named after the very part that it recalls.
     ids = ids - {identifier_key(product.name) for product in products}
     is_file_name = document.file.rpartition("/")[2].startswith(f"{document.id}.")
@@ -127,14 +134,13 @@ def _notice(
         names=names,
         kinds=kinds,
         mentions=tuple(name for name in naming.mentions() if identifier_key(with_wildcards(name)) not in values),
-        rules=tuple(rules),
+        rules=tuple(with_left_out(rules, left_out)),
         conditions=tuple(read_conditions(sections, rules, own_words)),
         years=model_years(text),
         stop_use=stop_use(sections),
         amends=amends,
         narrows=bool(amends) and _NARROWS.search(text) is not None,
         adds=any(_adds(said, naming, rules) for _, said in all_statements(sections)),
-        is_certain=candidate.is_certain,
     )
 
 

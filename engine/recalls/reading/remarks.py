@@ -54,6 +54,11 @@ _ANOTHER_GROUP = phrase(
     rf".*\b(?:with|without|built|made|manufactured|produced|sold|from|that|which)\b.*\b{_IS_COVERED}"
 )
 _A_LIST = phrase(r"lists?|listed|listing|additional|other|more|further|remaining")
+_ENCLOSED = phrase(
+    r"(?:(?:the|see|an?) (?:attached|enclosed|accompanying|separate)(?! (?:\w+ )?(?:form|label|letter|envelope|instr))"
+    r"|(?:list|serials|numbers|units) (?:is |are )?(?:attached|enclosed)(?! to the)|in the (?:attachment|enclosure)"
+    r"|spreadsheet|csv|xlsx?)"
+)
 _ALL = (
     r"(?:all|every)(?![-,])(?! (?:model years?(?! \d)|others?|known|affected|recalled|such|those|colou?rs?|sizes?"
     r"|costs?"
@@ -141,6 +146,8 @@ def _doubts(text: str, covers: bool) -> Iterator[str]:
         or (_MAY_BE.search(text) and (_A_LIST.search(text) or re.search(r"\b(?:also|outside)\b", text)))
     ):
         yield "it says that other units may be affected"
+    if _ENCLOSED.search(text) and (covers or is_about_serials or _A_LIST.search(text)):
+        yield "its serials are listed somewhere else"
     if not is_about_serials or phrases.ALL_SERIALS.search(text) or _NO_SERIAL.search(text):
         return
     if phrases.ELSEWHERE.search(text) and _A_LIST.search(text):

@@ -12,8 +12,6 @@ def warnings_about(notices: Sequence[Notice], documents: Sequence[Document]) -> 
     withdrawn = {fold(old) for document in documents for old in document.supersedes}
     current = {document.id: document for document in documents if fold(document.id) not in withdrawn}
     notices = [notice for notice in notices if notice.document in current]
-    if unsure := sum(notice.needs_person for notice in notices):
-        yield f"{unsure} of {len(notices)} recall notices cannot clear every serial; `shoptalk recalls` says why."
     about_products = [document for document in current.values() if document.products]
     for notice in notices:
         own = current[notice.document]

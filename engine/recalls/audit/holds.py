@@ -1,0 +1,237 @@
+"""Everything that keeps a serial from being cleared, though no notice's rule covers it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from engine.answer.findings import Evidence
+from engine.documents.doubt import Doubt
+from engine.documents.model import Document
+from engine.documents.notice import Notice, Passage
+from engine.recalls import phrases
+from engine.recalls.audit.account import Account, Place, account_for
+from engine.recalls.audit.annexes import annexes
+from engine.recalls.audit.scope import Bearing, Scope
+from engine.recalls.audit.shapes import Shape
+from engine.recalls.audit.suspects import FAULT, first_passage, is_foreign
+from engine.recalls.audit.text import Text
+from engine.recalls.matching import Subject, notices_about
+from engine.recalls.parts import stems_of
+from engine.recalls.products import known_products
+from engine.recalls.serials import compact, lists, series
+from engine.search.view import View
+from engine.text.normalise import normalise
+
+NOT_SETTLED = "the documents you can read do not settle it"
+
+_UNREAD = "a file among the documents could not be read, and it may be a recall notice"
+_UNREAD_PART = "a document on it has a part that I could not read, such as a picture, and serials may be listed there"
+_POINTS = "a document has numbers that may take in this serial, and I could not read them as a recall"
+_LOOSE = "a document on it has a number like this serial, and I could not work out which units it means"
+_WARNS = "a document on it reads like a safety notice, and I could not work out which units it means"
+_FOREIGN = "a document on it is in a language that I cannot read, and it may be a recall notice"
+_LISTED = "a notice that also speaks of it lists this serial, and I could not work out for which part"
+_SPOKEN_OF = "a document that is not a notice speaks of its recall"
+_LONGEST_QUOTE = 400
+_MOST_KEPT = 200
+
+
+@dataclass(frozen=True)
+class Hold:
+    file: str
+    # For the technician. Of a document that they may not read it says nothing, and there is no evidence.
+    reason: str
+    evidence: tuple[Evidence, ...] = ()
+    # It may mean this very serial, and not just any of its kind.
+    is_pointed: bool = False
+
+
+def holds_on(subject: Subject, serial: str, view: View) -> list[Hold]:
+    """One for each file, the most telling first. With no serial, those on every unit of the subject."""
+    if view not in _AUDITS:
+        _AUDITS[view] = _Audit(view)
+    holds = _AUDITS[view].holds(subject, serial, view)
+    by_file: dict[str, Hold] = {}
+    for hold in sorted(holds, key=lambda hold: (not hold.evidence, not hold.is_pointed)):
+        by_file.setdefault(hold.file, hold)
+    return list(by_file.values())
+
+
+class _Audit:
+    """What has been worked out for one view. It does not keep the view, so that both can be dropped."""
+
+    def __init__(self, view: View) -> None:
+        documents = [document for document in (*view.documents, *view.hidden_documents) if document.sections]
+        self._texts = {d.file: _TEXTS.setdefault(id(d), Text(d)) for d in documents if d.file not in view.settled}
+        self._readable = {document.file for document in view.documents}
+        self._notices: defaultdict[str, list[Notice]] = defaultdict(list)
+        for notice in (*view.notices, *view.hidden_notices):
+            self._notices[notice.document].append(notice)
+        self._noticed = [document for document in documents if document.id in self._notices]
+        self._annexes = annexes(documents, self._noticed)
+        self._worded = [
+            text
+            for text in self._texts.values()
+            if text.document.id in self._notices or _is_foreign_letter(text) or phrases.NOTICE.search(text.whole)
+        ]
+        self._names = {compact(name) for name in (*known_products(view).names, *(d.id for d in view.documents))}
+        self._accounts: dict[tuple[str, Shape], Account] = {}
+        self._having: dict[Shape, list[Text]] = {}
+        self._bearings: dict[tuple[tuple[str, ...], str], Bearing] = {}
+        self._scopes: dict[tuple[str, ...], Scope] = {}
+        self._general: dict[tuple[str, ...], list[Hold]] = {}
+
+    def holds(self, subject: Subject, serial: str, view: View) -> list[Hold]:
+        key = (subject.name, subject.product, subject.label, subject.called, subject.about * subject.is_described)
+        if len(self._scopes) > _MOST_KEPT:
+            self._scopes, self._general, self._bearings = {}, {}, {}
+        scope = self._scopes.get(key) or self._scopes.setdefault(key, Scope(subject, view))
+        about = {n.document for n in notices_about(subject, (*view.notices, *view.hidden_notices))}
+
+        def bearing(text: Text) -> Bearing:
+            document = self._annexes.get(text.document.file, text.document)
+            if document.id in about:
+                return "subject"
+            if (key, document.file) not in self._bearings:
+                self._bearings[key, document.file] = self._bearing(self._text(document), scope)
+            return self._bearings[key, document.file]
+
+        if key not in self._general:
+            general = [hold for doubt in view.doubts if (hold := self._of_doubt(doubt, scope, about))]
+            for text in self._worded:
+                if bearing(text) in ("subject", "product"):
+                    general += self._of_words(text, scope, about)
+            self._general[key] = general
+        holds = list(self._general[key])
+        if compact(serial):
+            holds += self._of_other_notices(serial, scope, about)
+            shape = Shape.of(serial)
+            for text in self._texts_having(shape):
+                if account := self._account(text, shape):
+                    holds += self._of_numbers(text, account, serial, subject, bearing(text))
+        return holds
+
+    def _bearing(self, text: Text, scope: Scope) -> Bearing:
+        """A notice says what it is on, so that a word such as "pump" in it does not make it one on every pump."""
+        is_by_word = not (scope.is_numbered_in(text.whole) or scope.has_product_in(text.whole))
+        return "other" if is_by_word and text.document.id in self._notices else scope.bearing_of(text.whole)
+
+    def _text(self, document: Document) -> Text:
+        return self._texts.get(document.file) or _TEXTS.setdefault(id(document), Text(document))
+
+    def _texts_having(self, shape: Shape) -> list[Text]:
+        if len(self._having) > _MOST_KEPT:
+            self._having, self._accounts = {}, {}
+        if shape not in self._having:
+            self._having[shape] = [text for text in self._texts.values() if shape.may_be_in(text.whole, text.is_short)]
+        return self._having[shape]
+
+    def _hold(self, text: Text, reason: str, passages: Sequence[Passage], is_pointed: bool = False) -> Hold:
+        document = text.document
+        if document.file not in self._readable:
+            return Hold(document.file, NOT_SETTLED, is_pointed=is_pointed)
+        sections = {section.number: section for section in document.sections}
+        evidence = (Evidence(document, sections[p.section], p.quote) for p in passages if p.section in sections)
+        return Hold(document.file, reason, tuple({e.quote: e for e in evidence}.values()), is_pointed)
+
+    def _of_doubt(self, doubt: Doubt, scope: Scope, about: set[str]) -> Hold | None:
+        if doubt.kind == "unread":
+            return Hold(doubt.file, _UNREAD)
+        if (text := self._texts.get(doubt.file)) is None:
+            return None
+        document = text.document
+        if doubt.kind == "notice":
+            is_on_it = document.id in about or self._bearing(text, scope) in ("subject", "product")
+            if doubt.is_partial and is_on_it:
+                return self._hold(text, _UNREAD_PART, doubt.passages[-1:])
+            # A notice that was read for the subject has held it back by its own rules, as far as they go.
+            rules = [rule for notice in self._notices[document.id] for rule in notice.doubts if not rule.is_aside]
+            return self._hold(text, _WARNS, rules[:1]) if rules and is_on_it and document.id not in about else None
+        reach = ("subject",) if doubt.is_faint else ("subject", "product")
+        for passage in doubt.passages if doubt.kind == "warning" else ():
+            own = (f"{' '.join(s.path)}\n{s.text}" for s in document.sections if s.number == passage.section)
+            said = normalise("\n".join([text.name, *document.products, text.prose[:600], *own]))
+            if scope.bearing_of(text.whole if text.is_short else said) in reach:
+                return self._hold(text, _UNREAD_PART if doubt.is_partial else _WARNS, [passage])
+        return None
+
+    def _of_words(self, text: Text, scope: Scope, about: set[str]) -> Iterator[Hold]:
+        """Words with no serial that may still recall it, in a document that names it or its product."""
+        document = text.document
+        if _is_foreign_letter(text):
+            yield self._hold(text, _FOREIGN, [first_passage(text)])
+        if document.id in about or not (document.id in self._notices or phrases.NOTICE.search(text.whole)):
+            return
+        is_open = not about and document.file in self._readable
+        for line in text.lines:
+            if phrases.SPARES.search(line.text) or phrases.NO_RECALL.search(line.text):
+                continue
+            passage = Passage(section=line.section.number, quote=line.quote[:_LONGEST_QUOTE])
+            if notices := self._notices.get(document.id):
+                # A notice on one part may go on to another.
+                is_other_part = scope.is_called_in(line.text) and not _is_of_kind(scope, notices)
+                if is_other_part and FAULT.search(line.text) and scope.has_product_in(text.whole):
+                    yield self._hold(text, _WARNS, [passage])
+            elif is_open and phrases.NOTICE.search(line.text) and scope.is_numbered_in(line.text):
+                yield self._hold(text, _SPOKEN_OF, [passage])
+
+    def _of_other_notices(self, serial: str, scope: Scope, about: set[str]) -> Iterator[Hold]:
+        """A rule explains its numbers only for the thing that it was read for."""
+        for document in (d for d in self._noticed if d.id not in about and d.file in self._texts):
+            notices, text = self._notices[document.id], self._texts[document.file]
+            rules = [r for n in notices for r in n.rules if r.spans and not r.excludes and lists(r, serial)]
+            said = "\n".join(line.text for line in text.lines if not phrases.SPARES.search(line.text)) if rules else ""
+            is_other_part = scope.is_called_in(said) and not _is_of_kind(scope, notices)
+            if rules and (is_other_part or scope.has_product_in(said)):
+                yield self._hold(text, _LISTED, rules[:1], is_pointed=True)
+
+    def _account(self, text: Text, shape: Shape) -> Account:
+        document = text.document
+        if (document.file, shape) not in self._accounts:
+            notices = self._notices.get(document.id, [])
+            names = self._names | {compact(name) for notice in notices for name in notice.subjects}
+            is_annex = document.file in self._annexes
+            self._accounts[document.file, shape] = account_for(shape, text, notices, names, is_annex)
+        return self._accounts[document.file, shape]
+
+    def _of_numbers(
+        self, text: Text, account: Account, serial: str, subject: Subject, bearing: Bearing
+    ) -> Iterator[Hold]:
+        shape, is_named = Shape.of(serial), bearing in ("subject", "product")
+        if places := account.pointing_at(serial, kin_only=not is_named):
+            yield self._hold(text, _POINTS, [passage_at(place) for place in places], is_pointed=True)
+            return
+        # Where part numbers look like serials, only the serial's own series tells them apart.
+        is_alike = Shape.of(subject.name).form == shape.form
+        is_notice = text.document.id in self._notices
+        loose = [place for place in account.loose if place.token.is_kin or (is_named and not (is_alike or is_notice))]
+        loose = [place for place in loose if place.token.value != compact(subject.name)]
+        # A letter that names nothing may follow up an earlier one.
+        if loose and (is_named or (bearing == "none" and text.is_short and not (shape.is_number or is_notice))):
+            yield self._hold(text, _LOOSE, [passage_at(loose[0])])
+
+
+def passage_at(place: Place) -> Passage:
+    quote, token = place.line.quote, place.token
+    if len(quote) > _LONGEST_QUOTE:
+        at = max(quote.find(token.text), 0)
+        window = quote[max(at - _LONGEST_QUOTE // 2, 0) : at + _LONGEST_QUOTE // 2]
+        quote = re.sub(r"^\S*\s|\s\S*$", "", window) if token.text in window[20:-20] else window
+    return Passage(section=place.line.section.number, quote=quote)
+
+
+def _is_foreign_letter(text: Text) -> bool:
+    return text.is_short and is_foreign(text.prose)
+
+
+def _is_of_kind(scope: Scope, notices: Sequence[Notice]) -> bool:
+    """Whether they recall another model of the same kind of part, so that its name is no sign of this one."""
+    is_sibling = any(series(name) == scope.series != "" for notice in notices for name in notice.subjects)
+    return is_sibling or any(scope.nouns & stems_of(f"{notice.title} {' '.join(notice.kinds)}") for notice in notices)
+
+
+_AUDITS: WeakKeyDictionary[View, _Audit] = WeakKeyDictionary()
+# By the document's identity, so that views share them.
+_TEXTS: WeakValueDictionary[int, Text] = WeakValueDictionary()

@@ -1,0 +1,56 @@
+"""What tells one unit's own record, such as a claim, from a list of units that may be recalled."""
+
+import re
+
+from engine.documents.model import Table
+from engine.recalls import phrases
+from engine.recalls.audit.text import Text
+from engine.recalls.phrases import phrase
+from engine.text.identifiers import is_identifier
+
+_RECORDS = (
+    r"claims?|orders?|jobs?|tickets?|invoices?|rmas?|repairs?|visits?|sales|receipts?|assets?|stock|inventory|fleet"
+    r"|logs?|history|records?|registrations?|(?:service|inspection|test) reports?"
+)
+_OF_RECORDS = phrase(_RECORDS)
+_RECORD_COLUMN = phrase(rf"{_RECORDS}|customers?|owners?|tech(?:nician)?s?|complaints?|faults?|symptoms?|warranty|bin")
+_OPENS_A_RECORD = re.compile(rf"(?:\w+ )?(?:{_RECORDS}):? (?:no\.? |number |#)?\S*\d", re.IGNORECASE)
+_OF_A_RECALL = phrase(
+    rf"{phrases.NOTICE.pattern}|affected|impacted|suspect|defective|campaign|bulletin|annex|appendix|attachment|batch"
+    r"|quarantine|hold|blocked|rework|retrofit|exchange"
+)
+_AN_END = phrase(r"from|to|first|last|start\w*|end\w*|ranges?|through|before|after|up|min|max|low\w*|high\w*")
+_FEWEST_COLUMNS = 4
+
+
+def is_log(table: Table, text: Text) -> bool:
+    """Whether each row is something that happened to one unit. A bare list of serials could be anything."""
+    headers = [re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", header) for header in table.headers]
+    if _OF_A_RECALL.search(f"{text.name} {table.caption}") or any(map(_lists_recalled, headers)):
+        return False
+    if len(headers) > 1 and (_OF_RECORDS.search(text.name) or any(map(_RECORD_COLUMN.search, headers))):
+        return True
+    # In any language, a log numbers its rows and dates them, beside the serial.
+    columns = list(zip(*table.rows[:50], strict=True))
+    numbered = [cells for cells in columns if len(set(cells)) == len(cells) and all(map(_is_number, cells))]
+    is_dated = any(all(re.fullmatch(r"\d{4}-\d\d-\d\d", cell) for cell in cells) for cells in columns)
+    return len(headers) > _FEWEST_COLUMNS and len(numbered) > 1 and is_dated
+
+
+def is_one_units(line: str, text: Text) -> bool:
+    """Whether a line of prose belongs to a claim, an order or the like."""
+    is_filed = text.document.quoted_whole or (_OF_RECORDS.search(text.name) and not _OF_A_RECALL.search(text.name))
+    return bool(is_filed or _OPENS_A_RECORD.match(line))
+
+
+def gives_an_end(header: str) -> bool:
+    """A shipment from one serial to another is no single unit's record."""
+    return _AN_END.search(header.replace("_", " ")) is not None
+
+
+def _lists_recalled(header: str) -> bool:
+    return bool(_OF_A_RECALL.search(header) and (phrases.FIELD.search(header) or "unit" in header.casefold()))
+
+
+def _is_number(cell: str) -> bool:
+    return is_identifier(cell) and not re.fullmatch(r"\d{4}-\d\d-\d\d", cell)

@@ -1,0 +1,83 @@
+"""Whether a text is about a subject, about something else, or about nothing that is known."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from engine.recalls.matching import Subject, notices_about
+from engine.recalls.parts import parts_numbered, parts_of
+from engine.recalls.products import known_products
+from engine.recalls.serials import series
+from engine.search.terms import stem
+from engine.search.view import View
+from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
+from engine.text.normalise import words
+
+# `product`: it names the machine that the part is in, and not the part.
+Bearing = Literal["subject", "product", "other", "none"]
+
+_VAGUE = frozenset(["unit", "assembly", "module", "part", "set", "pack", "kit"])
+
+
+class Scope:
+    def __init__(self, subject: Subject, view: View) -> None:
+        self._known = known_products(view)
+        fitted = parts_numbered(subject.name, view)
+        self._products = {subject.product} if subject.product else {part.product for part in fitted}
+        own = [subject.name]
+        if _is_whole(subject, view):
+            # A serial that is given for the machine may be that of any of its parts.
+            self._products = {subject.name}
+            fitted = [part for part in parts_of(subject.name, view) if part.label]
+            own += [part.name for part in fitted]
+        own += [n.document for n in notices_about(subject, view.notices) if identifiers(n.document)]
+        self._is_product = self._products == {subject.name}
+        self._name, self._own = _any_of(own[:1]), _any_of(own)
+        self.series = series(subject.name)
+        self._product_names = _any_of(self._products)
+        self._siblings = {identifier_key(part.name) for product in self._products for part in parts_of(product, view)}
+        self._siblings -= set(map(identifier_key, own))
+        labels = [words(subject.label or subject.called), *(part.label for part in fitted)]
+        nouns = [next((word for word in reversed(label) if word not in _VAGUE), "") for label in labels]
+        self.nouns = {stem(noun) for noun in nouns if noun}
+        # Where there is no number, what its notices call it.
+        self._brands = {name for n in notices_about(subject, view.notices) for name in n.names if not self._products}
+        self._brands &= set(words(subject.about))
+        self._recalled = {identifier_key(name) for notice in view.notices for name in notice.subjects}
+
+    def bearing_of(self, text: str) -> Bearing:
+        """`text` is normalised."""
+        if self._own.search(text):
+            return "subject"
+        products, said = set(self._known.named_in(text)), set(words(text))
+        has_product = bool(products & self._products or self._product_names.search(text))
+        if has_product and self._is_product:
+            return "subject"
+        codes = set(map(identifier_key, identifiers(text)))
+        names_another = bool(products or codes & (self._recalled | self._siblings))
+        if self.is_called_in(text) and (has_product or not names_another):
+            return "subject"
+        if has_product:
+            return "other" if codes & self._siblings else "product"
+        if self._brands & said and not names_another:
+            return "product"
+        return "other" if names_another else "none"
+
+    def is_called_in(self, text: str) -> bool:
+        """Whether it has the main noun of the part's name."""
+        return any(stem(word) in self.nouns for word in set(words(text)) if word[:3] in {n[:3] for n in self.nouns})
+
+    def is_numbered_in(self, text: str) -> bool:
+        return self._name.search(text) is not None
+
+    def has_product_in(self, text: str) -> bool:
+        return not self._products.isdisjoint(self._known.named_in(text)) or bool(self._product_names.search(text))
+
+
+def _is_whole(subject: Subject, view: View) -> bool:
+    return not subject.product and subject.name in known_products(view).names
+
+
+def _any_of(names: Iterable[str]) -> re.Pattern[str]:
+    patterns = [identifier_pattern(name).pattern for name in dict.fromkeys(names) if identifier_key(name)]
+    return re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)

@@ -1,0 +1,156 @@
+"""The files that need a person, as far as that can be known before anyone asks about a serial."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from engine.documents.doubt import Doubt
+from engine.documents.model import Document, UnreadPart
+from engine.documents.notice import SERIAL, Notice, Passage
+from engine.recalls import phrases
+from engine.recalls.audit.account import SERIAL_WORD, Account, account_for
+from engine.recalls.audit.annexes import annexes
+from engine.recalls.audit.holds import passage_at
+from engine.recalls.audit.shapes import Shape
+from engine.recalls.audit.suspects import (
+    FAULT,
+    first_passage,
+    hint_in,
+    is_announced,
+    is_foreign,
+    is_standing,
+    warnings_in,
+)
+from engine.recalls.audit.text import Text
+from engine.recalls.serials import compact, form
+from engine.text.identifiers import identifiers
+
+_SHORTEST_SERIAL = 5
+_MOST_SHAPES = 8
+_MOST_PASSAGES = 6
+
+
+def survey(documents: Sequence[Document], notices: Sequence[Notice], names: Sequence[str]) -> Iterator[Doubt]:
+    """`names` are those of the products."""
+    own: defaultdict[str, list[Notice]] = defaultdict(list)
+    for notice in notices:
+        own[notice.document].append(notice)
+    belonging = annexes(documents, [document for document in documents if document.id in own])
+    known = {compact(name) for name in (*names, *(d.id for d in documents), *(s for n in notices for s in n.subjects))}
+    recalled = set(shapes_in(notices))
+    for document in documents:
+        text = Text(document)
+        if document.id in own:
+            doubt = _of_notice(text, own[document.id], known)
+        elif parent := belonging.get(document.file):
+            strays = strays_in(text, shapes_in(own[parent.id]), [], known, is_annex=True)
+            reason = "it may be the list of serials that belongs to a notice"
+            doubt = Doubt(file=document.file, kind="serials", reasons=(reason,), passages=strays) if strays else None
+        else:
+            doubt = _of_other(text, recalled, known)
+        if doubt:
+            yield doubt
+
+
+def shapes_in(notices: Sequence[Notice]) -> list[Shape]:
+    spans = (span for n in notices for rule in n.rules if rule.field == SERIAL for span in rule.spans)
+    ends = (span.first or span.last for span in spans if span.place == "whole")
+    return list(dict.fromkeys(Shape.of(end) for end in ends if len(form(end)) >= _SHORTEST_SERIAL and "?" not in end))
+
+
+def serial_shapes(text: Text) -> list[Shape]:
+    """The shapes of codes that stand two or more to a line."""
+    found: dict[Shape, None] = {}
+    for line in text.lines[:200]:
+        codes = [code for code in identifiers(line.text[:2000]) if form(code).count("9") >= _SHORTEST_SERIAL - 1]
+        codes = [code for code in codes if not re.match(r"(?:19|20)\d\d[-./]|\d\d?[./]\d\d?[./]", code)]
+        heads = " ".join(line.table.headers) if line.table else ""
+        is_cued = SERIAL_WORD.search(f"{heads} {line.text[:2000]}")
+        shapes = [Shape.of(code) for code in codes]
+        found |= {shape: None for shape in shapes if shapes.count(shape) > 1 and (is_cued or not shape.is_number)}
+    return list(found)[:_MOST_SHAPES]
+
+
+def accounts_of(
+    text: Text, shapes: Sequence[Shape], notices: Sequence[Notice], known: set[str], is_annex: bool = False
+) -> list[Account]:
+    present = [shape for shape in shapes if shape.may_be_in(text.whole, with_cores=False)]
+    return [account_for(shape, text, notices, known, is_annex) for shape in present[:_MOST_SHAPES]]
+
+
+def strays_in(
+    text: Text, shapes: Sequence[Shape], notices: Sequence[Notice], known: set[str], is_annex: bool = False
+) -> tuple[Passage, ...]:
+    places = []
+    for account in accounts_of(text, shapes, notices, known, is_annex):
+        places += [place for pair in account.pairs for place in pair if all(p.token.kind == "whole" for p in pair)]
+        places += account.loose + (list(account.listed.values()) if is_annex or notices else [])
+    kin = sorted((place for place in places if place.token.is_kin), key=lambda place: place.number)
+    return tuple(dict.fromkeys(map(passage_at, kin[:100])))[:_MOST_PASSAGES]
+
+
+def _of_notice(text: Text, notices: Sequence[Notice], known: set[str]) -> Doubt | None:
+    document = text.document
+    doubted = [rule for notice in notices for rule in notice.doubts]
+    reasons = [rule.doubt for rule in doubted]
+    passages = [Passage(section=rule.section, quote=rule.quote) for rule in doubted]
+    if strays := strays_in(text, shapes_in(notices), notices, known):
+        reasons.append("it has numbers like its serials that may mean further units")
+    if foreign := [line for line in text.lines if not line.table and is_foreign(line.text[:500])][:1]:
+        reasons.append("a part of it is in another language")
+        strays += (Passage(section=foreign[0].section.number, quote=foreign[0].quote[:400]),)
+    reasons += map(_not_read, document.unread_parts[:3])
+    if not reasons:
+        return None
+    opening = [Passage(section=rule.section, quote=rule.quote) for notice in notices for rule in notice.rules[:1]]
+    shown = [*passages, *strays] or opening or [first_passage(text)]
+    return Doubt(
+        file=document.file,
+        kind="notice",
+        reasons=tuple(dict.fromkeys(reasons))[:_MOST_PASSAGES],
+        passages=tuple(dict.fromkeys(shown))[:_MOST_PASSAGES],
+        is_partial=bool(document.unread_parts or foreign),
+    )
+
+
+def _of_other(text: Text, recalled: set[Shape], known: set[str]) -> Doubt | None:
+    document = text.document
+    is_news = is_announced(text)
+    # A manual is not put to a person until it has kept a serial from being cleared.
+    is_letter = text.is_short and bool(text.prose)
+    shapes = [*serial_shapes(text), *sorted(recalled, key=repr)] if is_letter else []
+    is_about_serials = is_news or bool(is_letter and SERIAL_WORD.search(text.prose))
+    strays = strays_in(text, [s for s in shapes if not s.is_number or is_news], [], known) if is_about_serials else ()
+    if warnings := tuple(warnings_in(text))[:_MOST_PASSAGES]:
+        reason = "it reads like a safety notice, and was not read as one"
+        return Doubt(file=document.file, kind="warning", reasons=(reason,), passages=(*warnings, *strays))
+    has_gap = any(part.kind not in ("picture", "hidden cells") for part in document.unread_parts)
+    is_brief = len(text.prose) < 400 and not is_standing(text) and FAULT.search(text.prose)
+    if document.unread_parts and text.is_short and (is_news or has_gap or is_brief):
+        reasons = tuple(map(_not_read, document.unread_parts[:3]))
+        passages = (first_passage(text), *strays)
+        return Doubt(file=document.file, kind="warning", reasons=reasons, passages=passages, is_partial=True)
+    if hint := hint_in(text):
+        reason = "it may be a safety notice, and was not read as one"
+        return Doubt(file=document.file, kind="warning", reasons=(reason,), passages=(hint, *strays), is_faint=True)
+    reason = "it has serials that may be those of a recall, and was not read as a notice"
+    return Doubt(file=document.file, kind="serials", reasons=(reason,), passages=strays) if strays else None
+
+
+def _not_read(part: UnreadPart) -> str:
+    what = {"hidden cells": "some hidden cells", "attachment": "an attachment"}.get(part.kind, f"a {part.kind}")
+    return f"{what} in it could not be read{f' ({part.place})' if part.place else ''}"
+
+
+def doubt_that_held(document: Document, serial: str, notices: Sequence[Notice]) -> Doubt:
+    """For a file that gave no cause for doubt until someone asked about this serial."""
+    text, own = Text(document), [notice for notice in notices if notice.document == document.id]
+    account = account_for(Shape.of(serial), text, own, set(), is_annex=False)
+    places = account.pointing_at(serial) or account.loose[:2]
+    spoken = (
+        Passage(section=x.section.number, quote=x.quote[:400]) for x in text.lines if phrases.NOTICE.search(x.text)
+    )
+    passages = tuple(dict.fromkeys(map(passage_at, places))) or (next(spoken, None) or first_passage(text),)
+    return Doubt(
+        file=document.file, kind="serials", reasons=("it kept a serial from being cleared",), passages=passages
+    )
