@@ -59,7 +59,7 @@ async def test_an_amendment_is_told_once_to_the_asker_and_the_supervisors(kitche
 async def test_the_asker_is_told_only_once_they_may_read_the_notice(kitchen):
     hidden = await told(kitchen, {"wider.md": notice(WIDER, "Bulletin 8", front="access: [managers]")})
     assert [recipient for recipient, _ in hidden] == ["supervisors"]
-    opened = await told(kitchen, {"wider.md": notice(WIDER, "Bulletin 8")})
+    opened = await told(kitchen, {"wider.md": notice(WIDER, "Bulletin 8", front="access: [everyone]")})
     assert [recipient for recipient, _ in opened] == ["supervisors", "person"]
 
 

@@ -17,6 +17,7 @@ SHORT = 6000
 _LATIN = str.maketrans("АВЕКМНОРСТХΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEKMHOPCTXABEZHIKMNOPTX")
 # Chinese, Japanese and Thai set no space around a code.
 _UNSPACED = re.compile(r"(?<=[\u0e00-\uffff])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[\u0e00-\u0eff\u3000-\uffff])")
+_PLURAL = re.compile(r"(?<=[A-Z]-\d\d)s\b|(?<=[A-Z\d-]\d\d\d)s\b")
 _CODE = re.compile(r"[A-ZА-ЯΑ-Ω]+(?=[- ]?\d)|[^\D0-9]")
 
 
@@ -88,5 +89,5 @@ def _plain(text: str) -> str:
     def latin(code: re.Match[str]) -> str:
         return str(unicodedata.decimal(code[0])) if code[0].isdecimal() else code[0].translate(_LATIN)
 
-    text = normalise(text)
+    text = _PLURAL.sub("", normalise(text))
     return text if text.isascii() else _UNSPACED.sub(" ", _CODE.sub(latin, text))
