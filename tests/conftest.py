@@ -6,6 +6,7 @@ import pytest
 
 from engine.ingest import ingest
 from engine.store.database import Database
+from engine.store.problems import take_untold_problems
 from tests.support.library import DEALER, read_folder
 
 
@@ -28,6 +29,9 @@ def dealer_db_template(tmp_path_factory):
     async def fill():
         async with Database.open(str(path)) as database:
             await ingest(DEALER, database)
+            # Its warnings count as told, so that every test starts with an empty review channel.
+            async with database.transaction() as connection:
+                await take_untold_problems(connection)
 
     # In a thread of its own, since the test that first asks for it may already have a loop.
     with ThreadPoolExecutor(1) as pool:

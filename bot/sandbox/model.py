@@ -111,6 +111,7 @@ class Message(Surface):
     subtype: str | None = None
     metadata: Json | None = None
     files: list[str] = field(default_factory=list)
+    attachments: list[Json] = field(default_factory=list)
     edited: str | None = None
     only_for: str | None = None
     """Set on an ephemeral message: the one person who sees it."""

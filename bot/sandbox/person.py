@@ -51,6 +51,14 @@ class Person:
         """Says it with a mention of the bot."""
         return self.say(where, f"<@{BOT_USER}> {text}")
 
+    def forward(self, original: Message, channel: Channel, comment: str = "") -> Message:
+        message = Message(
+            channel=self._joined(channel).id, ts=self._workspace.next_ts(), user=self.id, text=as_sent(comment)
+        )
+        source = {"author_id": original.user, "channel_id": original.channel, "ts": original.ts, "text": original.text}
+        message.attachments = [{**source, "is_share": True, "is_msg_unfurl": True}]
+        return self._slack.messaging.post(message)
+
     def edit(self, message: Message, text: str) -> None:
         self._slack.messaging.change(self._own(message), text=_sendable(text), edited=self._workspace.next_ts())
 

@@ -65,6 +65,7 @@ def message_json(workspace: Workspace, message: Message, with_metadata: bool = T
     optional = {
         "subtype": message.subtype,
         "blocks": message.blocks,
+        "attachments": message.attachments,
         "thread_ts": message.thread_ts,
         "edited": message.edited and {"user": author.id, "ts": message.edited},
         "files": [{"id": f"F{number}", "name": name} for number, name in enumerate(message.files)],

@@ -1,12 +1,14 @@
 """The /shoptalk command."""
 
 import time
+from contextlib import suppress
 
 from bot.slack.api import Json, SlackError
 from bot.slack.app import ACK_SECONDS, LOOKUP_FAILED, App
 from bot.slack.blocks import escape
 from bot.slack.incoming import typed_text
 from bot.slack.questions import COMMAND
+from engine.desk.intercept import GET_CLEAR
 from engine.store.inbox import receive
 
 NAME = "/shoptalk"
@@ -16,6 +18,7 @@ _HELP = """I answer from the documents that you may read, and say where each ans
 • `{name} ask QUESTION` asks in private: I answer in a direct message.
 • `{name} whoami` shows your groups and how many documents they open.
 If I cannot answer, I can pass your question to a supervisor."""
+_IN_PRIVATE = "I will answer you in a direct message."
 _STANDINGS = {"member": "a full member of this workspace", "guest": "a guest here"}
 
 
@@ -30,7 +33,10 @@ async def respond(app: App, body: Json) -> str:
     payload, person = {"text": rest[0] if verb.casefold() == "ask" else text}, body["user_id"]
     await receive(app.database, COMMAND, person, payload, key=body["trigger_id"], person=person, sent=time.time())
     app.inbox.wake()
-    return "I will answer you in a direct message."
+    with suppress(TimeoutError):
+        if await app.tasks.within(ACK_SECONDS, app.assistant.is_emergency(payload["text"])):
+            return " ".join([*(line.text for line in GET_CLEAR), _IN_PRIVATE])
+    return _IN_PRIVATE
 
 
 async def _whoami(app: App, person_id: str) -> str:

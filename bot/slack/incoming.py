@@ -33,6 +33,7 @@ class Incoming(Record):
     mentions_bot: bool
     mentions_others: bool = False
     has_files: bool = False
+    forwarded: str = ""
     edited: float = 0
 
     @property
@@ -85,10 +86,17 @@ def read_message(event: Json, me: Identity) -> Incoming | None:
         mentions_bot=bool(re.search(rf"<@{me.user}[|>]", markup)),
         mentions_others=bool(re.search(rf"<@(?!{me.user}[|>])|<!(?!date)", markup)),
         has_files=bool(message.get("files")),
+        forwarded=_forwarded_text(message, me.user),
         edited=(message.get("edited") or {}).get("ts") or (event.get("ts", 0) if is_change else 0),
     )
     is_reply = incoming.thread != incoming.ts
     return incoming if incoming.mentions_bot or incoming.place.is_direct or is_reply or is_change else None
+
+
+def _forwarded_text(message: Json, bot_user: str) -> str:
+    """Slack puts a forwarded message in `attachments`, beside the previews of links."""
+    shared = (each for each in message.get("attachments") or () if each.get("is_share") or each.get("is_msg_unfurl"))
+    return "\n".join(typed_text(each.get("text") or "", bot_user) for each in shared).strip()
 
 
 async def store_message(database: Database, incoming: Incoming) -> None:

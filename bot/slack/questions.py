@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 
-from bot.slack import offers, replies
+from bot.slack import emergencies, offers, replies
 from bot.slack.api import SlackError
 from bot.slack.app import LOOKUP_FAILED, App, Gesture, Said
 from bot.slack.directory import Person
@@ -16,7 +16,6 @@ from engine.answer.compose import without_hints
 from engine.answer.spans import Span
 from engine.conversation.message import Message
 from engine.conversation.turn import Turn
-from engine.desk.danger import reported_hazard
 from engine.desk.escalation import on_failure
 from engine.store import chat
 from engine.store.chat import Seat, Wording
@@ -45,6 +44,7 @@ class Ask:
     outdates: str | None = None
     # What a click opens.
     opens: tuple[Span, ...] = ()
+    is_emergency: bool = False
 
 
 class Questions:
@@ -55,20 +55,31 @@ class Questions:
         app.inbox.kinds[COMMAND] = Kind(self._on_command, self._give_up)
         app.on_click(replies.CHOOSE, self._on_choice)
         app.on_click(offers.OPEN, self._on_open)
+        app.on_click(emergencies.DECLARE, self._on_emergency)
 
     async def _on_message(self, job: Job) -> None:
         incoming = Incoming.model_validate(job.payload)
         async with self._app.database.reading() as connection:
             earlier = await chat.find_wording(connection, incoming.channel, incoming.ts)
             seat = await _seat_for(connection, incoming)
+            anyones_seat = seat or await chat.find_seat(connection, channel=incoming.channel, thread=incoming.thread)
         if earlier and (earlier.digest == incoming.digest or earlier.edited > incoming.edited):
             return
         is_addressed = incoming.mentions_bot or incoming.place.is_direct or earlier is not None
-        if not is_addressed and seat is None:
+        is_heard = is_addressed or anyones_seat is not None
+        is_urgent = is_heard and await self._app.assistant.is_emergency(incoming.text, incoming.forwarded)
+        if not (is_addressed or seat or is_urgent):
             await _overhear(job, incoming)
             return
-        person = await self._asker(incoming.person, incoming.text)
-        if person.standing == "bot" or (earlier is None and await self._is_taken(job, person, incoming)):
+        person = await self._asker(incoming.person, is_urgent=is_urgent)
+        if person.standing == "bot":
+            return
+        ask = Ask(person, incoming.text, incoming.place, seat, incoming, earlier.reply if earlier else None)
+        if is_urgent:
+            is_advice = not is_addressed and await emergencies.is_handling_one(self._app, person, incoming.place)
+            await (_overhear(job, incoming) if is_advice else self._answer(job, ask))
+            return
+        if earlier is None and await self._is_taken(job, person, incoming):
             return
         if not is_addressed and not (seat and await self._is_for_bot(person, incoming, seat)):
             await _overhear(job, incoming)
@@ -76,13 +87,13 @@ class Questions:
             async with job.finishing() as connection:
                 await say(connection, job, incoming.place, _NO_FILES)
         else:
-            outdates = earlier.reply if earlier else None
-            await self._answer(job, Ask(person, incoming.text, incoming.place, seat, incoming, outdates))
+            await self._answer(job, ask)
 
     async def _on_command(self, job: Job) -> None:
         """A slash command has no thread, and may come from a channel that the bot is not in."""
-        person = await self._asker(job.person, job.payload["text"])
-        await self._answer(job, Ask(person, job.payload["text"], await self._app.posts.direct(person.id), None))
+        text = job.payload["text"]
+        person = await self._asker(job.person, is_urgent=await self._app.assistant.is_emergency(text))
+        await self._answer(job, Ask(person, text, await self._app.posts.direct(person.id), None))
 
     async def _on_choice(self, job: Job, person: Person, click: Gesture) -> None:
         reply_id, _, index = click.value.partition(" ")
@@ -104,16 +115,26 @@ class Questions:
         if not spans or click.place is None:
             await self._app.whisper(click, "That answer is no longer stored. Please ask again.")
             return
-        async with self._app.database.reading() as connection:
-            where = {"channel": click.place.channel, "thread": click.place.thread or "", "person": person.id}
-            seat = await chat.find_seat(connection, **where)
+        seat = await self._seat_at(click.place, person)
         await self._answer(job, Ask(person, words, click.place, seat, opens=spans), click)
 
-    async def _asker(self, person_id: str, text: str) -> Person:
+    async def _on_emergency(self, job: Job, person: Person, click: Gesture) -> None:
+        """Anyone who sees the button may press it, as anyone may type a report."""
+        if (found := await self._app.load_reply(click.value)) is None or click.place is None:
+            await self._app.whisper(click, "That message is no longer stored. Mention me with the word emergency.")
+            return
+        seat = await self._seat_at(click.place, person)
+        await self._answer(job, Ask(person, found[0].message, click.place, seat, is_emergency=True))
+
+    async def _seat_at(self, place: Place, person: Person) -> Seat | None:
+        async with self._app.database.reading() as connection:
+            return await chat.find_seat(connection, channel=place.channel, thread=place.thread or "", person=person.id)
+
+    async def _asker(self, person_id: str, *, is_urgent: bool) -> Person:
         try:
             return await self._app.directory.person(person_id)
         except SlackError:
-            if not reported_hazard(text, self._app.assistant.desk.danger_phrases):
+            if not is_urgent:
                 raise
             # Danger does not wait for Slack. In no group, they are shown no document.
             return Person(person_id, person_id, "outsider", frozenset(), is_supervisor=False)
@@ -140,7 +161,8 @@ class Questions:
     async def _answer(self, job: Job, ask: Ask, click: Gesture | None = None) -> None:
         here = f"{ask.place.channel}:{ask.place.thread or job.key}"
         thread = ask.seat.conversation if ask.seat else here
-        message = Message(ask.text, ask.person.id, ask.person.groups, thread, ask.opens)
+        forwarded = ask.incoming.forwarded if ask.incoming else ""
+        message = Message(ask.text, ask.person.id, ask.person.groups, thread, ask.opens, forwarded, ask.is_emergency)
         with self._status.working(ask.place) as on_step:
             turn = await self._app.assistant.answer(message, on_step)
             turn, delivery = await self._address(turn, ask)
@@ -152,7 +174,10 @@ class Questions:
         conversation = here if place == ask.place else f"{place.channel}:{turn.reply.id}"
         seat = Seat(place.channel, place.thread or replies.unposted(turn.reply.id), ask.person.id, conversation)
         async with job.finishing() as connection:
-            await turn.save(connection, place=place.model_dump(), thread=conversation)
+            # Supervisors must learn where an emergency was reported, wherever its safety step goes.
+            await turn.save(
+                connection, place=(ask.place if turn.reply.urgent else place).model_dump(), thread=conversation
+            )
             await _record_wording(connection, job, ask, turn)
             await _record_seat(connection, ask, turn, seat)
             if place != ask.place and ask.place.thread:

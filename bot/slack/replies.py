@@ -4,15 +4,16 @@ import logging
 from contextlib import suppress
 from functools import partial
 
-from bot.slack import offers, trace
+from bot.slack import emergencies, offers, trace
 from bot.slack.api import RateLimited, Refused, SlackError, Unclear
 from bot.slack.app import App
 from bot.slack.blocks import Page, actions, button, pages
 from bot.slack.notices import say
 from bot.slack.posts import Place
-from engine.answer.lines import note, plain
+from engine.answer.lines import Line, note, plain
 from engine.answer.reply import Reply
 from engine.desk.escalation import on_failure
+from engine.desk.intercept import GET_CLEAR
 from engine.documents.access import Access
 from engine.documents.model import Record
 from engine.store import chat
@@ -31,6 +32,7 @@ _ECHO_LENGTH = 300
 _TRIES_FOR_THE_THREAD = 5
 _MOVED = "I have answered you in a direct message."
 _MOVED_UNSURE = "I could not check who can read this channel, so I have answered you in a direct message."
+_STEP_MOVED = "I am sending you the safety step in a direct message."
 _WITHHELD = "The documents, or your access to them, changed before I could post the answer. Please ask again."
 _OUTDATED = "Outdated: the question was edited after I gave this answer, so I have withdrawn it."
 _UNDELIVERED = "I could not post my answer to this. I have passed your question to a supervisor."
@@ -119,7 +121,8 @@ async def _deliver(app: App, job: Job) -> None:
     reply = found[0]
     access = await app.reply_access(reply)
     if access.clauses and not access.allows((await app.directory.person(delivery.person)).groups):
-        await app.posts.send(job, delivery.origin or delivery.place, pages([plain(_WITHHELD)]), f"{job.key}:withheld")
+        lines = GET_CLEAR if reply.urgent else [plain(_WITHHELD)]
+        await app.posts.send(job, delivery.origin or delivery.place, pages(lines), f"{job.key}:withheld")
         return
     final = await _narrow(app, delivery, access, may_wait=job.attempts < _TRIES_FOR_THE_THREAD)
     try:
@@ -132,6 +135,9 @@ async def _deliver(app: App, job: Job) -> None:
 
 
 async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: Place) -> None:
+    if reply.urgent:
+        # First, so that it is said even if the direct message fails.
+        await _point(app, job, delivery, [*GET_CLEAR, plain(_STEP_MOVED)])
     shown = await offers.for_readers(app, reply, delivery.person, delivery.place)
     first = await app.posts.send(job, delivery.place, _render(app, shown, echo=delivery.place.thread is None))
     if delivery.place.thread is None:
@@ -144,9 +150,14 @@ async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: P
             ):
                 # It was moved only now, and the conversation follows it.
                 await chat.save_seat(connection, chat.Seat(first.channel, first.message, job.person, seat.conversation))
+    if not reply.urgent:
+        await _point(app, job, delivery, [plain(delivery.pointer)])
+
+
+async def _point(app: App, job: Job, delivery: Delivery, lines: list[Line]) -> None:
     if delivery.origin:
         with suppress(Refused):
-            await app.posts.send(job, delivery.origin, pages([plain(delivery.pointer)]), f"{job.key}:pointer")
+            await app.posts.send(job, delivery.origin, pages(lines), f"{job.key}:pointer")
 
 
 def _render(app: App, reply: Reply, *, echo: bool, choices: bool = True) -> list[Page]:
@@ -158,7 +169,7 @@ def _render(app: App, reply: Reply, *, echo: bool, choices: bool = True) -> list
     # A document that was asked for is no answer to rate or to trace.
     closing = [] if reply.opened else [made for buttons in (*offering, trace.buttons) for made in buttons(reply)]
     choosing = [button(option, f"{CHOOSE}:{index}", f"{reply.id} {index}") for index, option in enumerate(options)]
-    made = pages(lines, choosing, offers.buttons(reply))
+    made = pages(lines, [*emergencies.buttons(reply), *choosing], offers.buttons(reply))
     made[-1].blocks.extend([*offers.other_passages(reply), *actions(closing)])
     return made
 

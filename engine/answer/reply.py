@@ -84,6 +84,8 @@ class Reply(Record):
     documents: tuple[str, ...] = ()
     stop_reason: str = ""
     urgent: bool = False
+    # It was answered as usual, but may be an emergency, so a button offers to call the supervisors.
+    may_be_urgent: bool = False
     # For the trace: what the checks dropped or refused, and what a model cost outside the steps.
     remarks: tuple[str, ...] = ()
     model_calls: int = 0

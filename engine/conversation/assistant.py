@@ -34,7 +34,10 @@ from engine.desk.actions.action import Proposal
 from engine.desk.actions.propose import Offer, propose, proposing_tool
 from engine.desk.actions.request import read_request
 from engine.desk.actions.settings import Declared
-from engine.desk.intercept import intercept, needs_person
+from engine.desk.danger.alarm import Alarm
+from engine.desk.danger.grading import alarm_in
+from engine.desk.handover import asks_for_person
+from engine.desk.intercept import HANDED_OVER, emergency, report_first
 from engine.desk.settings import DeskSettings
 from engine.documents.access import NO_ONE, Access
 from engine.documents.library import Library
@@ -43,7 +46,7 @@ from engine.search.shelf import Shelf
 from engine.search.view import View
 from engine.store.database import Database
 from engine.store.replies import load_conversation, load_reply
-from engine.text.normalise import normalise
+from engine.text.normalise import fold, normalise
 
 LONGEST_MESSAGE = 8000
 
@@ -65,6 +68,29 @@ class Assistant:
         """Works out the reply. Nothing is stored until the caller saves the turn."""
         view = await self.shelf.view(message.groups)
         state, previous = await self._recollect(message, view)
+        is_a_choice = message.opens or (previous and fold(message.text) in map(fold, previous.options))
+        alarm = None if is_a_choice else await self.alarm(message.text, message.forwarded)
+        said = report_first("\n".join(filter(None, [message.text, message.forwarded])), alarm)[:LONGEST_MESSAGE]
+        if message.is_emergency or (alarm and alarm.is_sure):
+            hazard = alarm.hazard if alarm else "other"
+            findings = await asyncio.to_thread(emergency, said, hazard, view, self.desk, state.products)
+            given = await asyncio.to_thread(_as_aside, findings, state, view)
+            return Turn(message, given.reply.model_copy(update={"message": said}), given.state, previous)
+        turn = await self._answer_calmly(message, state, previous, view, on_step)
+        doubt = {"message": said, "may_be_urgent": True}
+        return replace(turn, reply=turn.reply.model_copy(update=doubt)) if alarm else turn
+
+    async def alarm(self, *texts: str) -> Alarm | None:
+        """The gravest alarm that these texts raise. It needs neither the documents nor the database."""
+        alarms = [await asyncio.to_thread(alarm_in, text, self.desk.danger_phrases) for text in texts if text]
+        return max(filter(None, alarms), key=lambda alarm: alarm.is_sure, default=None)
+
+    async def is_emergency(self, *texts: str) -> bool:
+        return (alarm := await self.alarm(*texts)) is not None and alarm.is_sure
+
+    async def _answer_calmly(
+        self, message: Message, state: Conversation, previous: Reply | None, view: View, on_step: OnStep | None
+    ) -> Turn:
         if given := await asyncio.to_thread(self._without_a_question, message, state, previous, view):
             reply = given.reply.model_copy(update={"message": message.text[:LONGEST_MESSAGE]})
             return Turn(message, reply, given.state, previous)
@@ -85,7 +111,7 @@ class Assistant:
         text = normalise(message.text[:LONGEST_MESSAGE])
         if previous is None:
             return False
-        if reads_on(text, state) or needs_person(text, self.desk) or (follows_bot and reads_as_question(text)):
+        if reads_on(text, state) or asks_for_person(text) or (follows_bot and reads_as_question(text)):
             return True
         if follows_bot and await asyncio.to_thread(opens_something, text, state, view):
             return True
@@ -120,20 +146,17 @@ class Assistant:
         """The reply to an aside, which leaves a pending question pending, or to a request to open something."""
         if message.opens:
             return open_spans(message.opens, state, view)
-        aside = self._aside(message.text, state, previous, view)
+        aside = self._aside(message.text, previous, view)
         # "Ok, next" looks like small talk. "Help" is small talk, even beside a document of that name.
         may_browse = aside is None or aside.status == "smalltalk"
         if may_browse and (browsed := browse(message.text, state, view, takes_bare_names=aside is None)):
             return browsed
-        if aside is None:
-            return None
-        reply = with_ways_on(compose(Question(""), aside, [], view.products), aside, view)
-        return Browsed(reply, state.after(reply) if reply.whole else state)
+        return _as_aside(aside, state, view) if aside else None
 
-    def _aside(self, text: str, state: Conversation, previous: Reply | None, view: View) -> Findings | None:
+    def _aside(self, text: str, previous: Reply | None, view: View) -> Findings | None:
         """The reply to a message that is no question for the documents."""
-        if for_a_person := intercept(normalise(text[:LONGEST_MESSAGE]), view, self.desk, state.products):
-            return for_a_person
+        if asks_for_person(text[:LONGEST_MESSAGE]):
+            return HANDED_OVER
         if len(text) > LONGEST_MESSAGE:
             return Findings("clarify", facts=(Fact((plain(_TOO_LONG),)),))
         if previous and previous.action_id and agrees(text):
@@ -179,6 +202,11 @@ class Assistant:
     async def _tools(self, view: View) -> list[Tool]:
         proposing = proposing_tool(self.actions, view, await self.shelf.library()) if self.actions else None
         return [*_TOOLS, *skill_tools(view), *await self.outside.tools(view.groups), *filter(None, [proposing])]
+
+
+def _as_aside(findings: Findings, state: Conversation, view: View) -> Browsed:
+    reply = with_ways_on(compose(Question(""), findings, [], view.products), findings, view)
+    return Browsed(reply, state.after(reply) if reply.whole else state)
 
 
 def _stands(reading: Reading, findings: Findings) -> bool:

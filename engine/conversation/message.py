@@ -16,3 +16,7 @@ class Message:
     thread: str
     # For a click: what it opens. `text` is then only the button's label.
     opens: tuple[Span, ...] = ()
+    # The words of the messages that it forwards. They are read only for an emergency.
+    forwarded: str = ""
+    # They pressed the button that says so.
+    is_emergency: bool = False

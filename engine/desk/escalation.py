@@ -10,6 +10,7 @@ from engine.desk.queue import get_review, make_move, open_review, unfinished
 from engine.desk.review import UNFINISHED, Actor, Cause, Matter, Move, Review
 from engine.store.database import Connection, insert
 from engine.store.tables.reviews import feedback
+from engine.text.normalise import fold
 
 Place = Mapping[str, Any]
 
@@ -68,13 +69,15 @@ async def rate(connection: Connection, reply: Reply, person: str, *, helpful: bo
 
 
 async def _open_or_add(connection: Connection, reply: Reply, person: str, place: Place, cause: Cause) -> None:
-    """Someone alarmed or impatient writes several times. That is one review, and each message is passed on."""
+    """Someone impatient asks several times, and that is one review.
+
+    Nothing tells a second emergency from more words on the first, so only the very same words share a card.
+    """
     for review in await unfinished(connection, person):
-        is_here = review.place == place
-        is_same = review.urgent if cause == "danger" else is_here
-        if is_same and time.time() - review.created < _RECENT_SECONDS:
+        is_same = cause != "danger" or (review.urgent and fold(review.matter.typed) == fold(reply.message))
+        if is_same and review.place == place and time.time() - review.created < _RECENT_SECONDS:
             if review.matter.reply != reply.id:
-                await make_move(connection, review.id, "add", Actor(person), reply.message, private=not is_here)
+                await make_move(connection, review.id, "add", Actor(person), reply.message)
             return
     await open_review(connection, reply.id, person, place, cause, _matter(reply, reply.stop_reason), tell=False)
 

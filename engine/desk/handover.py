@@ -5,8 +5,8 @@ import re
 from engine.desk.clauses import clauses
 
 _OPENERS = (
-    r"(?:(?:ok|okay|no|nope|ugh|hey|hi|yes|yeah|so|and|then|just|please|pls|plz|now|look|sorry|thanks|actually|maybe|"
-    r"forget it|never mind|nevermind|i think|i guess|lets|(?:can|could|would|will) (?:you|u)|"
+    r"(?:(?:ok|okay|no(?! need)|nope|ugh|hey|hi|yes|yeah|so|and|then|just|please|pls|plz|now|look|sorry|thanks|"
+    r"actually|maybe|forget it|never mind|nevermind|i think|i guess|lets|(?:can|could|would|will) (?:you|u)|"
     r"(?:thats|this is|youre) (?:wrong|useless|no help|not helping|not it)) )*"
 )
 _WANT = (

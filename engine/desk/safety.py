@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engine.answer.findings import Evidence
-from engine.desk.hazards import Hazard
+from engine.desk.danger.alarm import Hazard
 from engine.documents.model import Document, Section
 from engine.search.view import View
 from engine.text.normalise import words

@@ -1,7 +1,8 @@
 import pytest
 
+from engine.desk.danger.grading import alarm_in
 from engine.desk.escalation import escalate, on_failure
-from engine.desk.intercept import intercept
+from engine.desk.intercept import emergency
 from engine.desk.queue import find_reviews, history
 from engine.desk.settings import DeskSettings
 from engine.search.view import View
@@ -31,12 +32,27 @@ async def test_supervisors_are_called_though_no_safety_step_is_readable(assistan
     assert [review.cause for review in await reviews_of(assistant)] == ["danger"]
 
 
-async def test_several_alarmed_messages_are_one_review(assistant, say):
-    await say("its smoking")
-    await say("now its on fire")
-    [review] = await reviews_of(assistant)
+async def test_each_report_gets_its_own_review_unless_it_repeats_the_last(assistant, say):
+    for text in ("the pack is smoking", "The pack is SMOKING", "the charger in bay 4 is smoking too"):
+        await say(text)
+    first, second = await reviews_of(assistant)
+    assert "bay 4" in second.matter.typed
     async with assistant.database.reading() as connection:
-        assert (await history(connection, review.id))[-1].text == "now its on fire"
+        assert (await history(connection, first.id))[-1].text == "The pack is SMOKING"
+
+
+async def test_a_report_deep_in_an_over_long_message_leads_the_card(assistant, say):
+    log = "\n".join(f"Unit {number} passed its brake check and was returned." for number in range(400))
+    reply = await say(f"{log}\nPriya has put her hand through the glass and there is a lot of blood.\n{log}")
+    [review] = await reviews_of(assistant)
+    assert reply.urgent
+    assert review.matter.typed.startswith("Priya has put her hand")
+
+
+async def test_a_report_leaves_a_question_back_open(say):
+    assert (await say("Battery serial 2509-0412: is it affected by a recall?")).status == "clarify"
+    assert (await say("Battery fire!")).urgent
+    assert [verdict.result for verdict in (await say("the c3")).verdicts] == ["affected"]
 
 
 async def test_a_question_about_smoke_calls_no_one(assistant, say):
@@ -116,5 +132,5 @@ If the cabinet smokes, do this:
 )
 def test_the_step_fits_the_hazard_and_product_and_is_no_mere_warning(tmp_path, text, products, step):
     view = View(make_library(HEATING, tmp_path), frozenset({"everyone"}))
-    findings = intercept(text, view, DeskSettings(), products)
+    findings = emergency(text, alarm_in(text).hazard, view, DeskSettings(), products)
     assert step in " ".join(line.text for fact in findings.facts for line in fact.lines)

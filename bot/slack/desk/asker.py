@@ -14,7 +14,6 @@ from bot.slack.posts import Place
 from engine.answer.lines import Line, headline, note, plain, quoted
 from engine.conversation.phrasing import reads_as_question
 from engine.desk import review as rules
-from engine.desk.danger import reported_hazard
 from engine.desk.queue import TO_ASKER, get_event, make_move, note_asked_in, unfinished
 from engine.desk.review import Event, Review
 from engine.store import chat
@@ -105,7 +104,7 @@ async def _listen(app: App, job: Job, said: Said) -> None:
 
 
 async def _replies_to(app: App, said: Said, review: Review) -> bool:
-    if review.asked_in is None or reported_hazard(said.text, app.assistant.desk.danger_phrases):
+    if review.asked_in is None:
         return False
     asked_in, is_awaited = Place.model_validate(review.asked_in), review.state == "waiting"
     if said.place == asked_in and is_awaited and not said.mentions_bot:

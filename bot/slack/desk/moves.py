@@ -1,5 +1,6 @@
 """The buttons and forms that move a review along."""
 
+import time
 from typing import cast
 
 from bot.slack.api import Json
@@ -11,10 +12,12 @@ from bot.slack.desk.parts import context, field, option, section, text_box
 from bot.slack.desk.reach import supervisors
 from bot.slack.desk.sight import actor, matter_lines, place_of, sight_of
 from bot.slack.directory import Person
+from bot.slack.questions import COMMAND
 from engine.answer.lines import note, quoted
 from engine.desk.queue import MAX_TEXT, get_review, history, make_move, plan_move
 from engine.desk.review import Actor, Move, Refused, Review, next_state
 from engine.documents.access import EVERYONE
+from engine.store.inbox import receive
 from engine.store.queue import Job
 
 # For each move that takes words: the form's title, its field's label, and its submit button.
@@ -57,6 +60,10 @@ async def _check(app: App, person: Person, form: Gesture) -> None:
 async def _make(app: App, job: Job, person: Person, gesture: Gesture) -> None:
     review_id, text, to = number(gesture.value), typed(gesture, "text"), await _target(app, gesture)
     private = bool(text) and typed(gesture, "where") != _IN_THREAD
+    if _move_of(gesture) == "add" and await app.assistant.is_emergency(text):
+        # A form is private, like a command. The words also go on to whoever asked back.
+        key = f"emergency:{job.key}"
+        await receive(app.database, COMMAND, person.id, {"text": text}, key=key, person=person.id, sent=time.time())
     async with job.finishing() as connection:
         await make_move(connection, review_id, _move_of(gesture), actor(person), text, to=to, private=private)
 

@@ -62,8 +62,7 @@ class Desk:
 
 
 @pytest.fixture
-def closed_desk(closed_shop, monkeypatch):
-    monkeypatch.setenv("SHOPTALK_ENCODERS", "off")
+def closed_desk(closed_shop):
     return Desk(closed_shop)
 
 

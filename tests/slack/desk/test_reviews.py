@@ -236,7 +236,7 @@ async def test_a_review_outlives_a_restart_and_dropped_connections(closed_desk):
 
 
 async def test_words_from_a_direct_message_stay_off_a_review_that_began_in_public(desk, shop, monkeypatch):
-    monkeypatch.setattr("engine.desk.intercept.asks_for_person", lambda text: "get me a person" in text)
+    monkeypatch.setattr("engine.conversation.assistant.asks_for_person", lambda text: "get me a person" in text)
     shop.slack.join(shop.reviews, shop.clerk)
     question = shop.tech.ask(shop.floor, RESTRICTED)
     await shop.settled()

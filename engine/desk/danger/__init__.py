@@ -1,0 +1,1 @@
+"""Tells a report of danger happening now from a message that only mentions it."""
