@@ -1,6 +1,7 @@
 """Plain messages: the bot's own short lines, and the engine's notices."""
 
 import logging
+import time
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ from bot.slack.app import App
 from bot.slack.blocks import pages
 from bot.slack.posts import Place
 from engine.answer.lines import Line, plain
+from engine.desk.recall_verdicts import give_verdicts
 from engine.desk.recall_watch import notify_changed
 from engine.documents.access import Access
 from engine.store.database import Connection
@@ -33,11 +35,16 @@ def _watch_recalls(app: App) -> None:
         nonlocal judged
         if (generation := await library_generation(app.database)) != judged:
             await notify_changed(app.database, app.assistant.shelf)
+            await give_verdicts(app.database, app.assistant.shelf)
             judged = generation
+
+    async def again() -> None:
+        await notify_changed(app.database, app.assistant.shelf)
+        await give_verdicts(app.database, app.assistant.shelf, since=time.time() - 3600)
 
     app.every(5, "watch recalls", if_library_changed)
     # For a check that was under way while the library changed.
-    app.every(600, "watch recalls again", partial(notify_changed, app.database, app.assistant.shelf))
+    app.every(600, "watch recalls again", again)
 
 
 async def say(connection: Connection, job: Job, place: Place, text: str) -> None:

@@ -17,6 +17,7 @@ async def record_checks(connection: Connection, reply: Reply, person: str, group
     common = {"reply": reply.id, "person": person, "groups": sorted(groups), "created": time.time()}
     rows = [
         {**common, **verdict.model_dump(), "position": position, "told_person": "", "told_supervisors": ""}
+        | {"context": verdict.context | {"asked": reply.question}}
         for position, verdict in enumerate(reply.verdicts)
     ]
     if rows:

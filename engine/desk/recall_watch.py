@@ -2,7 +2,7 @@
 
 import asyncio
 import datetime
-import hashlib
+import uuid
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +14,14 @@ from engine.answer.findings import Verdict
 from engine.answer.lines import Line, headline, item, note, plain
 from engine.documents.access import Groups
 from engine.documents.notice import Notice
+from engine.recalls.audit.holds import holds_on
 from engine.recalls.check import unit_of
 from engine.recalls.judge import judge
-from engine.recalls.judgement import CLEAR, Judgement, Unit
+from engine.recalls.judgement import CLEAR, Finding, Judgement, Unit
 from engine.recalls.serials import compact
 from engine.recalls.wording import describe, stop_use
 from engine.search.shelf import Shelf
+from engine.search.view import View
 from engine.store.database import Connection, Database
 from engine.store.outbox import enqueue
 from engine.store.tables.recall_checks import recall_checks
@@ -41,7 +43,9 @@ class _Change:
 async def notify_changed(database: Database, shelf: Shelf) -> None:
     """Judges the cleared serials again. Any number of processes may run it, any number of times."""
     is_open = sa.or_(recall_checks.c[_PERSON] != "affected", recall_checks.c[_SUPERVISORS] != "affected")
-    query = sa.select(recall_checks).where(recall_checks.c.result.in_(CLEAR), is_open).order_by("created", "position")
+    # One that could not be told at first may have been cleared since.
+    was_clear = sa.or_(recall_checks.c.result.in_(CLEAR), recall_checks.c[_SUPERVISORS] != "")
+    query = sa.select(recall_checks).where(was_clear, is_open).order_by("created", "position")
     async with database.reading() as connection:
         rows = (await connection.execute(query)).all()
     readers: defaultdict[Groups, list[sa.Row[Any]]] = defaultdict(list)
@@ -52,18 +56,23 @@ async def notify_changed(database: Database, shelf: Shelf) -> None:
     for groups, own in readers.items():
         view = await shelf.view(groups)
         every_notice = (*view.notices, *view.hidden_notices)
-        changes = await asyncio.to_thread(_changes, own, every_notice)
+        changes = await asyncio.to_thread(_changes, own, view, True)
         for_supervisors += changes
-        readable = await asyncio.to_thread(_changes, [change.row for change in changes], view.notices)
+        readable = await asyncio.to_thread(_changes, [change.row for change in changes], view, False)
         await _tell(database, readable, _PERSON, view.notices)
     await _tell(database, for_supervisors, _SUPERVISORS, every_notice)
 
 
-def _changes(rows: Sequence[sa.Row[Any]], notices: Sequence[Notice]) -> list[_Change]:
-    changes = []
+def _changes(rows: Sequence[sa.Row[Any]], view: View, with_hidden: bool) -> list[_Change]:
+    changes, notices = [], (*view.notices, *(view.hidden_notices if with_hidden else ()))
+    documents = {d.file: d for d in (*view.documents, *(view.hidden_documents if with_hidden else ()))}
     for row in rows:
         unit = unit_of(Verdict(part=row.part, serial=row.serial, result=row.result, context=row.context))
         judgement = judge(unit, notices)
+        for hold in holds_on(unit.subject, unit.serial, view) if judgement.result in CLEAR else ():
+            if hold.is_pointed and (document := documents.get(hold.file)):
+                finding = Finding(Notice(document=document.id, title=document.title), "unknown", hold.reason)
+                judgement = Judgement("unknown", hold.reason, (finding,))
         if judgement.result not in CLEAR and judgement.findings:
             changes.append(_Change(row, unit, judgement))
     return changes
@@ -101,8 +110,8 @@ async def _enqueue(
         payload |= {"supervisors": True, "fallback": [plain(_WITHOUT_THE_NOTICE).model_dump()]}
     else:
         payload["person"] = person
-    told = repr([person, *((c.row.reply, c.row.position, c.judgement.result) for c in changes)])
-    key = f"recall-watch:{hashlib.sha256(told.encode()).hexdigest()[:32]}"
+    # Marking a check is what tells it once. A unit may come into doubt twice, so the key must not repeat.
+    key = f"recall-watch:{uuid.uuid4().hex}"
     await enqueue(connection, "notice", f"recall-watch:{person or ''}", payload, key)
 
 

@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from engine.documents.access import NO_ONE, Access
 from engine.documents.doubt import Doubt
 from engine.documents.model import Document, Product
 from engine.documents.notice import Notice
@@ -26,7 +27,14 @@ class Library:
     settled: tuple[str, ...] = ()
     # Of each file's content.
     fingerprints: dict[str, str] = field(default_factory=dict)
+    # Who may know of each file that gave no document, once a decision has taken it out of `doubts`.
+    unread_access: dict[str, Access] = field(default_factory=dict)
     ingested: datetime.date | None = None
+
+    def access_of(self, file: str) -> Access:
+        """For a file that a person has decided on."""
+        own = (document.access for document in self.documents if document.file == file and document.sections)
+        return next(own, self.unread_access.get(file, NO_ONE))
 
     @cached_property
     def superseded(self) -> frozenset[str]:

@@ -38,6 +38,7 @@ def with_decisions(library: Library, decisions: Iterable[Decision]) -> Library:
         documents=tuple(documents),
         notices=tuple(notices),
         doubts=tuple(doubt for doubt in doubts if doubt.file not in decided),
+        unread_access={doubt.file: doubt.access for doubt in doubts if doubt.file in decided},
         settled=tuple(sorted({*library.settled, *decided})),
     )
 

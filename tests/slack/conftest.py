@@ -1,10 +1,12 @@
 import pytest
 
+from tests.support.recalls import confirm_all
 from tests.support.slack import open_shop
 
 
 @pytest.fixture
 async def closed_shop(dealer_db):
+    await confirm_all(dealer_db)
     async with open_shop(dealer_db) as shop:
         yield shop
 

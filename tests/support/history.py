@@ -13,10 +13,13 @@ from bot.slack.incoming import Incoming, store_message
 from bot.slack.notices import say
 from bot.slack.posts import Place
 from bot.slack.settings import SlackSettings
+from engine.desk.recall_doubts import decide
 from engine.desk.report import DAY, send_digest_when_due
 from engine.ingest import ingest
+from engine.recalls.settling import dismissal
 from engine.store.database import Database
 from engine.store.inbox import INBOX, receive
+from engine.store.library import load_library
 from engine.store.schema import all_tables
 from engine.store.vectors import load_vectors, save_vectors
 from tests.support.heaters import HEATERS
@@ -25,6 +28,7 @@ from tests.support.slack import MANIFEST, PATIENCE, Shop, verdict
 
 FILES = HEATERS | {
     "corpus.toml": '[access]\n"**" = ["everyone"]\n"prices.csv" = ["service", "supervisors"]\n',
+    "old price list.doc": "An old format.",
     "prices.csv": "part,price\nCP-100,80\nCP-200,340\n",
     "skills/returns/SKILL.md": "---\nname: returns\ndescription: Taking a return.\n---\n# Returns\n\n1. Tag the box.\n",
 }
@@ -89,6 +93,9 @@ async def open_workshop(db, workspace_file=None):
 async def write_history(db, workspace_file, folder):
     async with Database.open(str(db)) as database:
         await ingest(write_folder(FILES, folder), database)
+        library = await load_library(database)
+        async with database.transaction() as connection:
+            await decide(connection, dismissal(library.doubts[0], library), DEPUTY)
         if not await load_vectors(database):
             await save_vectors(database, {"with the encoders off": bytes(range(256))})
     async with open_workshop(db) as shop:

@@ -1,11 +1,15 @@
 """A fictional maker of kitchen machines, for recall tests."""
 
 from engine.answer.findings import Question
+from engine.desk.recall_doubts import decide
 from engine.recalls.check import check
 from engine.recalls.judgement import Unit
 from engine.recalls.question import read_question
+from engine.recalls.settling import confirmation
 from engine.recalls.subjects import Missing
 from engine.search.view import View
+from engine.store.database import Database
+from engine.store.library import load_library
 from engine.text.normalise import normalise
 from tests.support.library import make_library
 
@@ -63,3 +67,12 @@ def results(text, view):
         else check(Unit(one.subject, one.serial, one.field, one.details), view).judgement.result
         for one in read_question(question(text, view), view)
     ]
+
+
+async def confirm_all(db):
+    """The sample folder has a notice that gives no serials. Its card would stand among those that a test counts."""
+    async with Database.open(db) as database:
+        library = await load_library(database)
+        async with database.transaction() as connection:
+            for doubt in library.doubts:
+                await decide(connection, confirmation(doubt, library), "")

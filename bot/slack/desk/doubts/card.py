@@ -1,0 +1,128 @@
+"""The card of a doubtful file, or of many unread ones. Names and words show only where all who read may read them."""
+
+import asyncio
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.slack.api import Json, SlackError
+from bot.slack.app import App
+from bot.slack.blocks import Page, actions, blocks, button
+from bot.slack.desk.parts import context
+from bot.slack.desk.reach import show_card
+from bot.slack.desk.sight import Reader
+from bot.slack.directory import Person
+from engine.answer.lines import Line, headline, item, note, plain
+from engine.desk.erasure import ERASED
+from engine.desk.recall_doubts import CARD, LAPSED, PILE, Waiting, decision_in, doubt_rows, raise_cards, waiting
+from engine.documents.access import Access
+from engine.documents.library import Library
+from engine.recalls.report import doubt_lines, reading_lines
+from engine.recalls.settling import can_be_confirmed, proposed
+from engine.store.library import library_generation
+from engine.store.queue import Job
+from engine.store.tables.recall_checks import recall_checks
+from engine.store.tables.recall_doubts import recall_doubts
+
+CONFIRM, CORRECT, DISMISS, REOPEN = "doubt_confirm", "doubt_correct", "doubt_dismiss", "doubt_reopen"
+READ, SORT = "doubt_read", "doubt_sort"
+
+_POLL_SECONDS = 5
+_MOST_NAMED = 8
+_DECIDED = {"confirmed": "Confirmed", "corrected": "Corrected", "dismissed": "Marked as not a notice"}
+
+
+def install(app: App) -> None:
+    seen: object = None
+
+    async def if_anything_changed() -> None:
+        nonlocal seen
+        async with app.database.reading() as connection:
+            latest = await connection.scalar(sa.select(sa.func.max(recall_checks.c.created)))
+        if (now := (await library_generation(app.database), latest)) != seen:
+            await raise_cards(app.database, await app.assistant.shelf.library())
+            seen = now
+
+    app.on_delivery(CARD, partial(_deliver, app))
+    app.every(_POLL_SECONDS, "raise doubts", if_anything_changed)
+
+
+def name_of(card: str) -> str:
+    return f"doubt:{card}"
+
+
+async def doubt_blocks(one: Waiting, library: Library, with_buttons: bool = True) -> list[Json]:
+    proposal = await asyncio.to_thread(proposed, one.doubt, library)
+    is_unread = one.doubt.kind == "unread"
+    held = "no serial is cleared" if is_unread else "serials that it may concern are not cleared"
+    lines = [headline(f"Is this a recall? {one.doubt.file}"), *doubt_lines(one.doubt, proposal)]
+    buttons = [button("Confirm", CONFIRM, one.key, "primary")] if can_be_confirmed(proposal) else []
+    buttons.append(button("Correct" if proposal else "Enter its serials", CORRECT, one.key))
+    buttons.append(button("Not a notice", DISMISS, one.key, "danger"))
+    return [*blocks([*lines, note(f"Until this is settled, {held}.")]), *(actions(buttons) if with_buttons else [])]
+
+
+async def _deliver(app: App, job: Job) -> None:
+    card, library = job.payload["card"], await app.assistant.shelf.library()
+    async with app.database.reading() as connection:
+        rows, open_ = await doubt_rows(connection, recall_doubts.c.card == card), await waiting(connection, library)
+
+    async def draw(reader: Reader) -> Page:
+        if card.startswith(PILE):
+            return Page("Some files could not be read.", await _pile(app, reader, card, rows, open_))
+        if card in open_:
+            return Page("A file may be a recall notice.", await _open(app, reader, open_[card], library))
+        return Page("A file that may have been a recall notice.", await _closed(app, reader, rows[card], library))
+
+    # What was settled before its card went out needs none.
+    await show_card(app, job, name_of(card), draw, may_post=any(key in open_ for key in rows))
+
+
+async def _may_show(app: App, reader: Reader, access: Access) -> bool:
+    try:
+        return (
+            access.allows(reader.groups) if isinstance(reader, Person) else await app.directory.may_show(reader, access)
+        )
+    except SlackError:
+        return False
+
+
+async def _open(app: App, reader: Reader, one: Waiting, library: Library) -> list[Json]:
+    if await _may_show(app, reader, one.access):
+        return await doubt_blocks(one, library)
+    lines = [
+        headline("Is this a recall? A file that is not shown here"),
+        plain("It keeps serials from being cleared. A supervisor who may read it can settle it."),
+        note("So can the admin, with the command: shoptalk recalls --unsure"),
+    ]
+    return [*blocks(lines), *actions([button("Open it", READ, one.key, "primary")])]
+
+
+async def _closed(app: App, reader: Reader, row: sa.Row[Any], library: Library) -> list[Json]:
+    decision = decision_in(row)
+    if decision is None or library.fingerprints.get(row.file) != decision.fingerprint:
+        return blocks([note(LAPSED)])
+    lines: list[Line] = [headline("A file that may have been a recall notice")]
+    if await _may_show(app, reader, library.access_of(row.file)):
+        lines = [headline(row.file), *(reading_lines(decision.notices) if decision.notices else ())]
+    who = {"": "from the command line", ERASED: "by a former supervisor"}.get(row.person, f"by <@{row.person}>")
+    standing = context(f"*{_DECIDED[decision.outcome]}* {who}. It holds until the file changes.")
+    return [*blocks(lines), standing, *actions([button("Reopen", REOPEN, row.key)])]
+
+
+async def _pile(
+    app: App, reader: Reader, card: str, rows: Mapping[str, sa.Row[Any]], open_: Mapping[str, Waiting]
+) -> list[Json]:
+    if not (left := [open_[key] for key in rows if key in open_]):
+        return blocks([note("Some files could not be read. Each is now settled, read, or on a card of its own.")])
+    shown = [one.doubt.file for one in left[: _MOST_NAMED * 4] if await _may_show(app, reader, one.access)]
+    shown = shown[:_MOST_NAMED]
+    lines = [
+        headline(f"{len(left):,} {'file' if len(left) == 1 else 'files'} could not be read"),
+        plain("No serial is cleared until each is read, or a supervisor says that it is no recall notice."),
+        *map(item, shown),
+    ]
+    lines += [note(f"And {len(left) - len(shown):,} more.")] if shown and len(left) > len(shown) else []
+    return [*blocks(lines), *actions([button("Sort them", SORT, card, "primary")])]
