@@ -11,6 +11,7 @@ from engine.text.normalise import fold
 
 # One or two bare digits turn up in any document by chance.
 _FIGURE = re.compile(r"\w*\d[\w.,-]*\w")
+_NUMBER = re.compile(r"[\d.,]+")
 _MOST = 8
 
 
@@ -23,7 +24,19 @@ class Ground:
 
 def grounds(question: str, answer: str, cited: Sequence[str], view: View) -> list[Ground]:
     """The documents that were `cited`, and those that best match, the likely ones first. Blocks."""
-    figures = {figure for figure in _figures(answer) - _figures(question) if len(figure) > 2}
+    return _grounds(question, answer, _figures(answer) - _figures(question), cited, view)
+
+
+def new_grounds(question: str, answer: str, before: str, view: View) -> list[str]:
+    """The ids of the documents that hold a figure which was typed in since the wording `before`. Blocks."""
+    # A code in the question says what it is about. A bare number there may give a price away.
+    numbers = {figure for figure in _figures(question) if _NUMBER.fullmatch(figure)}
+    figures = (_figures(answer) - _figures(question) | numbers) - _figures(before)
+    found = _grounds(question, answer, figures, (), view) if figures else []
+    return [ground.document.id for ground in found if ground.is_likely]
+
+
+def _grounds(question: str, answer: str, figures: set[str], cited: Sequence[str], view: View) -> list[Ground]:
     hits = [
         hit
         for hit in view.search(f"{question} {answer}", limit=_MOST)
@@ -38,4 +51,4 @@ def grounds(question: str, answer: str, cited: Sequence[str], view: View) -> lis
 
 
 def _figures(text: str) -> set[str]:
-    return set(_FIGURE.findall(fold(text)))
+    return {figure for figure in _FIGURE.findall(fold(text)) if len(figure) > 2}

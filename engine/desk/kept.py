@@ -1,13 +1,15 @@
 """Keeps, edits, retires and flags answers. Each enters the library as a document, for search to find."""
 
+import asyncio
 import hashlib
 import time
 from collections.abc import Iterable
 
 import sqlalchemy as sa
 
+from engine.desk.grounds import new_grounds
 from engine.desk.kept_answer import FLAG_WORDS, ORIGIN, Content, Flag, Kept, day_of, title_by
-from engine.desk.queue import find_reviews, get_review, redraw_card
+from engine.desk.queue import find_reviews, get_review, history, redraw_card
 from engine.desk.review import NOT_A_SUPERVISOR, Actor, Refused
 from engine.documents.access import EVERYONE, Access, group_set
 from engine.documents.model import Block, Document, Section
@@ -51,7 +53,7 @@ async def keep(
     """Keeps a review's answer, or edits the `version` that was kept. Saving clears a flag and undoes retirement."""
     if not actor.is_supervisor:
         raise Refused(NOT_A_SUPERVISOR)
-    content = checked(content, view)
+    content = await checked(connection, review_id, content, view)
     now = time.time()
     basis = {document.id: _digest(document) for document in await _stored(connection, content.rests_on)}
     row = {"person": actor.person, "author": author, "content": content.model_dump(mode="json"), "basis": basis}
@@ -112,8 +114,11 @@ async def _flag(database: Database, kept: Kept, flag: Flag, basis: dict[str, str
             await enqueue(connection, FLAGGED, FLAGGED, {"review": kept.review}, f"{FLAGGED}:{kept.id}:{kept.version}")
 
 
-def checked(content: Content, view: View) -> Content:
-    """The content, tidied. Raises Invalid, above all for an audience wider than that of a document it rests on."""
+async def checked(connection: Connection, review_id: int, content: Content, view: View) -> Content:
+    """The content, tidied. Raises Invalid, above all for an audience wider than that of a document it rests on.
+
+    The form ticks the documents behind the figures that it opens with. Those behind a figure typed in are added here.
+    """
     question, answer = " ".join(normalise(content.question).split()), content.answer.strip()
     groups = tuple(sorted(group_set(content.groups)))
     for field, value in {"question": question, "answer": answer, "groups": groups}.items():
@@ -121,12 +126,21 @@ def checked(content: Content, view: View) -> Content:
             raise Invalid(field, "This cannot be empty.")
     if content.review_date <= day_of(time.time()):
         raise Invalid("review_date", "Choose a day after today.")
-    for name in content.rests_on:
+    added = await asyncio.to_thread(new_grounds, question, answer, await _last_wording(connection, review_id), view)
+    rests_on = tuple(dict.fromkeys([*content.rests_on, *added]))
+    for name in rests_on:
         if (document := view.document(name)) is None:
             raise Invalid("rests_on", f"{name} is no longer among your documents.")
         if shut_out := [group for group in groups if not document.access.allows(frozenset({group, EVERYONE}))]:
             raise Invalid("groups", f"It rests on {document.title}, which {' and '.join(shut_out)} may not read.")
-    return content.model_copy(update={"question": question, "answer": answer, "groups": groups})
+    return content.model_copy(update={"question": question, "answer": answer, "groups": groups, "rests_on": rests_on})
+
+
+async def _last_wording(connection: Connection, review_id: int) -> str:
+    if kept := await kept_for(connection, review_id):
+        return f"{kept.content.question}\n{kept.content.answer}"
+    answers = [event.text for event in await history(connection, review_id) if event.move == "answer"]
+    return "\n".join([(await get_review(connection, review_id)).matter.typed, *answers[-1:]])
 
 
 async def managed(connection: Connection, review_id: int, view: View) -> Kept:

@@ -91,6 +91,20 @@ async def test_it_cannot_go_to_groups_who_may_not_read_what_it_rests_on(assistan
 
 
 @pytest.mark.parametrize(
+    "edit",
+    [{"answer": "We pay 412.65 for it."}, {"question": "Is the dealer price of a BP-36-2 still 412.65?"}],
+)
+async def test_a_restricted_figure_cannot_be_edited_in(assistant, edit):
+    filled = content("What is the dealer price of a BP-36-2?", "Ask the parts desk.")
+    review = await kept(assistant, filled)
+    with pytest.raises(Invalid, match=r"Parts price list.*, which everyone may not read"):
+        await kept(assistant, filled.model_copy(update=edit), review, version=1)
+    await kept(assistant, filled.model_copy(update=edit | {"groups": ("parts",)}), review, version=1)
+    async with assistant.database.reading() as connection:
+        assert (await kept_for(connection, review.id)).basis
+
+
+@pytest.mark.parametrize(
     "fields", [{"groups": ()}, {"review_date": datetime.date(2020, 1, 1)}, {"rests_on": ("NOPE",)}, {"question": " "}]
 )
 async def test_a_bad_field_is_named(assistant, fields):

@@ -49,7 +49,8 @@ async def _form(app: App, person: Person, click: Gesture) -> Json:
         content = content.model_copy(update={"review_date": _next_review(app)})
     found = await asyncio.to_thread(grounds, content.question, content.answer, content.rests_on, view)
     titles = {ground.document.id: ground.document.title for ground in found}
-    ticked = content.rests_on if kept else [ground.document.id for ground in found if ground.is_likely]
+    likely = [ground.document.id for ground in found if ground.is_likely]
+    ticked = list(dict.fromkeys([*(content.rests_on if kept else ()), *likely]))
     date = {"type": "datepicker", "initial_date": content.review_date.isoformat()}
     body = [
         *blocks([note(f"{kept.document_id} by {kept.author} · {kept.standing}")] if kept else []),
@@ -137,7 +138,8 @@ async def _check(app: App, person: Person, form: Gesture) -> None:
     require_supervisor(person)
     if not form.inputs.get("retire"):
         view = await app.assistant.shelf.view(person.groups)
-        checked(_content(app, form, view), view)
+        async with app.database.reading() as connection:
+            await checked(connection, number(form.value.partition(" ")[0]), _content(app, form, view), view)
 
 
 async def _save(app: App, job: Job, person: Person, form: Gesture) -> None:

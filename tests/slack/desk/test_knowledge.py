@@ -97,3 +97,13 @@ async def test_the_digest_holds_counts_and_only_a_supervisor_opens_its_questions
         await desk.press(person, desk.card, "Unanswered questions")
     assert "2 × what does E99 mean" in shop.boss.modal.shown
     assert "Only a supervisor" in shop.clerk.modal.shown
+
+
+async def test_a_restricted_figure_typed_into_the_form_is_checked_too(desk, shop):
+    await desk.escalated("What is the dealer price of a BP-36-2?")
+    await desk.answer("Ask the parts desk.")
+    price = {"answer": "We pay 412.65 for it.", "groups": ["everyone"]}
+    assert "Parts price list" in (await desk.fill(shop.boss, desk.card, "Keep this answer", price))["groups"]
+    assert not await shop.boss.submit({"answer": "Ask the parts desk."})
+    await shop.settled()
+    assert "Parts price list" in (await desk.fill(shop.boss, desk.card, "Edit kept answer", price))["groups"]
