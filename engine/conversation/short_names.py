@@ -27,6 +27,10 @@ _VERSION = re.compile(r"(?:^| )v(\d+(?:\.\w+)+)$")
 _RATING = re.compile(r"([\d.]+) ([^\W\d]+)")
 _COUNTED = re.compile(r"\b(?i:\d+|two|three|four|five|six|these|those|both|all|some|many) [^\W\d]+ \d+s\b")
 _JOINS = re.compile(r",? (?:and|or|vs\.?|versus|&) (?:the )?", re.IGNORECASE)
+_LONGEST_ROW = 8
+# In characters: the words that show whether it is a name, and the other names that bear on which.
+_BESIDE = 60
+_NEAR = 150
 _LONG_NUMBER = 3
 _SHORTEST_HALF = 3
 # A short name that fits more says nothing worth a search of each.
@@ -51,22 +55,38 @@ def with_full_names(text: str, products: Products, likely: Collection[str] = ())
     One that fits several products means those of them that are `likely`, or else all: "Atlas Pro/Boreal Pro".
     """
     text = _COUNTED.sub(lambda match: _in_singular(match, products), text)
+    # A name that is now spelled out shows that the next in "the 110 and 120" is one too.
+    for _ in range(_LONGEST_ROW):
+        text, before = _spelled_out(text, products, likely), text
+        if text == before:
+            break
+    return text
+
+
+def _spelled_out(text: str, products: Products, likely: Collection[str]) -> str:
     mentions = products.mentions(text)
-    taken = [(mention.start, mention.end) for mention in mentions]
+    taken = {place for mention in mentions for place in range(mention.start, mention.end)}
     found: list[tuple[re.Match[str], _ShortName]] = []
     for short in _short_names(products):
         for match in short.pattern.finditer(text):
-            is_free = all(match.end() <= start or end <= match.start() for start, end in taken)
-            if is_free and _is_a_name(match, short, products):
-                taken.append(match.span())
+            if taken.isdisjoint(range(*match.span())) and _is_a_name(match, short, products):
+                taken.update(range(*match.span()))
                 found.append((match, short))
-    spelled = text
+    said = [(match.start(), short.owners) for match, short in found]
+    said += [(mention.start, (mention.product,)) for mention in mentions]
     for match, short in sorted(found, key=lambda pair: -pair[0].start()):
-        others = [pair for pair in found if pair[0] is not match]
-        if meant := _meant(match, short, others, products, likely):
-            spelled = spelled[: match.start()] + "/".join(meant) + spelled[match.end() :]
-    # A name that is now spelled out shows that the next in "the 110 and 120" is one too.
-    return with_full_names(spelled, products, likely) if len(products.mentions(spelled)) > len(mentions) else spelled
+        near = [(start, names) for start, names in said if 0 < abs(start - match.start()) <= _NEAR]
+        if meant := _meant(match, short, near, products, likely):
+            text = text[: match.start()] + "/".join(meant) + text[match.end() :]
+    return text
+
+
+def _around(match: re.Match[str]) -> tuple[str, str]:
+    return _before(match.string, match.start()), match.string[match.end() : match.end() + _BESIDE]
+
+
+def _before(text: str, place: int) -> str:
+    return text[max(place - _BESIDE, 0) : place]
 
 
 def _in_singular(match: re.Match[str], products: Products) -> str:
@@ -77,18 +97,19 @@ def _in_singular(match: re.Match[str], products: Products) -> str:
 def _meant(
     match: re.Match[str],
     short: _ShortName,
-    others: list[tuple[re.Match[str], _ShortName]],
+    said: list[tuple[int, tuple[str, ...]]],
     products: Products,
     likely: Collection[str],
 ) -> list[str]:
-    """Which of a short name's owners it stands for here. None, if it is better left as it was typed."""
+    """Which of a short name's owners it stands for here. None, if it is better left as it was typed.
+
+    `said` has the other names near it: where each starts, and whom it may mean.
+    """
     text, owners = match.string, list(short.owners)
-    before = text[: match.start()]
-    said = [(other.start(), name.owners) for other, name in others]
-    said += [(mention.start, (mention.product,)) for mention in products.mentions(text)]
-    denied = {name for start, names in said if _DENIED.search(text[:start]) for name in names}
-    named = {name for start, names in said if not _DENIED.search(text[:start]) for name in names}
-    in_a_row = _is_next_in_a_row(before, text[match.end() :], products) or _JOINS.match(text, match.end())
+    before, after = _around(match)
+    denied = {name for start, names in said if _DENIED.search(_before(text, start)) for name in names}
+    named = {name for start, names in said if not _DENIED.search(_before(text, start)) for name in names}
+    in_a_row = _is_next_in_a_row(before, after, products) or _JOINS.match(after)
     if short.kind in ("rating", "word", "name") and named and named.isdisjoint(owners) and not in_a_row:
         # "Can the 5 kW set carry the 10 kW heater?"
         return []
@@ -167,7 +188,7 @@ def _pattern(form: str, kind: Kind) -> re.Pattern[str]:
 
 def _is_a_name(match: re.Match[str], name: _ShortName, products: Products) -> bool:
     """The more it looks like an amount or a plain word, the more the sentence must show that it is a name."""
-    short, before, after = match[0], match.string[: match.start()], match.string[match.end() :]
+    short, (before, after) = match[0], _around(match)
     following = next(_NEXT_WORD.finditer(after))[1].casefold()
     if name.kind in ("name", "compound") or not re.search(r"\w", before + after):
         return True

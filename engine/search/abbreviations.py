@@ -33,7 +33,8 @@ class Abbreviations:
 
     def __init__(self, documents: Sequence[Document], glossary: Mapping[str, str], words: Container[str]) -> None:
         """`words` has each folded word of these documents."""
-        self._documents, self._glossary, self._words = documents, glossary, words
+        self._documents, self._words = documents, words
+        self._glossary = {normalise(short): normalise(long) for short, long in glossary.items()}
 
     def expansions(self, text: str) -> list[tuple[str, str]]:
         """Each abbreviation or long form in normalised text, as it is typed, with its other form."""

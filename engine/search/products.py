@@ -15,6 +15,7 @@ from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import fold, normalise
 
 _MOST_IN_A_LABEL = 4
+_MOST_UNKNOWN = 5
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ class Products:
     def unknown_models(self, text: str) -> list[str]:
         """The names in normalised text that look like a model of a known family, and that no document has."""
         taken = [(mention.start, mention.end) for mention in self.mentions(text)]
-        return [name for name in models_like(self._spellings, text, taken) if not self._is_written(name)]
+        return self._unwritten(models_like(self._spellings, text, taken)[:_MOST_UNKNOWN])
 
     def kinds(self, products: Iterable[str]) -> set[str]:
         """The terms that say what these products are, which their passages need not repeat."""
@@ -147,10 +148,16 @@ class Products:
             return ()
         return tuple(name for name in self.named_in(normalise(text)) if name in products)
 
-    def _is_written(self, name: str) -> bool:
-        number, pattern = max(re.findall(r"\d+", name), key=len), identifier_pattern(name)
-        texts = (text for d in self._documents for s in d.sections for text in (d.title, *s.path, s.text))
-        return any(number in text and pattern.search(normalise(text)) for text in texts)
+    def _unwritten(self, names: list[str]) -> list[str]:
+        sought = {name: (max(re.findall(r"\d+(?:\.\d+)*", name), key=len), identifier_pattern(name)) for name in names}
+        for document in self._documents:
+            if not sought:
+                break
+            text = "\n".join([document.title, *(text for s in document.sections for text in (*s.path, s.text))])
+            for name, (number, pattern) in list(sought.items()):
+                if number in text and pattern.search(normalise(text)):
+                    del sought[name]
+        return list(sought)
 
     def _aliases(self, product: str) -> tuple[str, ...]:
         return self._entries[product].aliases if product in self._entries else ()

@@ -217,3 +217,7 @@ async def test_the_thread_settles_a_short_name_that_fits_several(tmp_path):
         assert (reply.products, reply.route) == (("Extrusion Pro", "Granulator Pro"), "search")
         reply = await talk("and the granulator machine?", "and the pro?", "and the balepress?", thread="new")
         assert reply.question == "weight of the Balepress"
+
+
+def test_a_folder_whose_name_has_no_letters_is_passed_over(read):
+    assert read(VERSIONS | {"+/a.md": "Plus.", "_/a.md": "Blank."}).products.names == ("v1.0", "v1.1")

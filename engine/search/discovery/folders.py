@@ -99,7 +99,7 @@ def _version_name(label: str) -> str:
 def _name(folder: _Folder, prose: Prose) -> str | None:
     """The folder's name as its documents spell it, if they use it as a name."""
     label = folder.label
-    if _is_version(label) or len(key(label)) < 2 or key(label).isdigit() or LABEL.fullmatch(runs(label)[0]):
+    if _is_version(label) or len("".join(runs(label))) < 2 or key(label).isdigit() or LABEL.fullmatch(runs(label)[0]):
         return None
     usage = prose.usage(label, folder.documents)
     titled = [written for document in folder.documents if (written := _within(label, document.title))]
