@@ -43,6 +43,7 @@ def compose(
         sure=findings.sure,
         verdicts=findings.verdicts,
         value=findings.value,
+        query=findings.query,
         steps=findings.steps,
         access=Access.all_of(document.access for document in given),
         documents=tuple(dict.fromkeys(document.id for document in given)),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from engine.answer.lines import Line
+from engine.answer.query import TableQuery
 from engine.documents.access import Access
 from engine.documents.model import Document, Record, Section
 
@@ -94,6 +95,8 @@ class Findings:
     options: tuple[str, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
     value: float | None = None
+    # What a table was asked, for a follow-up to edit.
+    query: TableQuery | None = None
     steps: tuple[Step, ...] = ()
     # Documents that shaped the reply without being cited, such as those behind `options`. The audience rule needs them.
     consulted: tuple[Document, ...] = ()

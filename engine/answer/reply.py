@@ -4,6 +4,7 @@ from typing import Any
 
 from engine.answer.findings import RouteName, Status, Step, Verdict
 from engine.answer.lines import Line, as_markdown
+from engine.answer.query import TableQuery
 from engine.answer.spans import Span
 from engine.documents.access import Access
 from engine.documents.model import Record
@@ -77,6 +78,7 @@ class Reply(Record):
     opened: bool = False
     verdicts: tuple[Verdict, ...] = ()
     value: float | None = None
+    query: TableQuery | None = None
     steps: tuple[Step, ...] = ()
     # What a reader needs to see all that the writer was given and every choice offered.
     access: Access = Access()

@@ -2,10 +2,10 @@
 
 from engine.answer.findings import Fact, Findings, RouteName
 from engine.answer.lines import headline, note, plain
+from engine.answer.query import QueryError
 from engine.search.view import View
 from engine.tables.execute import execute
 from engine.tables.interpret import Reading
-from engine.tables.query import QueryError
 from engine.tables.report import report
 from engine.tables.select import nearest
 from engine.tables.sheets import Sheet

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from engine.answer.query import Filter, Test
 from engine.search.view import View
 from engine.tables.columns import Column
 from engine.tables.english import GRAMMAR, NEGATIONS, NEUTRAL, PREPOSITIONS, stem
 from engine.tables.matching import Match, find_matches, header_likeness, names_table
-from engine.tables.query import Filter, Test
 from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording
 from engine.text.normalise import normalise

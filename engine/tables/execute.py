@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from engine.answer.query import Period, Query, QueryError
 from engine.tables.cells import is_blank
 from engine.tables.columns import Column
-from engine.tables.query import Period, Query, QueryError
 from engine.tables.select import find_column, readings, select
 from engine.tables.sheets import Sheet
 

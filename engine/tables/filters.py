@@ -4,11 +4,11 @@ import datetime
 import re
 from collections import defaultdict
 
+from engine.answer.query import Test
 from engine.tables.columns import NO, YES, Column
 from engine.tables.draft import Draft
 from engine.tables.english import NEGATIONS, stem_set
 from engine.tables.matching import header_likeness
-from engine.tables.query import Test
 from engine.tables.wording import Limit, amount
 from engine.text.identifiers import is_identifier, shape
 from engine.text.normalise import normalise

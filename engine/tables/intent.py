@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from engine.answer.query import Filter, Operation, Period
 from engine.tables.columns import Column
-from engine.tables.query import Filter, Operation, Period
 
 
 @dataclass

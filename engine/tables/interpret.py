@@ -7,6 +7,7 @@ from functools import lru_cache
 from weakref import ReferenceType, ref
 
 from engine.answer.findings import Question
+from engine.answer.query import Query, QueryError
 from engine.search.view import View
 from engine.tables.draft import Draft
 from engine.tables.english import GRAMMAR, SAME_STEM, likeness
@@ -14,7 +15,6 @@ from engine.tables.filters import add_filters
 from engine.tables.matching import Match
 from engine.tables.operations import build_query
 from engine.tables.periods import UnclearPeriod
-from engine.tables.query import Query, QueryError
 from engine.tables.select import select
 from engine.tables.sheets import Sheet, sheets
 from engine.tables.wording import LONGEST_QUESTION, Wording, read_wording

@@ -2,13 +2,13 @@
 
 from typing import cast, get_args
 
+from engine.answer.query import Operation, Period, Query, QueryError
 from engine.tables.columns import Column
 from engine.tables.draft import Draft
 from engine.tables.english import GRAMMAR, stem, stem_set, word_set
 from engine.tables.filters import date_column
 from engine.tables.intent import Intent
 from engine.tables.matching import Match
-from engine.tables.query import Operation, Period, Query, QueryError
 from engine.tables.ratios import RATES, choose_ratio, pool
 from engine.tables.wording import amount
 

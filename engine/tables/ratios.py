@@ -1,11 +1,11 @@
 """Percentages of rows, and rates pooled from two columns."""
 
+from engine.answer.query import QueryError
 from engine.tables.columns import Column
 from engine.tables.draft import Draft
 from engine.tables.english import VERBS_TO_BE, stem_set
 from engine.tables.execute import is_proportion
 from engine.tables.intent import Intent
-from engine.tables.query import QueryError
 
 _WHOLES = stem_set("total tested inspected checked sold produced built made shipped installed unit quantity qty")
 RATES = stem_set("rate % percent pct ratio")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from engine.answer.findings import Fact
 from engine.answer.lines import Line, headline, item, note, plain
+from engine.answer.query import Filter
 from engine.search.view import View
 from engine.tables.cells import CURRENCIES, is_blank
 from engine.tables.columns import Column
 from engine.tables.execute import Figure, Gap, Result, is_proportion
-from engine.tables.query import Filter
 from engine.tables.select import find_column
 from engine.tables.sheets import Sheet
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from rapidfuzz import fuzz, process
 
+from engine.answer.query import Filter, QueryError
 from engine.search.view import View
 from engine.tables.cells import date_of, is_blank, measure
 from engine.tables.columns import NO, YES, Column
 from engine.tables.english import name_words
-from engine.tables.query import Filter, QueryError
 from engine.tables.sheets import Sheet, sheets
 from engine.text.normalise import fold
 

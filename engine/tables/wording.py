@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from engine.answer.findings import Question
+from engine.answer.query import Test
 from engine.search.view import View
 from engine.tables.cells import measure
 from engine.tables.periods import Stretch, stretches
-from engine.tables.query import Test
 from engine.text.normalise import normalise
 
 _TOKEN = re.compile(r"\d+(?:,\d{3})+(?:\.\d+)?|[^\W_]+(?:(?:[-/]|(?<=\d)\.(?=\d))[^\W_]+)*|[$€£%#]")

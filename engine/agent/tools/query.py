@@ -3,9 +3,9 @@
 from engine.agent.tool import Arguments, Observation, Run, ToolError, tool
 from engine.answer.findings import Fact
 from engine.answer.lines import headline, note, plain
+from engine.answer.query import Query, QueryError
 from engine.search.view import View
 from engine.tables.execute import Result, execute
-from engine.tables.query import Query, QueryError
 from engine.tables.report import age, conditions, report, row_line
 from engine.tables.select import find_sheet
 from engine.text.identifiers import is_identifier

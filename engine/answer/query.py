@@ -1,10 +1,10 @@
-"""The typed query that a question becomes."""
+"""The typed query that a question about a table becomes. Findings and replies carry it; `engine.tables` runs it."""
 
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Test = Literal["is", "is_not", "contains", "<", "<=", ">", ">=", "blank", "not_blank"]
+Test = Literal["is", "is_not", "contains", "<", "<=", ">", ">=", "between", "not_between", "blank", "not_blank"]
 Operation = Literal["list", "count", "distinct", "sum", "average", "median", "min", "max", "percent", "rate"]
 Period = Literal["day", "week", "month", "quarter", "year"]
 
@@ -18,7 +18,7 @@ class Filter(BaseModel):
 
     column: str
     test: Test = "is"
-    value: str | list[str] = Field(default="", description="Dates as 2026-03-01.")
+    value: str | list[str] = Field(default="", description="Dates as 2026-03-01. For between: [first, last].")
 
     @property
     def values(self) -> list[str]:
@@ -29,12 +29,27 @@ class Query(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     table: str = Field(description="The id of a document that holds a table.")
+    join: list[str] = Field(default=[], max_length=3, description="Tables that its rows point to by a key.")
     where: list[Filter] = Field(default=[], max_length=20)
+    either: list[Filter] = Field(default=[], max_length=20, description="A row must also pass one of these.")
     operation: Operation = "list"
-    column: str | None = Field(default=None, description="The column to compute on, or to show first.")
+    column: str | None = Field(default=None, description="To compute on, or to show first. Also A + B, A - B, A * B.")
     per: str | None = Field(default=None, description="For rate: the column to divide by.")
     share: list[Filter] = Field(default=[], max_length=20, description="For percent: the rows that count.")
     group_by: str | None = None
     period: Period | None = Field(default=None, description="With a date as group_by.")
     order: Literal["highest", "lowest"] | None = None
     limit: int | None = Field(default=None, ge=1)
+
+
+class TableQuery(Query):
+    """A query as it was read from someone's words. It is run only if it has no `unused`, `problem` or `choices`."""
+
+    # The words that have no part in it.
+    unused: tuple[str, ...] = ()
+    problem: str = ""
+    # The readings to choose from, by the words on their buttons.
+    choices: dict[str, "TableQuery"] = {}
+    remarks: tuple[str, ...] = ()
+    # Of the rows behind the answer, to tell whether the table has changed since. Empty if it was not run.
+    digest: str = ""
