@@ -126,7 +126,7 @@ class App:
 
     async def load_reply(self, reply_id: str) -> tuple[Reply, str] | None:
         """A reply and who asked for it."""
-        async with self.database.engine.connect() as connection:
+        async with self.database.glance() as connection:
             stored = await load_reply(connection, reply_id)
         return (Reply.model_validate(stored.reply), stored.person) if stored else None
 

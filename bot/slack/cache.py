@@ -24,11 +24,12 @@ class Cache(Generic[Value]):
         return asked is not None and asked > self._dropped.get(key, 0) and time.monotonic() < asked + self._seconds
 
     async def get(self, key: str) -> Value:
-        async with self._locks[key]:
-            if key not in self:
-                asked = time.monotonic()
-                self.put(key, await self._fetch(key), asked)
-            return self._values[key][1]
+        if key not in self:
+            async with self._locks[key]:
+                if key not in self:
+                    asked = time.monotonic()
+                    self.put(key, await self._fetch(key), asked)
+        return self._values[key][1]
 
     def put(self, key: str, value: Value, asked: float) -> None:
         """`asked` is when the fetch began: a change since then may have passed it by."""

@@ -42,7 +42,7 @@ class Directory:
     async def person(self, id_: str) -> Person:
         await self.workspace.refresh()
         user = await self.workspace.user.get(id_)
-        groups = await self._groups(user)
+        (groups,) = await self._groups([user])
         return Person(user.id, user.name, user.standing, groups, self._settings.supervisors in groups)
 
     async def members(self, group: str) -> list[str]:
@@ -58,9 +58,10 @@ class Directory:
         users = await self.workspace.users(await self.workspace.members.get(channel_id))
         declared = frozenset(self._settings.channels.get(channel_id, ()))
         # The admin's word is about the workspace's own members: a guest or an outsider still narrows the audience.
+        people = list(filter(_is_person, users))
         readers = {
-            await self._groups(user) | (declared if user.standing == "member" else frozenset())
-            for user in filter(_is_person, users)
+            groups | declared if user.standing == "member" else groups
+            for user, groups in zip(people, await self._groups(people), strict=True)
         }
         if channel.is_public:
             # It can be read without joining it, and from elsewhere if it is shared.
@@ -73,17 +74,18 @@ class Directory:
     async def may_show(self, channel_id: str, access: Access) -> bool:
         return not access.clauses or (await self.audience(channel_id)).may_read(access)
 
-    async def _groups(self, user: User) -> Groups:
-        if not _is_person(user):
-            return frozenset()
-        is_member = user.standing == "member"
-        groups = {EVERYONE} if is_member else set()
+    async def _groups(self, users: Sequence[User]) -> list[Groups]:
+        """Of each, with every roster read once."""
+        people = {user.id for user in users if _is_person(user)}
+        members = {user.id for user in users if user.standing == "member"}
+        groups = {user.id: {EVERYONE} if user.id in members else set() for user in users}
         for group, sources in self.bindings.items():
             for source in sources:
                 # Only full members can be in a user group, whatever a list from a moment ago says.
-                if (is_member or source[0] != "S") and user.id in await self.roster(source):
-                    groups.add(group)
-        return frozenset(groups)
+                if eligible := members if source[0] == "S" else people:
+                    for id_ in eligible & await self.roster(source):
+                        groups[id_].add(group)
+        return [frozenset(groups[user.id]) for user in users]
 
     async def roster(self, source: str) -> frozenset[str]:
         if source[0] in "UW":

@@ -44,6 +44,11 @@ class Incoming(Record):
     def digest(self) -> str:
         return hashlib.sha256(fold(self.text).encode(errors="replace")).hexdigest()[:16]
 
+    @property
+    def key(self) -> str:
+        """The time of the edit is part of it, since a question may be changed and then changed back."""
+        return f"{self.channel}:{self.ts}:{self.digest}:{self.edited:.6f}"
+
 
 def typed_text(markup: str, bot_user: str) -> str:
     """Tokens are resolved before entities, and &amp; last, so that nothing is decoded twice."""
@@ -100,9 +105,7 @@ def _forwarded_text(message: Json, bot_user: str) -> str:
 
 
 async def store_message(database: Database, incoming: Incoming) -> None:
-    # The time of the edit is part of the key, since a question may be changed and then changed back.
-    key = f"{incoming.channel}:{incoming.ts}:{incoming.digest}:{incoming.edited:.6f}"
-    sent = incoming.edited or float(incoming.ts)
+    key, sent = incoming.key, incoming.edited or float(incoming.ts)
     await receive(
         database, MESSAGE, incoming.place.lane, incoming.model_dump(), key=key, person=incoming.person, sent=sent
     )

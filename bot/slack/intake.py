@@ -1,8 +1,10 @@
 """The Bolt app. Whatever must not be lost is stored before it is acknowledged."""
 
+import asyncio
 import logging
 import re
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 
 from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncAck, AsyncApp
@@ -13,11 +15,10 @@ from bot.slack.api import Json
 from bot.slack.app import App
 from bot.slack.catchup import CatchUp
 from bot.slack.gestures import Gestures
-from bot.slack.incoming import read_message, store_message
+from bot.slack.incoming import Incoming, read_message, store_message
 from bot.slack.logs import library_log
 from bot.slack.tasks import log_failure
 from bot.slack.workspace import USER_GROUPS
-from engine.store.chat import note_change
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +36,20 @@ CHANGE_EVENTS: dict[str, Callable[[Json], str]] = {
     "channel_id_changed": lambda event: event["old_channel_id"],
 }
 _CHANNEL_SUBTYPES = re.compile(r"(channel|group)_(join|leave|convert_to_(public|private))")
+_RECENT_MESSAGES = 200
+
+
+@dataclass
+class _Arrival:
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    is_stored: bool = False
 
 
 class Intake:
     def __init__(self, app: App, catch_up: CatchUp) -> None:
         self._app, self._catch_up = app, catch_up
         self._gestures = Gestures(app)
+        self._recent: dict[str, _Arrival] = {}
 
     def bolt(self, signing_secret: str) -> AsyncApp:
         bolt = AsyncApp(
@@ -49,6 +58,9 @@ class Intake:
             signing_secret=signing_secret,
             # In Socket Mode there is no secret, and no request to verify.
             request_verification_enabled=bool(signing_secret),
+            ssl_check_enabled=bool(signing_secret),
+            url_verification_enabled=bool(signing_secret),
+            attaching_function_token_enabled=False,
             # Bolt passes arguments by name, and would pass a bound method its `self` again.
             authorize=lambda enterprise_id, team_id: self._authorize(enterprise_id, team_id),
             # By default Bolt acknowledges first. This way a listener that fails gets the event sent again.
@@ -92,8 +104,18 @@ class Intake:
         elif _CHANNEL_SUBTYPES.fullmatch(event.get("subtype") or ""):
             await self._note_change(event["channel"])
         elif event["type"] in MESSAGE_EVENTS and (incoming := read_message(event, self._app.me)):
-            await store_message(self._app.database, incoming)
-            self._app.inbox.wake()
+            await self._store(incoming)
+
+    async def _store(self, incoming: Incoming) -> None:
+        """A mention comes as two events. The second waits for the first to be stored, and tries only if that failed."""
+        if len(self._recent) > _RECENT_MESSAGES:
+            del self._recent[next(iter(self._recent))]
+        arrival = self._recent.setdefault(incoming.key, _Arrival())
+        async with arrival.turn:
+            if not arrival.is_stored:
+                await store_message(self._app.database, incoming)
+                arrival.is_stored = True
+                self._app.inbox.wake()
 
     async def _on_click(self, ack: AsyncAck, body: Json) -> None:
         await self._gestures.on_click(body)
@@ -116,8 +138,7 @@ class Intake:
             log.error("Slack changed a channel's id. In shoptalk.toml, replace %s with %s, and restart.", old, new)
 
     async def _note_change(self, subject: str) -> None:
-        async with self._app.database.transaction() as connection:
-            await note_change(connection, subject)
+        await self._app.directory.workspace.note_change(subject)
 
     async def _show_home(self, person_id: str) -> None:
         for show in self._app.home:

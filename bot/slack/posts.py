@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 
 from bot.slack.api import Api, Json, RateLimited, Refused, Unclear
 from bot.slack.blocks import Page
@@ -9,7 +10,7 @@ from bot.slack.workspace import Identity
 from engine.documents.model import Record
 from engine.store.chat import Post, find_posts, save_post
 from engine.store.database import Database
-from engine.store.queue import Job
+from engine.store.queue import Job, LeaseLost
 
 log = logging.getLogger(__name__)
 
@@ -47,10 +48,12 @@ class Posts:
         return self._direct[person]
 
     async def find(self, name: str) -> list[Post]:
-        async with self._database.engine.connect() as connection:
+        async with self._database.glance() as connection:
             return await find_posts(connection, name=name)
 
-    async def send(self, job: Job, place: Place, pages: Sequence[Page], name: str | None = None) -> Post:
+    async def send(
+        self, job: Job, place: Place, pages: Sequence[Page], name: str | None = None, *, ends_job: bool = False
+    ) -> Post:
         """Post the pages in order, and return the first. One job's several sends each need a `name`.
 
         Anyone in the channel can read the name, which is the job's key by default.
@@ -62,9 +65,18 @@ class Posts:
             ts = await self._earlier_try(job, place, mark) if job.attempts > 1 else None
             ts = ts or await self._post(place, pages[part], mark)
             posted.append(Post(name, part, place.channel, place.thread, ts, job.person))
-            async with self._database.transaction() as connection:
-                await save_post(connection, posted[-1])
+            await self._note(posted[-1], job if ends_job and part == len(pages) - 1 else None)
         return posted[0]
+
+    async def _note(self, post: Post, ending: Job | None) -> None:
+        """Ending the job in the same transaction saves a wait for the disk. The post is noted whoever has the job."""
+        if ending:
+            with suppress(LeaseLost):
+                async with ending.finishing() as connection:
+                    await save_post(connection, post)
+                return
+        async with self._database.transaction(brief=True) as connection:
+            await save_post(connection, post)
 
     async def update(self, post: Post, page: Page) -> None:
         await self._api.insist(

@@ -59,7 +59,7 @@ class Questions:
 
     async def _on_message(self, job: Job) -> None:
         incoming = Incoming.model_validate(job.payload)
-        async with self._app.database.reading() as connection:
+        async with self._app.database.glance() as connection:
             earlier = await chat.find_wording(connection, incoming.channel, incoming.ts)
             seat = await _seat_for(connection, incoming)
             anyones_seat = seat or await chat.find_seat(connection, channel=incoming.channel, thread=incoming.thread)
@@ -98,7 +98,7 @@ class Questions:
     async def _on_choice(self, job: Job, person: Person, click: Gesture) -> None:
         reply_id, _, index = click.value.partition(" ")
         reply, asker = await self._app.load_reply(reply_id) or (None, None)
-        async with self._app.database.reading() as connection:
+        async with self._app.database.glance() as connection:
             seat = await chat.find_seat(connection, asking=reply_id)
         if reply and asker != person.id:
             await self._app.whisper(click, "Only the person who asked can choose. Mention me to ask your own question.")
@@ -127,7 +127,7 @@ class Questions:
         await self._answer(job, Ask(person, found[0].message, click.place, seat, is_emergency=True))
 
     async def _seat_at(self, place: Place, person: Person) -> Seat | None:
-        async with self._app.database.reading() as connection:
+        async with self._app.database.glance() as connection:
             return await chat.find_seat(connection, channel=place.channel, thread=place.thread or "", person=person.id)
 
     async def _asker(self, person_id: str, *, is_urgent: bool) -> Person:
@@ -150,7 +150,7 @@ class Questions:
         return False
 
     async def _is_for_bot(self, person: Person, incoming: Incoming, seat: Seat) -> bool:
-        async with self._app.database.reading() as connection:
+        async with self._app.database.glance() as connection:
             posts = await chat.find_posts(connection, channel=seat.channel, thread=seat.thread, person=person.id)
         since = seat.interrupted
         follows_bot = since is None or any(since < float(post.message) < float(incoming.ts) for post in posts)

@@ -139,8 +139,10 @@ async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: P
         # First, so that it is said even if the direct message fails.
         await _point(app, job, delivery, [*GET_CLEAR, plain(_STEP_MOVED)])
     shown = await offers.for_readers(app, reply, delivery.person, delivery.place)
-    first = await app.posts.send(job, delivery.place, _render(app, shown, echo=delivery.place.thread is None))
-    if delivery.place.thread is None:
+    starts_thread = delivery.place.thread is None
+    rendered = _render(app, shown, echo=starts_thread)
+    first = await app.posts.send(job, delivery.place, rendered, ends_job=not (starts_thread or delivery.origin))
+    if starts_thread:
         async with app.database.transaction() as connection:
             await chat.rethread(connection, first.channel, unposted(reply.id), first.message)
             if planned.thread and (

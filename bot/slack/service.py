@@ -174,10 +174,12 @@ async def running(
     health: Address | None = None,
     extensions: Sequence[Extension] = (),
     timing: Timing | None = None,
+    owns_process: bool = False,
 ) -> AsyncIterator[Service]:
     """Answers in Slack while the block runs, then finishes what it has taken in.
 
-    `folder` is watched for changes, from the state in which it was `ingested`.
+    `folder` is watched for changes, from the state in which it was `ingested`. With `owns_process`, the
+    interpreter is tuned for the service.
     """
     tokens.require(http=http is not None)
     timing = timing or Timing()
@@ -188,7 +190,7 @@ async def running(
             for install in (*_PARTS, *extensions):
                 install(app)
             service = Service(app)
-            warmer = Warmer(app)
+            warmer = Warmer(app, owns_process=owns_process)
             await warmer.warm()
             if health:
                 routes = [health_route(service.health)]

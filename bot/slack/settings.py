@@ -40,6 +40,8 @@ class Timing:
     poll: float = 0.5
     # The wait after a first failure; it doubles.
     retry: float = 0.5
+    # An answer that is ready sooner goes without the "is looking this up" line, and its two calls to Slack.
+    status: float = 0.7
     drain: float = 20
     # How often to look whether the documents changed, so that the index is ready before a question needs it.
     warm: float = 2

@@ -33,12 +33,16 @@ class Status:
         async def on_step(number: int, activity: str) -> None:
             updates.put_nowait(f"is on step {number}: {activity}")
 
-        if place.thread:
-            updates.put_nowait("is looking this up")
-            self._app.tasks.start(self._show(place, updates))
+        def begin() -> None:
+            if place.thread:
+                self._app.tasks.start(self._show(place, updates))
+
+        updates.put_nowait("is looking this up")
+        beginning = asyncio.get_running_loop().call_later(self._app.timing.status, begin)
         try:
             yield on_step
         finally:
+            beginning.cancel()
             updates.put_nowait("")
 
     async def _show(self, place: Place, updates: asyncio.Queue[str]) -> None:

@@ -1,6 +1,8 @@
 """Does what the first question would otherwise wait for: at the start, and after the documents change."""
 
 import asyncio
+import gc
+import sys
 
 from bot.slack.app import App
 from engine.documents.access import EVERYONE
@@ -8,11 +10,15 @@ from engine.store.library import library_generation
 
 # Each view costs memory, and the shelf keeps only so many.
 _MOST_GROUPS = 8
+# The event loop gives the interpreter up at each call to a socket or SQLite, and waits this long to get it back from a
+# search. Python's own figure is 5 ms.
+_SWITCH_SECONDS = 0.001
 
 
 class Warmer:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, *, owns_process: bool = False) -> None:
         self._app = app
+        self._owns_process = owns_process
         self._generation: int | None = None
 
     async def warm(self) -> None:
@@ -23,4 +29,14 @@ class Warmer:
             view = await self._app.assistant.shelf.view(frozenset([EVERYONE, group]))
             if view.documents:
                 await asyncio.to_thread(view.search, view.documents[0].title)
+        if self._owns_process:
+            _settle_interpreter()
         self._generation = generation
+
+
+def _settle_interpreter() -> None:
+    """Frees the last library, and keeps the collector from walking this one, which halts every thread."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+    sys.setswitchinterval(_SWITCH_SECONDS)

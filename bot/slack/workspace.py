@@ -10,7 +10,7 @@ from typing import Literal
 from bot.slack.api import Api, Json, Refused, SlackError
 from bot.slack.cache import Cache
 from bot.slack.settings import Timing
-from engine.store.chat import changes_since
+from engine.store.chat import changes_since, note_change
 from engine.store.database import Database
 
 Standing = Literal["member", "guest", "outsider", "bot", "deactivated"]
@@ -68,14 +68,25 @@ class Workspace:
 
     async def refresh(self) -> None:
         """Forget what Slack has told any process is out of date."""
-        if self._database is None:
+        # SQLite serves one process, which forgets as it is told.
+        if self._database is None or self._database.is_sqlite:
             return
-        async with self._database.engine.connect() as connection:
+        async with self._database.glance() as connection:
             changes = await changes_since(connection, time.time() - 2 * self._longest_kept)
         for subject, _ in changes.items() - self._changes.items():
-            for cache in (self.user, self.channel, self.members, self._user_groups):
-                cache.drop(subject)
+            self._forget(subject)
         self._changes = changes
+
+    async def note_change(self, subject: str) -> None:
+        """Tells this process, and any other, that what it knows of a user, a channel or the groups is out of date."""
+        self._forget(subject)
+        if self._database is not None:
+            async with self._database.transaction(brief=True) as connection:
+                await note_change(connection, subject)
+
+    def _forget(self, subject: str) -> None:
+        for cache in (self.user, self.channel, self.members, self._user_groups):
+            cache.drop(subject)
 
     async def user_groups(self) -> dict[str, UserGroup]:
         """The enabled ones, by id."""

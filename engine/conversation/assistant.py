@@ -134,7 +134,7 @@ class Assistant:
         return {id_: found.get(id_.casefold(), NO_ONE) for id_ in ids}
 
     async def _recollect(self, message: Message, view: View) -> tuple[Conversation, Reply | None]:
-        async with self.database.reading() as connection:
+        async with self.database.glance() as connection:
             stored = await load_conversation(connection, message.thread, message.person)
             state = Conversation.model_validate(stored or {}).as_seen_through(view)
             previous = await load_reply(connection, state.reply_id) if state.reply_id else None

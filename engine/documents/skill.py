@@ -14,7 +14,7 @@ from engine.documents.corpus import Corpus
 from engine.documents.folder import read_path
 from engine.documents.model import Block, Document, Record, Section
 from engine.documents.readers.decode import decode
-from engine.documents.reading import Reading, size_limit
+from engine.documents.reading import Reading, read_file, size_limit
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---", re.DOTALL)
 _MOST_REFERENCES = 50
@@ -81,13 +81,18 @@ def _read_skill(folder: Path, home: Path, corpus: Corpus, held: Mapping[str, tup
     if main is None:
         raise ValueError("it has no SKILL.md of its own")
     file, reading = _reading(folder, main)
-    if fault := reading.fault or reading.front_matter.fault or ("" if reading.sections else "SKILL.md has no steps"):
+    if fault := reading.fault or reading.front_matter.fault:
         raise ValueError(fault)
     header = _header(main)
     if header.name != home.name:
         raise ValueError(f"its name, {header.name}, must be that of its folder")
     groups = (EVERYONE,) if header.metadata.groups is None else header.metadata.groups
     readers = Rule(place="groups under metadata in SKILL.md, or their default", groups=groups)
+    # A document's own front matter is part of its text. A skill's is only settings.
+    steps = read_file(file, _FRONT_MATTER.sub("", decode(main.read_bytes()), count=1).encode()).sections
+    if not steps:
+        raise ValueError("SKILL.md has no steps")
+    reading = reading.model_copy(update={"sections": steps})
     body = _document(f"skills/{header.name}", file, reading, [readers, *held.get(file, ())], corpus)
     others = [p for p in own if p != main and size_limit(p.name) and p.relative_to(home).parts[0] != "scripts"]
     references = {}

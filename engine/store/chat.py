@@ -1,13 +1,13 @@
 """Reads and writes what is remembered about the chat platform."""
 
 import time
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
-from engine.store.database import Connection, insert
+from engine.store.database import Connection, put
 from engine.store.tables.chat import chat_changes, chat_posts, chat_questions, chat_threads, chat_values
 
 
@@ -48,18 +48,20 @@ class Post:
 
 
 _SEATS = sa.select(*chat_threads.c[tuple(Seat.__annotations__)]).order_by(chat_threads.c.created.desc()).limit(1)
+_SEATS = _SEATS.where(chat_threads.c.created >= sa.bindparam("since"))
 _WORDINGS = sa.select(*chat_questions.c[tuple(Wording.__annotations__)])
 _POSTS = sa.select(*chat_posts.c[tuple(Post.__annotations__)]).order_by(chat_posts.c.part)
+_CHANGES = sa.select(chat_changes).where(chat_changes.c.created >= sa.bindparam("since"))
 
 
 async def find_seat(connection: Connection, *, since: float = 0, **columns: str) -> Seat | None:
     """The latest seat that has these values."""
-    row = (await connection.execute(_SEATS.filter_by(**columns).where(chat_threads.c.created >= since))).first()
+    row = (await connection.execute(_having(_SEATS, *columns), {**columns, "since": since})).first()
     return Seat(*row) if row else None
 
 
 async def save_seat(connection: Connection, seat: Seat) -> None:
-    await _put(connection, chat_threads, asdict(seat) | {"created": time.time()})
+    await put(connection, chat_threads, asdict(seat) | {"created": time.time()})
 
 
 async def rethread(connection: Connection, channel: str, old: str, new: str) -> None:
@@ -81,12 +83,13 @@ async def known_channels(connection: Connection) -> list[str]:
 
 
 async def find_wording(connection: Connection, channel: str, message: str) -> Wording | None:
-    row = (await connection.execute(_WORDINGS.filter_by(channel=channel, message=message))).first()
+    wanted = {"channel": channel, "message": message}
+    row = (await connection.execute(_having(_WORDINGS, *wanted), wanted)).first()
     return Wording(*row) if row else None
 
 
 async def save_wording(connection: Connection, wording: Wording) -> None:
-    await _put(connection, chat_questions, asdict(wording) | {"created": time.time()})
+    await put(connection, chat_questions, asdict(wording) | {"created": time.time()})
 
 
 async def pass_on_wordings(connection: Connection, old_reply: str, new_reply: str) -> None:
@@ -94,19 +97,19 @@ async def pass_on_wordings(connection: Connection, old_reply: str, new_reply: st
 
 
 async def find_posts(connection: Connection, **columns: str) -> list[Post]:
-    return [Post(*row) for row in await connection.execute(_POSTS.filter_by(**columns))]
+    return [Post(*row) for row in await connection.execute(_having(_POSTS, *columns), columns)]
 
 
 async def save_post(connection: Connection, post: Post) -> None:
-    await _put(connection, chat_posts, asdict(post) | {"created": time.time()})
+    await put(connection, chat_posts, asdict(post) | {"created": time.time()})
 
 
 async def note_change(connection: Connection, subject: str) -> None:
-    await _put(connection, chat_changes, {"subject": subject, "created": time.time()})
+    await put(connection, chat_changes, {"subject": subject, "created": time.time()})
 
 
 async def changes_since(connection: Connection, since: float) -> dict[str, float]:
-    rows = await connection.execute(sa.select(chat_changes).where(chat_changes.c.created >= since))
+    rows = await connection.execute(_CHANGES, {"since": since})
     return {row.subject: row.created for row in rows}
 
 
@@ -115,9 +118,10 @@ async def load_value(connection: Connection, name: str) -> Any:
 
 
 async def save_value(connection: Connection, name: str, value: Any) -> None:
-    await _put(connection, chat_values, {"name": name, "value": value})
+    await put(connection, chat_values, {"name": name, "value": value})
 
 
-async def _put(connection: Connection, table: sa.Table, row: Mapping[str, Any]) -> None:
-    statement = insert(connection, table).values(row)
-    await connection.execute(statement.on_conflict_do_update(index_elements=table.primary_key, set_=row))
+@cache
+def _having(select: sa.Select[Any], *columns: str) -> sa.Select[Any]:
+    """Built once for each set of columns: building a statement takes longer than running it."""
+    return select.filter_by(**{name: sa.bindparam(name) for name in columns})

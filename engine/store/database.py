@@ -1,8 +1,9 @@
 """The connection to SQLite or PostgreSQL, migrated to this release."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from engine.errors import SetupError
 from engine.store.engines import DATABASE_ERRORS, SQLITE_WAIT_SECONDS, cause_of, make_engine
 from engine.store.migrate import Age, age_of, migrate
+from engine.store.sqlite_driver import Driver
 
 Connection = AsyncConnection
 
@@ -21,6 +23,34 @@ _PAUSE_SECONDS = 0.05
 def insert(connection: Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update` on either database."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+async def put(connection: Connection, table: sa.Table, row: Mapping[str, Any], *, replace: bool = True) -> None:
+    """Adds the row. One with the same primary key is replaced; without `replace`, any that conflicts stays."""
+    await connection.execute(_putting(connection.dialect.name, table, tuple(row) if replace else ()), dict(row))
+
+
+@cache
+def _putting(dialect: str, table: sa.Table, replaced: tuple[str, ...]) -> sa.Insert:
+    """Built once: building a statement takes longer than running it."""
+    adding = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    if not replaced:
+        return adding.on_conflict_do_nothing()
+    new = {name: adding.excluded[name] for name in replaced}
+    return adding.on_conflict_do_update(index_elements=table.primary_key, set_=new)
+
+
+@contextmanager
+def _briefly(connection: Connection, *, brief: bool) -> Iterator[None]:
+    driver = connection.sync_connection.connection.driver_connection if connection.sync_connection else None
+    if not (brief and isinstance(driver, Driver)):
+        yield
+        return
+    driver.is_brief = True
+    try:
+        yield
+    finally:
+        driver.is_brief = False
 
 
 class Database:
@@ -70,12 +100,17 @@ class Database:
             self.age = "current"
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Connection]:
-        """For writing: commits at the end, or rolls back on an error. Never nest it, and never wait on a network."""
+    async def transaction(self, *, brief: bool = False) -> AsyncIterator[Connection]:
+        """For writing: commits at the end, or rolls back on an error. Never nest it, and never wait on a network.
+
+        `brief` promises that it touches a few rows, by an index. SQLite then runs its statements on the event loop, and
+        only the waits for the lock and for the disk on a thread.
+        """
         async with self._writer, self.engine.begin() as connection:
             if self.is_sqlite:
                 await connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
+            with _briefly(connection, brief=brief):
+                yield connection
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Connection]:
@@ -86,6 +121,17 @@ class Database:
             else:
                 await connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
+
+    @asynccontextmanager
+    async def glance(self) -> AsyncIterator[Connection]:
+        """For reading a few rows by an index, with no snapshot. On SQLite, a reader never waits for a writer."""
+        connection = await self.engine.connect()
+        try:
+            with _briefly(connection, brief=True):
+                yield connection
+        finally:
+            # On SQLite, closing waits for nothing, so it needs no task of its own to outlast a cancellation.
+            await (connection.close() if self.is_sqlite else asyncio.shield(connection.close()))
 
     async def scrub(self) -> bool:
         """Rewrites a SQLite file, whose free pages and log still hold deleted rows. False if a reader held it up."""

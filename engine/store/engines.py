@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from engine.errors import SetupError
 from engine.store.postgres_url import connector
+from engine.store.sqlite_driver import Driver
 from engine.text.normalise import well_formed
 
 SQLITE_WAIT_SECONDS = 60
@@ -44,7 +45,8 @@ def make_engine(location: str) -> AsyncEngine:
     if file := sqlite_file(location):
         _require_recent_sqlite()
         _prepare(file)
-        engine = create_async_engine(url, connect_args={"timeout": SQLITE_WAIT_SECONDS}, hide_parameters=True)
+        options = {"timeout": SQLITE_WAIT_SECONDS, "async_creator_fn": Driver}
+        engine = create_async_engine(url, connect_args=options, hide_parameters=True)
         sa.event.listen(engine.sync_engine, "connect", _take_over_transactions)
     else:
         engine = create_async_engine(url, async_creator=connector(url), pool_pre_ping=True, hide_parameters=True)

@@ -16,7 +16,7 @@ async def receive(
     database: Database, kind: str, lane: str, payload: Mapping[str, Any], *, key: str, person: str, sent: float
 ) -> None:
     """Store what arrived, unless its `key` was seen before. A lane is worked in the order of `sent`."""
-    async with database.transaction() as connection:
+    async with database.transaction(brief=True) as connection:
         await INBOX.add(connection, kind, lane, payload, key, person, position=sent)
 
 

@@ -23,6 +23,7 @@ from engine.store.tables.recall_doubts import recall_doubts
 FOLDER = "folder"
 _FROM_FOLDER = documents.c.origin == FOLDER
 _DECISIONS = sa.select(recall_doubts.c.decision).where(recall_doubts.c.decision.is_not(None)).order_by("file")
+_GENERATION = sa.select(library.c.generation)
 
 
 class _Catalogue(Record):
@@ -57,8 +58,8 @@ class FolderState:
 
 async def library_generation(database: Database) -> int:
     """A number that grows with every change to the library; 0 before the first ingestion."""
-    async with database.reading() as connection:
-        return int((await connection.execute(sa.select(library.c.generation))).scalar_one())
+    async with database.glance() as connection:
+        return int((await connection.execute(_GENERATION)).scalar_one())
 
 
 async def load_library(database: Database, parsed: dict[str, Document] | None = None) -> Library:

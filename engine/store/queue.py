@@ -13,7 +13,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from engine.store.database import Connection, Database, insert
+from engine.store.database import Connection, Database, put
 
 
 class LeaseLost(Exception):
@@ -40,7 +40,7 @@ class Job:
     @asynccontextmanager
     async def finishing(self, *, failed: bool = False) -> AsyncIterator[Connection]:
         """The transaction that ends the job: what is written in it is written exactly once."""
-        async with self.database.transaction() as connection:
+        async with self.database.transaction(brief=True) as connection:
             await self._let_go(connection, {"state": "failed"} if failed else {"state": "done", "payload": {}})
             yield connection
         self.is_finished = True
@@ -57,9 +57,8 @@ class Job:
             await self._let_go(connection, {"due": time.time() + seconds, "attempts": attempts})
 
     async def _let_go(self, connection: Connection, values: Mapping[str, Any]) -> None:
-        table = self.queue.table
-        mine = table.update().where(table.c.id == self.id, table.c.lease == self.lease)
-        if not (await connection.execute(mine.values(lease=None, **values))).rowcount:
+        mine = {"job": self.id, "held_by": self.lease}
+        if not (await connection.execute(self.queue.change_leased, {**mine, **values, "lease": None})).rowcount:
             raise LeaseLost
 
 
@@ -76,6 +75,13 @@ class Queue:
         ready = _ready(table)
         self._lock_ready = ready.with_for_update(skip_locked=True, of=table).limit(sa.bindparam("limit"))
         self._any_ready = ready.order_by(None).limit(1)
+        self._lease = (
+            table.update()
+            .where(table.c.id.in_(sa.bindparam("jobs", expanding=True)))
+            .values(attempts=table.c.attempts + 1)
+            .returning(*table.c["id", "key", "kind", "lane", "person", "payload", "attempts", "lease", "created"])
+        )
+        self.change_leased = table.update().filter_by(id=sa.bindparam("job"), lease=sa.bindparam("held_by"))
 
     async def add(
         self,
@@ -89,10 +95,10 @@ class Queue:
     ) -> None:
         row = {"kind": kind, "lane": lane, "payload": dict(payload), "key": key, "person": person, "position": position}
         row |= {"state": "open", "attempts": 0, "due": 0, "created": time.time()}
-        await connection.execute(insert(connection, self.table).on_conflict_do_nothing(index_elements=["key"]), row)
+        await put(connection, self.table, row, replace=False)
 
     async def has_work(self, database: Database, *, by: float) -> bool:
-        async with database.engine.connect() as connection:
+        async with database.glance() as connection:
             return await connection.scalar(self._any_ready, {"now": by}) is not None
 
     async def claim(self, database: Database, limit: int, seconds: float, held: Collection[int] = ()) -> list[Job]:
@@ -100,16 +106,11 @@ class Queue:
         # Looking first keeps an idle worker out of the line for SQLite's one writer.
         if not await self.has_work(database, by=time.time()):
             return []
-        async with database.transaction() as connection:
-            table, now = self.table, time.time()
+        async with database.transaction(brief=True) as connection:
+            now = time.time()
             ready = await connection.scalars(self._lock_ready, {"now": now, "limit": limit})
             ids = [id_ for id_ in ready if id_ not in held]
-            rows = await connection.execute(
-                table.update()
-                .where(table.c.id.in_(ids))
-                .values(lease=uuid.uuid4().hex, due=now + seconds, attempts=table.c.attempts + 1)
-                .returning(*table.c["id", "key", "kind", "lane", "person", "payload", "attempts", "lease", "created"])
-            )
+            rows = await connection.execute(self._lease, {"jobs": ids, "lease": uuid.uuid4().hex, "due": now + seconds})
             return [Job(self, database, **row) for row in rows.mappings()]
 
     async def renew(self, database: Database, jobs: Collection[Job], seconds: float) -> None:

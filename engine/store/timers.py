@@ -2,16 +2,18 @@
 
 import time
 
-from engine.store.database import Database, insert
+import sqlalchemy as sa
+
+from engine.store.database import Database, put
 from engine.store.tables.queues import timers
+
+_TAKE = timers.update().where(timers.c.name == sa.bindparam("timer"), timers.c.due <= sa.bindparam("now"))
 
 
 async def take_turn(database: Database, name: str, seconds: float) -> bool:
     """True for one caller in each period of `seconds`."""
     now = time.time()
-    async with database.transaction() as connection:
-        first = insert(connection, timers).values(name=name, due=now + seconds)
-        taken = first.on_conflict_do_update(
-            index_elements=["name"], set_={"due": now + seconds}, where=timers.c.due <= now
-        )
-        return await connection.scalar(taken.returning(timers.c.name)) is not None
+    async with database.transaction(brief=True) as connection:
+        await put(connection, timers, {"name": name, "due": now}, replace=False)
+        taken = await connection.execute(_TAKE, {"timer": name, "now": now, "due": now + seconds})
+        return bool(taken.rowcount)

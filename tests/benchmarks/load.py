@@ -1,6 +1,6 @@
 """Holds Slack's top rate against `shoptalk serve`, and shows how ingestion and a question grow with the library.
 
-python -m tests.benchmarks.load [--passages 50000] [--seconds 300] [--embed-all] [--edit]
+python -m tests.benchmarks.load [--passages 50000] [--seconds 300] [--rate 8.33] [--embed-all] [--edit]
 
 Questions go through the real encoders. Unless --embed-all is given, a passage's vector is the mean of its words' real
 vectors, which takes seconds where embedding 50,000 passages takes an hour on a slow CPU.
@@ -13,7 +13,7 @@ import signal
 import statistics
 import tempfile
 import time
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
@@ -58,20 +58,29 @@ async def build(folder, db, passages, embed_all):
         async with talking(db) as talk:
             await ingest(folder, talk.assistant.database)
             await talk("warm up the pump")
-            seconds = []
+            seconds, cpu = [], time.process_time()
             for thread, (question, _) in enumerate(manuals.questions(passages, 100, seed=passages)):
                 started = time.perf_counter()
                 await talk(question, thread=str(thread))
                 seconds.append(time.perf_counter() - started)
+            cpu = time.process_time() - cpu
     return {
         "characters": sum(map(len, files.values())),
         "ingestion CPU s": round(ingestion, 1),
         "question mean ms": round(1000 * statistics.mean(seconds)),
+        "question CPU ms, without Slack": round(1000 * cpu / len(seconds)),
         "embedded again at restart": sum(len(call.args[0]) for call in embedding.call_args_list),
     }
 
 
-async def hold_rate(folder, db, log, passages, seconds, edit=False):
+async def all_answered(slack, questions):
+    """Work that is still queued belongs to these questions' CPU time too."""
+    with suppress(TimeoutError):
+        for question in questions:
+            await slack.wait_for_post(question)
+
+
+async def hold_rate(folder, db, log, passages, seconds, edit=False, rate=EVENTS_A_SECOND):
     async with open_shop(db, deadline=3, time_scale=1) as shop:
         slack = shop.slack
         people = [slack.add_person(f"Technician {number}") for number in range(PEOPLE)]
@@ -84,12 +93,14 @@ async def hold_rate(folder, db, log, passages, seconds, edit=False):
                 write_folder({"memo.md": "# Memo\n\nThe counter closes at noon."}, folder)
             server, asked, memory = psutil.Process(process.pid), [], []
             started, logged, cpu = time.monotonic(), len(slack.courier.log), sum(server.cpu_times()[:2])
-            for index, (question, answer) in enumerate(manuals.questions(passages, round(seconds * EVENTS_A_SECOND))):
-                await asyncio.sleep(started + index / EVENTS_A_SECOND - time.monotonic())
+            own_cpu = time.process_time()
+            for index, (question, answer) in enumerate(manuals.questions(passages, round(seconds * rate))):
+                await asyncio.sleep(started + index / rate - time.monotonic())
                 asked.append((people[index * 7 % PEOPLE].ask(channels[index % CHANNELS], question), answer))
                 memory.append(server.memory_info().rss / 2**20)
-            cpu = sum(server.cpu_times()[:2]) - cpu
             await slack.delivered()
+            await all_answered(slack, [question for question, _ in asked])
+            cpu, own_cpu = sum(server.cpu_times()[:2]) - cpu, time.process_time() - own_cpu
             await end(process, signal.SIGTERM)
         finally:
             await end(process)
@@ -103,7 +114,8 @@ async def hold_rate(folder, db, log, passages, seconds, edit=False):
         "acknowledgement p99 ms": round(1000 * np.percentile(acks, 99)),
         "reply p50 ms": round(1000 * np.percentile(waits, 50)),
         "reply p95 ms": round(1000 * np.percentile(waits, 95)),
-        "CPU ms a question": round(1000 * cpu / len(asked)),
+        "serve's CPU ms a question": round(1000 * cpu / len(asked), 1),
+        "the stand-in's CPU ms a question": round(1000 * own_cpu / len(asked), 1),
         "MB, the most in each fifth": [round(fifth.max()) for fifth in np.array_split(np.array(memory), 5)],
     }
 
@@ -114,15 +126,15 @@ async def run(root, options):
     growth = {name: round(large[name] / small[name], 2) for name in small if small[name]}
     print(json.dumps({sizes[0]: small, sizes[1]: large, "growth": growth}, indent=2), flush=True)
     folder, db = root / str(sizes[1]), str(root / f"{sizes[1]}.db")
-    print(
-        json.dumps(await hold_rate(folder, db, root / "serve.log", sizes[1], options.seconds, options.edit), indent=2)
-    )
+    held = await hold_rate(folder, db, root / "serve.log", sizes[1], options.seconds, options.edit, options.rate)
+    print(json.dumps(held, indent=2))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--passages", type=int, default=50_000)
     parser.add_argument("--seconds", type=int, default=300)
+    parser.add_argument("--rate", type=float, default=EVENTS_A_SECOND, help="questions a second")
     parser.add_argument("--embed-all", action="store_true")
     parser.add_argument("--edit", action="store_true", help="add a file to the folder as the questions begin")
     with tempfile.TemporaryDirectory() as root:

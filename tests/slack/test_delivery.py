@@ -208,3 +208,9 @@ async def test_with_no_review_channel_each_supervisor_gets_the_notice(closed_sho
     async with closed_shop.serving() as shop:
         await notify(shop, "a", supervisors=True)
     assert [post.channel for post in shop.slack.posts()] == [shop.boss.dm.id]
+
+
+async def test_a_quick_answer_goes_without_a_status(closed_shop):
+    async with closed_shop.serving(timing={"status": 600}) as shop:
+        assert verdict(await shop.answer(shop.tech.ask(shop.bench, AFFECTED))) == "Affected"
+        assert not shop.slack.calls(STATUS)

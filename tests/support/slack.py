@@ -20,7 +20,7 @@ from bot.slack.tokens import Tokens
 
 ROOT = Path(__file__).parents[2]
 MANIFEST = yaml.safe_load((ROOT / "manifest.yml").read_text())
-QUICK = Timing(poll=0.25, retry=0.02, drain=2)
+QUICK = Timing(poll=0.25, retry=0.02, status=0, drain=2)
 PATIENCE = 120
 
 AFFECTED = "Is C-3 battery serial 2509-0412 affected by a recall?"

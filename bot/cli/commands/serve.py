@@ -60,6 +60,7 @@ async def _run(
             http=http_at,
             health=health_at,
             extensions=[forgetting],
+            owns_process=True,
         ) as service:
             for line in report.log_lines():
                 log.info("%s", line)
