@@ -5,19 +5,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
 
-from engine.documents.access import EVERYONE, Rule
+from engine.documents.access import Rule
 from engine.documents.assemble import assemble
 from engine.documents.corpus import Corpus
 from engine.documents.folder import Listing
 from engine.documents.library import Library
-from engine.documents.model import Document, Product
 from engine.documents.reading import Reading
 from engine.documents.rules import is_fault, stated_rules, why_closed
 from engine.documents.skill import read_skills
 from engine.documents.unread_files import loose_pictures
 from engine.ingest.report import Report
 from engine.recalls.reading.folder import read_recalls
-from engine.search.products import discovered
 
 _LOOSE_PICTURE = "pictures are not read, and no page shows this one; if it holds text, add that as a document"
 
@@ -38,16 +36,9 @@ def build_library(
     assembly = assemble(readings, corpus, withdrawals, held)
     documents = [document for document in assembly.documents if document.sections]
     products = corpus.catalogue([document.file for document in documents])
+    declared = [product for product in products if product.files is None]
     rules = {file: (*stated_rules(file, reading, corpus), *held.get(file, ())) for file, reading in readings.items()}
-    recalls = read_recalls(
-        folder,
-        readings,
-        rules,
-        assembly.documents,
-        products or _found_by_all(assembly.documents),
-        fingerprints,
-        earlier or Library(),
-    )
+    recalls = read_recalls(folder, readings, rules, assembly.documents, declared, fingerprints, earlier or Library())
     skills, skill_warnings = read_skills(folder, corpus, held)
     unread = (file for file, r in readings.items() if r.fault or r.incomplete or r.front_matter.fault)
     library = Library(
@@ -89,9 +80,3 @@ def _why_held(file: str, rules: tuple[Rule, ...]) -> str:
     if origins := [rule.held_from for rule in rules if rule.held_from != file]:
         return f"it holds the content of {origins[0]}, which was for {readers}"
     return f"it was for {readers}, by {rules[0].place}"
-
-
-def _found_by_all(documents: tuple[Document, ...]) -> list[Product]:
-    """How a notice is read must not depend on documents that its readers may not read."""
-    withdrawn, everyone = Library(documents=documents).superseded, frozenset([EVERYONE])
-    return discovered([d for d in documents if d.access.allows(everyone) and d.id.casefold() not in withdrawn])

@@ -223,9 +223,9 @@ def test_a_folder_whose_name_has_no_letters_is_passed_over(read):
     assert read(VERSIONS | {"+/a.md": "Plus.", "_/a.md": "Blank."}).products.names == ("v1.0", "v1.1")
 
 
-async def test_a_notice_is_read_knowing_the_discovered_products(tmp_path):
+async def test_a_discovered_product_clears_no_serial(tmp_path):
     notice = page("Safety recall: control box", "Balepress machines with serial numbers BP1000 to BP1999 are recalled.")
     async with talking(tmp_path / "db", folder=tmp_path / "docs") as talk:
         await talk.add(MACHINES | {"notices/box.md": notice})
-        reply = await talk("is balepress serial BP1500 recalled")
-        assert [verdict.result for verdict in reply.verdicts] == ["affected"]
+        reply = await talk("is balepress serial 77123 recalled")
+        assert [verdict.result for verdict in reply.verdicts] == ["unknown"]
