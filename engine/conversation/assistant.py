@@ -46,7 +46,7 @@ from engine.search.shelf import Shelf
 from engine.search.view import View
 from engine.store.database import Database
 from engine.store.replies import load_conversation, load_reply
-from engine.text.normalise import fold, normalise
+from engine.text.normalise import fold, normalise, well_formed
 
 LONGEST_MESSAGE = 8000
 
@@ -82,7 +82,9 @@ class Assistant:
 
     async def alarm(self, *texts: str) -> Alarm | None:
         """The gravest alarm that these texts raise. It needs neither the documents nor the database."""
-        alarms = [await asyncio.to_thread(alarm_in, text, self.desk.danger_phrases) for text in texts if text]
+        alarms = [
+            await asyncio.to_thread(alarm_in, well_formed(text), self.desk.danger_phrases) for text in texts if text
+        ]
         return max(filter(None, alarms), key=lambda alarm: alarm.is_sure, default=None)
 
     async def is_emergency(self, *texts: str) -> bool:

@@ -16,7 +16,7 @@ from engine.routes.opening.naming import called, named_in, successor
 from engine.routes.opening.parts import Part, first_part, more_to_come, readable
 from engine.search.view import View
 from engine.text.identifiers import identifiers
-from engine.text.normalise import normalise, words
+from engine.text.normalise import normalise
 
 _LONGEST_REQUEST = 300
 _MOST_CHOICES = 10
@@ -75,19 +75,14 @@ def with_ways_on(reply: Reply, findings: Findings, view: View) -> Reply:
             "whole": _sections(cited),
             "rest": tuple(span for passage in findings.rest for span in spans_of(passage)),
             "named": named_in(cited, view),
-            "others": tuple(_with_products(other, view) for other in reply.others),
+            "others": tuple(_with_product(other, view) for other in reply.others),
         }
     )
 
 
-def _with_products(other: Offered, view: View) -> Offered:
-    """Only one that the document itself or its path names: another name may come from a restricted document."""
+def _with_product(other: Offered, view: View) -> Offered:
     document = view.document(other.source)
-    if document is None or len(own := view.products.of(document)) != 1 or own[0] in view.products.named_in(other.title):
-        return other
-    is_in_path = set(words(own[0])) <= set(words(f"{other.file} {other.title}"))
-    folder = other.file.partition("/")[0] if "/" in other.file else ""
-    return other.model_copy(update={"product": own[0] if document.products or is_in_path else folder})
+    return other.model_copy(update={"product": view.products.label(document)}) if document else other
 
 
 def open_spans(spans: Sequence[Span], state: Conversation, view: View) -> Browsed:

@@ -68,7 +68,7 @@ def first_part(spans: Sequence[Span], view: View, title: str = "") -> Part:
         if document is None or (section := span.section_in(document)) is None:
             return Part(Findings("smalltalk", facts=(Fact((plain(GONE),)),)))
         places.append(_Place(span, document, section))
-    shown, following = _fill(_rows(places), title)
+    shown, following = _fill(_rows(places), title, view)
     if not shown:
         return Part(Findings("smalltalk", facts=(Fact((plain("There is no text to show there."),)),)))
     facts = _facts(shown, title)
@@ -124,7 +124,7 @@ def _lines(block: Block) -> Iterator[tuple[str, int | None]]:
         yield table.row_text(row), table.row_pages[row] if table.row_pages else block.page
 
 
-def _fill(rows: Iterator[_Row], title: str) -> tuple[list[_Row], _Row | None]:
+def _fill(rows: Iterator[_Row], title: str, view: View) -> tuple[list[_Row], _Row | None]:
     """The rows that fit, and the first that does not."""
     shown: list[_Row] = []
     room, sections = _ROOM - len(as_markdown([_heading(title)])), 0
@@ -132,7 +132,7 @@ def _fill(rows: Iterator[_Row], title: str) -> tuple[list[_Row], _Row | None]:
         room -= len(as_markdown([_line(row)])) + 2
         if not shown or shown[-1].section is not row.section:
             sections += 1
-            named = source_lines([Evidence(row.document, row.section, "", page=row.page)])
+            named = source_lines([Evidence(row.document, row.section, "", page=row.page)], view.products)
             is_new_document = not shown or shown[-1].document is not row.document
             room -= len(as_markdown([_heading(row.section.heading)])) + 2
             room -= len(as_markdown(named)) + 2 if is_new_document else len(row.section.heading) + 30
