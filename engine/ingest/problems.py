@@ -7,6 +7,9 @@ from engine.documents.corpus import CORPUS_FILE
 from engine.documents.problem import Problem
 from engine.ingest.report import Report, closed_line, held_line, skipped_line, warning_line
 
+# Each doubt about a notice reaches the supervisors by itself.
+_HAS_A_CARD = "`shoptalk recalls`"
+
 
 def problems_of(report: Report, rules: Mapping[str, tuple[Rule, ...]]) -> Iterator[Problem]:
     """`rules` are those of every file, read or not."""
@@ -22,8 +25,11 @@ def problems_of(report: Report, rules: Mapping[str, tuple[Rule, ...]]) -> Iterat
     for warning in report.warnings:
         if warning.startswith(f"{CORPUS_FILE}: "):
             yield Problem(text=warning_line(warning), for_supervisors=True)
-            continue
-        # It may quote the files that it names. One that names none may quote any.
-        files = [file for file in rules if file in warning] or list(rules)
-        quoted = (Access.any_of([]) if file in report.for_no_one else access_by(rules[file]) for file in files)
-        yield Problem(text=warning_line(warning), access=Access.all_of(quoted))
+        elif warning.startswith("skills/"):
+            # The reason may quote a skill whose readers are not known.
+            yield Problem(text=warning_line(warning.partition(":")[0]), for_supervisors=True)
+        elif _HAS_A_CARD not in warning:
+            # It may quote the files that it names. One that names none may quote any.
+            files = [file for file in rules if file in warning] or list(rules)
+            quoted = (Access.any_of([]) if file in report.for_no_one else access_by(rules[file]) for file in files)
+            yield Problem(text=warning_line(warning), access=Access.all_of(quoted))
