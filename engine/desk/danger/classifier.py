@@ -16,6 +16,7 @@ from engine.search.terms import stem
 from engine.text.normalise import words
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
+_NAMED = 0.75
 
 Floats = NDArray[np.float32]
 
@@ -53,9 +54,9 @@ class Classifier:
         return by_meaning + math.fsum(self._weight_of.get(term, 0) for term in terms_of(text)) + self.bias
 
     def hazard(self, vector: Vectors) -> Hazard:
-        """It is named only if likelier than all the rest together, since the step for the wrong hazard may do harm."""
+        """It is named only when likely, since the step for the wrong hazard may do harm."""
         odds = np.exp(self.hazard_weights @ unit(vector) + self.hazard_bias)
-        return cast(Hazard, str(self.hazards[odds.argmax()])) if odds.max() > odds.sum() / 2 else "other"
+        return cast(Hazard, str(self.hazards[odds.argmax()])) if odds.max() > _NAMED * odds.sum() else "other"
 
     @cached_property
     def _support(self) -> Floats:

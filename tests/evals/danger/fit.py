@@ -34,7 +34,7 @@ def fit():
     kernel = rbf_kernel(points, gamma=gamma) + _PER_TERM * (terms @ terms.T).toarray()
     machine = SVC(C=_COST, kernel="precomputed").fit(kernel, is_report)
     scores, reports = _left_out_scores(kernel, is_report, len(singles)), is_report[: len(singles)]
-    naming = LogisticRegression(C=300, max_iter=2000, class_weight="balanced").fit(points[is_report], labels[is_report])
+    naming = LogisticRegression(C=300, max_iter=2000).fit(points[is_report], labels[is_report])
     term_weights = _PER_TERM * (terms[machine.support_].T @ machine.dual_coef_[0])
     classifier = Classifier(
         support=vectors[machine.support_],
