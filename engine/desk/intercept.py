@@ -21,14 +21,6 @@ GET_CLEAR = (
 _SHOWN_CHARACTERS, _SHOWN_ROWS = 400, 5
 _NO_STEP = plain("I found no safety step for this in the documents you can read.")
 _PASSED_ON = plain("I have passed this to the supervisors. You will see here who takes it.")
-_REPORTED: dict[Hazard, str] = {
-    "fire": "a fire",
-    "smoke": "smoke",
-    "gas": "a leak of gas or fumes",
-    "shock": "an electric shock",
-    "injury": "that someone is hurt or ill",
-    "other": "an emergency",
-}
 
 HANDED_OVER = Findings("gave_up", facts=(Fact((_PASSED_ON,)),), stop_reason=ASKED_FOR_PERSON)
 
@@ -41,7 +33,8 @@ def emergency(text: str, hazard: Hazard, view: View, settings: DeskSettings, pro
     return Findings(
         "answered" if step else "gave_up",
         facts=(Fact(GET_CLEAR), advice),
-        stop_reason=f"They report {_REPORTED[hazard]}.",
+        # The hazard is a guess, so the supervisors get the asker's own words and no name for it.
+        stop_reason="They report an emergency.",
         urgent=True,
     )
 

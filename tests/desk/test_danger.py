@@ -42,7 +42,7 @@ def test_plain_reports_call_and_mentions_do_not(setting, request):
     assert [text for text in CALM if grade(text) == "call"] == []
 
 
-@pytest.mark.parametrize("name", ["first"])
+@pytest.mark.parametrize("name", ["first", "second"])
 def test_the_held_out_sets(name):
     assert shares(f"{name}-emergency")["call"] >= 0.95
     assert shares(f"{name}-calm")["call"] <= 0.03
