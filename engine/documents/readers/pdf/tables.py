@@ -79,6 +79,8 @@ def _aligned_lines(items: Sequence[Item], start: int, body: Body, may_hang: bool
         rest = _aligned_lines(items, start + 1, body, may_hang=False) if overlaps else []
         return [first, *rest] if rest and len(_spans([first, *rest])) >= len(_spans(rest)) else []
     lines, spans = [first], _spans([first])
+    if len(spans) < 2:
+        return []
     starts = {round(run.left) for run in runs[1:]}
     for line, after in pairwise([*items[start + 1 :], None]):
         if not isinstance(line, Line) or line.top - lines[-1].bottom > 3 * first.size or line.size > first.size + 1:
