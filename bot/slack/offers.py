@@ -20,17 +20,17 @@ _WHOLE = "Show the whole section"
 _LONGEST_TITLE = 40
 
 
-async def for_readers(app: App, reply: Reply, person: str, place: Place) -> Reply:
-    """Without the offers that its asker, or anyone who reads there, may not read today."""
+async def for_readers(app: App, reply: Reply, person: str, place: Place | None = None) -> Reply:
+    """Without the offers that this person, or anyone who reads there, may not read today."""
     if not (offered := (*reply.others, *reply.named)):
         return reply
     today = await app.assistant.access_of_each(each.source for each in offered)
     try:
         readers = {(await app.directory.person(person)).groups}
-        if not place.is_direct:
+        if place and not place.is_direct:
             readers |= (await app.directory.audience(place.channel)).readers
     except SlackError as error:
-        log.warning("Cannot learn who can read %s, so a reply goes without its offers: %s", place.channel, error)
+        log.warning("Cannot learn who will read reply %s, so it goes without its offers: %s", reply.id, error)
         readers = {frozenset()}
 
     def shown(offers: Sequence[Offered]) -> tuple[Offered, ...]:

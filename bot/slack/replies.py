@@ -172,7 +172,7 @@ def _render(app: App, reply: Reply, *, echo: bool, choices: bool = True) -> list
     closing = [] if reply.opened else [made for buttons in (*offering, trace.buttons) for made in buttons(reply)]
     choosing = [button(option, f"{CHOOSE}:{index}", f"{reply.id} {index}") for index, option in enumerate(options)]
     made = pages(lines, [*emergencies.buttons(reply), *choosing], offers.buttons(reply))
-    made[-1].blocks.extend([*offers.other_passages(reply), *actions(closing)])
+    made[-1].blocks.extend([*actions(closing), *offers.other_passages(reply)])
     return made
 
 

@@ -3,6 +3,7 @@
 import json
 from functools import partial
 
+from bot.slack import offers
 from bot.slack.api import Json
 from bot.slack.app import App, Gesture
 from bot.slack.blocks import blocks, button, modal
@@ -51,6 +52,8 @@ async def _trace(app: App, reply: Reply, viewer: Person) -> list[Line]:
         lines += [headline("Sources"), note(_HIDDEN)]
     elif reply.citations:
         lines += [headline("Sources"), *(item(f"{c.source}, section {c.number}: {c.section}") for c in reply.citations)]
+    if others := (await offers.for_readers(app, reply, viewer.id)).others if may_read_all else ():
+        lines += [headline("Also offered"), *(item(f"{o.source}, section {o.number}: {o.section}") for o in others)]
     if may_read_all:
         lines += map(note, reply.remarks)
     cost = f" · {reply.model_calls} model calls, {reply.tokens:,} tokens" if reply.model_calls else ""

@@ -11,7 +11,7 @@ from engine.answer.lines import Line
 from engine.answer.reply import Citation, Offered, Reply
 from engine.answer.spans import whole
 from engine.answer.stock import NOT_FOUND
-from engine.answer.writer import Statement, quote
+from engine.answer.writer import Statement, quote, with_warnings_marked
 from engine.documents.access import Access
 from engine.search.products import Products
 
@@ -73,7 +73,7 @@ def without_hints(reply: Reply) -> Reply:
 def _lines(parts: Sequence[Fact | Statement], products: Products | None) -> Iterable[Line]:
     sources = [source_lines(part.evidence, products) for part in parts]
     for part, own, following in zip(parts, sources, [*sources[1:], []], strict=False):
-        yield from part.lines
+        yield from with_warnings_marked(part.lines, part.evidence)
         if own != following:
             yield from own
 

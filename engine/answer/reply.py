@@ -11,7 +11,7 @@ from engine.documents.model import Record
 from engine.text.identifiers import is_identifier
 
 _LONGEST_NAME = 60
-_LONGEST_GLIMPSE = 110
+_LONGEST_GLIMPSE = 90
 
 
 class Citation(Record):

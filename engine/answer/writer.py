@@ -1,9 +1,10 @@
 """The quoting writer: the value first, then the document's own words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.answer.findings import Evidence
-from engine.answer.lines import Line, headline
+from engine.answer.lines import Line, headline, quoted
 
 
 @dataclass(frozen=True)
@@ -16,19 +17,19 @@ class Statement:
 
 def quote(evidence: Evidence) -> Statement:
     lead = [headline(evidence.lead)] if evidence.lead else []
-    return Statement((*lead, *quoted_passage(evidence)), (evidence,))
+    return Statement((*lead, *quoted(evidence.quote)), (evidence,))
 
 
-def quoted_passage(evidence: Evidence) -> list[Line]:
-    """Its lines, with those from a warning marked as such."""
-    blocks = evidence.section.blocks
-    warnings = [" ".join(block.text.split()) for block in blocks if block.kind == "warning"]
+def with_warnings_marked(lines: Sequence[Line], evidence: Sequence[Evidence]) -> Sequence[Line]:
+    """Quoted lines that come from a warning, whoever quoted them: a writer, or code that states a fact."""
+    blocks = [block for section in {id(e.section): e.section for e in evidence}.values() for block in section.blocks]
+    if not (warnings := [" ".join(block.text.split()) for block in blocks if block.kind == "warning"]):
+        return lines
     # A word such as "Remove" may be a line of its own, and also stand within a warning.
-    ordinary = {row for block in blocks if warnings and block.kind != "warning" for row in block.text.splitlines()}
+    ordinary = {row for block in blocks if block.kind != "warning" for row in block.text.splitlines()}
 
-    def is_warning(line: str) -> bool:
-        words = " ".join(line.split()).strip("… ")
-        return bool(words) and line not in ordinary and any(words in warning for warning in warnings)
+    def is_warning(line: Line) -> bool:
+        words = " ".join(line.text.split()).strip("… ")
+        return bool(words) and line.style == "quote" and line.text not in ordinary and any(words in w for w in warnings)
 
-    lines = filter(str.strip, evidence.quote.splitlines())
-    return [Line(style="warning" if is_warning(line) else "quote", text=line) for line in lines]
+    return [line.model_copy(update={"style": "warning"}) if is_warning(line) else line for line in lines]

@@ -154,7 +154,9 @@ def _open_bare(name: str, text: str, state: Conversation, view: View) -> Browsed
         return None
     if name.casefold() != found[0].file.casefold():
         is_a_product = state.question and not view.products.without(view.products.names, name).strip()
-        if is_a_product or not (identifiers(name) or _about(found, state.products, view)):
+        may_be_a_detail = state.awaits or (state.question and " " not in name and "." not in name)
+        is_meant = identifiers(name) or (_about(found, state.products, view) and not may_be_a_detail)
+        if is_a_product or not is_meant:
             return None
     return _open_document(found[0], None, text, state, view)
 

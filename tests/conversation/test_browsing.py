@@ -47,6 +47,11 @@ async def test_a_document_opens_by_any_of_its_names(talk):
     assert "no text for section 9" in (await talk("open pump.md section 9")).text
 
 
+async def test_one_word_in_a_conversation_is_a_follow_up_though_a_file_has_that_name(talk):
+    assert not (await talk("what colour is the seal?", "overhaul")).opened
+    assert (await talk("open overhaul")).opened
+
+
 async def test_a_forbidden_document_opens_as_little_as_a_missing_one(talk):
     assert "40 percent" in (await talk("show me PRICE-1", groups=["office"], thread="a")).text
     forbidden, missing = await talk("show me PRICE-1", thread="b"), await talk("show me PRICE-2", thread="c")

@@ -53,7 +53,7 @@ async def press(shop, person, reply, label):
 
 async def test_an_answer_offers_its_section_its_documents_and_other_passages(shop):
     reply = await shop.answer(shop.tech.ask(shop.bench, "clamp torque?"))
-    assert reply.buttons[:5] == [WHOLE, "Open PROC-7", "Open LAB-1", "Show", "Show"]
+    assert reply.buttons[:3] + reply.buttons[-2:] == [WHOLE, "Open PROC-7", "Open LAB-1", "Show", "Show"]
     assert "⚠️ *WARNING:* It is hot." in reply.shown
     assert "The hose is red." in reply.shown
     assert not reply.pings
@@ -69,6 +69,16 @@ async def test_what_the_audience_may_not_read_is_dropped_and_the_reply_stays(sho
     assert not any(word in str(reply.blocks) + reply.text for word in ("19 bar", "Burst", "Open LAB-1"))
     (opened,) = await press(shop, shop.clerk, reply, "Show")
     assert "Push it home." in opened.shown
+
+
+async def test_a_trace_lists_the_other_passages_that_its_viewer_may_read_today(shop):
+    reply = await shop.answer(shop.tech.ask(shop.bench, "clamp torque?"))
+    await shop.change({"lab.md": FILES["lab.md"].replace("service, ", "")})
+    for viewer, is_listed in ((shop.tech, False), (shop.boss, True)):
+        await viewer.click(reply, "How I got this")
+        await shop.settled()
+        assert "Fitting" in viewer.modal.shown
+        assert ("LAB-1" in viewer.modal.shown) == is_listed
 
 
 async def test_a_click_is_checked_for_the_clicker_and_for_the_audience_of_today(shop):

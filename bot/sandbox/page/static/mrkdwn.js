@@ -5,6 +5,8 @@ import { nameOf, session } from "./session.js";
 
 const INLINE = /<([^<>\n]+)>|`([^`\n]+)`|(?<![\p{L}\p{N}])([*_~])(?!\s)((?:<[^<>\n]*>|[^<\n])+?)\3(?![\p{L}\p{N}])|:(\w+):/gu;
 const QUOTE = /^(?:>|&gt;) ?/;
+// Slack draws this sign in colour. A machine may have no font that does.
+const WARNING = /^(?:>|&gt;) ?⚠/;
 const STYLES = { "*": "strong", _: "em", "~": "s" };
 const EMOJI = { warning: "⚠️", white_check_mark: "✅", x: "❌", lock: "🔒", rotating_light: "🚨", hourglass: "⌛" };
 
@@ -55,7 +57,8 @@ function inline(text) {
 
 function lines(text) {
   if (!text) return [];
-  const draw = (line) => el(QUOTE.test(line) ? "blockquote" : "p", {}, inline(line.replace(QUOTE, "") || " "));
+  const tag = (line) => (WARNING.test(line) ? "blockquote.warning" : QUOTE.test(line) ? "blockquote" : "p");
+  const draw = (line) => el(tag(line), {}, inline(line.replace(QUOTE, "") || " "));
   return text.split("\n").map(draw);
 }
 
