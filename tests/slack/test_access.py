@@ -113,13 +113,15 @@ async def test_access_taken_away_in_the_folder_holds_in_open_threads_and_for_old
         else:
             file.rename(folder / "parts" / file.name)
     await ingest(folder, shop.app.database)
-    before = len(shop.slack.posts())
+    # The supervisors hear of the change too, in their own time.
+    places = (shop.tech.dm.id, shop.bench.id)
+    before = sum(post.channel in places for post in shop.slack.posts())
 
     shop.tech.say(thread, "and 2509-0413?")
     shop.tech.say(waiting, "how do I fix E21?")
     await shop.tech.click(back, "C-3")
     await shop.settled()
-    assert len(shop.slack.posts()) == before + 3
+    assert sum(post.channel in places for post in shop.slack.posts()) == before + 3
     shown = [shop.slack.posts(where)[-1].shown for where in (thread, waiting, asked)]
     shown.append(await trace_of(shop, shop.tech, first))
     assert not [text for text in shown if re.search(r"BULLETIN-2026-09|2509-0800|\(PROC-SNS-04\)|magnet", text)]

@@ -14,7 +14,7 @@ FILES = {
 
 
 def told(shop, words):
-    return [post for post in shop.slack.posts() if words in post.shown]
+    return [post for post in shop.slack.posts() if words in post.shown and "document folder has" in post.shown]
 
 
 async def test_each_problem_is_told_once_to_those_who_may_know(closed_shop, tmp_path):
@@ -28,7 +28,8 @@ async def test_each_problem_is_told_once_to_those_who_may_know(closed_shop, tmp_
         await shop.settled()
     assert [post.channel for post in told(shop, "old manual.doc")] == [shop.reviews.id]
     assert "did you mean" in told(shop, "prices.md")[0].shown
-    assert told(shop, "Not named here") and not told(shop, "layoffs")
+    assert told(shop, "Not named here")
+    assert not [post for post in shop.slack.posts() if "layoffs" in post.shown]
 
 
 async def test_a_broken_corpus_file_is_told(shop, tmp_path):
