@@ -36,7 +36,7 @@ _SHORTEST_HALF = 3
 # A short name that fits more says nothing worth a search of each.
 _MOST_MEANT = 4
 
-Kind = Literal["ending", "name", "compound", "version", "rating", "word"]
+Kind = Literal["ending", "name", "compound", "member", "version", "rating", "word"]
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,13 @@ def _spelled_out(text: str, products: Products, likely: Collection[str]) -> str:
     said += [(mention.start, (mention.product,)) for mention in mentions]
     for match, short in sorted(found, key=lambda pair: -pair[0].start()):
         near = [(start, names) for start, names in said if 0 < abs(start - match.start()) <= _NEAR]
-        if meant := _meant(match, short, near, products, likely):
+        if not (meant := _meant(match, short, near, products, likely)):
+            continue
+        if short.kind != "member" or match[0].isalpha():
             text = text[: match.start()] + "/".join(meant) + text[match.end() :]
+        elif all(mention.product not in meant for mention in mentions):
+            # The number says which size, so it stays in the question.
+            text = f"{text[: match.start()]}{'/'.join(meant)} {text[match.start() :]}"
     return text
 
 
@@ -155,6 +160,8 @@ def _forms(name: str, products: Products, *, is_of_a_range: bool) -> list[tuple[
     # A word tells the members of a range apart. The "pump" of a lone "Twin pump" may be any pump.
     by_word = is_of_a_range and not products.is_discovered(name)
     forms: list[tuple[str, Kind]] = [(ending, "ending") for ending in endings if by_word or re.search(r"\d", ending)]
+    if products.is_discovered(name) and len(words) > 2 and name.replace(" ", "").isalpha():
+        forms.append((" ".join(words[1:]), "name"))
     if version := _VERSION.search(name.casefold()):
         forms.append((version[1], "version"))
     elif code := _AFTER_LETTERS.search(name.casefold()):
@@ -165,6 +172,12 @@ def _forms(name: str, products: Products, *, is_of_a_range: bool) -> list[tuple[
         forms.append((words[0], "compound"))
     for written in products.short_names(name):
         short = written.casefold()
+        if short.endswith("*"):
+            forms.append((short[:-1], "member"))
+            continue
+        if short.startswith("the "):
+            forms.append((short.removeprefix("the "), "word"))
+            continue
         rating = _RATING.fullmatch(short)
         is_ending = short == words[-1] or (" " not in short and not (written.islower() and written.isalpha()))
         forms.append((short, "rating" if rating else "ending" if is_ending else "name" if " " in short else "word"))
@@ -177,6 +190,8 @@ def _pattern(form: str, kind: Kind) -> re.Pattern[str]:
         # "Sheet press" for the Sheetpress.
         cuts = range(_SHORTEST_HALF, len(form) - _SHORTEST_HALF + 1)
         body = "|".join(f"{form[:cut]}[ -]{form[cut:]}" for cut in cuts)
+    elif kind == "member":
+        body += r"(?:-?\d[\w-]*)?"
     elif kind == "version":
         body = rf"(?:ver(?:sion)? ?)?{body}"
     elif kind == "rating" and (rating := _RATING.fullmatch(form)):
@@ -190,7 +205,7 @@ def _is_a_name(match: re.Match[str], name: _ShortName, products: Products) -> bo
     """The more it looks like an amount or a plain word, the more the sentence must show that it is a name."""
     short, (before, after) = match[0], _around(match)
     following = next(_NEXT_WORD.finditer(after))[1].casefold()
-    if name.kind in ("name", "compound") or not re.search(r"\w", before + after):
+    if name.kind in ("name", "compound", "member") or not re.search(r"\w", before + after):
         return True
     stands_alone = not following or following in STOP_WORDS or not after.startswith(" ")
     has_article = _ARTICLE.search(before) is not None or _is_next_in_a_row(before, after, products)
@@ -226,6 +241,8 @@ def _is_the_thing(word: str, before: str, following: str, *, stands_alone: bool)
         return True
     last = _LAST_WORD.search(before)
     is_pointed_at = _DEFINITE.search(before) or (last and tells_apart(last[1].lower()))
+    if not word.lower().endswith(("ion", "ing")) and (is_pointed_at or not (before or following in ("a", "an", "the"))):
+        return True
     return bool((stands_alone and is_pointed_at) or (following in ("", "one") and _OPENING.fullmatch(before)))
 
 

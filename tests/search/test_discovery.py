@@ -78,6 +78,43 @@ def test_covers_give_the_models_that_share_a_manual_and_no_other_numbers():
     assert list(map(products.of, GENERATORS)) == [small, large, large, ()]
 
 
+def book(file, cover, text):
+    headings = ["Cover", "Safety", "Controls", "Mounting", "Cleaning", "Storage", "Faults", "Parts"]
+    sections = tuple(
+        Section(number=page, path=(heading,), blocks=(Block(kind="paragraph", text=words, page=page),))
+        for page, (heading, words) in enumerate(zip(headings, [cover, *[text] * 7], strict=True), 1)
+    )
+    return Document(id=file, file=f"{file}.pdf", title=cover, access=Access(), sections=sections)
+
+
+BOOKS = [
+    book("4410_Band_Saw_Users_Guide", "Acme Band Saw", "Level your Band Saw. Unplug the saw."),
+    book("ServiceManual_Borealis_Series", "Borealis\nBRK09XA6RM BRK12XA6RM", "Sizes: BRK09XA6RM, BRK12XA6RM"),
+    book("Model 640 final layout", "Owner's manual", "Model 640 gearbox parts"),
+    book("scan0012", "Contents", "Wire a QV series inverter as shown."),
+    book("Hydraulics_Manual", "Hydraulics", "Bleed the hydraulics."),
+]
+
+
+def test_a_manual_with_no_model_on_its_cover_is_named_by_its_file_or_its_series():
+    products = Products((), BOOKS)
+    assert list(map(products.of, BOOKS)) == [("Band Saw",), ("Borealis",), ("Model 640",), ("QV Series",), ()]
+
+
+@pytest.mark.parametrize(
+    ("text", "spelled"),
+    [
+        ("the saw blade wanders", "the Band Saw blade wanders"),
+        ("saw a post in half", "saw a post in half"),
+        ("4410 blade length", "Band Saw blade length"),
+        ("oil for the 640", "oil for the Model 640"),
+        ("brk12 pipe size", "Borealis brk12 pipe size"),
+    ],
+)
+def test_a_manuals_product_has_short_names_and_a_size_stays_in_the_question(text, spelled):
+    assert with_full_names(text, Products((), BOOKS)) == spelled
+
+
 def _grid(things, *titles, text):
     return {f"{t.format(x)}.md": page(t.format(x), text.format(x.lower())) for x in things for t in titles}
 

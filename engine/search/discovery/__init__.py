@@ -11,6 +11,7 @@ from engine.documents.model import Document, Product
 from engine.search.discovery.covers import on_covers
 from engine.search.discovery.folders import Folders
 from engine.search.discovery.found import Found
+from engine.search.discovery.manuals import of_manuals
 from engine.search.discovery.names import WORD, Prose, key
 from engine.search.discovery.titles import in_titles
 from engine.text.normalise import normalise
@@ -33,9 +34,12 @@ def discover(documents: Sequence[Document]) -> list[Product]:
     folders = Folders(documents, prose)
     found = folders.built_alike()
     if _share(found, documents) < _LEAST_SHARE:
-        found, by_folder = _merged(on_covers(documents, prose), in_titles(documents, prose)), folders.named_apart()
+        covered = on_covers(documents, prose)
+        covered += of_manuals(documents, _files(covered), prose)
+        found, by_folder = _merged(covered, in_titles(documents, prose)), folders.named_apart()
         # A folder may be a maker's, and the covers within it say more.
-        found = by_folder if _share(by_folder, documents) > _CLEAR_LEAD * _share(found, documents) else found
+        is_by_folder = _share(by_folder, documents) > _CLEAR_LEAD * _share(found, documents)
+        found = _merged(by_folder, found) if is_by_folder else _merged(found, by_folder)
     if _share(found, documents) < _LEAST_SHARE:
         return []
     _add_named_files(found, documents)
@@ -43,31 +47,31 @@ def discover(documents: Sequence[Document]) -> list[Product]:
     return [product.settled() for product in sorted(found, key=lambda product: product.name)]
 
 
+def _files(found: list[Found]) -> set[str]:
+    return {file for product in found for file in product.files}
+
+
 def _share(found: list[Found], documents: Sequence[Document]) -> float:
     """How much of the library is about these products. Nothing, unless they tell some documents apart."""
     if len({frozenset(product.files) for product in found}) < 2:
         return 0
-    files = {file for product in found for file in product.files}
+    files = _files(found)
     sizes = [(document.file in files, len(document.sections)) for document in documents]
     by_size = sum(size for is_own, size in sizes if is_own) / sum(size for _, size in sizes)
     return max(len(files) / len(documents), by_size)
 
 
-def _merged(covers: list[Found], titles: list[Found]) -> list[Found]:
-    """Where a cover and a title name one product at different lengths, the shorter is an alias."""
-    merged = {key(product.name): product for product in covers}
-    for product in titles:
+def _merged(first: list[Found], second: list[Found]) -> list[Found]:
+    """The second adds names for the same products, and products for files that the first leaves out."""
+    merged, taken = {key(product.name): product for product in first}, _files(first)
+    for product in second:
         own = key(product.name)
-        same = [
-            p
-            for name, p in merged.items()
-            if own == name or (p.files == product.files and (own in name or name in own))
-        ]
-        if same:
+        alike = [p for name, p in merged.items() if p.files == product.files and (own in name or name in own)]
+        if same := [merged[own]] if own in merged else alike:
             same[0].files |= product.files
             same[0].aliases |= {product.name, *product.aliases} if len(same) == 1 else set()
             same[0].short_names |= product.short_names
-        elif not product.files <= {file for covered in covers for file in covered.files}:
+        elif product.files.isdisjoint(taken):
             merged[own] = product
     return list(merged.values())
 
@@ -92,7 +96,7 @@ def _add_doers(found: list[Found], documents: Sequence[Document], prose: Prose) 
 
 def _add_named_files(found: list[Found], documents: Sequence[Document]) -> None:
     """Any other document is about the products that its title or file name names, and otherwise about all."""
-    taken = {file for product in found for file in product.files}
+    taken = _files(found)
     names = {key(form): product for product in found for form in (*product.aliases, product.name)}
     for document in documents:
         if document.file in taken:

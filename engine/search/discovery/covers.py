@@ -22,13 +22,16 @@ _CALLED_A_MODEL = re.compile(r"\bmodels?(?: (?:no|numbers?))?[ .:#]*$", re.IGNOR
 _COVER_CHARS = 900
 _LONGEST_LINE = 200
 _FEWEST_USES = 3
+_OFTEN = 5
 
 
-def cover_of(document: Document) -> str:
+def cover_of(document: Document, *, with_file_name: bool = True) -> str:
     """The title, the file's name and the short lines that a paged document opens with."""
     if not any(section.page for section in document.sections[:3]):
         return ""
-    lines = [document.title, PurePosixPath(document.file).stem.replace("_", " "), *document.sections[0].path]
+    stem = PurePosixPath(document.file).stem
+    lines = [document.title, *[stem.replace("_", " ")] * with_file_name, *document.sections[0].path]
+    lines = [line for line in lines if with_file_name or line != stem]
     for section in document.sections[:20]:
         if section.page == 1:
             lines += [*section.path, *(block.full_text for block in section.blocks if block.page in (1, None))]
@@ -43,7 +46,7 @@ def on_covers(documents: Sequence[Document], prose: Prose) -> list[Found]:
     for document in documents:
         for name, is_labelled in _models(covers.get(document.file, "")):
             product = named[key(name)]
-            product.name = product.name or name
+            product.name = name if "-" in name else product.name or name
             product.files.add(document.file)
             if is_labelled or (key(name) not in sure and _is_spoken_of(name, document, prose)):
                 sure.add(key(name))
@@ -51,6 +54,10 @@ def on_covers(documents: Sequence[Document], prose: Prose) -> list[Found]:
     found = [product for name, product in named.items() if name in sure or _family(product.name) in families]
     found += _kin_in_text(found, [document for document in documents if document.file in covers])
     _add_ratings(found, covers)
+    # "The HPD", where other manuals are of other families.
+    prefixes = [re.findall(r"^[A-Z]{3,}(?=[- ]?\d)", product.name) for product in found]
+    for product, own in zip(found, prefixes, strict=True):
+        product.short_names |= {f"the {prefix.lower()}" for prefix in own if any(other != own for other in prefixes)}
     return found
 
 
@@ -60,7 +67,9 @@ def _models(cover: str) -> Iterator[tuple[str, bool]]:
     while match := _MODEL.search(cover, position):
         name, before, position = match[0], cover[: match.start()].rpartition("\n")[2], match.end()
         first, _, second = name.partition(" ")
-        if second and (first.lower() in STOP_WORDS or first.lower() in ("model", "models") or _is_amount(cover, match)):
+        # "Model 300" is a name. In "Model GX400" the number is one without the word.
+        is_a_label = first.lower() in ("model", "models") and not second.isdigit()
+        if second and (first.lower() in STOP_WORDS or is_a_label or _is_amount(cover, match)):
             position = match.start() + len(first)
             continue
         is_labelled = _CALLED_A_MODEL.search(before) is not None
@@ -81,7 +90,12 @@ def _is_amount(cover: str, match: re.Match[str]) -> bool:
 def _is_spoken_of(name: str, document: Document, prose: Prose) -> bool:
     """A paper's own number heads its pages, but no sentence speaks of it as of a thing."""
     usage = prose.usage(name, [document])
-    return (usage.alone > 0 and usage.total >= 2) or (usage.proper >= _FEWEST_USES and "-" in name)
+    if (usage.alone > 0 and usage.total >= 2) or (usage.proper >= _FEWEST_USES and "-" in name):
+        return True
+    # A model also heads the columns of tables. A paper's number has no sibling on its cover.
+    kin = {other for other, _ in _models(cover_of(document)) if runs(other)[0] == runs(name)[0]}
+    is_telling = len(kin) > 1 or name.lower().startswith("model ")
+    return is_telling and sum(f"{s.heading} {s.text}".count(name) for s in document.sections) >= _OFTEN
 
 
 def _family(name: str) -> tuple[str | int, ...]:
@@ -97,7 +111,7 @@ def _kin_in_text(found: list[Found], documents: Sequence[Document]) -> list[Foun
         for prefix in {runs(p.name)[0] for p in found if document.file in p.files and p.name[0].isalpha()}:
             own = [p.name for p in found if document.file in p.files and runs(p.name)[0] == prefix]
             text = normalise("\n".join(section.text for section in document.sections))
-            counts = Counter(re.findall(rf"{re.escape(own[0][: len(prefix)])}[- ]?\d+[A-Z]*\b", text))
+            counts = Counter(re.findall(rf"{re.escape(own[0][: len(prefix)])}[- ]?\d+[A-Z]*(?![\w-])", text))
             least = max(_FEWEST_USES, max(counts[name] for name in own) / 2)
             for name, count in counts.items():
                 if count >= least and key(name) not in known and _family(name) == _family(own[0]):

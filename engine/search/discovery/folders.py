@@ -16,6 +16,7 @@ _ORDER = re.compile(r"^\d{1,2}[-_. ]+(?=[^\W\d])")
 _FRONT_PAGES = frozenset(("", "index", "readme", "intro", "introduction", "overview"))
 _MOST_ALIAS_WORDS = 4
 _FEWEST_USES = 3
+_LONGEST_CODE = 8
 
 
 @dataclass
@@ -27,7 +28,7 @@ class _Folder:
 
     @cached_property
     def label(self) -> str:
-        return _ORDER.sub("", self.path.name).replace("_", " ")
+        return re.sub(r"(?i)(?<=\d)[- ](?:family|series)$", "", _ORDER.sub("", self.path.name).replace("_", " "))
 
 
 class Folders:
@@ -46,15 +47,17 @@ class Folders:
         return self._found([*products, *peers], versions)
 
     def named_apart(self) -> list[Found]:
-        """The weaker sign: most folders of one level have a name that only their own documents use."""
+        """The weaker sign: half of the folders of one level have a name that only their own documents use."""
         own = [folder for folder in self._named if self._keeps_its_name(folder)]
         siblings, named = (Counter(folder.path.parent for folder in folders) for folders in (self._all, own))
-        return self._found([f for f in own if named[f.path.parent] > max(1, siblings[f.path.parent] / 2)], [])
+        return self._found([f for f in own if named[f.path.parent] >= max(2, siblings[f.path.parent] / 2)], [])
 
     def _keeps_its_name(self, folder: _Folder) -> bool:
-        """Whether its titles bear its name, and the folders beside it seldom use that."""
+        """Whether its titles bear its name, and that is a model's number or seldom used in the folders beside it."""
         if not any(_within(folder.label, document.title) for document in folder.documents):
             return False
+        if is_model_number(folder.label) and len(key(folder.label)) <= _LONGEST_CODE:
+            return True
         beside = (f for f in self._all if f.path.parent == folder.path.parent and f is not folder)
         outside = self._prose.usage(folder.label, (document for other in beside for document in other.documents))
         return self._prose.usage(folder.label, folder.documents).total >= max(_FEWEST_USES, 4 * outside.total)
@@ -66,6 +69,9 @@ class Folders:
         for folder in products:
             if product := found.get(key(chosen[folder.path])):
                 product.short_names |= _called_in_front_page(folder, product.name)
+                models = _only_model(folder, product.name)
+                product.aliases |= {f"{product.name} {model}" for model in models}
+                product.short_names |= models
         places = {(key(chosen[folder.path]), folder.path.parent) for folder in products}
         # "Atlas" beside "Atlas Pro" is a product. Filed elsewhere, it is their range.
         share_ranges(found, lambda short, long: any((long, place) in places for name, place in places if name == short))
@@ -183,3 +189,11 @@ def _called_in_front_page(folder: _Folder, name: str) -> set[str]:
     pairs = [match.groups() for title in titles if (match := re.match(r"(.+?) \((.+?)\)", title))]
     others = (other for pair in pairs for own, other in (pair, pair[::-1]) if key(own) == key(name))
     return {other for other in others if other[0].isupper() and len(WORD.findall(other)) <= _MOST_ALIAS_WORDS}
+
+
+def _only_model(folder: _Folder, name: str) -> set[str]:
+    """The F2 of "Frost Maker F2", where the folder's titles put no other model after the name."""
+    after = re.compile(rf"{re.escape(name)} ([A-Z]+-?\d+[A-Z]*)\b")
+    models = [match[1] for document in folder.documents if (match := after.search(document.title))]
+    is_only = len(models) > 1 and len(set(models)) == 1 and is_model_number(models[0])
+    return {models[0]} if is_only else set()
