@@ -11,7 +11,7 @@ from bot.slack.workspace import Identity
 from engine.documents.model import Record
 from engine.store.database import Connection, Database
 from engine.store.inbox import receive, received_keys
-from engine.text.normalise import fold, normalise
+from engine.text.normalise import fold, normalise, well_formed
 
 MESSAGE = "message"
 
@@ -56,8 +56,8 @@ def typed_text(markup: str, bot_user: str) -> str:
     text = _TOKEN.sub(_token_text, markup).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     # Slack spells an emoji out, and ":+1:" would be read as a number.
     text = _EMOJI.sub(lambda names: Emoji.replace(_SKIN_TONE.sub("", names[0])), text)
-    # PostgreSQL stores no NUL.
-    return normalise(_EMPHASIS.sub(r"\2", text).replace("\0", ""))
+    # PostgreSQL stores no NUL, and the encoders take no half of an emoji.
+    return normalise(well_formed(_EMPHASIS.sub(r"\2", text).replace("\0", "")))
 
 
 def _token_text(token: re.Match[str]) -> str:
