@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from engine.documents.readers.lists import BULLETS
-from engine.documents.readers.pdf.labels import REMEDY, SYMPTOM
+from engine.documents.readers.pdf.flowcharts import chart_boxes, chart_span
+from engine.documents.readers.pdf.labels import NUMBERING, REMEDY, SYMPTOM
 from engine.documents.readers.pdf.model import Grid, Item, Line, Page, Word, lines_of
 
-_MARK = re.compile(rf"[-–*o☐☒{BULLETS}]|\(?(?:\d{{1,3}}|[a-zA-Z])(?:\.\)|[.)])|Step \d{{1,2}}[.:]?", re.IGNORECASE)
+_MARK = re.compile(rf"[-–*o☐☒{BULLETS}]|\(?(?:\d{{1,3}}|[a-zA-Z])(?:\.\)|\)\.|[.)])|Step \d{{1,2}}[.:]?", re.IGNORECASE)
 _PROSE_WORDS = 4
 _MOST_COLUMNS = 4
 
@@ -42,8 +43,19 @@ def _widest_space(runs: list[list[Word]], word: Word) -> float:
 def reading_order(page: Page) -> list[list[Item]]:
     """The page's stretches of one column each, in order, with their items from top to bottom."""
     items: list[Item] = [*(run for line in page.lines for run in runs_of(line, at_leaders=False)), *page.grids]
-    stretches = [_whole_lines(stretch, page.number) for stretch in _stretches(items) if stretch]
+    top, bottom = chart_span([item for item in items if isinstance(item, Line)]) or (page.height, page.height)
+    lines = [line for line in page.lines if top <= line.top < bottom]
+    chart = [run for line in lines for run in ([line] if NUMBERING.match(line.text) else runs_of(line))]
+    charted = {word for line in lines for word in line.words}
+    rest = [item for item in items if isinstance(item, Grid) or item.words[0] not in charted]
+    above = [item for item in rest if item.top < top or not chart]
+    stretches = _columns_of(above, page) + [[box] for box in chart_boxes(chart)]
+    stretches += _columns_of([item for item in rest if item.top >= top and chart], page)
     return [*stretches, page.asides] if page.asides else stretches
+
+
+def _columns_of(items: list[Item], page: Page) -> list[list[Item]]:
+    return [_whole_lines(stretch, page.number) for stretch in _stretches(items) if stretch]
 
 
 def _whole_lines(items: Sequence[Item], page: int) -> list[Item]:

@@ -8,6 +8,7 @@ from engine.documents.readers.pdf.labels import NUMBERING, callout_of, is_label
 from engine.documents.readers.pdf.model import Body, Line, Page
 
 _FEWEST_PAGES = 5
+_LAST_FRONT_PAGE = 6
 _MOST_PROSE_LINES = 4
 _FEWEST_WORDS = 4
 _LONGEST_TITLE = 130
@@ -17,10 +18,16 @@ _KIND_OF_BOOK = re.compile(
 )
 
 
-def is_cover(pages: Sequence[Page], body: Body) -> bool:
+def is_cover(pages: Sequence[Page], body: Body, contents_page: int) -> bool:
     lines = pages[0].lines
+    # Before the contents, a page in display type is the cover, whatever cautions it carries too.
+    if 1 < contents_page <= _LAST_FRONT_PAGE < len(pages) and sum(line.size > body.size * 1.5 for line in lines) > 2:
+        return True
     prose = [line for line in lines if len(line.words) > 8 and line.size <= body.size * 1.1]
-    has_sections = sum(bool(NUMBERING.match(line.text)) or any(w.led for w in line.words) for line in lines) > 1
+    has_sections = (
+        contents_page == 1
+        or sum(bool(NUMBERING.match(line.text)) or any(w.led for w in line.words) for line in lines) > 1
+    )
     has_display = any(line.size > body.size * 1.15 for line in lines) or 0 < len(lines) < 4
     return len(pages) >= _FEWEST_PAGES and has_display and len(prose) <= _MOST_PROSE_LINES and not has_sections
 
@@ -51,4 +58,6 @@ def _by_size(line: Line) -> list[Line]:
 def _may_be_title(line: Line) -> bool:
     text = line.text
     is_number = re.search(r"\w+(?:-\w+){3}|\d{5}\w*/", text) and not re.match(r"\S*\d", text)
-    return any(map(str.isalpha, text)) and not (is_number or text[0] == "(" or callout_of(text) or is_label(text))
+    is_slogan = text[-1] in ".!" and len(line.words) > 5
+    is_stock = text[0] == "(" or callout_of(text) or is_label(text)
+    return bool(re.search(r"[^\W\d_]|^\d{3,4}$", text)) and not (is_number or is_slogan or is_stock)

@@ -139,14 +139,37 @@ def _callout(passages: list[Passage]) -> Block:
 
 def _end_of_list(passages: list[Passage], start: int) -> int:
     """Text that is indented under an item belongs to it."""
-    item = passages[start]
+    item, is_flush = passages[start], False
     for end in range(start + 1, len(passages)):
         passage = passages[end]
         if passage.item and not callout_of(passage.text):
             item = passage
+        elif _explains(passage, item, passages[end + 1 : end + 2]) or _is_between_steps(item, passages[end : end + 5]):
+            is_flush = True
+        elif is_flush and _is_plain(passage) and _is_close(passages[end - 1], passage):
+            # The last step is set as the others were.
+            continue
         elif not _is_plain(passage) or not _INDENT < passage.left - item.left < 90 or passage.size > item.size + 0.6:
             return end
     return len(passages)
+
+
+def _is_close(above: Passage, below: Passage) -> bool:
+    return above.page == below.page and -2 < below.lines[0].top - above.lines[-1].bottom < 1.1 * below.size
+
+
+def _explains(passage: Passage, item: Passage, following: list[Passage]) -> bool:
+    """Plain text between two items in bold gives the reason for the first."""
+    return item.bold and not passage.bold and _is_plain(passage) and any(p.item and p.bold for p in following)
+
+
+def _is_between_steps(step: Passage, following: list[Passage]) -> bool:
+    """Text between one step and the next belongs to the first, however it is indented."""
+    after = next((passage for passage in following if not _is_plain(passage)), None)
+    if not (step.item and after and after.item) or after is following[0]:
+        return False
+    numbers = step.item.mark.rstrip("."), after.item.mark.rstrip(".")
+    return all(map(str.isdecimal, numbers)) and 0 < int(numbers[1]) - int(numbers[0]) <= 2
 
 
 def _list(passages: list[Passage]) -> Block:

@@ -11,6 +11,7 @@ from engine.documents.readers.pdf.labels import (
     DIVISION,
     MARK,
     NUMBERING,
+    ROMAN,
     callout_of,
     is_bare_callout,
     is_caption,
@@ -19,14 +20,17 @@ from engine.documents.readers.pdf.labels import (
     unnumbered_key,
 )
 from engine.documents.readers.pdf.levels import Title, set_levels
-from engine.documents.readers.pdf.model import Body, Bookmark, Grid, Line, Page, key_of
+from engine.documents.readers.pdf.model import Body, Bookmark, EntryLine, Grid, Line, Page, key_of
 from engine.documents.readers.pdf.navigation import Listing
 from engine.documents.readers.pdf.passages import LETTERED, Passage, Piece
 from engine.documents.readers.pdf.repeats import without_echoes, without_repeats
 
 _LONGEST = 120
 _SHORTEST_TEXT = 16
+_MODEST_SECTION = 3_000
 _LONG_SECTION = 4_000
+# Below any numbered heading.
+_ENTRY_DEPTH = 9
 _DIVISIONS = {"part": -3, "chapter": -2, "appendix": -2, "annex": -2, "section": -1}
 # In a recognised scan, the underlined name beside it may have stayed a picture.
 _BARE_NUMBER = re.compile(r"\d-\d{1,2}\.")
@@ -48,12 +52,22 @@ def with_titles(
             marked += [piece] if is_doubtful and is_other else read
         else:
             marked.append(piece)
+    _rank_roman_chapters([piece for piece in marked if isinstance(piece, Title)])
     marked = list(with_entries(list(without_repeats(list(_joined(marked))))))
     set_levels(marked)
     marked = list(without_echoes(_without_labels(marked)))
     marked = list(_with_run_in_titles(marked))
     set_levels(marked)
     return marked
+
+
+def _rank_roman_chapters(titles: Sequence[Title]) -> None:
+    """ "I." and "V." are letters too, unless they look as "II." does."""
+    numbered = [title for title in titles if title.depth is None and ROMAN.match(title.text)]
+    sizes = {title.source.size for title in numbered if title.text[1] != "."}
+    for title in numbered:
+        if title.source.size in sizes:
+            title.depth, title.mark = _DIVISIONS["chapter"], ""
 
 
 def _ends_text_above(passage: Passage, above: Piece | None) -> bool:
@@ -68,6 +82,9 @@ def _ends_text_above(passage: Passage, above: Piece | None) -> bool:
 
 
 def _labels_a_figure(passage: Passage, after: Piece | None, body: Body, page: Page, has_outline: bool) -> bool:
+    is_symbol = len(passage.text.split()) == 1 and bool(re.search(r"[A-Z]\d[A-Z]", passage.text))
+    if is_symbol and isinstance(after, Passage) and len(after.text.split()) <= 3:
+        return True
     if passage.item or passage.size > body.size * 1.4:
         return False
     if isinstance(after, Passage) and is_caption(after.text) and len(after.text.split()) == 2:
@@ -114,6 +131,8 @@ def _read(passage: Passage, body: Body, page: Page, outline_level: int | None) -
     size = max(passage.size, body.size) if passage.size < body.size * 1.08 else passage.size
     look = (-size, -passage.bold, -(is_exactly_centred or (is_centred and is_capitals)), -is_capitals)
     title = Title(text.rstrip(": "), passage, look, outline_level=outline_level)
+    if isinstance(line, EntryLine):
+        return [replace(title, depth=_ENTRY_DEPTH)]
     if _BARE_NUMBER.fullmatch(text):
         return [replace(title, text=text.rstrip("."), depth=1)]
     if number := NUMBERING.match(text):
@@ -143,6 +162,8 @@ def _stands_out(passage: Passage, body: Body) -> bool:
     if len(re.findall(r"\w: \S*\d", text)) > 1:
         return False
     is_sentence = text[-1] in ",;!" or (text[-1] == "." and not NUMBERING.match(text) and not _is_name(text))
+    if re.match(r"(?:do not|never|always|be sure|make sure)\b", text, re.IGNORECASE):
+        return False
     is_brief = _is_name(text) or (len(passage.lines) == 1 and len(text.split()) <= 7 and text[-1].isalpha())
     if passage.size > body.size * 1.12 and (passage.bold or passage.size > body.size * 1.25 or is_brief):
         return not is_sentence or (len(passage.lines) == 1 and passage.size > body.size * 1.25)
@@ -170,6 +191,8 @@ def _numbered(title: Title, start: int) -> list[Piece | Title]:
     match = _RUN_IN.match(text)
     name = match[1] if match else text
     is_plain_name = len(passage.lines) == 1 and not match and len(name.split()) <= 8 and not re.search(r"\d", name)
+    # No value has three parts, as "9.2.1" has.
+    is_plain_name |= (title.depth or 0) > 1 and len(passage.lines) == 1 and not match and len(name.split()) <= 14
     # "2.5 Nm" and "1-2 Turns" are values.
     if not name[0].isupper() or len(name) > 90 or not (_is_name(name) or is_plain_name):
         return [passage]
@@ -214,10 +237,13 @@ def _without_labels(marked: list[Piece | Title]) -> list[Piece | Title]:
     path: list[Title] = []
     siblings: Counter[tuple[Title | None, str]] = Counter()
     lengths: defaultdict[Title, int] = defaultdict(int)
+    parents: dict[Title, Title] = {}
     for piece in marked:
         if isinstance(piece, Title):
             path = [*path[: piece.level - 1], piece]
-            siblings[path[-2] if len(path) > 1 else None, key_of(piece.text)] += 1
+            if len(path) > 1:
+                parents[piece] = path[-2]
+            siblings[parents.get(piece), key_of(piece.text)] += 1
         else:
             for title in path:
                 lengths[title] += 1000 if isinstance(piece, Listing) else len(piece.text)
@@ -232,6 +258,10 @@ def _without_labels(marked: list[Piece | Title]) -> list[Piece | Title]:
     def is_text(title: Title) -> bool:
         is_certain = title.is_entry or title.depth is not None or title.outline_level is not None
         is_slight = key_of(title.text) in labels or (lengths[title] < _SHORTEST_TEXT and len(uses) > 20)
+        # "Troubleshooting" under each fault would part the fault from its remedy.
+        is_slight |= (
+            len(uses[key_of(title.text)]) > 3 and title in parents and lengths[parents[title]] < _MODEST_SECTION
+        )
         return not lengths[title] or (is_slight and not is_certain and not title.mark)
 
     return [_as_text(piece) if isinstance(piece, Title) and is_text(piece) else piece for piece in marked]

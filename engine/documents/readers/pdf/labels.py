@@ -9,9 +9,10 @@ NUMBERING = re.compile(r"((?:[A-Z][-.]\d{1,2}|\d{1,2}[-.]\d{1,2})(?:\.\d{1,2}){0
 # "3. Brakes", "(b) Pads"
 MARK = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z])[.)] |\d{1,2} (?=[A-Z])")
 DIVISION = re.compile(r"(?i:(part|chapter|appendix|annex|section)) (?:\d{1,2}|[IVXl]{1,5}|[A-Z])(?:[.:]|\b)(?![-.]\d)")
+ROMAN = re.compile(r"(?:[IVX]{1,4})\. ?(?=[A-Z])")
 CONTINUED = re.compile(
-    r"(?:\s*[-–—(,]\s*|^)(?:continu(?:ed|ation)|cont['’]?d\.?|cont\.)"
-    r"(?: overleaf| on (?:the )?next page| from previous page)?\W*$|\sContinued\W*$",
+    r"(?:\s*[-–—(,]\s*|^)(?:continu(?:ed|ation)|con['’]?t['’]?d?\.?|cont\.)"
+    r"(?: overleaf| on (?:the )?next page| from previous page)?\W*$|\s(?:Continued|Con['’]t|Cont['’]d)\W*$",
     re.IGNORECASE,
 )
 # What opens an entry of a troubleshooting guide. Where a manual uses two, the earlier one here is the outer one.
@@ -21,7 +22,9 @@ REMEDY = re.compile(r"cause|remed|solution|action|correct", re.IGNORECASE)
 TROUBLESHOOTING = re.compile(r"trouble ?-?shoot|fault[- ]?(?:finding|diagnos)", re.IGNORECASE)
 
 _CAPTION = re.compile(
-    r"(table|figure|fig\.?|illustration) ?(?:[A-Z]{1,2}-?)?\d+(?:[-.]\d+)*(?:[.:]| [-–—]|$| (?-i:[A-Z]))", re.I
+    r"(table|figure|fig\.?|illustration)(?: ?(?:[A-Z]{1,2}[-.]?)?\d+(?:[-.]\d+)*| (?-i:[A-Z])(?! [A-Z]))"
+    r"(?:[.:]| [-–—]|$| (?-i:[A-Z]))",
+    re.IGNORECASE,
 )
 _CALLOUT = re.compile(
     r"[\W_]*(?:(warnings?|cautions?|danger|attention|important(?: note)?|hazard)|((?:please )?notes?|notice|tip|hint))"

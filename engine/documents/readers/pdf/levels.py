@@ -1,11 +1,15 @@
 """A heading, and how headings nest."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from engine.documents.readers.pdf.navigation import Listing
 from engine.documents.readers.pdf.passages import Passage, Piece
+
+_LAST_FRONT_PAGE = 8
 
 
 @dataclass(eq=False)
@@ -28,8 +32,13 @@ class Title:
 
 def set_levels(marked: Sequence[Piece | Title]) -> None:
     path: list[Title] = []
+    decals = _decals([piece for piece in marked if isinstance(piece, Title)])
     for before, title in pairwise([None, *marked]):
-        if isinstance(title, Title):
+        if isinstance(title, Listing) and title.page <= _LAST_FRONT_PAGE and title.page > 1:
+            # What stands before the contents is over nothing after them.
+            path = [above for above in path if above.depth is not None or above.outline_level is not None]
+        elif isinstance(title, Title):
+            path = [above for above in path if above not in decals or above.source.page + 2 > title.source.page]
             # Of two headings that look alike with nothing between them, the first is over the second.
             is_first_child = bool(path) and before is path[-1] and before.look == title.look and _is_bare(before, title)
             if not is_first_child or (len(path) > 1 and path[-2].look == title.look):
@@ -38,6 +47,15 @@ def set_levels(marked: Sequence[Piece | Title]) -> None:
                     path.pop()
             path.append(title)
             title.level = len(path)
+
+
+def _decals(titles: Sequence[Title]) -> set[Title]:
+    """Type that is used on one or two inner pages is no rank of headings, and heads nothing past them."""
+    pages: defaultdict[float, set[int]] = defaultdict(set)
+    for title in titles:
+        pages[title.source.size].add(title.source.page)
+    is_long = len({title.source.page for title in titles}) > 2 * _LAST_FRONT_PAGE
+    return {t for t in titles if is_long and _is_bare(t) and t.source.page > 1 and len(pages[t.source.size]) <= 2}
 
 
 def _is_bare(*titles: Title) -> bool:

@@ -95,7 +95,17 @@ class Line:
 
     @cached_property
     def bold(self) -> bool:
-        return self.main.bold and all(word.bold for word in self.words if word.text[0].isalpha())
+        return self.main.bold and all(
+            word.bold for word in self.words if word.text[0].isalpha() and word.text.strip("IVX.")
+        )
+
+
+class EntryLine(Line):
+    """A code and its name, over the text that explains it."""
+
+
+class BoxLine(Line):
+    """All the text in one box of a flowchart."""
 
 
 @dataclass

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from engine.documents.model import Block
 from engine.documents.readers.parts import Heading, squeeze
-from engine.documents.readers.pdf.labels import CONTINUED, is_caption
+from engine.documents.readers.pdf.labels import CONTINUED, is_caption, unnumbered_key
 from engine.documents.readers.pdf.model import Grid, Item, Line, Page, key_of
 
 _REFERENCE = re.compile(
@@ -40,6 +40,7 @@ class Listing:
 class Navigator:
     def __init__(self, pages: Sequence[Page]) -> None:
         self._words = {page.number: _words(" ".join(item.text for item in page.items)) for page in pages}
+        self._last_pages = {unnumbered_key(line.text): page.number for page in pages for line in page.lines}
         self._pages: defaultdict[str, list[int]] = defaultdict(list)
         for page in pages:
             for label in dict.fromkeys(page.labels or [str(page.number)]):
@@ -60,12 +61,17 @@ class Navigator:
                 lines = [squeeze(item.text) for item in members if item.text != title]
                 found |= dict.fromkeys(members, Listing(title, lines, entries, members[0].page))
         for index, item in enumerate(items):
-            if isinstance(item, Line) and item not in found and _EFFECTIVE_PAGES.fullmatch(item.text):
+            if item not in found and (_is_title(item) or _EFFECTIVE_PAGES.fullmatch(item.text)):
                 members = [other for other in items[index : index + 200] if other.page == item.page]
-                found |= dict.fromkeys(
-                    members, Listing(item.text, [squeeze(m.text) for m in members[1:]], [], item.page)
-                )
+                if not _is_title(item) or self._are_named_later(members[1:]):
+                    lines = [squeeze(member.text) for member in members[1:]]
+                    found |= dict.fromkeys(members, Listing(item.text, lines, [], item.page))
         return found
+
+    def _are_named_later(self, rows: Sequence[Item]) -> bool:
+        """Contents may be links, with no page numbers."""
+        named = sum(self._last_pages.get(unnumbered_key(row.text), 0) > row.page for row in rows)
+        return named >= max(5, 0.5 * len(rows))
 
     def _entries(
         self, items: Sequence[Item], indexes: list[int], rows: dict[int, list[tuple[str, str]]]

@@ -37,6 +37,8 @@ def read_page(source: Any, number: int, form: Any) -> Page:
     if sum("\ufffd" in word.text for word in upright) * 2 > len(upright):
         page.unreadable = True
         return page
+    # A sign by itself that the font does not name is a list's mark.
+    upright = [word._replace(text=BULLETS[0]) if word.text == "\ufffd" else word for word in upright]
     pictured = sum(p.box.width * p.box.height for p in page.pictures) > 0.4 * page.width * page.height
     is_drawn = bool(drawings.pictures) or drawings.segments > _SEGMENTS_OF_OUTLINED_TEXT
     page.unreadable = (is_drawn and not upright) or (pictured and len(upright) < _FEWEST_WORDS)

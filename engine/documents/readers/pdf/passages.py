@@ -9,13 +9,13 @@ from engine.documents.readers.lists import Item as ListItem
 from engine.documents.readers.lists import typed_item
 from engine.documents.readers.parts import squeeze
 from engine.documents.readers.pdf.labels import DIVISION, NUMBERING, callout_of, is_bare_callout, is_caption, is_filler
-from engine.documents.readers.pdf.model import Body, Grid, Line
+from engine.documents.readers.pdf.model import Body, BoxLine, EntryLine, Grid, Line
 from engine.documents.readers.pdf.navigation import Listing
 from engine.documents.readers.pdf.wrapping import join_lines, mended, vocabulary_of
 
 ENDS = re.compile(r"[.!?:][\"”’)]*$")
 LETTERED = re.compile(r"\(?[a-zA-Z][.)] ")
-_STEP = re.compile(r"(?:(?i:step) (\d{1,2})[.:]?|(\d{1,2})\.\)) (?=\S)")
+_STEP = re.compile(r"(?:(?i:step) (\d{1,2})[.:]?|(\d{1,2})(?:\.\)|\)\.)) (?=\S)|(\d{1,2})[.)](?=[A-Z][a-z]{2})")
 
 
 @dataclass(eq=False)
@@ -61,8 +61,11 @@ def passages_of(items: Sequence[Line | Grid | Listing], body: Body) -> list[Piec
 def _passages(lines: list[Line], body: Body, vocabulary: Set[str]) -> Iterator[Passage]:
     passages: list[Passage] = []
     for index, line in enumerate(lines):
-        near = [other.right for other in lines[max(0, index - 6) : index + 6] if abs(other.left - line.left) < 40]
-        item = _list_item(line)
+        around = lines[max(0, index - 6) : index + 6]
+        near = [other.right for other in around if abs(other.left - line.left) < 40]
+        # A single star marks a footnote, and must stay to be matched with its value.
+        is_footnote = line.words[0].text == "*" and sum(other.words[0].text == "*" for other in around) == 1
+        item = None if is_footnote else _list_item(line)
         if passages and _continues(passages[-1], line, item, max(near), body):
             passages[-1].lines.append(line)
         else:
@@ -81,8 +84,8 @@ def _list_item(line: Line) -> ListItem | None:
     if not rest:
         return None
     if step := _STEP.match(text):
-        return ListItem(f"{step[1] or step[2]}.", text[step.end() :], line.left)
-    is_mark = first.text in ("o", "\ufffd") or (first.text.isdigit() and len(first.text) < 3)
+        return ListItem(f"{step[1] or step[2] or step[3]}.", text[step.end() :], line.left)
+    is_mark = first.text == "o" or (first.text.isdigit() and len(first.text) < 3)
     if is_mark and rest[0].left - first.right > 0.6 * first.size and not (first.spaced or rest[0].spaced):
         return ListItem(f"{first.text}." if first.text.isdigit() else "-", text[len(first.text) :].strip(), line.left)
     if re.match(r"[A-Z][.)] [A-Z]|[☐☒] ", text):
@@ -112,6 +115,9 @@ def _continues(passage: Passage, line: Line, item: ListItem | None, margin: floa
         return unfinished and line.bold == above.bold and (runs_on or (len(above.words) > 7 and not line.bold))
     if gap > max(body.gap * line.size / body.size, 0) + (0.8 if runs_on else 0.25) * line.size:
         return False
+    if above.bold and line.words[0].bold and unfinished and not is_short and len(above.words) > 5:
+        # A sentence in bold ends in the middle of this line.
+        return True
     if line.bold != above.bold and (is_short or line.bold or len(passage.lines) == 1) and not line.text[0].islower():
         return unfinished and not is_short and not above.bold and len(above.words) > 7
     is_hanging = bool(passage.item or NUMBERING.match(passage.lines[0].text)) and line.left > passage.left + 2
@@ -121,7 +127,9 @@ def _continues(passage: Passage, line: Line, item: ListItem | None, margin: floa
 
 
 def _stands_apart(above: Line, line: Line, unfinished: bool) -> bool:
-    if is_filler(line.text) or is_filler(above.text):
+    if any(isinstance(one, EntryLine | BoxLine) or is_filler(one.text) for one in (above, line)):
+        return True
+    if line.text.startswith(("* ", "** ")):
         return True
     if callout_of(line.text) and not line.text[0].islower():
         return True

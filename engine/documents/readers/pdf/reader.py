@@ -7,12 +7,13 @@ from itertools import groupby, pairwise
 from engine.documents.limits import Unreadable
 from engine.documents.model import Block, UnreadPart
 from engine.documents.readers.parts import Content, Heading, squeeze
+from engine.documents.readers.pdf.codes import with_code_entries
 from engine.documents.readers.pdf.columns import reading_order, runs_of
 from engine.documents.readers.pdf.cover import cover_title, is_cover
 from engine.documents.readers.pdf.flow import parts_of
 from engine.documents.readers.pdf.furniture import remove_furniture
 from engine.documents.readers.pdf.headings import with_titles
-from engine.documents.readers.pdf.model import Body, Grid, Item, Line, Page, commonest_size, key_of
+from engine.documents.readers.pdf.model import Body, EntryLine, Grid, Item, Line, Page, commonest_size, key_of
 from engine.documents.readers.pdf.navigation import Listing, Navigator, with_index_words
 from engine.documents.readers.pdf.passages import passages_of
 from engine.documents.readers.pdf.source import Source, read_source
@@ -44,12 +45,13 @@ def _read_text(source: Source) -> tuple[str, list[Heading | Block]]:
     pages = source.pages
     stretches = [stretch for page in pages for stretch in reading_order(page)]
     body = _body(stretches)
+    stretches = with_code_entries(stretches)
+    listings = Navigator(pages).listings([item for stretch in stretches for item in stretch])
     title, cover = "", []
-    if pages and is_cover(pages, body):
+    if pages and is_cover(pages, body, min((listing.page for listing in listings.values()), default=0)):
         title = cover_title(pages[0])
         cover = list(_cover_blocks([item for stretch in stretches for item in stretch if item.page == 1]))
         stretches = [stretch for stretch in stretches if stretch[0].page > 1]
-    listings = Navigator(pages).listings([item for stretch in stretches for item in stretch])
     pieces = passages_of(_with_tables(stretches, listings, body, pages), body)
     parts = parts_of(with_titles(pieces, body, pages, source.outline))
     entries = [entry for listing in dict.fromkeys(listings.values()) for entry in listing.entries]
@@ -89,8 +91,12 @@ def _with_tables(
     waiting: list[Item] = []
     for stretch in stretches:
         for listing, run in groupby(stretch, listings.get):
+            same = list(run)
             if listing is None:
-                waiting += with_unruled_tables(list(run), body, pages[stretch[0].page - 1].level_rules)
+                rules = pages[stretch[0].page - 1].level_rules
+                for are_entries, some in groupby(same, lambda item: isinstance(item, EntryLine)):
+                    lines = list(some)
+                    waiting += lines if are_entries else with_unruled_tables(lines, body, rules)
             elif waiting or not items or items[-1] is not listing:
                 items += [*join_tables(waiting), listing]
                 waiting = []

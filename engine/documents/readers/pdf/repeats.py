@@ -1,9 +1,12 @@
 """Headings that only say again what an earlier page said."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+
+from rapidfuzz import fuzz, process
 
 from engine.documents.readers.pdf.labels import (
     CONTINUED,
@@ -25,7 +28,7 @@ def without_repeats(marked: list[Piece | Title]) -> Iterator[Piece | Title]:
     for piece in _without_repeated_headers(marked):
         if isinstance(piece, Title) or (isinstance(piece, Passage) and len(piece.text) <= _LONGEST):
             name = CONTINUED.sub("", piece.text)
-            if name != piece.text and (not name or key_of(name) in seen or unnumbered_key(name) in seen):
+            if name != piece.text and (not name or _is_among(name, seen)):
                 continue
             seen |= {key_of(name), unnumbered_key(name)}
         if isinstance(piece, Title) and counts[piece.source.lines[0].text] > 3:
@@ -35,6 +38,14 @@ def without_repeats(marked: list[Piece | Title]) -> Iterator[Piece | Title]:
                 piece = replace(piece, text=" ".join(own))
             seen.update(line.text for line in lines)
         yield piece
+
+
+def _is_among(name: str, keys: set[str]) -> bool:
+    if key_of(name) in keys or unnumbered_key(name) in keys:
+        return True
+    return not re.search(r"\d", name) and bool(
+        process.extractOne(key_of(name), keys, scorer=fuzz.ratio, score_cutoff=88)
+    )
 
 
 def _without_repeated_headers(marked: list[Piece | Title]) -> Iterator[Piece | Title]:

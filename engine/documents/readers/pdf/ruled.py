@@ -1,9 +1,9 @@
 """Tables with rules between their rows and columns."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -103,7 +103,9 @@ def _grid(cells: dict[_Cell, _Cell], xs: list[float], ys: list[float], words: li
         row, column = bisect_right(ys, (word.top + word.bottom) / 2), bisect_right(xs, (word.left + word.right) / 2)
         held[cells[row - 1, column - 1]].append(word)
     lines = {cell: lines_of(some, page) for cell, some in held.items()}
-    tops, lefts = sorted({row for row, _ in held}), sorted({column for _, column in held})
+    tops, lefts = _needed(0, held, cells), _needed(1, held, cells)
+    cells, lines = _anchored(cells, lines, tops, lefts)
+    held = defaultdict(list, {cell: [word for line in some for word in line.words] for cell, some in lines.items()})
     last_row = [len(lines[cell]) for cell in lines if cell[0] == tops[-1]]
     fullest = max(held, key=lambda cell: len(held[cell]))
     stands_alone = sum(row == fullest[0] for row, _ in held) == 1
@@ -118,6 +120,31 @@ def _grid(cells: dict[_Cell, _Cell], xs: list[float], ys: list[float], words: li
         is_plain = across == [(top, left) for left in lefts]
         rows += (is_plain and _unruled_rows(own, page)) or [_row(across, top, texts, lines, xs[0], page)]
     return Grid(rows, list(pairwise([*(xs[left] for left in lefts), xs[-1]])), ys[0], ys[-1], ruled=True)
+
+
+def _needed(axis: int, held: Collection[_Cell], cells: dict[_Cell, _Cell]) -> list[int]:
+    """The rows or columns where text starts. Borders that do not quite line up make slivers, which only repeat it."""
+    starts = sorted({cell[axis] for cell in held})
+    needed = starts[-1:]
+    for start in reversed(starts[:-1]):
+        own = (cell for cell in held if cell[axis] == start)
+        if any(cells[(cell[0], needed[0]) if axis else (needed[0], cell[1])] != cell for cell in own):
+            needed.insert(0, start)
+    return needed
+
+
+def _anchored(
+    cells: dict[_Cell, _Cell], lines: dict[_Cell, list[Line]], tops: list[int], lefts: list[int]
+) -> tuple[dict[_Cell, _Cell], dict[_Cell, list[Line]]]:
+    """Names each cell by the first place that it covers in these rows and columns."""
+    names: dict[_Cell, _Cell] = {}
+    places = {place: names.setdefault(cells[place], place) for place in product(tops, lefts)}
+    named = {names[cell]: some for cell, some in lines.items() if cell in names}
+    for (row, column), some in lines.items():
+        if (row, column) not in names:
+            nearest = places[tops[bisect_left(tops, row)], lefts[bisect_left(lefts, column)]]
+            named[nearest] = [*some, *named.get(nearest, ())]
+    return places, named
 
 
 def _unruled_rows(cells: list[list[Line]], page: int) -> list[Row]:

@@ -1,6 +1,7 @@
 """A grid becomes tables, with the groups, warnings and troubleshooting entries that it holds."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -11,20 +12,29 @@ from engine.documents.model import Block
 from engine.documents.readers.grid import looks_like_header, table_block
 from engine.documents.readers.lists import BULLETS
 from engine.documents.readers.parts import Heading
-from engine.documents.readers.pdf.labels import CONTINUED, SYMPTOM, callout_of, is_bare_callout
+from engine.documents.readers.pdf.labels import CONTINUED, REMEDY, SYMPTOM, callout_of, is_bare_callout
 from engine.documents.readers.pdf.model import Grid, Row
 
 _NUMBERED = re.compile(r"\d{1,2}\. ")
 _LONGEST_GROUP_LABEL = 70
 # A table this long is a section of its own, and its groups are too.
 _LONG = 12
+_LONG_TEXT = 700
 _HUGE = 5_000
+_DEEPEST_HEADER = 4
+_MODEL = re.compile(r"(?=.*\d)(?=.*[A-Z])[A-Z\d][\w/().-]{3,}(?: [\w/().-]+){0,3}")
+_NAMES_MODELS = re.compile(r"model|type\b", re.IGNORECASE)
+_FIGURE = re.compile(r"[-+–]?\d[\d.,/]*")
+_CODE = re.compile(r"\*?[A-Za-z]{0,3}[-.]?\d[\d.-]{1,5}")
 _INDENT = 3
 
 
 def table_parts(grid: Grid, level: int) -> list[Heading | Block]:
     """Any headings are at `level` and below."""
     rows, caption = grid.rows, grid.caption
+    if _lies_on_its_side(rows):
+        names, *values = zip(*(row.cells for row in rows), strict=True)
+        return [table_block([names], values, caption, [grid.page] * len(values))]
     if len(rows) > 2 and _is_title(rows):
         caption, rows = " ".join(filter(None, [caption, rows[0].cells[0]])), rows[1:]
     if len(rows) == 1:
@@ -41,8 +51,12 @@ def table_parts(grid: Grid, level: int) -> list[Heading | Block]:
     if _are_steps(headers, rows):
         text = "\n".join(f"{row.cells[0].rstrip('.')}. {row.cells[1]}" for row in rows)
         return [*([_text(caption, grid.page)] if caption else []), Block(kind="steps", text=text, page=grid.page)]
+    headers, rows = _unfolded(headers, rows)
+    headers, rows = _with_one_column_a_header(headers, rows)
     parts: list[Heading | Block] = []
-    is_long = len(rows) >= _LONG
+    is_long = len(rows) >= _LONG or (bool(caption) and (_length(rows) > _LONG_TEXT or _has_remedies(headers)))
+    if is_long and not caption:
+        caption = ", ".join(_models(headers))
     if caption and is_long:
         parts.append(Heading(level, caption))
         level, caption = level + 1, ""
@@ -53,6 +67,25 @@ def table_parts(grid: Grid, level: int) -> list[Heading | Block]:
         blocks = list(_blocks(headers, group, ": ".join(filter(None, [caption, title]))))
         parts += blocks
     return parts
+
+
+def _lies_on_its_side(rows: Sequence[Row]) -> bool:
+    """Two long rows of figures, such as temperatures over resistances."""
+    if len(rows) != 2 or len(rows[0].cells) < 5:
+        return False
+    return all(row.cells[0][:1].isalpha() and all(map(_FIGURE.fullmatch, row.cells[1:])) for row in rows)
+
+
+def _unfolded(headers: list[list[str]], rows: list[Row]) -> tuple[list[list[str]], list[Row]]:
+    """A long, narrow table is set in several strips side by side, each under the same headers."""
+    names = list(zip(*headers, strict=True))
+    for width in range(2, len(names) // 2 + 1):
+        if names[0] != names[1] and names == names[:width] * (len(names) // width):
+            pages = [list(same) for _, same in groupby(rows, lambda row: row.page)]
+            starts = range(0, len(names), width)
+            strips = [replace(row, cells=row.cells[i : i + width]) for page in pages for i in starts for row in page]
+            return [cells[:width] for cells in headers], [row for row in strips if any(row.cells)] or rows
+    return headers, rows
 
 
 def _is_title(rows: Sequence[Row]) -> bool:
@@ -81,7 +114,44 @@ def _header_depth(rows: Sequence[Row]) -> int:
     is_stacked = rows[1].bold or any(
         below in ("", above) for above, below in zip(first.cells, rows[1].cells, strict=True)
     )
-    return 2 if len(rows) > 2 and is_merged and is_stacked and not _is_label(rows[1]) else 1
+    if not (len(rows) > 2 and is_merged and is_stacked) or _is_label(rows[1]):
+        return 1
+    depth = 2
+    while depth < min(_DEEPEST_HEADER, len(rows) - 2) and _is_header_too(rows, depth):
+        depth += 1
+    return depth
+
+
+def _is_header_too(rows: Sequence[Row], depth: int) -> bool:
+    row = rows[depth]
+    is_last_bold = row.bold and not rows[depth + 1].bold
+    return not _is_label(row) and (is_last_bold or (bool(row.cells[0]) and row.cells[0] == rows[0].cells[0]))
+
+
+def _with_one_column_a_header(headers: list[list[str]], rows: list[Row]) -> tuple[list[list[str]], list[Row]]:
+    """Columns of labels under one header are one label: "Compressor, Oil, ml"."""
+    columns = list(zip(*headers, strict=True))
+    width = next((index for index, column in enumerate(columns) if column != columns[0]), 1)
+    if width > 1:
+        rows = [
+            replace(row, cells=[", ".join(dict.fromkeys(filter(None, row.cells[:width]))), *row.cells[width:]])
+            for row in rows
+        ]
+        headers = [cells[width - 1 :] for cells in headers]
+    if _models(headers) and _NAMES_MODELS.match(headers[0][0]):
+        # The corner says what the other headers are, and nothing of the labels below it.
+        headers = [["", *cells[1:]] for cells in headers]
+    return headers, rows
+
+
+def _models(headers: Sequence[Sequence[str]]) -> list[str]:
+    """The models that a table has a column for, if all its values stand under one."""
+    names = list(dict.fromkeys(headers[0][1:])) if headers else []
+    return names if all(_MODEL.fullmatch(name) for name in names) else []
+
+
+def _length(rows: Sequence[Row]) -> int:
+    return sum(len(cell) for row in rows for cell in row.cells)
 
 
 def _reads_as_header(rows: Sequence[Row]) -> bool:
@@ -101,6 +171,10 @@ def _is_label(row: Row) -> bool:
 def _symptom_column(headers: Sequence[Sequence[str]]) -> int | None:
     names = headers[-1][:-1][:2] if headers else ()
     return next((index for index, name in enumerate(names) if SYMPTOM.search(name)), None)
+
+
+def _has_remedies(headers: Sequence[Sequence[str]]) -> bool:
+    return any(REMEDY.search(name) for cells in headers for name in cells)
 
 
 def _lists_symptoms(headers: Sequence[Sequence[str]]) -> bool:
@@ -123,6 +197,9 @@ def _groups(rows: list[Row], headers: Sequence[Sequence[str]]) -> Iterator[tuple
                     same = [row if _is_callout(row) else _with_cell(row, column, "") for row in same]
                 yield symptom.strip(f"{BULLETS} .") if is_entry else "", same
             return
+    if settings := _settings(rows):
+        yield from settings
+        return
     title, start = "", 0
     for index, (row, after) in enumerate(pairwise(rows)):
         if _is_group(row) and not _is_group(after):
@@ -132,9 +209,25 @@ def _groups(rows: list[Row], headers: Sequence[Sequence[str]]) -> Iterator[tuple
     yield from [(title, rows[start:])] if start else _runs_of_one_value(rows, headers)
 
 
+def _settings(rows: list[Row]) -> list[tuple[str, list[Row]]]:
+    """A long table of parameters gives each a code, a name, and a row for each of its values."""
+    if len(rows[0].cells) < 3:
+        return []
+    runs = [(key, list(same)) for key, same in groupby(rows, lambda row: tuple(row.cells[:2]))]
+    named = [len(same) for key, same in runs if _CODE.fullmatch(key[0]) and re.search(r"[^\W\d_]{3}", key[-1])]
+    if len(named) < max(_LONG, 0.8 * len(runs)) or sum(count > 1 for count in named) * 5 < len(named):
+        return []
+    settings: list[tuple[str, list[Row]]] = []
+    for (code, name), same in runs:
+        if _CODE.match(code) or not settings:
+            settings.append((textwrap.shorten(f"{code} {name.partition(' Note')[0]}", 120, placeholder=""), []))
+        settings[-1][1].extend(same)
+    return settings
+
+
 def _runs_of_one_value(rows: list[Row], headers: Sequence[Sequence[str]]) -> list[tuple[str, list[Row]]]:
     """A table of many pages is parted by a column that is sorted into a few values, such as an interval."""
-    is_huge = len(rows) >= _LONG and sum(len(cell) for row in rows for cell in row.cells) > _HUGE
+    is_huge = len(rows) >= _LONG and _length(rows) > _HUGE
     for column, name in enumerate(headers[-1][:2] if headers and is_huge else ()):
         runs: list[tuple[str, list[Row]]] = []
         waiting: list[Row] = []

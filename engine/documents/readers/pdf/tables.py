@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from engine.documents.readers.pdf.columns import runs_of
-from engine.documents.readers.pdf.labels import CONTINUED, NUMBERING, callout_of, is_caption
+from engine.documents.readers.pdf.labels import CONTINUED, NUMBERING, SYMPTOM, callout_of, is_caption
 from engine.documents.readers.pdf.model import Body, Box, Grid, Item, Line, Row, key_of
 from engine.documents.readers.pdf.wrapping import join_lines
 
@@ -141,9 +141,15 @@ def _grid(lines: list[Line], body: Body, rules: Sequence[Box]) -> Grid:
         starts_row = bool(cells[0]) and (all(cells) or not cells[0][0].islower()) and sum(map(bool, cells)) > 1
         in_header = len(groups) == 1 and line.bold and groups[0][0].bold and gaps[index - 1] <= body.gap + 1.5
         is_full |= len(spans) > 2 and all(map(_is_code, cells[:2])) and any(cells[2:])
+        # Each numbered cause has its own remedy beside it.
+        is_full |= any(re.match(r"\d{1,2}\. ?[A-Z]", cell) and beside[:1].isupper() for cell, beside in pairwise(cells))
         is_parted = index == 0 or ruled[index - 1] or gaps[index - 1] > body.gap + 1.5
         if is_parted or (
-            not in_header and ((not padded and starts_row) or (is_full and (not is_ruled or _is_code(cells[1]))))
+            not in_header
+            and (
+                (not padded and starts_row)
+                or (is_full and (not is_ruled or _is_code(cells[1]) or _NUMBER.match(cells[0])))
+            )
         ):
             groups.append([])
         groups[-1].append(line)
@@ -280,8 +286,12 @@ def _spilt_column(grid: Grid, line: Line) -> int | None:
 
 def _continues(above: Grid, below: Grid, is_said: bool) -> bool:
     starts_afresh = below.page > above.rows[-1].page or below.top < above.bottom - 1
-    if not starts_afresh or len(above.columns) != len(below.columns):
+    if len(above.columns) != len(below.columns):
         return False
+    if not starts_afresh:
+        # A centred header, or a bold symptom, breaks the alignment by which a table with no rules is found.
+        is_next = not (above.ruled or below.ruled or below.rows[0].bold) and below.top - above.bottom < 60
+        return is_next and above.rows[0].bold and (len(above.rows) == 1 or bool(SYMPTOM.search(above.rows[0].cells[0])))
     # Facing pages may have different margins.
     shift = below.left - above.left
     aligned = all(

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median_low
 
+from rapidfuzz.distance import Prefix
+
 from engine.documents.readers.parts import RAISED
 from engine.documents.readers.pdf.glyphs import Glyph
 from engine.documents.readers.pdf.model import Box, Word
@@ -17,9 +19,14 @@ _TRACKING = 0.07
 _WIDEST_TRACKING = 0.7
 
 _BORDER_SIZE = 24
+_SHORTEST_COPY = 8
 
 _LEADER = re.compile(r"[.·…]{4,}|…{2,}|_{6,}")
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+# Ligatures, Roman numerals and the full-width signs of East Asian fonts.
+_PLAIN_FORMS = {
+    code: unicodedata.normalize("NFKC", chr(code))
+    for code in (*range(0xFB00, 0xFB07), *range(0x2160, 0x216C), *range(0xFF01, 0xFF5F))
+} | {ord("："): ": ", ord("⁄"): "/"}
 
 
 def without_struck(glyphs: list[Glyph], rules: Sequence[Box]) -> list[Glyph]:
@@ -64,7 +71,7 @@ def without(glyphs: list[Glyph], struck: set[int]) -> list[Glyph]:
 def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     draws_spaces = sum(glyph.after_space for glyph in glyphs) * 20 > len(glyphs)
     words: list[Word] = []
-    for run in _runs(_without_leaders(_without_border(_printed_once(glyphs)))):
+    for run in _runs(_without_leaders(_without_border(_printed_once(_without_copies(glyphs))))):
         groups = list(_spelled_out(list(_letter_groups(run, draws_spaces))))
         for (group, spaced), (after, _) in pairwise([*groups, ([], False)]):
             main = max(group, key=lambda glyph: (glyph.text.isalnum(), glyph.font.size))
@@ -96,6 +103,25 @@ def _without_border(glyphs: list[Glyph]) -> list[Glyph]:
     large = [glyph.text for glyph in glyphs if glyph.font.size >= _BORDER_SIZE]
     is_border = len(large) > 10 and len(set(large)) == 1
     return [glyph for glyph in glyphs if glyph.font.size < _BORDER_SIZE] if is_border else glyphs
+
+
+def _without_copies(glyphs: Sequence[Glyph]) -> list[Glyph]:
+    """The shadow of a text box is set anew, so its letters drift from those that they lie under."""
+    text = "".join(glyph.text[0] for glyph in glyphs)
+    kept: list[Glyph] = []
+    seen: dict[str, int] = {}
+    index = 0
+    while index < len(glyphs):
+        glyph, opening = glyphs[index], text[index : index + _SHORTEST_COPY]
+        first = seen.get(opening, index)
+        is_over = abs(glyphs[first].baseline - glyph.baseline) < 3 and abs(glyphs[first].left - glyph.left) < 3
+        if index - first >= _SHORTEST_COPY and is_over:
+            index += Prefix.similarity(text[first:index], text[index : 2 * index - first])
+        else:
+            kept.append(glyph)
+            seen[opening] = index
+            index += 1
+    return kept
 
 
 def _printed_once(glyphs: Sequence[Glyph]) -> list[Glyph]:
@@ -218,4 +244,4 @@ def _spelling(glyphs: Sequence[Glyph], main: Glyph) -> str:
                 text += " " * text[-1:].isdigit() + piece
             else:
                 text += piece.replace("−", "-").translate(RAISED) if is_raised else piece
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_LIGATURES).replace("⁄", "/"))
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS).strip() or text)
