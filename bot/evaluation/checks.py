@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from bot.evaluation.cases import Place, Turn
 from engine.answer.reply import Citation, Reply
@@ -24,6 +25,7 @@ def faults(kind: str, turn: Turn, reply: Reply, documents: Sequence[Document]) -
     return [*_wording(kind, turn, reply), *_sources(turn, reply), *_outcome(turn, reply), *_form(reply, documents)]
 
 
+@lru_cache(maxsize=256)
 def _bare(text: str) -> str:
     return fold(re.sub(r"[*_`\\]", "", text))
 

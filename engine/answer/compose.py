@@ -10,7 +10,7 @@ from engine.answer.findings import Evidence, Fact, Findings, Question
 from engine.answer.lines import Line
 from engine.answer.reply import Citation, Offered, Reply
 from engine.answer.spans import whole
-from engine.answer.stock import NOT_FOUND
+from engine.answer.stock import CLOSEST, NOT_FOUND
 from engine.answer.writer import Statement, quote, with_warnings_marked
 from engine.documents.access import Access
 from engine.search.products import Products
@@ -27,7 +27,8 @@ def compose(
     remarks = [f"{fault} The evidence is quoted instead." for fault in objections(question, findings, statements)]
     if remarks:
         statements = [quote(replace(evidence, lead="")) for evidence in findings.evidence]
-    parts: list[Fact | Statement] = [*findings.facts, *statements, *findings.caveats]
+    closest = [CLOSEST] if findings.status == "answered" and not findings.sure else []
+    parts: list[Fact | Statement] = [*closest, *findings.facts, *statements, *findings.caveats]
     cited = [evidence for part in parts for evidence in part.evidence]
     given = [*(evidence.document for evidence in (*cited, *findings.evidence, *findings.rest)), *findings.consulted]
     return Reply(

@@ -7,6 +7,7 @@ from engine.answer.lines import Line
 from engine.answer.query import TableQuery
 from engine.documents.access import Access
 from engine.documents.model import Document, Record, Section
+from engine.search.subject import Subject
 
 Status = Literal["answered", "clarify", "not_found", "gave_up", "awaiting_approval", "smalltalk"]
 RouteName = Literal["search", "list", "calculate", "follow", "compare", "agent"]
@@ -19,6 +20,8 @@ class Question:
 
     text: str
     products: tuple[str, ...] = ()
+    # Set for a follow-up that leans on the thread.
+    subject: Subject | None = None
 
 
 @dataclass(frozen=True)

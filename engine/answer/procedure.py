@@ -1,106 +1,139 @@
-"""A procedure comes whole, in order, with its warnings."""
+"""A procedure comes whole and in order, with its title, tools and warnings. A long one comes in parts."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section
 from engine.search.matching import fit, weight_in
 from engine.search.pieces import Piece
 from engine.search.query import Query
-from engine.search.terms import terms
+from engine.search.terms import term_set
 
-# What is left of a reply's 3,000 characters and 5 sections, and what naming a source takes of them.
-_ROOM = 2750
+# What a reply's 3,000 characters and 5 sections leave beside its notes and source, and what quoting a line takes.
+_ROOM = 2400
 _MOST_SECTIONS = 5
-_SOURCE_LINE = 60
+_QUOTING = 4
+_LONGEST_PREPARATION = 800
 
+_STEP = re.compile(r"\W*step \d+", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:step \d+|\d+[.)] )", re.IGNORECASE)
-_PRECAUTIONS = re.compile(r"\b(?:safety|warnings?|cautions?|precautions?|before you)\b", re.IGNORECASE)
+_PREPARES = re.compile(
+    r"\b(?:safety|warnings?|cautions?|precautions?|before you|tools?|you(?: will|'ll)? need|prerequisites?)\b",
+    re.IGNORECASE,
+)
 
 
-def procedure(piece: Piece, query: Query) -> tuple[tuple[Evidence, ...], bool]:
-    """The steps that the question is after, if it is, and whether all of them fitted."""
-    sections = _steps_asked_for(piece, query)
-    if not sections:
-        return (), True
-    document = piece.document
-    warnings = _warnings_before(document, sections[0])
-    for essentials_only in (False, True):
-        evidence = [*warnings, *(_quoted(document, section, essentials_only) for section in sections)]
-        if (fitted := _fitted(evidence)) == evidence:
-            return tuple(evidence), True
-    return (tuple(fitted), False) if any(not passage.aside for passage in fitted) else ((), True)
+def procedure(piece: Piece, query: Query) -> tuple[tuple[Evidence, ...], tuple[Evidence, ...]]:
+    """The steps that the question is after, if it is: those that fit a reply, and the rest."""
+    if query.wants.kinds or piece.row is not None:
+        return (), ()
+    for sections in filter(None, [_whole_job(piece, query), _own_steps(piece, query)]):
+        shown, rest = _in_parts(_with_preparation(piece.document, sections))
+        # A question about a late step is not answered by the first part.
+        if any(piece.text in e.quote for e in shown) or _share_in(_title(piece.document, sections), piece, query) > 0.5:
+            return shown, rest
+    return (), ()
 
 
-def _steps_asked_for(piece: Piece, query: Query) -> list[Section]:
-    if query.wants.kinds or not (query.wants.steps or piece.block.kind == "steps"):
-        return []
-    section, family = piece.section, _family(piece.document, piece.section)
-    if _NUMBERED.match(section.heading) and query.wants.steps and _names_the_whole(piece, query):
-        return [other for other in family if _NUMBERED.match(other.heading)]
-    if _has_steps(section):
-        return [section]
-    with_steps = [other for other in family if _has_steps(other)]
-    return with_steps if len(with_steps) == 1 and _names_the_whole(piece, query) else []
+def _title(document: Document, sections: Sequence[Section]) -> str:
+    return sections[0].heading if len(sections) == 1 else _parent(document, sections[-1])[-1]
 
 
-def _family(document: Document, section: Section) -> list[Section]:
-    """The sections under the same heading, with that heading's own."""
-    parent = section.path[:-1] or (section.path if section.heading == document.title else ())
-    return [other for other in document.sections if parent in (other.path, other.path[:-1])]
+def _with_preparation(document: Document, sections: Sequence[Section]) -> list[Evidence]:
+    steps = [_quoted(document, section, is_headed=len(sections) > 1) for section in sections]
+    first, *others = [*_preparation(document, sections[0]), *steps]
+    return [replace(first, lead=_title(document, sections)), *others]
 
 
-def _names_the_whole(piece: Piece, query: Query) -> bool:
-    """Whether the question names the heading above the section, and little that only this section has."""
-    above = piece.headings[:-1] or piece.headings
+def _own_steps(piece: Piece, query: Query) -> list[Section]:
+    section = piece.section
+    is_asked = query.wants.steps or piece.block.kind == "steps" or _share_in(section.heading, piece, query) > 0.5
+    return [section] if is_asked and (_has_steps(section) or _NUMBERED.match(section.heading)) else []
+
+
+def _whole_job(piece: Piece, query: Query) -> list[Section]:
+    """The sections under one heading, where they are the stages of the job that is asked for."""
+    document, section = piece.document, piece.section
+    for parent in dict.fromkeys([section.path, _parent(document, section)]):
+        family = _under(document, section, parent)
+        numbered = [other for other in family if _STEP.match(other.heading)]
+        is_named = len(family) > 1 and _share_in(parent[-1], piece, query) > 0.6
+        is_among = len(numbered) > 1 and section.number <= numbered[-1].number
+        if is_among and (is_named or (query.wants.steps and section.number >= numbered[0].number - 1)):
+            return [
+                other
+                for other in family
+                if min(numbered[0].number, section.number) <= other.number <= numbered[-1].number
+            ]
+        if is_named and query.wants.steps and not _has_steps(section):
+            return [other for other in family if _has_steps(other) or _NUMBERED.match(other.heading)]
+    return []
+
+
+def _parent(document: Document, section: Section) -> tuple[str, ...]:
+    return section.path[:-1] or (document.title,)
+
+
+def _under(document: Document, section: Section, parent: tuple[str, ...]) -> list[Section]:
+    """The unbroken run of sections under this heading that holds the section."""
+    if parent == (document.title,):
+        return list(document.sections)
+    sections, first = document.sections, section.number - 1
+    last = first
+    while first > 0 and sections[first - 1].path[: len(parent)] == parent:
+        first -= 1
+    while last + 1 < len(sections) and sections[last + 1].path[: len(parent)] == parent:
+        last += 1
+    return list(sections[first : last + 1])
+
+
+def _share_in(heading: str, piece: Piece, query: Query) -> float:
+    """Of the question's words that the piece holds, the share that this heading has."""
     held = [topic for topic in fit(piece, query).held if not topic.is_optional]
-    return weight_in(set(terms(above[-1])), held) > 0.6 * weight_in(set(terms(piece.passage)), held)
+    return weight_in(term_set(heading), held) / (weight_in(term_set(piece.searchable), held) or 1)
 
 
 def _has_steps(section: Section) -> bool:
     return any(block.kind == "steps" for block in section.blocks)
 
 
-def _warnings_before(document: Document, section: Section) -> list[Evidence]:
-    """From the sections that lead up to it, back as far as another procedure."""
+def _preparation(document: Document, section: Section) -> list[Evidence]:
+    """Tools and warnings, from the sections that lead up to it, back as far as another procedure."""
+    parent = _parent(document, section)
     found: list[Evidence] = []
-    for other in reversed([other for other in _family(document, section) if other.number < section.number]):
-        if _has_steps(other):
+    for other in reversed([other for other in _under(document, section, parent) if other.number < section.number]):
+        if _has_steps(other) or _NUMBERED.match(other.heading):
             break
-        is_safety = _PRECAUTIONS.search(other.heading) is not None
-        if is_safety or other.path == section.path[:-1] or other.number == section.number - 1:
-            blocks = [block for block in other.blocks if block.kind == "warning"] or (other.blocks if is_safety else ())
-            quote = "\n".join(block.full_text for block in blocks)
-            if 0 < len(quote) <= _ROOM // 3:
+        prepares = _PREPARES.search(other.heading) is not None and len(other.path) <= len(section.path)
+        if prepares or other.path == parent or other.number == section.number - 1:
+            is_whole = prepares and len(other.text) <= _LONGEST_PREPARATION
+            blocks = [b for b in other.blocks if is_whole or b.kind == "warning" or _PREPARES.match(b.text)]
+            quote = "\n".join(block.full_text for block in blocks if block.kind != "navigation")
+            if 0 < len(quote) <= _LONGEST_PREPARATION:
                 found.insert(0, Evidence(document, other, quote, page=blocks[0].page, aside=True))
     return found[-2:]
 
 
-def _quoted(document: Document, section: Section, essentials_only: bool) -> Evidence:
-    blocks = section.blocks
-    if essentials_only and (places := [n for n, block in enumerate(blocks) if block.kind == "steps"]):
-        blocks = tuple(b for n, b in enumerate(blocks) if b.kind == "warning" or places[0] <= n <= places[-1])
-    lead = section.heading if _NUMBERED.match(section.heading) else ""
-    return Evidence(document, section, "\n".join(block.full_text for block in blocks), lead, blocks[0].page)
+def _quoted(document: Document, section: Section, *, is_headed: bool) -> Evidence:
+    lines = [block.full_text for block in section.blocks if block.kind != "navigation"]
+    return Evidence(document, section, "\n".join([section.heading] * is_headed + lines), page=section.page)
 
 
-def _fitted(evidence: Sequence[Evidence]) -> list[Evidence]:
-    """As much as a reply has room for, cut between lines."""
-    fitted, room = [], _ROOM
-    for passage in evidence[:_MOST_SECTIONS]:
-        document = passage.document
-        room -= _SOURCE_LINE + len(
-            f"{document.title}{document.id}{document.url}{passage.section.heading}{passage.lead}"
-        )
-        lines = []
-        for line in passage.quote.split("\n"):
-            room -= len(line) + 4
-            if room < 0:
-                break
-            lines.append(line)
-        if lines:
-            fitted.append(
-                Evidence(document, passage.section, "\n".join(lines), passage.lead, passage.page, passage.aside)
-            )
-    return fitted
+def _in_parts(passages: Sequence[Evidence]) -> tuple[tuple[Evidence, ...], tuple[Evidence, ...]]:
+    """Cut between lines. Past the number of sections that a reply may cite, the last citation takes them all."""
+    shown: list[Evidence] = []
+    rest: list[Evidence] = []
+    room = _ROOM
+    for passage in passages:
+        lines = passage.quote.split("\n")
+        room -= len(passage.section.heading) + 15 if len(shown) < _MOST_SECTIONS else 0
+        count = sum((room := room - len(line) - _QUOTING) >= 0 for line in lines)
+        if count and len(shown) == _MOST_SECTIONS:
+            shown[-1] = replace(shown[-1], quote="\n".join([shown[-1].quote, *lines[:count]]))
+        elif count:
+            shown.append(replace(passage, quote="\n".join(lines[:count])))
+        if count < len(lines):
+            rest.append(replace(passage, quote="\n".join(lines[count:]), lead=""))
+    return (tuple(shown), tuple(rest)) if any(not passage.aside for passage in shown) else ((), ())

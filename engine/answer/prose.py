@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from engine.answer.findings import Evidence
-from engine.documents.model import Block
+from engine.answer.surroundings import Sentence, grown, joined, length, places_of, sentences_near
 from engine.search.matching import answering_sentence, weight_in
 from engine.search.pieces import Piece, labelled_items
 from engine.search.query import Query
@@ -13,10 +12,9 @@ from engine.search.terms import terms
 from engine.search.values import values_in
 from engine.search.wants import AMOUNT
 from engine.text.normalise import normalise
-from engine.text.sentences import sentence_spans
 
 _SHORT_BLOCK = 450
-_EXPLANATION = 900
+_SHORT_LIST = 900
 _LONGEST_QUOTE = 2000
 
 _EXCEPTS = r"however|except(?:ion|ions)?|unless|otherwise|(?:does|do) not apply|only (?:if|when|applies)|instead"
@@ -42,41 +40,27 @@ _ANOTHER_CASE = re.compile(
 _DENIES = re.compile(r"\b(?:not|never|cannot|avoid)\b|n't", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class _Sentence:
-    block: Block
-    start: int
-    end: int
-
-    @property
-    def text(self) -> str:
-        return self.block.text[self.start : self.end]
-
-
-def prose_evidence(piece: Piece, query: Query) -> Evidence:
-    sentences = _run_of_text(piece)
-    own = [n for n, s in enumerate(sentences) if s.block is piece.block and piece.start < s.end and s.start < piece.end]
+def prose_evidence(piece: Piece, query: Query, room: int = 0, *, narrow: bool = True) -> Evidence:
+    """The quote grows to fill `room`, unless it may be `narrow` and has the value that was asked for."""
+    sentences = sentences_near(piece)
+    own = places_of(piece, sentences)
     answering = answering_sentence(piece, query)
     best = max(
         own, key=lambda n: (sentences[n].text == answering, weight_in(set(terms(sentences[n].text)), query.topics))
     )
-    alone = _is_the_item_asked(piece, query)
+    alone = narrow and _is_the_item_asked(piece, query)
     if len(piece.block.text) <= _SHORT_BLOCK and not alone and not (piece.block.kind == "steps" and query.wants.kinds):
         own = [number for number, sentence in enumerate(sentences) if sentence.block is piece.block]
     first, last = (best, best) if piece.block.kind == "steps" and query.wants.kinds else (own[0], own[-1])
-    if not (query.wants.kinds or alone):
-        first, last = _explanation(sentences, first, last, piece, query)
+    if not (narrow and query.wants.kinds and (answering or alone)):
+        first, last = grown(sentences, first, last, room)
     if not alone:
         first, last = _with_conditions(sentences, first, last)
-    quote = _joined([*_warnings_above(sentences, first), *sentences[first : last + 1]])
+    quote = joined([*_warnings_above(sentences, first), *sentences[first : last + 1]])
     lead = _lead(answering, [sentences[number].text for number in own if number != best], query)
     if any(_alters(s.text, lead, query) for s in sentences[first : last + 1] if s.text != answering):
         lead = ""
     return Evidence(piece.document, piece.section, quote, lead if lead in normalise(quote) else "", piece.block.page)
-
-
-def clipped(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[:limit].rpartition(" ")[0] + " …"
 
 
 def _alters(sentence: str, lead: str, query: Query) -> bool:
@@ -96,38 +80,9 @@ def _is_the_item_asked(piece: Piece, query: Query) -> bool:
     return own > max(weights.values(), default=0) and not is_qualified and not QUALIFIES.search(piece.block.text)
 
 
-def _run_of_text(piece: Piece) -> list[_Sentence]:
-    """The sentences of the piece's block and of those around it, as far as the next tables."""
-    blocks: list[Block] = []
-    for block in piece.blocks_around:
-        if block.table is None:
-            blocks.append(block)
-        elif any(seen is piece.block for seen in blocks):
-            break
-        else:
-            blocks.clear()
-    sentences = []
-    for block in blocks:
-        first, last = piece.span_near(block)
-        sentences += [_Sentence(block, first + a, first + b) for a, b in sentence_spans(block.text[first:last])]
-    return sentences
-
-
-def _explanation(sentences: Sequence[_Sentence], first: int, last: int, piece: Piece, query: Query) -> tuple[int, int]:
-    """When the heading is what was asked, the section is the answer, from its start if that is near."""
-    headed = weight_in(set(terms(piece.section.heading)), query.topics)
-    if not query.wants.steps and 2 * headed < weight_in(set(terms(piece.passage)), query.topics):
-        return first, last
-    if _length(sentences[: last + 1]) <= _EXPLANATION:
-        first = 0
-    while last + 1 < len(sentences) and _length(sentences[first : last + 2]) <= _EXPLANATION:
-        last += 1
-    return first, last
-
-
-def _with_conditions(sentences: Sequence[_Sentence], first: int, last: int) -> tuple[int, int]:
+def _with_conditions(sentences: Sequence[Sentence], first: int, last: int) -> tuple[int, int]:
     def fits(start: int, end: int) -> bool:
-        return start >= 0 and end < len(sentences) and _length(sentences[start : end + 1]) <= _LONGEST_QUOTE
+        return start >= 0 and end < len(sentences) and length(sentences[start : end + 1]) <= _LONGEST_QUOTE
 
     while fits(first, last + 1) and _belongs_after(sentences[last], sentences[last + 1]):
         last += 1
@@ -136,50 +91,40 @@ def _with_conditions(sentences: Sequence[_Sentence], first: int, last: int) -> t
     return first, last
 
 
-def _belongs_after(sentence: _Sentence, following: _Sentence) -> bool:
+def _belongs_after(sentence: Sentence, following: Sentence) -> bool:
+    if following.block.table:
+        return False
     if following.block.kind == "warning" or sentence.text.endswith(":") or _share_an_item(sentence, following):
         return True
     if following.block is sentence.block and _ADDS_TO.search(following.text):
         return True
     if following.block is sentence.block and sentence.block.kind in ("list", "code"):
-        return len(sentence.block.text) <= _EXPLANATION or _CARRIES_ON.match(following.text) is not None
+        return len(sentence.block.text) <= _SHORT_LIST or _CARRIES_ON.match(following.text) is not None
     return _CARRIES_ON.match(following.text) is not None
 
 
-def _belongs_before(earlier: _Sentence, sentence: _Sentence) -> bool:
+def _belongs_before(earlier: Sentence, sentence: Sentence) -> bool:
     if earlier.block is not sentence.block:
         return earlier.text.endswith(":")
     return _share_an_item(earlier, sentence) or bool(_WARNS.match(earlier.text) or _LEANS_BACK.match(sentence.text))
 
 
-def _share_an_item(sentence: _Sentence, following: _Sentence) -> bool:
+def _share_an_item(sentence: Sentence, following: Sentence) -> bool:
     if following.block is not sentence.block or sentence.block.kind not in ("list", "steps", "warning"):
         return False
     between = sentence.block.text[sentence.end : following.start]
     return sentence.block.kind == "warning" or not between.endswith("\n")
 
 
-def _warnings_above(sentences: Sequence[_Sentence], first: int) -> list[_Sentence]:
+def _warnings_above(sentences: Sequence[Sentence], first: int) -> list[Sentence]:
     """The warnings that stand just above the quoted block, or above its one line of introduction."""
     above = [sentence for sentence in sentences[:first] if sentence.block is not sentences[first].block]
     if above and above[-1].text.endswith(":") and above[-1].block.kind != "warning":
         above = [sentence for sentence in above if sentence.block is not above[-1].block]
-    warnings: list[_Sentence] = []
-    while above and above[-1].block.kind == "warning" and _length(warnings) < _SHORT_BLOCK:
+    warnings: list[Sentence] = []
+    while above and above[-1].block.kind == "warning" and length(warnings) < _SHORT_BLOCK:
         warnings.insert(0, above.pop())
     return warnings
-
-
-def _length(sentences: Sequence[_Sentence]) -> int:
-    return sum(sentence.end - sentence.start + 1 for sentence in sentences)
-
-
-def _joined(sentences: Sequence[_Sentence]) -> str:
-    spans: dict[int, _Sentence] = {}
-    for sentence in sentences:
-        start = spans.get(id(sentence.block), sentence).start
-        spans[id(sentence.block)] = _Sentence(sentence.block, start, sentence.end)
-    return "\n".join(span.text for span in spans.values())
 
 
 def _lead(sentence: str, others: Sequence[str], query: Query) -> str:

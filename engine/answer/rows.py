@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import takewhile
 
 from engine.answer.findings import Evidence
-from engine.answer.prose import QUALIFIES, clipped
+from engine.answer.prose import QUALIFIES
+from engine.answer.surroundings import clipped
 from engine.search.english import FILLER
 from engine.search.matching import fit, weight_in
 from engine.search.pieces import Piece
 from engine.search.query import Query
-from engine.search.terms import terms
+from engine.search.terms import term_set, terms
 from engine.search.values import cell_value
 from engine.search.wants import AMOUNT
 
@@ -33,7 +34,7 @@ def alike_rows(piece: Piece, query: Query) -> list[Piece]:
     near = range(max(piece.row - _NEIGHBOURS, 0), min(piece.row + _NEIGHBOURS, len(piece.block.table.rows)))
     alike = [piece]
     for row in (replace(piece, row=number) for number in near if number != piece.row):
-        present = set(terms(row.passage))
+        present = term_set(row.searchable)
         if all(topic.worth_in(present) for topic in own.held) and not query.is_for_others(row.text):
             other = fit(row, query)
             is_named_less = own.naming == 1 > other.naming
@@ -44,13 +45,10 @@ def alike_rows(piece: Piece, query: Query) -> list[Piece]:
 
 def row_evidence(rows: Sequence[Piece], query: Query) -> Evidence:
     first = rows[0]
-    table = first.block.table
-    assert table and first.row is not None
     notes = dict.fromkeys([*_notes(first, query), *_footnotes(rows)])
     quote = "\n".join([*(clipped(row.text, _LONGEST_ROW) for row in rows), *notes])
     lead = _lead(first, query) if len(rows) == 1 else ""
-    page = table.row_pages[first.row] if table.row_pages else first.block.page
-    return Evidence(first.document, first.section, quote, lead, page)
+    return Evidence(first.document, first.section, quote, lead, first.page)
 
 
 def _lead(piece: Piece, query: Query) -> str:

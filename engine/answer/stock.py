@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from engine.answer.findings import Fact
-from engine.answer.lines import headline
+from engine.answer.lines import headline, plain
 from engine.documents.access import EVERYONE
 from engine.documents.model import Document
 from engine.search.view import View
 
 NOT_FOUND = Fact((headline("Not found in the documents you can read."),))
+CLOSEST = Fact((plain("This is the closest passage. Check that it fits."),))
 WHICH_PRODUCT = Fact((headline("Which product is this about?"),))
 
 

@@ -1,7 +1,7 @@
 """Reads a message in the light of its thread, and gives the questions that it may mean, likeliest first."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import LCSseq
 
@@ -54,7 +54,16 @@ def readings(text: str, state: Conversation, view: View) -> list[Reading]:
         return [Reading(Question(f"{phrasing.without_opening(text).rstrip('?')}: is it recalled?"))]
     if question := _settled(said, state, view) or _varied(said, state, view):
         return [Reading(question, borrowed_from=state.borrowed_from)]
-    return _as_new(said, state, view)
+    found = _as_new(said, state, view)
+    if not said.products and not said.names and _leans_on_thread(said, view):
+        return [replace(reading, question=replace(reading.question, subject=state.subject)) for reading in found]
+    return found
+
+
+def _leans_on_thread(said: _Said, view: View) -> bool:
+    things = view.understand(said.text).things
+    is_tied = phrasing.continues(said.text) or phrasing.POINTS_BACK.search(said.text)
+    return len(things) < (_LONGEST_FRAGMENT + 2 if is_tied else 2)
 
 
 def settles(text: str, state: Conversation, view: View) -> bool:

@@ -7,12 +7,14 @@ from engine.answer.findings import Findings, Question, RouteName
 from engine.answer.reply import Reply
 from engine.answer.spans import Span
 from engine.documents.model import Record
+from engine.search.subject import Subject
 from engine.search.terms import terms
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifiers
 from engine.text.normalise import normalise
 
 _LONGEST_LABEL = 4
+_LONGEST_SUBJECT = 300
 
 
 class Conversation(Record):
@@ -27,6 +29,7 @@ class Conversation(Record):
     borrowed_from: tuple[str, ...] = ()
     # The one identifier that the last answer gave, for "how many of those", and its document.
     answer: tuple[str, str] | None = None
+    subject: Subject | None = None
     reply_id: str | None = None
     # What "show the whole section", "next" and "open 2" open.
     whole: tuple[Span, ...] = ()
@@ -60,8 +63,15 @@ def remember(
         options=findings.options,
         borrowed_from=borrowed_from,
         answer=_answered_identifier(question, findings, view),
+        subject=_subject(question, reply),
         reply_id=reply.id,
     ).after(reply)
+
+
+def _subject(question: Question, reply: Reply) -> Subject:
+    words = f"{question.subject.words[-_LONGEST_SUBJECT:]}. {question.text}" if question.subject else question.text
+    cited = reply.citations[0] if reply.citations else None
+    return Subject(words=words, document=cited.source, section=cited.number) if cited else Subject(words=words)
 
 
 def _answered_identifier(question: Question, findings: Findings, view: View) -> tuple[str, str] | None:

@@ -9,7 +9,6 @@ from engine.answer.lines import note, quoted
 from engine.documents.model import Document, Section
 from engine.routes.references import Reference, part_references, passages, references
 from engine.routes.search import best_evidence
-from engine.routes.search.support import may_answer
 from engine.search.english import FILLER, STOP_WORDS
 from engine.search.terms import TOKEN, terms
 from engine.search.view import View
@@ -27,7 +26,6 @@ _WANTS_STEPS = re.compile(
     re.IGNORECASE,
 )
 _REPORTS = re.compile(r"\b(?:says?|said|calls? for|tells? (?:me|you|us)|mentions?)\b", re.IGNORECASE)
-_UNSURE = "This is the closest passage there. Check that it is what you meant."
 _MOST_ORIGINS = 3
 _LONGEST_PROCEDURE = 2000
 _MOST_SECTIONS = 4
@@ -76,8 +74,7 @@ def _first_answer(leads: list[Reference], question: Question, view: View) -> Fin
             return _findings(reference, evidence)
     for reference in leads[:_MOST_ORIGINS]:
         if evidence := _nearest(reference, question, view):
-            found = _findings(reference, evidence)
-            return replace(found, caveats=(*found.caveats, Fact((note(_UNSURE),))))
+            return replace(_findings(reference, evidence), sure=False)
     return None
 
 
@@ -90,7 +87,9 @@ def _nearest(reference: Reference, question: Question, view: View) -> tuple[Evid
     errand = " ".join(word for word in TOKEN.findall(origin.quote.rpartition(": ")[2]) if word.isalpha())
     for words in (own, f"{own} {errand}"):
         ranking = view.rank(words, question.products, [reference.target.id])
-        able = (match.piece.section for match in ranking.matches[:_MOST_ORIGINS] if may_answer(match, ranking.query))
+        able = (
+            m.piece.section for m in ranking.matches[:_MOST_ORIGINS] if m.fit.has_value or not ranking.query.wants.kinds
+        )
         if (section := next(able, None)) is None or len(section.text) > _LONGEST_PROCEDURE:
             continue
         there = set(terms(f"{section.heading} {section.text}"))
@@ -126,7 +125,7 @@ def _with_target(question: Question, view: View, searched: Findings) -> Findings
 
 
 def _one_hop_on(question: Question, view: View, searched: Findings) -> Findings:
-    if searched.status == "answered" and searched.caveats:
+    if searched.status == "answered" and not searched.sure:
         # Search has doubts, so a sure answer one hop away is better.
         hops = _from_search(question, view)[:_MOST_ORIGINS]
         sure = ((ref, _answer_in(ref, question, view)) for ref in hops if _shared(question, ref.origin, view) > 1)

@@ -7,8 +7,8 @@ import numpy as np
 from engine.documents.library import Library
 from engine.documents.model import Document
 from engine.search.encoders import Encoders, Vectors
-from engine.search.keywords import Mask, Postings, Scores
-from engine.search.pieces import Piece, pieces_of
+from engine.search.keywords import Mask, Numbers, Postings, Scores
+from engine.search.pieces import Piece, path_words, pieces_of, section_openers
 from engine.search.terms import runs, terms
 
 # Few enough to stay in the processor's cache, and for BLAS not to start its threads.
@@ -16,7 +16,7 @@ _ROWS_AT_ONCE = 512
 
 
 def _postings(sources: Sequence[Piece | int], split: Callable[[str], list[str]], earlier: Postings | None) -> Postings:
-    return Postings((source if isinstance(source, int) else split(source.passage) for source in sources), earlier)
+    return Postings((source if isinstance(source, int) else split(source.searchable) for source in sources), earlier)
 
 
 class Index:
@@ -41,6 +41,15 @@ class Index:
         self.piece_words: Postings = _postings(sources, runs, earlier.piece_words if earlier else None)
         self.encoders: Encoders | None = None
         self.embedded: Mask = np.array([piece.is_embedded for piece in self.pieces], np.bool_)
+        # Sections and documents are numbered in order too, and each is one run of pieces.
+        self.section_starts: Numbers = np.array(section_openers(self.pieces), np.int32)
+        self.section_sizes: Numbers = np.diff(self.section_starts, append=len(self.pieces)).astype(np.int32)
+        self.section_of: Numbers = np.repeat(np.arange(len(self.section_starts), dtype=np.int32), self.section_sizes)
+        spans = [span for span in self._spans.values() if span]
+        self.document_starts: Numbers = np.array([span.start for span in spans], np.int32)
+        openers = (self.pieces[span.start] for span in spans)
+        self.name_terms = Postings(terms(f"{p.document.title}\n{path_words(p.document)}") for p in openers)
+        self.document_of: Numbers = np.repeat(np.arange(len(spans), dtype=np.int32), [len(span) for span in spans])
 
     @classmethod
     def of(cls, library: Library, earlier: "Index | None" = None) -> "Index":

@@ -1,7 +1,7 @@
 """Cuts documents into the small pieces that are searched: a few sentences, or a table row with its headers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.documents.model import Block, Document, Section
@@ -34,6 +34,11 @@ class Piece:
         return self.section.blocks[self.place]
 
     @property
+    def page(self) -> int | None:
+        table = self.block.table
+        return table.row_pages[self.row] if table and table.row_pages and self.row is not None else self.block.page
+
+    @property
     def blocks_around(self) -> tuple[Block, ...]:
         """Its section's blocks or, in a very long section, those near it."""
         return self.section.blocks[max(self.place - _NEAR_BLOCKS, 0) : self.place + _NEAR_BLOCKS + 1]
@@ -61,6 +66,11 @@ class Piece:
         return f"{' > '.join(self.headings)}: {self.text}"
 
     @property
+    def searchable(self) -> str:
+        """The piece as keywords find it: also by its file's path, and by what the document's index calls it."""
+        return "\n".join([self.passage, *self.section.listed_as, path_words(self.document)])
+
+    @property
     def is_filed(self) -> bool:
         """Whether it is a row that opens with an identifier."""
         table = self.block.table
@@ -84,6 +94,15 @@ def pieces_of(document: Document) -> Iterator[Piece]:
             elif block.kind != "navigation":
                 spans = labelled_items(block) or _spans(block.text)
                 yield from (Piece(document, section, place, start, end) for start, end in spans)
+
+
+def path_words(document: Document) -> str:
+    return document.file.rpartition(".")[0].replace("/", " ").replace("_", " ")
+
+
+def section_openers(pieces: Sequence[Piece]) -> list[int]:
+    """The number of each section's first piece."""
+    return [n for n, piece in enumerate(pieces) if not n or piece.section is not pieces[n - 1].section]
 
 
 def labelled_items(block: Block) -> list[tuple[int, int]]:

@@ -1,17 +1,20 @@
 """A question as search understands it."""
 
+import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.documents.model import Document
+from engine.search.english import OPPOSITES
 from engine.search.pieces import Piece
 from engine.search.products import Products
 from engine.search.reading import Reading
 from engine.search.spelling import mended
-from engine.search.terms import TOKEN, stem
-from engine.search.topics import RELATED, Topic, topics_of
+from engine.search.subject import Subject
+from engine.search.terms import TOKEN, stem, terms
+from engine.search.topics import ASKS, RELATED, Topic, topics_of
 from engine.search.values import Value
 from engine.search.wants import IDENTIFIER, Wants, wants
 from engine.text.identifiers import identifier_key
@@ -21,30 +24,47 @@ from engine.text.quantities import Quantity, quantities
 # Of a long message, the start sets the scene and the end asks.
 _WORDS_AT_EACH_END = 50
 _LONGEST_WORD = 80
-_RANGE_AND_NUMBER = re.compile(r"\b([^\W\d_]{3,}) (\d+[a-z]{0,2})(?![\w.,/-]\w)\b", re.IGNORECASE)
+_OTHER_FORM_WORTH = 0.9
+_EARLIER_WORTH = 0.6
 _PLAIN_WORD = re.compile(r"(?<![\w-])(?<![Hh]ow )[^\W\d_]+(?![\w-])")
 
 
 @dataclass(frozen=True)
 class Query:
-    # With its spelling mended, for the embedder.
+    # With its spelling mended.
     text: str
-    # Without the products' names, which would make the reranker take every passage about them for an answer.
-    subject: str
+    # Without the products' names, which would make the encoders take every passage about them for an answer.
+    for_encoders: str
     topics: tuple[Topic, ...]
     wants: Wants
     # The identifiers, as typed, that no readable document holds.
     unknown: tuple[str, ...]
+    # The names of models that do not exist. No other model's passage may answer for them.
+    unknown_models: tuple[str, ...]
     quantities: tuple[Quantity, ...]
     # Those that it names by their ids.
     documents: tuple[Document, ...]
     products: tuple[str, ...]
     all_products: Products
+    subject: Subject | None = None
 
     @cached_property
     def things(self) -> list[Topic]:
         """The topics that say what the question is about."""
         return [topic for topic in self.topics if not topic.is_a_measure]
+
+    @cached_property
+    def needed(self) -> list[Topic]:
+        return [topic for topic in self.topics if not topic.is_optional]
+
+    @cached_property
+    def weight(self) -> float:
+        """Of the topics that some passage could hold."""
+        return math.fsum(topic.rarity for topic in self.needed if not topic.is_strange) or 1
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(term for topic in self.topics for term in topic.terms)
 
     def is_answered_by(self, value: Value) -> bool:
         """Whether it is of the kind wanted. A name that the question gives, or a product's, is not what it asks for."""
@@ -74,16 +94,15 @@ def understand(question: str, reading: Reading, products: Sequence[str] = ()) ->
     documents = [document for token in TOKEN.findall(rest) if (document := reading.document_called(token))]
     rest = TOKEN.sub(lambda token: "," if reading.document_called(token[0]) else token[0], rest)
     wanted = wants(fold(rest))
-    topics = topics_of(rest, reading, wanted)
+    topics = _with_abbreviations(rest, reading, wanted)
+    unknown = tuple(topic.word for topic in topics if topic.is_identifier and topic.is_strange)
     return Query(
         text=text,
-        subject=reading.products.without(products, text).lstrip(": "),
+        for_encoders=_spelled_out(reading.products.without(products, text).lstrip(": "), reading),
         topics=topics,
         wants=wanted,
-        unknown=(
-            *_unknown_models(rest, reading),
-            *(topic.word for topic in topics if topic.is_identifier and not reading.knows(topic.word)),
-        ),
+        unknown=unknown,
+        unknown_models=_unknown_models(rest, unknown, reading),
         quantities=tuple(quantities(rest)),
         documents=tuple(documents),
         products=tuple(products),
@@ -91,15 +110,50 @@ def understand(question: str, reading: Reading, products: Sequence[str] = ()) ->
     )
 
 
-def _unknown_models(text: str, reading: Reading) -> list[str]:
-    """Such as "Atlas 30" where the range has only an Atlas 20. In "Atlas 30 amp fuse" the number is a quantity."""
-    measured = {quantity.start for quantity in quantities(text) if quantity.kind != "count"}
-    return [
-        match[0]
-        for match in _RANGE_AND_NUMBER.finditer(text)
-        if reading.products.range_of(match[1]) and match.start(2) not in measured
-        if not (reading.products.named_in(match[0]) or reading.knows(match[0]))
+def following(query: Query, subject: Subject, reading: Reading) -> Query:
+    """The query with the thread's words beside its own. A new measure, or the other side, takes the old one's place."""
+    earlier = understand(reading.products.without(reading.products.names, subject.words), reading)
+    asks_anew = bool(query.wants.kinds or query.wants.steps or ASKS.search(query.text))
+    replaced = {OPPOSITES.get(topic.word) for topic in query.topics}
+    kept = [
+        replace(topic, rarity=topic.rarity * _EARLIER_WORTH, is_aside=True, is_earlier=True, is_joined=False)
+        for topic in earlier.needed
+        if query.terms.isdisjoint(topic.terms) and topic.word not in replaced and not topic.is_strange
+        if not (asks_anew and topic.is_a_measure)
     ]
+    return replace(
+        query,
+        for_encoders=f"{' '.join(topic.word for topic in kept)} {query.for_encoders}".strip(),
+        topics=(*query.topics, *kept),
+        wants=query.wants if asks_anew else earlier.wants,
+        subject=subject,
+    )
+
+
+def _with_abbreviations(text: str, reading: Reading, wanted: Wants) -> tuple[Topic, ...]:
+    """The topics, each also matched by its other form. An abbreviation that no document uses gives way to its words."""
+    pairs = reading.abbreviations.expansions(text)
+    for typed, other in pairs:
+        if len(typed) < len(other) and not all(map(reading.keywords.frequency, terms(typed))):
+            text = re.sub(rf"\b{re.escape(typed)}\b", other.replace("\\", ""), text)
+    topics = list(topics_of(text, reading, wanted))
+    for typed, other in pairs:
+        known = [term for term in terms(other) if reading.keywords.frequency(term)]
+        if known:
+            stand_in, own = {max(known, key=reading.keywords.rarity): _OTHER_FORM_WORTH}, set(terms(typed))
+            topics = [t if own.isdisjoint(t.terms) else replace(t, terms=t.terms | stand_in | t.terms) for t in topics]
+    return tuple(topics)
+
+
+def _spelled_out(text: str, reading: Reading) -> str:
+    """The encoders know few of a trade's abbreviations."""
+    longer = [other for typed, other in reading.abbreviations.expansions(text) if len(other) > len(typed)]
+    return f"{text} ({', '.join(longer)})" if longer else text
+
+
+def _unknown_models(text: str, unknown: Sequence[str], reading: Reading) -> tuple[str, ...]:
+    """Also a part or a code that differs from a known one in its numbers alone: that one's answer is not its own."""
+    return tuple(dict.fromkeys([*reading.products.unknown_models(text), *filter(reading.knows_family, unknown)]))
 
 
 def _mended(word: str, reading: Reading) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
@@ -19,6 +20,8 @@ from engine.search.terms import runs
 from engine.text.identifiers import identifier_key, identifier_pattern
 from engine.text.normalise import normalise
 
+_MOST_LONGER = 12
+_SHORTEST_OPENING = 5
 _CODED_ID = re.compile(r"[A-Z][A-Z\d]*(?:-[A-Z\d]+)+")
 
 
@@ -43,7 +46,8 @@ class Reading:
         for word in {*compress(index.piece_words.terms, self._word_frequencies), *self.products.words}:
             if word.isalpha():
                 self._words.setdefault(word[0], []).append(word)
-        self._families = {_family(term) for term in self.keywords.known_terms() if "-" in term}
+        self._identifiers = sorted(term for term in self.keywords.known_terms() if "-" in term)
+        self._families = set(map(_family, self._identifiers))
         about: defaultdict[str | None, list[int]] = defaultdict(list)
         for number in np.flatnonzero(self.readable).tolist():
             for product in self.products.of_piece(index.pieces[number]) or (None,):
@@ -83,6 +87,11 @@ class Reading:
             if piece.section is not section and pattern.search(normalise(f"{piece.section.heading}\n{piece.text}")):
                 section = piece.section
                 yield piece
+
+    def identifiers_opening(self, key: str) -> list[str]:
+        """The terms of the longer identifiers that open with this one, unless there are too many for it to say much."""
+        first, last = (bisect_left(self._identifiers, key + mark) for mark in "-.")
+        return self._identifiers[first:last] if last - first <= _MOST_LONGER and len(key) > _SHORTEST_OPENING else []
 
     def knows_family(self, identifier: str) -> bool:
         """Whether a known identifier differs from this one in its numbers alone."""

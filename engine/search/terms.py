@@ -29,6 +29,16 @@ def terms(text: str) -> list[str]:
     return found + [identifier_key(name) for name in _SPACED_IDENTIFIER.findall(text)]
 
 
+@lru_cache(maxsize=4096)
+def term_list(text: str) -> tuple[str, ...]:
+    """For short texts that come again and again, such as headings."""
+    return tuple(terms(text))
+
+
+def term_set(text: str) -> frozenset[str]:
+    return frozenset(term_list(text))
+
+
 def stem(word: str) -> str:
     with _stemming:
         return str(_stemmer.stemWord(american(word)))
@@ -38,7 +48,7 @@ def stem(word: str) -> str:
 def _token_terms(token: str) -> tuple[str, ...]:
     parts = _RUN.findall(token)
     stems = [stem(part) for part in parts if part not in STOP_WORDS]
-    if len(parts) > 1 and is_identifier(token):
+    if len(parts) > 1 and not token.replace("-", "").isalpha() and (is_identifier(token) or token.isalnum()):
         return (identifier_key(token), *stems)
     if "-" in token and token.replace("-", "").isalpha():
         # Wi-Fi is also typed wifi.

@@ -1,7 +1,7 @@
 """The topics of a question: its words and identifiers, each with the terms that may stand for it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -26,7 +26,6 @@ ASKS = re.compile(r"\b(?:how|whats?|wat|which|wheres?)\b", re.IGNORECASE)
 # "How much can it carry" asks for a maximum without the word.
 _AT_MOST = re.compile(r"\bhow (?:fast|(?:much|heavy|far|hot|high|steep)\b.*\bcan)\b", re.IGNORECASE)
 _CODE_FOLLOWS = re.compile(r"\b(?:error|code|fault|alarm)[ #]+$", re.IGNORECASE)
-_SUBJECT_FOLLOWS = re.compile(r"\bhow \w+(?: \w+)? (?:does|do|is|are|can|should) (?:the|an?|my|this) $", re.IGNORECASE)
 # A unit's own serial, a date, a range or a size is not expected in any document.
 _SERIAL_FOLLOWS = re.compile(r"\b(?:serial|s/n|sn|vin)(?: number| no\.?)?(?: is)?[ :#]*$", re.IGNORECASE)
 _NO_NAME = re.compile(r"\d+(?:[-./x]\d+)+[a-z]{0,3}|\d+-[a-z]+(?:-\d+)?|[a-z]{4,}-\d{1,2}-?[a-z]+", re.IGNORECASE)
@@ -61,8 +60,8 @@ class Topic:
     is_aside: bool = False
     # No readable document has the word.
     is_strange: bool = False
-    # It is what "how heavy is the ..." asks about.
-    is_subject: bool = False
+    # It comes from an earlier question of the thread.
+    is_earlier: bool = False
 
     @property
     def is_filler(self) -> bool:
@@ -74,7 +73,7 @@ class Topic:
         """Whether it says how something is measured, as "weight" and "maximum" do, and not what is."""
         return self.is_optional or "max" in self.terms or any(map(measure_of, (self.word, *self.terms)))
 
-    def worth_in(self, terms: set[str]) -> float:
+    def worth_in(self, terms: Set[str]) -> float:
         return max((worth for term, worth in self.terms.items() if term in terms), default=0.0)
 
 
@@ -114,7 +113,7 @@ def _clause_topics(text: str, reading: Reading, asking: set[str]) -> Iterator[To
     previous_end = -2
     for token, start, end in _tokens(text, reading):
         before = text[:start]
-        if is_identifier(token) and not _NO_NAME.fullmatch(token) and not _SERIAL_FOLLOWS.search(before):
+        if _is_a_name(token, reading) and not _NO_NAME.fullmatch(token) and not _SERIAL_FOLLOWS.search(before):
             yield replace(_identifier(token, reading), is_joined=start == previous_end + 1)
             previous_end = end
             continue
@@ -126,9 +125,16 @@ def _clause_topics(text: str, reading: Reading, asking: set[str]) -> Iterator[To
                 is_optional=word in FILLER or word in asking or (is_identifier(token) and word.isdigit()),
                 is_joined=start <= previous_end + 1,
                 is_strange=not any(map(reading.keywords.frequency, topic.terms)),
-                is_subject=_SUBJECT_FOLLOWS.search(before) is not None,
             )
             previous_end = previous_end if word in FILLER else end
+
+
+def _is_a_name(token: str, reading: Reading) -> bool:
+    """Also "3HC", which looks like an amount but has no unit."""
+    if is_identifier(token):
+        return True
+    is_amount = token.isalpha() or any(quantities(form) for form in (token, token.upper()))
+    return not is_amount and reading.keywords.frequency(identifier_key(token)) > 0
 
 
 def _with_compounds(topics: Iterator[Topic], reading: Reading) -> list[Topic]:
@@ -173,7 +179,11 @@ def _identifier(token: str, reading: Reading) -> Topic:
     if not reading.keywords.frequency(key) and reading.knows(token):
         # The documents write it with spaces, so its rarest run stands for it.
         terms[max(map(stem, runs(token)), key=reading.keywords.rarity)] = 1.0
-    return Topic(token, terms, min(map(reading.keywords.rarity, terms)), is_identifier=True)
+    # People type the start of a long model number.
+    terms |= dict.fromkeys(() if reading.knows(token) else reading.identifiers_opening(key), 1.0)
+    known = [term for term in terms if reading.keywords.frequency(term)]
+    rarity = min(map(reading.keywords.rarity, known or terms))
+    return Topic(token, terms, rarity, is_identifier=True, is_strange=not known)
 
 
 def _word(word: str, reading: Reading) -> Topic:

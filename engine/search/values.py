@@ -13,6 +13,7 @@ from engine.text.normalise import fold, normalise
 from engine.text.quantities import Quantity, quantities, units
 
 _FIRST_ROWS = 20
+_LONGEST_SYMBOL = 4
 _BARE_NUMBER = re.compile(r"[-+±<>≤≥~]? ?\d[\d.,/ x-]*")
 _COUNTS = re.compile(
     r"#|\b(?:qty|quantity|count|no|number|step|stage|size|thread|key|item|ref|pos|position|page|turns)\b", re.IGNORECASE
@@ -58,7 +59,7 @@ def cell_value(piece: Piece, column: int) -> Value:
     if _BARE_NUMBER.fullmatch(normalise(cell)):
         beside = (own for header, own in zip(table.headers, cells, strict=False) if _UNITS.fullmatch(header))
         for name in map(normalise, (*(f"({unit})" for unit in beside), table.headers[column], cells[0])):
-            if named := [unit for unit in units(name) if len(unit.text) > 1 or not unit.text.isalpha() or "(" in name]:
+            if named := [unit for unit in units(name) if _is_a_unit(unit, name)]:
                 unit = named[-1]
                 return Value(f"{cell} {unit.text}", frozenset([*kinds, unit.kind]))
             kinds |= measure_of(fold(name.replace("_", " ")))
@@ -66,6 +67,15 @@ def cell_value(piece: Piece, column: int) -> Value:
         if is_plain and (shared := _unit_of_table(table, piece.section.heading)):
             return Value(f"{cell} {shared.text}", frozenset([*kinds, shared.kind]))
     return Value(cell, frozenset(kinds))
+
+
+def _is_a_unit(unit: Quantity, name: str) -> bool:
+    """The meter of "Flow meter" is none: a unit that is a word needs brackets, a comma, "in", or to stand alone."""
+    before = name[: unit.start]
+    if "(" in before or "[" in before or not unit.text.isalpha():
+        return True
+    is_a_word = len(unit.text) > _LONGEST_SYMBOL and not unit.text.endswith("s")
+    return len(unit.text) > 1 and (not is_a_word or not before or before.endswith((", ", " in ")))
 
 
 def _unit_of_table(table: Table, heading: str) -> Quantity | None:

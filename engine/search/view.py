@@ -7,9 +7,10 @@ from engine.documents.access import Groups
 from engine.documents.library import Library
 from engine.documents.model import Block, Document, Section
 from engine.search.index import Index
-from engine.search.query import understand
+from engine.search.query import Query, following, understand
 from engine.search.ranking import Ranking, rank
 from engine.search.reading import Readings
+from engine.search.subject import Subject
 from engine.search.terms import runs
 
 
@@ -88,10 +89,20 @@ class View:
             hits.setdefault(id(piece.section), hit)
         return list(hits.values())[:limit]
 
-    def rank(self, question: str, products: Sequence[str] = (), documents: Collection[str] | None = None) -> Ranking:
+    def understand(self, question: str, products: Sequence[str] = ()) -> Query:
+        return understand(question, self._reading, products)
+
+    def rank(
+        self,
+        question: str,
+        products: Sequence[str] = (),
+        documents: Collection[str] | None = None,
+        subject: Subject | None = None,
+    ) -> Ranking:
         """The pieces behind `search`, with how each fits the question."""
         reading = self._reading
-        query = understand(question, reading, products)
+        query = self.understand(question, products)
+        query = following(query, subject, reading) if subject else query
         allowed = reading.about([None, *products]) if products else reading.readable
         if documents is not None:
             allowed = allowed & reading.index.pieces_in([d for d in map(self.document, documents) if d])

@@ -31,12 +31,20 @@ _NOUNS = {
     "temperatures?|temp|coldest|hottest": "temperature angle",
     "speed|fastest": "speed",
     "voltage": "voltage",
-    "amperage|(?:current|amp) draw": "current",
+    "amperage|current|(?:current|amp) draw": "current",
     "wattage": "power",
+    "resistance|impedance": "resistance",
+    "frequency": "frequency",
+    "force": "force mass",
+    "flow rate": "flow",
+    "angle": "angle",
+    "humidity": "share",
+    "noise level|loudness": "loudness",
+    "dimensions": "length",
     "tension": "force frequency length torque",
     "prices?|costs?|msrp|rrp|(?:dealer|trade) net": "money",
     "size": "size length volume current power data count identifier",
-    "capacity|interval": AMOUNT,
+    "capacity|interval|rating|tolerance|ratio": AMOUNT,
 }
 # A noun asks for its measure only where it heads its phrase: "oil pressure" does, and "pressure switch" does not.
 _AFTER_A_HEAD = STOP_WORDS | FILLER | {"limit", "limits", "cutoff", "setting", "rating", "range", "max", "min", ""}
@@ -120,7 +128,25 @@ def _units_asked(question: str) -> list[str]:
 
 
 def _is_only_a_unit(text: str) -> bool:
-    return text in ("%", "$", "amps", "volts", "watts", "psi", "nm", "kg", "lbs", "ml", "mm", "rpm", "db", "ohms")
+    return text in (
+        "%",
+        "$",
+        "kw",
+        "hp",
+        "hz",
+        "amps",
+        "volts",
+        "watts",
+        "psi",
+        "nm",
+        "kg",
+        "lbs",
+        "ml",
+        "mm",
+        "rpm",
+        "db",
+        "ohms",
+    )
 
 
 def _measure_named(question: str) -> list[str]:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from engine.answer.excerpt import excerpt
 from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import headline
+from engine.routes.search.answer import Answer
 from engine.routes.search.comparison import gist, likeness, stated_values
-from engine.routes.search.support import may_answer
 from engine.search.query import Query
-from engine.search.ranking import Match, Ranking
+from engine.search.ranking import Match
 from engine.search.terms import terms
 
 _REACH = 4.0
@@ -19,8 +19,8 @@ _DISAGREE = Fact((headline("Two current documents disagree. Check with a supervi
 _DIFFER = Fact((headline("The documents give different values. Check which one is about yours."),))
 
 
-def disagreement(best: Match, ranking: Ranking) -> Findings | None:
-    query = ranking.query
+def disagreement(answer: Answer) -> Findings | None:
+    best, ranking, query = answer.match, answer.ranking, answer.ranking.query
     others: dict[str, Match] = {}
     for match in ranking.matches:
         if match.piece.document is not best.piece.document and match.score >= best.score - _REACH:
@@ -33,12 +33,14 @@ def disagreement(best: Match, ranking: Ranking) -> Findings | None:
         return None
     # Two data sheets that each say only "Mass" are about two things.
     opening = _DIFFER if _leans_on_title(best, query) and _leans_on_title(rival, query) else _DISAGREE
-    return Findings("answered", "search", (opening,), tuple(_dated(evidence[0]) for evidence in both))
+    return Findings(
+        "answered", "search", (opening,), tuple(_dated(evidence[0]) for evidence in both), sure=answer.is_sure
+    )
 
 
 def _contradicts(match: Match, best: Match, query: Query) -> bool:
     is_for_others = match.products and best.products and set(match.products).isdisjoint(best.products)
-    if is_for_others or not may_answer(match, query) or match.fit.missing or best.fit.missing:
+    if is_for_others or not match.fit.has_value or match.fit.missing or best.fit.missing:
         return False
     if best.products and not match.products and match.piece.is_filed and not any(t.is_identifier for t in query.topics):
         # A parts list has the like of it for every product.

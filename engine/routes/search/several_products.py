@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 
-from engine.answer.excerpt import excerpt
 from engine.answer.findings import Evidence, Fact, Findings, Question
 from engine.answer.lines import note
-from engine.routes.search.support import best_answer
+from engine.routes.search.answer import best_answer
 from engine.routes.search.which_product import listed
 from engine.search.view import View
 from engine.tables.across import means_products
@@ -16,25 +15,28 @@ _ROOM = 2000
 _FOR_EACH = re.compile(r"\b(?:for|of|on|in) (?:each|every|all|both)(?: of)?(?: the| our)? (\w+)\W*$", re.IGNORECASE)
 
 
-def for_each_product(question: Question, view: View) -> Findings | None:
+def for_each_product(question: Question, view: View, *, is_named: bool = True) -> Findings | None:
     """None if it names fewer than two, or if the answers are none or too long for one reply."""
-    if not 1 < len(question.products) <= _MOST_SECTIONS:
+    if not 1 < len(question.products) <= _MOST_SECTIONS or (
+        is_named and view.products.are_called_alike(question.products)
+    ):
         return None
     evidence: dict[tuple[str, str], Evidence] = {}
-    lacking = []
+    lacking, is_sure = [], True
     for product in question.products:
         others = [name for name in question.products if name != product]
         ranking = view.rank(view.products.without(others, question.text), [product])
         answer = best_answer(ranking)
-        found = excerpt(answer.match.piece, ranking.query) if answer else None
-        if found and not found.omission:
+        found = answer.excerpt if answer else None
+        if answer and found and not (found.omission or found.rest):
+            is_sure &= answer.is_sure
             evidence |= {(passage.label, passage.quote): passage for passage in found.evidence}
         else:
             lacking.append(product)
     if not 0 < len(evidence) <= _MOST_SECTIONS or sum(len(quote) for _, quote in evidence) > _ROOM:
         return None
     caveats = (Fact((note(f"This does not answer for {listed(lacking)}."),)),) if lacking else ()
-    return Findings("answered", "search", evidence=tuple(evidence.values()), caveats=caveats)
+    return Findings("answered", "search", evidence=tuple(evidence.values()), caveats=caveats, sure=is_sure)
 
 
 def for_each_choice(question: Question, asking: Findings, view: View) -> Findings | None:
@@ -42,5 +44,5 @@ def for_each_choice(question: Question, asking: Findings, view: View) -> Finding
     ending = _FOR_EACH.search(question.text)
     if not (ending and means_products(ending[1].casefold(), view)):
         return None
-    findings = for_each_product(Question(question.text[: ending.start()], asking.options), view)
+    findings = for_each_product(Question(question.text[: ending.start()], asking.options), view, is_named=False)
     return findings and replace(findings, consulted=asking.consulted)

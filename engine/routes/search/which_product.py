@@ -1,48 +1,73 @@
 """Asks "Which product?" only when the answer differs by product, and offers just those."""
 
+import math
 from collections import defaultdict
 
 from engine.answer.findings import Findings
 from engine.answer.stock import WHICH_PRODUCT
-from engine.routes.search.comparison import give_one_value, read_alike, stated_values
-from engine.routes.search.support import may_answer
+from engine.routes.search.comparison import gist, give_one_value, likeness, read_alike, stated_values
+from engine.search.fitted import Features, weighed, weights_of
 from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
 from engine.text.normalise import fold, normalise
 
-# How far below the best match another product's may lie, and how far a general answer must lead to stand alone.
-_RIVAL = 4.0
-_GENERAL_LEAD = 1.5
+# A product whose best passage holds less of the question than this, beside the best of all, is not offered.
+_LEAST_COVER = 0.5
 _MOST_LISTED = 8
 
 
-def answers_by_product(best: Match, ranking: Ranking) -> dict[str, Match]:
-    """Each product's own answer to a question that names none. Empty when a general answer stands."""
-    kinds = ranking.query.kinds_of(best.piece)
+def answers_by_product(ranking: Ranking) -> dict[str, Match]:
+    """Each product's own answer to a question that does not settle the product, best first."""
+    query, best = ranking.query, ranking.matches[0]
+    kinds = query.kinds_of(best.piece)
     named = {topic.word for topic in best.fit.held if topic.is_identifier or topic.worth_in(kinds)}
     answers: dict[str, Match] = {}
     for match in ranking.matches:
-        is_close = match.score >= best.score - _RIVAL and 2 * match.fit.cover >= best.fit.cover
-        is_rival = match is best or is_close or match.fit.cover >= best.fit.cover > 0
-        if is_rival and named <= {topic.word for topic in match.fit.held} and may_answer(match, ranking.query):
+        holds_enough = match.fit.cover >= _LEAST_COVER * best.fit.cover and match.fit.has_value >= best.fit.has_value
+        if holds_enough and named <= {topic.word for topic in match.fit.held}:
             for product in match.products:
-                answers.setdefault(product, match)
-    close = {
-        id(match)
-        for match in answers.values()
-        if match.score >= best.score - (_RIVAL if match.fit.has_value > best.fit.has_value else _GENERAL_LEAD)
-    }
-    return answers if best.products or len(close) > 1 else {}
+                if not query.products or product in query.products:
+                    answers.setdefault(product, match)
+    return answers if len(query.products) != 1 else {}
 
 
-def which_product(answers: dict[str, Match], query: Query) -> Findings | None:
+def which_product(answers: dict[str, Match], ranking: Ranking) -> Findings | None:
     matches = list(answers.values())
-    is_alike = all(_say_the_same(matches[0], other, query) for other in matches[1:])
-    if is_alike and not any(_differs_by_column(match, query) for match in matches):
-        return None
+    if not any(_differs_by_column(match, ranking.query) for match in matches if match is ranking.matches[0]):
+        found = rivalry(answers, ranking)
+        if not found or weighed(found, weights_of("which product", with_encoders=ranking.encoders is not None)) < 0:
+            return None
     documents = tuple(match.piece.document for match in matches)
     options = tuple(sorted(answers))
     return Findings("clarify", "search", (WHICH_PRODUCT,), awaits="product", options=options, consulted=documents)
+
+
+def rivalry(answers: dict[str, Match], ranking: Ranking) -> Features | None:
+    """What tells whether another product has its own answer to the same question. None if all say the same."""
+    query, best, matches = ranking.query, ranking.matches[0], list(answers.values())
+    rival = next((other for other in matches[1:] if not _say_the_same(matches[0], other, query)), None)
+    if rival is None:
+        return None
+    first = matches[0]
+    ours, theirs = stated_values(first, query), stated_values(rival, query)
+    return {
+        "always": 1,
+        "gap": math.sqrt(best.score - rival.score),
+        "general leads": math.sqrt(best.score - first.score),
+        "cover": rival.fit.cover,
+        "cover lost": max(first.fit.cover - rival.fit.cover, 0),
+        "likeness": likeness(gist(first, query), gist(rival, query)),
+        "same heading": likeness(first.piece.section.heading, rival.piece.section.heading),
+        "both have the value": first.fit.has_value and rival.fit.has_value,
+        "values differ": bool(ours and theirs) and ours != theirs,
+        "values agree": bool(ours) and ours == theirs,
+        "both rows": first.piece.row is not None and rival.piece.row is not None,
+        "wants a value": bool(query.wants.kinds),
+        "products": math.log(len(set(map(id, matches)))),
+        "declared": not any(map(query.all_products.is_discovered, answers)),
+        "narrowed": bool(query.products),
+        "length": math.log(len(query.needed) + 1),
+    }
 
 
 def scope_of(best: Match, answers: dict[str, Match], query: Query) -> str:
@@ -50,6 +75,8 @@ def scope_of(best: Match, answers: dict[str, Match], query: Query) -> str:
     if not (best.products and answers) or len(answers) > _MOST_LISTED:
         return ""
     everyone = listed(sorted(answers))
+    if not all(_say_the_same(best, other, query) for other in answers.values()):
+        return f"This is for {listed(sorted(best.products))}. Name your product if it is another."
     if all(read_alike(best, other, query) for other in answers.values()):
         return f"This is {'the same ' if len(answers) > len(best.products) else ''}for {everyone}."
     return f"The value asked for is the same for {everyone}. The quoted words are for {listed(sorted(best.products))}."

@@ -1,0 +1,91 @@
+"""Scores every question set by stage, or refits every weight. docs/quality.md says how to use it."""
+
+import argparse
+import asyncio
+import json
+import os
+import sys
+from contextlib import AsyncExitStack
+
+from engine.search import fitted
+from tests.evals.examples import examples_of
+from tests.evals.fetch import fetch
+from tests.evals.fit import fit_search, using
+from tests.evals.memo import remembered_encoders
+from tests.evals.score import HEADER, Score, score_set
+from tests.evals.sets import find_sets, opened
+
+
+async def score(sets, arguments):
+    total = Score("all")
+    print(HEADER)
+    for question_set in sets:
+        async with opened(question_set) as talk:
+            _report(await score_set(question_set, talk), total, arguments)
+    print(total)
+
+
+async def fit_with_encoders(sets, arguments):
+    async with AsyncExitStack() as stack:
+        talks = {one: await stack.enter_async_context(opened(one)) for one in sets}
+        examples = [example for one in sets for example in await examples_of(one, talks[one])]
+        _save("encoders", fit_search(examples))
+        if arguments.quick:
+            return
+        total = Score("all")
+        print("Each set, scored with weights that were fitted on the others:", HEADER, sep="\n")
+        for one in sets:
+            with using(fit_search([example for example in examples if example.set_name != one.name])):
+                _report(await score_set(one, talks[one]), total, arguments)
+        print(total)
+
+
+async def fit_with_keywords(sets):
+    examples = []
+    for question_set in sets:
+        async with opened(question_set) as talk:
+            examples += await examples_of(question_set, talk)
+    _save("keywords", fit_search(examples))
+
+
+def _save(mode, weights):
+    fitted.FILE.write_text(json.dumps(fitted.shipped() | {mode: weights}, indent=1) + "\n", "utf-8")
+    fitted.shipped.cache_clear()
+
+
+def _report(found, total, arguments):
+    for case, turn, reply, missed, _ in found.failures if arguments.failures else ():
+        print(f"FAILED {case.id}: {turn.say}", *(f"  - {fault}" for fault in missed), reply.text, "", sep="\n")
+    print(found, flush=True)
+    total.add(found)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.evals", description=__doc__)
+    parser.add_argument("command", choices=["fetch", "score", "fit"])
+    parser.add_argument("outside", nargs="*", help="folders with more sets, each with cases.jsonl and docs/")
+    parser.add_argument("--only", action="append", help="just this set; may be repeated")
+    parser.add_argument("--failures", action="store_true", help="print each reply that fails")
+    parser.add_argument("--quick", action="store_true", help="fit, but leave out no set")
+    arguments = parser.parse_args()
+    known = find_sets(arguments.outside)
+    if unknown := set(arguments.only or ()) - known.keys():
+        sys.exit(f"There is no set {', '.join(sorted(unknown))}. There are: {', '.join(known)}.")
+    sets = [known[name] for name in arguments.only or known]
+    absent = [one for one in sets if not one.documents.is_dir()]
+    if arguments.command == "fetch":
+        for question_set in (one for one in sets if one.is_fetched):
+            fetch(question_set)
+    elif absent:
+        sys.exit(f"The documents of {', '.join(one.name for one in absent)} are missing. Run: {parser.prog} fetch")
+    elif arguments.command == "score":
+        with remembered_encoders():
+            asyncio.run(score(sets, arguments))
+    else:
+        with remembered_encoders():
+            asyncio.run(fit_with_encoders(sets, arguments))
+        os.environ["SHOPTALK_ENCODERS"] = "off"
+        asyncio.run(fit_with_keywords(sets))
+
+
+main()
