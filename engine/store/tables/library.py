@@ -28,6 +28,15 @@ documents = sa.Table(
 )
 
 # What each of the folder's files gave, so that an unchanged one is not parsed again.
+# What OCR made of each page or picture, by the digest of its pixels, for each file that holds it.
+scanned_pages = sa.Table(
+    "scanned_pages",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("file", sa.Text, primary_key=True),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
 readings = sa.Table(
     "readings",
     metadata,
