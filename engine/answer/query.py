@@ -47,6 +47,8 @@ class TableQuery(Query):
 
     # The words that have no part in it.
     unused: tuple[str, ...] = ()
+    # Words that it is run without: those of an aside, or those that the asker chose to leave out.
+    left_out: tuple[str, ...] = ()
     problem: str = ""
     # The readings to choose from, by the words on their buttons.
     choices: dict[str, "TableQuery"] = {}

@@ -14,4 +14,4 @@ def applies(question: Question, view: View) -> bool:
 
 def run(question: Question, view: View) -> Findings | None:
     reading = interpret(question, view)
-    return answer(reading, view) if reading else None
+    return answer(reading.query, view) if reading else None

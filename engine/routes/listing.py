@@ -34,7 +34,7 @@ def run(question: Question, view: View) -> Findings | None:
     if (part := part_asked_about(wording, view)) and (findings := _products(part, wording, view)):
         return findings
     reading = interpret(question, view)
-    return answer(reading, view) if reading else None
+    return answer(reading.query, view) if reading else None
 
 
 def _asks_for_recalls(wording: Wording) -> bool:

@@ -1,59 +1,78 @@
-"""A question's reading as findings: the result, or why nothing was computed."""
+"""A query as findings: the result, the readings to choose from, or why nothing was computed."""
+
+from dataclasses import replace
 
 from engine.answer.findings import Fact, Findings, RouteName
-from engine.answer.lines import headline, note, plain
-from engine.answer.query import QueryError
+from engine.answer.lines import headline, item, note, plain
+from engine.answer.query import QueryError, TableQuery
 from engine.search.view import View
 from engine.tables.execute import execute
-from engine.tables.interpret import Reading
-from engine.tables.report import report
-from engine.tables.select import nearest
+from engine.tables.report import describe, report
+from engine.tables.select import find_sheet, nearest
 from engine.tables.sheets import Sheet
 from engine.text.identifiers import is_identifier
 
 _FEW_VALUES = 200
+_LEAVE_OUT = "Leave that out"
 
 
-def answer(reading: Reading, view: View) -> Findings:
-    route: RouteName = "list" if reading.is_list else "calculate"
-    sheet = reading.sheet
-    if reading.unknown:
-        return Findings("not_found", route, facts=(_unknown_words(reading),), consulted=sheet.documents)
+def answer(query: TableQuery, view: View) -> Findings:
+    """`query` is from `interpret` or `edit_query`, for the same view."""
+    route: RouteName = "list" if query.operation == "list" and not query.problem else "calculate"
+    sheet = find_sheet(query, view)
+    found = Findings("not_found", route, query=query, consulted=sheet.documents)
+    if query.unused:
+        return _with_unused(found, query, sheet)
+    if query.choices:
+        return _asking_back(found, query, view)
     try:
-        if reading.query is None:
-            raise QueryError(reading.problem)
-        result = execute(reading.query, sheet)
+        if query.problem:
+            raise QueryError(query.problem)
+        result = execute(query, sheet)
     except QueryError as error:
-        fact = Fact((headline("I did not compute this."), plain(str(error))))
-        return Findings("not_found", route, facts=(fact,), consulted=sheet.documents)
-    remarks = [
-        *reading.remarks,
-        *(f"{rival.title} fits the question too, and is not included." for rival in reading.rivals),
-    ]
-    value = result.groups[0][1].value if result.groups and reading.query.order else result.overall.value
-    return Findings(
-        "answered",
-        route,
-        facts=(report(result, view),),
-        caveats=(Fact(tuple(map(note, remarks))),) if remarks else (),
-        value=None if reading.is_list else value,
-        consulted=tuple(document for each in (sheet, *reading.rivals) for document in each.documents),
+        return replace(found, facts=(Fact((headline("I did not compute this."), plain(str(error)))),))
+    fact = report(result, view)
+    if query.left_out:
+        warning = plain(f"I did not use {_quoted(query.left_out)}, so this may not be what you asked.")
+        fact = replace(fact, lines=(warning, plain(fact.lines[0].text), *fact.lines[1:]))
+    value = result.groups[0][1].value if result.groups and query.order else result.overall.value
+    return replace(
+        found,
+        status="answered",
+        facts=(fact,),
+        caveats=(Fact(tuple(map(note, query.remarks))),) if query.remarks else (),
+        sure=not query.left_out,
+        value=None if route == "list" else value,
+        query=query.model_copy(update={"digest": result.digest}),
     )
 
 
-def _unknown_words(reading: Reading) -> Fact:
-    sheet = reading.sheet
-    words = ", ".join(f"“{word}”" for word in reading.unknown)
-    lines = [headline(f"I cannot match {words} to a column or value of {sheet.title}.")]
+def _quoted(words: tuple[str, ...]) -> str:
+    return ", ".join(f"“{word}”" for word in words)
+
+
+def _asking_back(found: Findings, query: TableQuery, view: View) -> Findings:
+    tables = {label: find_sheet(choice, view) for label, choice in query.choices.items()}
+    lines = (
+        headline("I can read that in more than one way. Which do you mean?"),
+        *(item(f"{label}: {describe(query.choices[label], sheet)}") for label, sheet in tables.items()),
+    )
+    consulted = tuple(document for sheet in tables.values() for document in sheet.documents)
+    return replace(
+        found, status="clarify", facts=(Fact(lines),), options=tuple(tables), awaits="detail", consulted=consulted
+    )
+
+
+def _with_unused(found: Findings, query: TableQuery, sheet: Sheet) -> Findings:
+    lines = [headline(f"I cannot match {_quoted(query.unused)} to a column or value of {sheet.title}.")]
+    worded = [c for c in sheet.of_kind("text") if not c.holds_identifiers and len(c.values) <= _FEW_VALUES]
+    names = [*(column.label for column in sheet.columns), *(value for column in worded for value in column.values)]
     # A near miss of an identifier is another thing, not another spelling.
-    guesses = [near for word in reading.unknown if not is_identifier(word) for near in nearest(word, _names(sheet), 60)]
-    if guesses:
+    if guesses := [near for word in query.unused if not is_identifier(word) for near in nearest(word, names, 60)]:
         lines.append(plain(f"Did you mean {' or '.join(dict.fromkeys(guesses))}?"))
     columns = ", ".join(column.label for column in sheet.columns)
     lines.append(note(f"I gave no result, since leaving that out could change it. The columns are: {columns}."))
-    return Fact(tuple(lines))
-
-
-def _names(sheet: Sheet) -> list[str]:
-    worded = [c for c in sheet.of_kind("text") if not c.holds_identifiers and len(c.values) <= _FEW_VALUES]
-    return [*(column.label for column in sheet.columns), *(value for column in worded for value in column.values)]
+    without = query.model_copy(update={"unused": (), "left_out": (*query.unused, *query.left_out)})
+    choices = {} if query.problem else {_LEAVE_OUT: without}
+    offered = query.model_copy(update={"choices": choices})
+    return replace(found, facts=(Fact(tuple(lines)),), options=tuple(choices), query=offered)

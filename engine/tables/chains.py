@@ -14,7 +14,7 @@ from engine.search.view import View
 from engine.tables.across import named_parts, part_asked_about
 from engine.tables.cells import is_blank
 from engine.tables.columns import Column
-from engine.tables.english import GRAMMAR, NEUTRAL, SYNONYM, name_words, stem
+from engine.tables.english import GRAMMAR, SYNONYM, is_small, name_words
 from engine.tables.interpret import interpret
 from engine.tables.matching import alike, header_likeness, names_table
 from engine.tables.sheets import Sheet, sheets
@@ -23,6 +23,8 @@ from engine.text.identifiers import identifier_key, is_identifier, shape
 
 _MOST_LOOK_UPS = 3
 _HAVING = r"(?:we|you|u|i) (?:still )?(?:got|have|carry|hold|keep)|in stock|any left|on hand|on the shelf"
+_SUPPLYING = r"who(?:ever)? (?:stocks|carries|makes|do we \w+)|where (?:do|can) (?:we|i) (?:buy|get|order)"
+_OF_SUPPLY = "bin|shelf|aisle|supplier|vendor|suppl(?:y|ies)|sells?"
 _PROGRESS = (
     r"wheres?|whens?|status|track|happening|happened|update|chasing|arrived?|deliver(?:y|ed)|signed"
     r"|show(?:ed|n)? up|turn(?:ed)? up|up with"
@@ -70,9 +72,11 @@ def find_chain(question: Question, view: View) -> Chain | None:
     asking = _Asking(wording, data, view)
     names = asking.identifiers()
     chain = asking.from_identifiers(names) if names else asking.from_product()
-    if chain and (reading := interpret(question, view)) and reading.query and not reading.unknown:
+    if chain and (reading := interpret(question, view)) and not any(reading.faults):
         is_one_record = names and len(names) == 1 and asking.is_record(chain.look_ups[0])
-        return chain if is_one_record or (chain.parts and (reading.sheet.stock or not reading.names_table)) else None
+        return (
+            chain if is_one_record or (chain.parts and (reading.sheet.stock or not reading.draft.names_table)) else None
+        )
     return chain
 
 
@@ -85,6 +89,10 @@ class _Asking:
         self.words = [token.text for token in wording.tokens if not token.product and not is_identifier(token.text)]
         if wording.says(_HAVING):
             self.words.append("stock")
+        if wording.says(_SUPPLYING):
+            self.words = [word for word in self.words if not re.fullmatch("stocks|buy|order|where", word)] + [
+                "supplier"
+            ]
         if wording.says(r"how much (?:is|are|for)"):
             self.words.append("cost")
 
@@ -116,13 +124,14 @@ class _Asking:
 
     def from_product(self) -> Chain | None:
         """Only where the question names a column of numbers or places: prose answers the rest."""
-        if len(self.wording.products) != 1 or not any(self._is_for_records(sheet) for sheet in self.data):
+        columns = [(column, sheet) for sheet in self.data for column in sheet.columns[1:]]
+        if len(self.wording.products) != 1 or not any(self._is_asked(*each) for each in columns):
             return None
         product = self.wording.products[0]
         scored: dict[str, tuple[float, Part, tuple[LookUp, ...]]] = {}
         for name, before, document, section in named_parts(product, self.view):
-            starts = [start for start in self._rows_named(name) if self._is_for_records(start.sheet)]
-            if trail := max((t for start in starts for t in self._trails((start,))), key=self._worth, default=None):
+            trails = (trail for start in self._rows_named(name, several=True) for trail in self._trails((start,)))
+            if trail := max((t for t in trails if self._is_for_records(t, before)), key=self._worth, default=None):
                 described = " ".join(trail[0].sheet.grid.rows[_row(trail[0])])
                 words, score = self._describes(trail, described, " ".join(before.split()[-6:]))
                 if score > scored.get(identifier_key(name), (0,))[0]:
@@ -132,21 +141,30 @@ class _Asking:
         look_ups = [look_up for _, trail in best for look_up in self._with_asked(trail)]
         return Chain(tuple(look_ups[:_MOST_LOOK_UPS]), tuple(part for part, _ in best)) if best else None
 
-    def _is_for_records(self, sheet: Sheet) -> bool:
+    def _is_asked(self, column: Column, sheet: Sheet) -> bool:
         return any(
-            column.kind == "number" or re.fullmatch("bin|shelf|aisle", word)
+            column.kind == "number" or re.fullmatch(_OF_SUPPLY, word)
             for word in self.words
             # "Units" asks for a quantity, but one "unit" is a thing.
-            if word not in ("unit", "piece")
-            for column in sheet.columns[1:]
-            if header_likeness(word, column, sheet, self.view) >= SYNONYM and (column.is_money or sheet.stock)
+            if word not in ("unit", "piece") and header_likeness(word, column, sheet, self.view) >= SYNONYM
         )
+
+    def _is_for_records(self, trail: tuple[LookUp, ...], before: str) -> bool:
+        """Stock, price and supplier are for the records to say. Other figures are, if no word is left over."""
+        last = trail[-1]
+        asked = [
+            column for column in last.sheet.columns if column is not last.key and self._is_asked(column, last.sheet)
+        ]
+        if any(
+            column.kind == "text" or last.sheet.stock or (column.is_money and last.key.is_unique) for column in asked
+        ):
+            return True
+        left = [word for word in self._left(trail) if word not in name_words(before)]
+        return bool(asked) and last.key.is_unique and not left
 
     def _describes(self, trail: tuple[LookUp, ...], row: str, before: str) -> tuple[str, float]:
         """The question's words for this part, and how well they fit its row and its sentence."""
-        wanted = [
-            w for w in self.words if w not in GRAMMAR and stem(w) not in NEUTRAL and w not in self._covered(trail)
-        ]
+        wanted = [word for word in self.words if not is_small(word) and word not in self._covered(trail)]
         fits = [[w for w in wanted if any(alike(w, x, self.view) for x in name_words(text))] for text in (row, before)]
         said = list(dict.fromkeys([*fits[0], *fits[1]]))
         # "motor bolts" asks for bolts, not for the motor.
@@ -155,20 +173,25 @@ class _Asking:
             return "", 0
         return " ".join(said), len(said) + (len(fits[0]) + len(fits[1])) / 10
 
-    def _rows_named(self, name: str) -> Iterator[LookUp]:
+    def _rows_named(self, name: str, several: bool = False) -> Iterator[LookUp]:
+        """With `several`, also where a part has a row for each bin or supplier."""
         for sheet in self.data:
             for column in sheet.columns:
-                if column.is_unique and column.kind != "date" and (column.kind == "text" or column.index == 0):
-                    yield from (LookUp(sheet, column, value) for value in column.equal_to(name)[:1])
+                is_key = column.is_unique and column.kind != "date" and (column.kind == "text" or column.index == 0)
+                if is_key or (several and column.holds_identifiers):
+                    values = column.equal_to(name) or column.numbered(name)
+                    yield from (LookUp(sheet, column, value) for value in values[:1] if len(values) == 1)
 
     def _trails(self, trail: tuple[LookUp, ...]) -> Iterator[tuple[LookUp, ...]]:
         yield trail
         last = trail[-1]
         if len(trail) == _MOST_LOOK_UPS:
             return
+        rows = [row for row, cell in enumerate(last.key.cells) if cell == last.value]
         visited = {source for look_up in trail for source in look_up.sheet.sources}
         for column in last.sheet.of_kind("text"):
-            if (column is not last.key or len(trail) == 1) and not is_blank(cell := column.cells[_row(last)]):
+            cell, *others = {column.cells[row] for row in rows}
+            if (column is not last.key or len(trail) == 1) and not is_blank(cell) and not others:
                 for step in self._rows_named(cell):
                     if visited.isdisjoint(step.sheet.sources):
                         yield from self._trails((*trail, step))
@@ -181,17 +204,22 @@ class _Asking:
             # The site of an order's job is not where the order is.
             turns_aside = before and self._pointer(before.sheet) and not self._continues(before, look_up)
             for word in (word for word in self.words if not (turns_aside and word in ("where", "wheres"))):
-                scores = [header_likeness(word, column, sheet, self.view) for column in sheet.columns]
+                scores = [self._likeness(word, column, sheet) for column in sheet.columns]
                 if score := max(*scores, names_table(word, sheet, self.view)):
                     # Nearly every table has something for "who" or "where", so these count for little.
                     covered[word] = max(score / 2 if word in GRAMMAR else score, covered.get(word, 0))
         return covered
 
+    def _likeness(self, word: str, column: Column, sheet: Sheet) -> float:
+        """Who has a thing is seldom who it was "booked by"."""
+        score = header_likeness(word, column, sheet, self.view)
+        return score / 10 if word in GRAMMAR and "by" in column.words else score
+
     def _worth(self, trail: tuple[LookUp, ...]) -> float:
         """Each step must earn its place, but a record's own continuation answers "where is it" unasked."""
         continues = any(self._continues(*pair) for pair in pairwise(trail))
         continues = continues and (self.wording.says(_PROGRESS) or bool(self._left(trail[:1])))
-        starts_at_home = trail[0].key.index == 0
+        starts_at_home = (trail[0].key.index == 0) + trail[0].key.is_unique
         return sum(self._covered(trail).values()) - 0.3 * len(trail) + 0.5 * continues + 0.1 * starts_at_home
 
     def _continues(self, first: LookUp, second: LookUp) -> bool:
@@ -216,7 +244,7 @@ class _Asking:
         return [
             word
             for word in self.words
-            if word not in covered and word not in GRAMMAR and stem(word) not in NEUTRAL
+            if word not in covered and not is_small(word)
             if not any(alike(word, cell, self.view) for cell in cells)
         ]
 
@@ -234,9 +262,14 @@ class _Asking:
         looked = []
         labels = {w for w in self._labels for at in trail[:1] if header_likeness(w, at.key, at.sheet, self.view)}
         words = [word for word in self.words if word not in labels]
+        best = {
+            w: max(self._likeness(w, c, each.sheet) for each in trail for c in each.sheet.columns)
+            for w in words
+            if trail
+        }
         for each in trail:
             scores = {
-                column: sum(header_likeness(word, column, each.sheet, self.view) for word in words)
+                column: sum(score for w in words if (score := self._likeness(w, column, each.sheet)) > best[w] / 2)
                 for column in each.sheet.columns
                 if column is not each.key and column.index
             }

@@ -1,15 +1,15 @@
 """A table's columns, each typed and indexed when it is first asked about."""
 
 import datetime
+import operator
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from operator import itemgetter
-from typing import Literal
+from typing import Any, Literal
 
-from engine.tables.cells import CURRENCIES, date_of, is_blank, measure
-from engine.tables.english import MONEY, name_words, stem, stem_set, word_set
+from engine.tables.cells import date_of, is_blank, measure
+from engine.tables.english import CURRENCY, MONEY, QUANTITY, STOCK, name_words, stem, stem_set, word_set
 from engine.text.identifiers import identifier_key, identifier_pattern, is_identifier
 from engine.text.normalise import fold, normalise
 
@@ -18,14 +18,18 @@ Kind = Literal["text", "number", "date", "flag"]
 
 YES, NO = word_set("yes y true ✓ ✔ x"), word_set("no n false ✗ ✘")
 NAMING = word_set("id no nr num number # code ref reference serial sku zip phone")
-_MONEY = stem_set(f"{MONEY} price revenue fee") - stem_set("charge")
+_MONEY = MONEY - stem_set("charge value amount") | stem_set("fee invoice wage")
+_MEASURED = stem_set(f"{QUANTITY} {STOCK} total amount value count hour hrs mile km odometer reading rpm weight year")
+_FOR_ONE = word_set("unit each ea per rate hourly daily")
+_TIMED = stem_set("hour hr hourly day daily week labor")
+_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _SAMPLE = 300
 _MOST_OF_A_KIND = 0.6
 
 
 class Column:
-    def __init__(self, rows: Sequence[Row], index: int, header: str, doubt: str = "") -> None:
-        self._rows = rows
+    def __init__(self, read: Callable[[], list[str]], index: int, header: str, doubt: str = "") -> None:
+        self._read = read
         self.index = index
         self.header = header or f"column {index + 1}"
         self.label = self.header.replace("_", " ")
@@ -35,7 +39,7 @@ class Column:
 
     @cached_property
     def cells(self) -> list[str]:
-        return list(map(itemgetter(self.index), self._rows))
+        return self._read()
 
     @cached_property
     def _counts(self) -> Counter[str]:
@@ -52,7 +56,7 @@ class Column:
 
     @property
     def has_blanks(self) -> bool:
-        return self.filled < len(self._rows)
+        return self.filled < len(self.cells)
 
     @property
     def is_unique(self) -> bool:
@@ -70,11 +74,23 @@ class Column:
         if sum(date_of(value) is not None for value in self.sample) >= enough or self._has_doubtful_dates():
             return "date"
         names_things = bool(self.words) and self.words[-1] in NAMING
-        if names_things or any(re.fullmatch(r"0\d+", value) for value in self.sample):
+        if names_things or self._holds_labels() or any(re.fullmatch(r"0\d+", value) for value in self.sample):
             return "text"
         units = self._units
         readable = units[""] + max((count for unit, count in units.items() if unit), default=0)
         return "number" if readable >= enough else "text"
+
+    def _holds_labels(self) -> bool:
+        """Whether its digits name things, as order numbers do, and measure nothing."""
+        if len(self.sample) < 2 or not all(map(str.isdecimal, self.sample)) or self.header.endswith(")"):
+            return False
+        if self.stems & (_MEASURED | _MONEY) - stem_set("unit invoice"):
+            return False
+        numbers, lengths = sorted(map(int, self.sample)), set(map(len, self.sample))
+        spread, is_key = numbers[-1] - numbers[0], self.index == 0 and self.is_unique
+        if len(lengths) > 1 or min(lengths) < 4:
+            return is_key and spread < 2 * len(self.values)
+        return is_key or spread < numbers[-1] / 5 or min(lengths) > 6
 
     def _has_doubtful_dates(self) -> bool:
         return bool(self.doubt) and all(re.match(r"\d+[-/.]\d+[-/.]\d+", value) for value in self.sample[:5])
@@ -91,16 +107,41 @@ class Column:
     def unit(self) -> str:
         bracketed = re.search(r"[(\[]([^()\[\]]{1,8})[)\]]$", self.header)
         last = self.words[-1] if self.words else ""
-        currency = last.upper() if last in ("usd", "eur", "gbp", "cad", "aud", "chf", *CURRENCIES) else ""
+        currency = last.upper() if last in CURRENCY.split() else ""
         return self.cell_unit or (bracketed[1] if bracketed else currency)
 
     @property
     def is_money(self) -> bool:
-        return self.kind == "number" and not _MONEY.isdisjoint([*self.stems, self.unit.lower()])
+        is_tariff = "rate" in self.words and not _TIMED.isdisjoint(self.stems) and self.unit != "%"
+        return self.kind == "number" and (is_tariff or not _MONEY.isdisjoint([*self.stems, self.unit.lower()]))
+
+    @property
+    def is_for_one(self) -> bool:
+        """Whether it is the price of one piece, hour or litre, which it makes no sense to add up."""
+        return self.is_money and ("/" in self.header or not _FOR_ONE.isdisjoint(self.words))
+
+    @property
+    def is_measure(self) -> bool:
+        return self.kind == "number" and self.words[-1:] not in (["year"], ["yr"])
+
+    @property
+    def parts(self) -> tuple["Column", ...]:
+        """The table's own columns that it is made of."""
+        return (self,)
+
+    @property
+    def readings(self) -> Mapping[str, Any]:
+        """Each readable cell's number or date."""
+        return self.dates if self.kind == "date" else self.numbers
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        """The first row of each value, by its lower case."""
+        return {cell.lower(): row for row, cell in reversed(list(enumerate(self.cells))) if cell}
 
     @cached_property
     def holds_identifiers(self) -> bool:
-        named = sum(" " not in value and is_identifier(value) for value in self.sample)
+        named = sum(" " not in value and (is_identifier(value) or value.isdecimal()) for value in self.sample)
         return self.kind == "text" and named > len(self.sample) / 2
 
     @cached_property
@@ -142,9 +183,49 @@ class Column:
         likely = self._with_text(max(key.split("-"), key=lambda run: (run.isdigit(), len(run))))
         return [value for value in likely if pattern.search(value if value.isascii() else normalise(value))]
 
+    def numbered(self, digits: str) -> list[str]:
+        """AB-1234 for 1234."""
+        likely = self._with_text(digits) if digits.isdecimal() and self.holds_identifiers else []
+        return [value for value in likely if re.fullmatch(rf"\D+{digits}", value)]
+
     def equal_to(self, name: str) -> list[str]:
         key = _spelling(name)
         return [value for value in self.holding(name) if _spelling(value) == key] or [name] * (name in self._counts)
+
+
+class Computed(Column):
+    """The sum, difference or product of two columns, row by row. Two dates give the days between them."""
+
+    kind: Kind = "number"
+
+    def __init__(self, left: Column, sign: str, right: Column) -> None:
+        super().__init__(self._compute, -1, f"{left.header} {sign} {right.header}")
+        self._left, self._sign, self._right = left, sign, right
+        self.label = f"{left.label} {sign.replace('*', '×').replace('-', '−')} {right.label}"
+        units = [each.unit for each in (left, right) if each.is_money or sign != "*"]
+        self.unit = next(filter(None, units), "")
+        if left.kind == "date":
+            self.label, self.unit, self.words = f"time from {right.label} to {left.label}", "days", ["days"]
+
+    def _compute(self) -> list[str]:
+        # No parts were charged where that cell is empty, so the labour still counts.
+        blank = {"": 0.0} if self._sign == "+" else {}
+        left, right = (map({**blank, **each.readings}.get, each.cells) for each in (self._left, self._right))
+        pairs = zip(left, right, strict=True)
+        results = (None if a is None or b is None else _OPERATORS[self._sign](a, b) for a, b in pairs)
+        return ["" if each is None else f"{getattr(each, 'days', each):.12g}" for each in results]
+
+    @property
+    def parts(self) -> tuple[Column, ...]:
+        return (*self._left.parts, *self._right.parts)
+
+    @property
+    def is_money(self) -> bool:
+        return self._left.is_money or self._right.is_money
+
+    @property
+    def is_for_one(self) -> bool:
+        return False
 
 
 def _spelling(name: str) -> tuple[str, str]:

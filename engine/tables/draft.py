@@ -1,43 +1,103 @@
 """A question read against one table, while its words are being accounted for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, TypeVar
 
-from engine.answer.query import Filter, Test
+from engine.answer.query import Filter, Operation, Period, TableQuery, Test
 from engine.search.view import View
 from engine.tables.columns import Column
-from engine.tables.english import GRAMMAR, NEGATIONS, NEUTRAL, PREPOSITIONS, stem
+from engine.tables.english import NEGATIONS, is_small, word_set
 from engine.tables.matching import Match, find_matches, header_likeness, names_table
 from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording
 from engine.text.normalise import normalise
 
+Option = TypeVar("Option")
+
 _NEGATION_REACH = 4
+# Small words that change the answer, so that they must have their part in the query.
+_PRESSING = NEGATIONS | word_set("or before after than")
+_NARROWING = _PRESSING | word_set("only just at by for from in of on with during")
+# A question may hold these cues to no effect, as in "how many in total".
+_LOOSE_CUES = ("list", "sum", "count", "much", "group", "below", "above")
 
 
 class Draft:
-    def __init__(self, wording: Wording, sheet: Sheet, view: View) -> None:
-        self.wording, self.sheet, self.view = wording, sheet, view
+    def __init__(
+        self, wording: Wording, sheet: Sheet, view: View, picks: Sequence[int] = (), last: TableQuery | None = None
+    ) -> None:
+        """`picks` says which way to go at each fork in turn. `last` is the query that the words follow up."""
+        self.wording, self.sheet, self.view, self.last = wording, sheet, view, last
+        self._picks = picks
+        # The names of the options at each fork that was passed.
+        self.forks: list[list[str]] = []
         self.matches = find_matches(wording, sheet, view)
-        self._matched = {place: match for match in self.matches for place in match.places}
-        self.cues = [(name, span) for name, span in wording.cues if name == "list" or span[0] not in self._matched]
+        self.cues = [(name, span) for name, span in wording.cues if name == "list" or not self.at(span[0])]
         # The words that have their part in the query.
         self.used = {place for match in self.matches if not match.column or match.values for place in match.places}
-        # Each filter with the place of its first word.
-        self.filters: list[tuple[int, Filter]] = []
+        self.filters: list[tuple[range, Filter]] = []
+        self.either: list[Filter] = []
+        self.share: list[Filter] = []
+        self.operation: Operation | None = None
+        self.column: Column | None = None
+        self.per: Column | None = None
+        self.by: Column | None = None
+        self.period: Period | None = None
+        self.order: Literal["highest", "lowest"] | None = None
+        self.limit: int | None = None
         self.remarks: list[str] = []
 
+    def query(self) -> TableQuery:
+        column, per, by = (each.header if each else None for each in (self.column, self.per, self.by))
+        return TableQuery(
+            table=self.sheet.name,
+            join=[link.other.name for link in self.sheet.links],
+            where=[each for _, each in self.filters if each not in self.share][:20],
+            either=self.either[:20],
+            operation=self.operation or "list",
+            column=column,
+            per=per,
+            share=self.share[:20],
+            group_by=by,
+            period=self.period,
+            order=self.order,
+            limit=self.limit,
+            remarks=tuple(dict.fromkeys(self.remarks)),
+        )
+
+    def choose(self, options: Mapping[str, Option]) -> Option:
+        """One of several readings that the words allow. The question is read once for each."""
+        if len(options) == 1:
+            return next(iter(options.values()))
+        fork = len(self.forks)
+        self.forks.append(list(options))
+        return list(options.values())[self._picks[fork] if fork < len(self._picks) else 0]
+
+    def choose_column(self, columns: Iterable[Column]) -> Column:
+        return self.choose({column.label: column for column in columns})
+
     def at(self, place: int) -> Match | None:
-        return self._matched.get(place)
+        return next((match for match in self.matches if place in match.places), None)
 
     def cue(self, *names: str) -> range | None:
         return next((span for name, span in self.cues if name in names), None)
+
+    def take(self, *names: str) -> range | None:
+        """A cue that now has its part in the query."""
+        self.use(span := self.cue(*names) or range(0))
+        return span or None
 
     def use(self, places: Iterable[int]) -> None:
         self.used.update(places)
 
     def add(self, places: range, column: Column, test: Test, value: str | list[str] = "") -> None:
         self.use(places)
-        self.filters.append((places.start, Filter(column=column.header, test=test, value=value)))
+        self.filters.append((places, Filter(column=column.header, test=test, value=value)))
+
+    def tests(self, column: Column | None) -> bool:
+        """Whether a filter is on this column."""
+        every = (*(each for _, each in self.filters), *self.either)
+        return column is not None and any(each.column == column.header for each in every)
 
     def columns(self, *kinds: str) -> list[tuple[Match, Column]]:
         """The columns that the question names and that have no part in the query yet."""
@@ -54,34 +114,35 @@ class Draft:
                 return match, column
         return None
 
+    def between(self, first: range, second: range) -> dict[str, int]:
+        """The words between two phrases, each with its place."""
+        return {self.wording.word(place): place for place in range(first.stop, second.start)}
+
     def likeness(self, place: int, column: Column) -> float:
         return header_likeness(self.wording.word(place), column, self.sheet, self.view)
 
     def names_rows(self, place: int) -> bool:
         match = self.at(place)
-        return bool(match and not match.values and names_table(self.wording.word(place), self.sheet, self.view))
+        if not match or match.values or (match.column and match.column.kind != "text" and match.whole):
+            return False
+        return bool(names_table(self.wording.word(place), self.sheet, self.view))
 
     @property
     def names_table(self) -> bool:
-        return any(map(self.names_rows, self._matched))
+        return any(self.names_rows(place) for match in self.matches for place in match.places)
 
     def is_small(self, place: int) -> bool:
-        word = self.wording.word(place)
-        return place not in self._matched and (word in GRAMMAR or stem(word) in NEUTRAL)
+        return not self.at(place) and is_small(self.wording.word(place))
 
     def take_negation(self, start: int) -> bool:
         """Whether a "not" of its own stands shortly before this place."""
         tokens = self.wording.tokens
         for place in range(start - 1, max(-1, start - 1 - _NEGATION_REACH), -1):
-            word = tokens[place].text
-            if tokens[place].clause != tokens[start].clause:
+            word, pair = tokens[place].text, f"{tokens[place].text} {self.wording.word(place + 1)}"
+            if tokens[place].clause != tokens[start].clause or word in ("or", "and"):
                 break
-            negates = word in NEGATIONS or (word, self.wording.word(place + 1)) in (
-                ("other", "than"),
-                ("apart", "from"),
-            )
-            if negates and place not in self.used:
-                self.use([place])
+            if (word in NEGATIONS or pair in ("other than", "apart from")) and place not in self.used:
+                self.use([place] if word in NEGATIONS else [place, place + 1])
                 return True
             match = self.at(place)
             if not self.is_small(place) and not (match and not match.values):
@@ -89,24 +150,23 @@ class Draft:
         return False
 
     def unplaced(self) -> tuple[list[str], list[str]]:
-        """The words with no part in the query: those that could be a filter, and those of an aside."""
+        """The words with no part in the query: those that could change it, and those of an aside."""
         tokens = self.wording.tokens
-        cued = {place for name, span in self.cues if name not in ("none", "low", "overdue") for place in span}
-        busy = {tokens[place].clause for place in (*self.used, *cued, *self._matched)}
+        loose = {place for name, span in self.cues if name in _LOOSE_CUES for place in span}
+        meant = {p for span in (*(s for _, s in self.cues), *(x.places for x in self.wording.limits)) for p in span}
+        meant |= {place for _, span in self.wording.periods for place in span if tokens[place].text != "today"}
+        busy = {token.clause for p, token in enumerate(tokens) if p in self.used or p in meant or self.at(p)}
         weighty: list[str] = []
         aside: list[str] = []
         for place, token in enumerate(tokens):
-            pressing = token.text in NEGATIONS or any(place in span for _, span in self.cues) or self._is_fixed(place)
-            if place in self.used or place in cued or self._is_scope(place) or (self.is_small(place) and not pressing):
+            is_idle = self.is_small(place) and place not in meant and token.text not in _PRESSING
+            if is_idle or place in self.used or (place in loose and token.text != "than") or self._is_scope(place):
                 continue
-            alone = sum(other.clause == token.clause for other in tokens) == 1
-            narrows = self.wording.word(place - 1) in (PREPOSITIONS | {"only", "just"}) or not token.text.isalpha()
-            is_weighty = token.clause in busy or narrows or alone or self.wording.word(place + 1) == "only"
-            (weighty if is_weighty else aside).append(token.text)
+            # "For the audit, how many …" may narrow the question. "Boss is asking, how many …" does not.
+            clause = [other.text for other in tokens if other.clause == token.clause]
+            narrows = len(clause) < 3 or not token.text.isalpha() or not _NARROWING.isdisjoint(clause)
+            (weighty if token.clause in busy or narrows else aside).append(token.text)
         return weighty, aside
-
-    def _is_fixed(self, place: int) -> bool:
-        return any(place in limit.places for limit in self.wording.limits)
 
     def _is_scope(self, place: int) -> bool:
         """Whether it names a product that the whole table is about."""

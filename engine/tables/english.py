@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from engine.search import terms
+from engine.search.english import FILLER, STOP_WORDS
 from engine.text.normalise import fold
 
 stem = lru_cache(maxsize=1 << 16)(terms.stem)
@@ -22,67 +23,68 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+|[%$€£#]", fold(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)))
 
 
-PREPOSITIONS = word_set("at by for from in into of on to under with against across among about via within during")
-VERBS_TO_BE = word_set("is are was were be been being got get gets have has had came come ended end went")
+VERBS = word_set("is are was were be been being got get gets have has had came come went do does did")
 NEGATIONS = word_set(
     "no not non never without except excluding exclude besides isnt arent wasnt werent hasnt havent hadnt dont "
     "doesnt didnt cant cannot wont shouldnt aint missing lacking neither nor ignoring ignore minus"
 )
 # These never name a column or a value on their own.
-GRAMMAR = (PREPOSITIONS | VERBS_TO_BE | NEGATIONS) | word_set(
-    "a an the and or but if so as than then that this these those there theres here it its i im me my we weve us our "
-    "ours you u ur your they them their he she him his her do does did doing can could would should shud will shall "
-    "what whats wat which who whos whose whom when whens where wheres how hows why all any every each both some up "
-    "out off over one ones anything everything anyone anybody somebody someone something other too also just only "
-    "still yet ever already now many much please pls plz w s vs versus per thats theyre ive"
+GRAMMAR = (STOP_WORDS | VERBS | NEGATIONS) | word_set(
+    "under against across among via within during theres im weve ours u ur whats wat whos whose whens wheres every up "
+    "out off over one ones anything everything anyone anybody somebody someone something other only still yet ever "
+    "already now many much please pls w vs versus per thats theyre ive whoever"
 )
 # These may name a column or a whole value. Where they do not, they say nothing about which rows are meant.
-NEUTRAL = stem_set(
-    "hey hi ok okay thanks thx quick question q tell show give gimme list pull print send find look check see know "
-    "need want wanna like let lemme currently current right today moment far overall altogether together whole entire "
-    "totally completely really actually exactly roughly approx again single individual different distinct unique "
-    "separate total grand combined record row entry line item case job ticket call event thing stuff table sheet "
-    "spreadsheet data file filed log logged book booked report put made make done take took taken run ran use "
-    "go going gone sit sitting stuck come coming back receive handle work worked mark marked flagged listed raise "
-    "submit enter place perform carry carried keep kept hold mean say said involve relate regard assign belong "
-    "time number amount figure worth ytd date regardless whatever kind type happen occur saw seen add count "
-    "set spare piece unit pc detail info full waiting rack clock burn eat ate lose lost cause due based "
-    "sent sat rated callout visit repair fix fixed service serviced attend issued gave given found brought bring "
-    "accumulate incur generate average period history book system shop stand"
+NEUTRAL = frozenset(map(stem, FILLER - word_set("until til till recommend recommended spec specs"))) | stem_set(
+    "gimme list pull print send check currently current today moment far overall altogether together whole entire "
+    "completely roughly approx single individual different distinct unique separate total grand combined record row "
+    "entry line item case job ticket call event stuff table sheet spreadsheet data file log book report made done took "
+    "taken run ran sit sitting stuck back receive handle work mark flagged raise submit enter place perform carry kept "
+    "hold said involve relate regard assign belong time number figure date regardless whatever type occur saw seen add "
+    "count set spare piece unit pc detail info waiting rack clock cause based sent sat rated callout visit repair fix "
+    "service attend issued gave given found brought bring incur generate average period history system shop stand"
 )
 
-STOCK = "stock instock inventory hand onhand available shelf spare left remaining balance qoh soh"
-MONEY = "$ € £ usd eur gbp cad aud chf dollar buck euro money spend spent pay paid payout bill charge cost expensive"
+STOCK = "stock instock inventory hand onhand available shelf spare left remaining qoh soh"
+# What things come to, and what one of them costs.
+SPENDING = "money spend spent pay paid payout bill charge owe revenue value worth amount"
+PRICE = "cost price costly expensive pricey priciest costliest dearest cheap cheaper cheapest"
+CURRENCY = "$ € £ usd eur gbp cad aud chf dollar buck euro"
+MONEY = stem_set(f"{SPENDING} {PRICE} {CURRENCY}")
 QUANTITY = "quantity qty unit piece pc pcs"
-PLACE = "location loc bin shelf aisle rack site city depot warehouse position place address bay room"
+DURATION = "long longer longest short shorter shortest time slowest fastest quickest turnaround duration"
 
 # Each word on the left may stand for any on the right.
 _STANDS_FOR = [
     (STOCK, "stock instock inventory hand onhand available qoh soh"),
-    (QUANTITY, QUANTITY),
-    ("cost costly pricey priciest dearest cheap cheaper cheapest expensive", "cost price"),
-    ("where wheres located location city town whereabouts", PLACE),
+    ("where wheres located whereabouts", "location loc bin shelf aisle rack site city town depot warehouse address"),
     ("when whens arrive arriving arrival due expected eta", "eta due expected arrival"),
-    ("who whos", "by technician tech engineer owner assignee name contact"),
-    (
-        "long longer longest short shorter shortest time slowest fastest quickest",
-        "duration hour minute day length",
-    ),
+    ("who whos whose", "by technician tech engineer mechanic fitter driver inspector owner assignee name contact"),
+    (DURATION, "duration hour hr hrs minute day length"),
     ("heavy heavier heaviest light lighter lightest weigh", "weight mass kg lb"),
+    ("supply sell stockist", "supplier vendor stockist distributor"),
+    ("buy bought purchase", "order purchase"),
+    ("order", "purchase"),
 ]
 _SAME = [
-    "hour hr hrs h", "minute min mins", "number no num nr #", "amount amt", "percent pct %", "kilometer km",
-    "mile mi", "kilogram kg kilo", "pound lb lbs", "year yr yrs", "week wk wks", "technician tech mechanic engineer",
-    "customer client cust", "supplier vendor", "carrier courier shipper", "product model", "status state",
-    "fault failure defect problem issue symptom", "category type kind class", "department dept", "site location",
-    "reject deny denied decline refuse", "approve accept", "cancel cancelled void", "pending waiting awaiting",
-    "close complete finish done resolve", "open outstanding unresolved", "held hold", "fail failure flunk",
-    "sold sell sale", "paid pay", "sent send", "built build", "broken broke break", "bought buy purchase",
-    "ship shipment dispatch", "deliver delivery", "inspect inspection", "phone tel telephone", "urgent emergency",
+    QUANTITY, "hour hr hrs h", "minute min mins", "number no num nr #", "amount amt", "percent pct %", "kilometer km",
+    "mile mi mileage odometer", "kilogram kg kilo", "pound lb lbs", "year yr yrs", "week wk wks", "gallon gal",
+    "technician tech mechanic engineer fitter", "customer client cust",
+    "supplier vendor distributor stockist", "carrier courier shipper",
+    "product model", "status state stage", "fault failure defect problem issue symptom", "category type kind class",
+    "department dept", "site location", "reject deny denied decline refuse", "approve accept", "cancel cancelled void",
+    "pending waiting awaiting", "close complete finish done resolve", "open outstanding unresolved", "held hold",
+    "fail failure flunk", "sold sell sale", "paid pay", "sent send", "built build", "broken broke break",
+    "ship shipment dispatch", "deliver delivery", "receive arrive", "phone tel telephone", "urgent emergency",
+    "equipment machine appliance asset", "hire rent rental",
 ]  # fmt: skip
 _ALIKE = [(stem_set(left), stem_set(right)) for left, right in [*_STANDS_FOR, *((group, group) for group in _SAME)]]
 
 EXACT, SAME_STEM, SYNONYM, SHORTENED = 1.0, 0.9, 0.7, 0.6
+
+
+def is_small(word: str) -> bool:
+    return word in GRAMMAR or stem(word) in NEUTRAL
 
 
 @lru_cache(maxsize=1 << 16)
@@ -90,11 +92,11 @@ def likeness(said: str, written: str) -> float:
     """How surely a word of a question means a word of a table; 0 if it does not."""
     if said == written:
         return EXACT
-    if stem(said) == stem(written):
+    if stem(said) == stem(written) or (len(said) > 2 and said == f"{written}s"):
         return SAME_STEM
     if any(stem(said) in left and stem(written) in right for left, right in _ALIKE):
         return SYNONYM
-    if said in GRAMMAR or written in GRAMMAR or stem(said) in NEUTRAL or not said.isalpha():
+    if is_small(said) or written in GRAMMAR or not said.isalpha():
         return 0
     short, long = sorted((said.removesuffix("s"), written.removesuffix("s")), key=len)
     return SHORTENED if len(short) >= 4 and long.startswith(short) else 0

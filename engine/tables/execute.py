@@ -1,6 +1,7 @@
 """Runs a query."""
 
 import datetime
+import hashlib
 import math
 import statistics
 from collections import defaultdict
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 from engine.answer.query import Period, Query, QueryError
 from engine.tables.cells import is_blank
 from engine.tables.columns import Column
-from engine.tables.select import find_column, readings, select
+from engine.tables.select import find_column, select
 from engine.tables.sheets import Sheet
 
 _STATISTICS: dict[str, Callable[[list[float]], float]] = {
@@ -52,11 +53,17 @@ class Result:
     groups: Sequence[tuple[str, Figure]]
     gaps: Sequence[Gap]
 
+    @property
+    def digest(self) -> str:
+        """Changes when any cell of the matching rows does."""
+        cells = ("\0".join(map(column.cells.__getitem__, self.overall.rows)) for column in self.sheet.columns)
+        return hashlib.sha256("\n".join(cells).encode(errors="replace")).hexdigest()[:16]
+
 
 def execute(query: Query, sheet: Sheet) -> Result:
     column, per, by = (find_column(n, sheet) if n else None for n in (query.column, query.per, query.group_by))
     _check(query, sheet, column, per)
-    rows = select(sheet, query.where, range(len(sheet.grid.rows)))
+    rows = matching_rows(query, sheet)
     counted = set(select(sheet, query.share, rows)) if query.share else set()
 
     def figure(some: Sequence[int]) -> Figure:
@@ -68,24 +75,35 @@ def execute(query: Query, sheet: Sheet) -> Result:
         groups.sort(key=lambda group: math.inf if group[1].value is None else sign * group[1].value)
     overall = figure(rows)
     used = [c for c in (column, per) if c and (query.operation not in ("list", "count", "distinct") or query.order)]
-    gaps = [*(_gap(c, rows) for c in used if c.kind in ("number", "date")), *_undecided(query, sheet)]
+    gaps = [*(_gap(c, rows) for c in used if c.kind in ("number", "date")), *_undecided(query, sheet, rows)]
+    gaps += [Gap(link.column, [row for row, at in enumerate(link.rows) if at is None]) for link in sheet.links]
     shown = _shown(query, column, overall)
     return Result(query, sheet, column, per, overall, shown, groups, [gap for gap in gaps if gap.rows])
 
 
+def matching_rows(query: Query, sheet: Sheet) -> Sequence[int]:
+    rows = select(sheet, query.where, range(len(sheet.grid.rows)))
+    return sorted({row for each in query.either for row in select(sheet, [each], rows)}) if query.either else rows
+
+
 def _check(query: Query, sheet: Sheet, column: Column | None, per: Column | None) -> None:
-    needed = {"rate": [column, per], **{name: [column] for name in _STATISTICS}}.get(query.operation, [])
-    if any(each is None or each.kind != "number" for each in needed):
-        numeric = ", ".join(each.header for each in sheet.of_kind("number")) or "none"
+    needed = [column] if query.operation in _STATISTICS or (query.operation == "rate" and column) else []
+    if any(each is None or each.kind != "number" for each in needed) or (query.operation == "rate" and not per):
+        numeric = ", ".join(each.header for each in sheet.measures) or "none"
         which = "`column` and `per`" if query.operation == "rate" else "`column`"
         raise QueryError(f"{query.operation} needs numbers in {which}. The columns of numbers are: {numeric}.")
+    if query.operation == "sum" and column and not column.is_measure:
+        raise QueryError(f"{column.label} is no amount, so it has no total.")
+    if query.operation == "sum" and column and all(part.index >= len(sheet.grid.columns) for part in column.parts):
+        raise QueryError(f"A total of {column.label} would count it again for each row of {sheet.title}.")
     if query.operation == "distinct" and column is None:
         raise QueryError("distinct needs a `column`.")
     if query.operation == "percent" and not query.share:
         raise QueryError("percent needs `share`: the filters of the rows that count.")
-    ranged = [find_column(each.column, sheet) for each in query.where if each.test[0] in "<>"]
-    for each in filter(None, [*needed, *ranged]):
-        if each.doubt and len(readings(each)) < len(each.values):
+    tests = (each for each in (*query.where, *query.either, *query.share) if not each.test.endswith("blank"))
+    read = filter(None, [*needed, per, *(find_column(each.column, sheet) for each in tests)])
+    for each in (part for whole in read for part in whole.parts if part.kind in ("number", "date")):
+        if each.doubt and len(each.readings) < len(each.values):
             raise QueryError(f"The column {each.label} of {sheet.title} can be read in two ways: {each.doubt}")
 
 
@@ -93,6 +111,11 @@ def _figure(query: Query, rows: Sequence[int], column: Column | None, per: Colum
     if query.operation == "percent":
         part = len(counted.intersection(rows))
         return Figure(100 * part / len(rows) if rows else None, rows, (part, len(rows)))
+    if query.operation == "rate" and per and (column is None or per.kind != "number"):
+        # So much for each technician, or for each month.
+        above = math.fsum(column.numbers.get(column.cells[row], 0) for row in rows) if column else len(rows)
+        below = float(sum(name != BLANK for name, _ in _grouped(rows, per, query.period)))
+        return Figure(above / below if below else None, rows, (above, below))
     if column is None or query.operation in ("list", "count"):
         return Figure(len(rows), rows)
     if query.operation == "distinct":
@@ -110,7 +133,7 @@ def _figure(query: Query, rows: Sequence[int], column: Column | None, per: Colum
 def is_proportion(part: Column, whole: Column) -> bool:
     """Whether one column counts some of the other, so that their ratio is a percentage."""
     pairs = zip(map(part.numbers.get, part.cells), map(whole.numbers.get, whole.cells), strict=True)
-    alike = part.unit == whole.unit and part.is_money == whole.is_money
+    alike = whole.kind == "number" and part.unit == whole.unit and part.is_money == whole.is_money
     return alike and all(a <= b for a, b in pairs if a is not None and b is not None)
 
 
@@ -140,7 +163,7 @@ def _shown(query: Query, column: Column | None, overall: Figure) -> Sequence[int
     if query.operation != "list":
         return []
     if query.order and column and column.kind in ("number", "date"):
-        read, cells = readings(column), column.cells
+        read, cells = column.readings, column.cells
         rows = sorted(
             (r for r in rows if cells[r] in read), key=lambda r: read[cells[r]], reverse=query.order != "lowest"
         )
@@ -148,16 +171,17 @@ def _shown(query: Query, column: Column | None, overall: Figure) -> Sequence[int
 
 
 def _gap(column: Column, rows: Sequence[int]) -> Gap:
-    read, cells = readings(column), column.cells
+    read, cells = column.readings, column.cells
     return Gap(column, [row for row in rows if cells[row] not in read])
 
 
-def _undecided(query: Query, sheet: Sheet) -> list[Gap]:
+def _undecided(query: Query, sheet: Sheet, passed: Sequence[int]) -> list[Gap]:
     """The rows that pass every other filter, but whose number or date cannot be tested."""
     gaps = []
-    for name in dict.fromkeys(each.column for each in query.where if not each.test.endswith("blank")):
+    for name in dict.fromkeys(each.column for each in (*query.where, *query.either) if not each.test.endswith("blank")):
         column = find_column(name, sheet)
         if column.kind in ("number", "date"):
             others = [each for each in query.where if each.column != name]
-            gaps.append(Gap(column, select(sheet, others, _gap(column, range(len(column.cells))).rows)))
+            unread = sorted(set(_gap(column, range(len(column.cells))).rows).difference(passed))
+            gaps.append(Gap(column, select(sheet, others, unread)))
     return gaps

@@ -2,225 +2,251 @@
 
 import datetime
 import re
-from collections import defaultdict
+from itertools import pairwise
 
-from engine.answer.query import Test
-from engine.tables.columns import NO, YES, Column
+from engine.answer.query import Filter, Test
+from engine.tables.columns import Column
 from engine.tables.draft import Draft
 from engine.tables.english import NEGATIONS, stem_set
-from engine.tables.matching import header_likeness
+from engine.tables.matching import Match, header_likeness
+from engine.tables.measures import money
 from engine.tables.wording import Limit, amount
 from engine.text.identifiers import is_identifier, shape
 from engine.text.normalise import normalise
 
-_OPPOSITE: dict[Test, Test] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is_not"}
+_OPPOSITE: dict[Test, Test] = {
+    "<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is_not", "between": "not_between",
+}  # fmt: skip
 _DEADLINE = stem_set("due expiry expires expiration next eta until deadline")
-_ENDING = stem_set("closed completed finished resolved returned")
 
 
 def add_filters(draft: Draft, today: datetime.date) -> None:
     _add_values(draft)
-    _add_absent_values(draft)
     for limit in draft.wording.limits:
         _add_limit(draft, limit)
     _add_periods(draft, today)
-    _add_stock_levels(draft)
-    _add_deadline(draft, today)
+    _add_comparisons(draft)
+    _add_states(draft, today)
     _add_flags(draft)
     _add_column_tests(draft)
 
 
+def join_filters(draft: Draft) -> None:
+    """Values of one column are alternatives. Other filters must all hold, unless an "or" stands between them."""
+    joined: list[tuple[range, Filter]] = []
+    for places, each in sorted(draft.filters, key=lambda entry: entry[0].start):
+        same = next((e for e in joined if (e[1].column, e[1].test) == (each.column, each.test)), None)
+        if same and each.test in ("is", "is_not", "between", "not_between"):
+            draft.use(place for word, place in draft.between(same[0], places).items() if word == "or")
+            joined.remove(same)
+            places, each = (
+                range(same[0].start, places.stop),
+                each.model_copy(update={"value": same[1].values + each.values}),
+            )
+        joined.append((places, each))
+    for (before, first), (after, second) in pairwise(joined):
+        place = draft.between(before, after).get("or")
+        if place is not None and place not in draft.used and (not draft.either or draft.either[-1] is first):
+            draft.either = [*(draft.either or [first]), second]
+            draft.use([place])
+    draft.filters = [entry for entry in joined if entry[1] not in draft.either]
+
+
+def _test(draft: Draft, places: range, column: Column, test: Test, negated: bool = False) -> Test:
+    """With its negation. That of "not open or closed" reaches both."""
+    negated = draft.take_negation(places.start) != negated
+    for before, earlier in draft.filters[-1:]:
+        is_listed = draft.between(before, places).keys() <= {"or", "and", "nor", "in"}
+        negated |= is_listed and (earlier.column, earlier.test) == (column.header, _OPPOSITE[test])
+    return _OPPOSITE[test] if negated else test
+
+
 def _add_values(draft: Draft) -> None:
-    chosen: defaultdict[tuple[Column, bool], list[tuple[range, set[str]]]] = defaultdict(list)
-    last: tuple[Column, bool, int] | None = None
-    for match in draft.matches:
-        if not (column := match.column) or not match.values:
-            continue
-        negated = draft.take_negation(match.places.start) != match.negated
-        if last and last[0] is column and match.places.start - last[2] <= 1:
-            negated = negated or last[1]
-        last = column, negated, match.places.stop
-        earlier = chosen[column, negated]
-        # A product beside a kind of part narrows it: "the X-1's battery".
-        is_mixed = bool(earlier) and _is_product(draft, earlier[-1][0]) != _is_product(draft, match.places)
-        if earlier and (is_mixed or not match.whole) and earlier[-1][1] & set(match.values):
-            earlier[-1][1].intersection_update(match.values)
-        else:
-            earlier.append((match.places, set(match.values)))
-    for (column, negated), found in chosen.items():
-        values = sorted({value for _, some in found for value in some})
-        draft.add(found[0][0], column, "is_not" if negated else "is", values)
-        # The column's own name beside its value, as in "status open", asks for nothing more.
-        beside = {place for places, _ in found for place in (places.start - 2, places.start - 1, places.stop)}
-        for match, named in draft.columns():
-            if named is column and not beside.isdisjoint(match.places):
-                draft.use(match.places)
+    tokens = draft.wording.tokens
+    found = sorted([*(m for m in draft.matches if m.values), *_absent_values(draft)], key=lambda m: m.places.start)
+    for match in found:
+        column, values = _meant(draft, match)
+        test = _test(draft, match.places, column, "is", match.negated)
+        for before, earlier in [e for e in draft.filters if (e[1].column, e[1].test) == (column.header, test)][-1:]:
+            # A product beside a kind of part narrows it: "the X-1's battery".
+            is_mixed = bool(tokens[before.start].product) != bool(tokens[match.places.start].product)
+            is_listed = draft.between(before, match.places).keys() & {"or", "and"}
+            if (is_mixed or not match.whole) and not is_listed and (both := values & set(earlier.values)):
+                draft.filters.remove((before, earlier))
+                values = both
+        draft.add(match.places, column, test, sorted(values))
 
 
-def _is_product(draft: Draft, places: range) -> bool:
-    return draft.wording.tokens[places.start].product is not None
+def _meant(draft: Draft, match: Match) -> tuple[Column, set[str]]:
+    """A name may stand in two columns, and a first name may be that of two people."""
+    options = {each.column: each for each in (match, *match.rivals) if each.column}
+    hinted = [column for _, column in draft.columns() if column in options]
+    hinted = hinted or [c for c in options if draft.last and any(f.column == c.header for f in draft.last.where)]
+    column = draft.choose({f"{c.label}: {options[c].values[0]}": c for c in hinted or options})
+    values = options[column].values
+    if not match.whole and len(values) < 5 and header_likeness("who", column, draft.sheet, draft.view):
+        return column, draft.choose({v.title(): {w for w in values if w.lower() == v.lower()} for v in values})
+    return column, set(values)
 
 
-def _add_absent_values(draft: Draft) -> None:
+def _absent_values(draft: Draft) -> list[Match]:
     """A product or part that exists, but that no row names: the true count is then 0."""
-    view, tokens = draft.view, draft.wording.tokens
-    for place, token in enumerate(tokens):
-        if draft.at(place) or not draft.sheet.is_data or not draft.names_table:
+    view, found = draft.view, []
+    for place, token in enumerate(draft.wording.tokens):
+        is_thing = token.product or (is_identifier(token.text) and view.mentions(token.text))
+        if draft.at(place) or not is_thing or not draft.sheet.is_data or not (draft.names_table or draft.last):
             continue
         for column in draft.sheet.of_kind("text"):
-            if token.product:
-                naming = [bool(view.products.named_in(normalise(value))) for value in column.sample[:20]]
-                fits = 2 * sum(naming) > len(naming)
-            else:
-                like = (
-                    not column.is_unique
-                    and is_identifier(token.text)
-                    and shape(token.text) in map(shape, column.sample)
-                )
-                fits = like and bool(view.mentions(token.text))
-            if fits:
-                _add_absent(draft, place, column, token.product or token.text.upper())
+            naming = [bool(view.products.named_in(normalise(value))) for value in column.sample[:20]]
+            is_alike = not column.is_unique and shape(token.text) in map(shape, column.sample)
+            if 2 * sum(naming) > len(naming) if token.product else is_alike:
+                found.append(Match(range(place, place + 1), 0, column, (token.product or token.text.upper(),)))
                 break
-
-
-def _add_absent(draft: Draft, place: int, column: Column, value: str) -> None:
-    test: Test = "is_not" if draft.take_negation(place) else "is"
-    same = [entry for entry in draft.filters if (entry[1].column, entry[1].test) == (column.header, test)]
-    draft.filters = [entry for entry in draft.filters if entry not in same]
-    draft.add(range(place, place + 1), column, test, [*(v for _, each in same for v in each.values), value])
+    return found
 
 
 def _add_limit(draft: Draft, limit: Limit) -> None:
     if any(map(draft.at, limit.places)) or not (column := _limited_column(draft, limit)):
         return
-    negated = len(limit.tests) == 1 and draft.take_negation(limit.places.start)
-    for test, number in limit.tests:
-        draft.add(limit.places, column, _OPPOSITE[test] if negated else test, f"{number:.12g}")
+    values = [f"{number:.12g}" for _, number in limit.tests]
+    test: Test = "between" if len(values) > 1 else limit.tests[0][0]
+    test = _OPPOSITE[test] if draft.take_negation(limit.places.start) else test
+    draft.add(limit.places, column, test, values if len(values) > 1 else values[0])
 
 
 def _limited_column(draft: Draft, limit: Limit) -> Column | None:
-    numeric = [column for column in draft.sheet.of_kind("number") if column.is_money or not limit.is_money]
-    start, stop = limit.places.start, limit.places.stop
+    sheet, (start, stop) = draft.sheet, (limit.places.start, limit.places.stop)
+    numeric = [*sheet.of_kind("number"), *sheet.durations]
     said = " ".join(map(draft.wording.word, limit.places))
     if unit := re.search(r"\d ?(?!k\b|or\b|and\b|to\b)([a-z]+)", said):
-        numeric = [column for column in numeric if header_likeness(unit[1], column, draft.sheet, draft.view)]
-    named = [(match, column) for match, column in draft.columns("number") if column in numeric]
-    if named:
-        match, column = min(
-            named, key=lambda n: min(abs(n[0].places.start - stop), abs(start - n[0].places.stop) + 0.5)
-        )
-        for other, same in named:
-            if same is column and (other is match or abs(start - other.places.stop) < 2):
-                draft.use(other.places)
+        return next((column for column in numeric if header_likeness(unit[1], column, sheet, draft.view)), None)
+    named = [(match, column) for match, column in draft.columns("number") if column.is_money or not limit.is_money]
+    after = [n for n in named if n[0].places.start == stop]
+    before = [n for n in named if 0 <= start - n[0].places.stop <= 2 and not draft.names_rows(start - 1)]
+    soon = [n for n in named if 0 < n[0].places.start - stop <= 2 and draft.wording.word(stop) in ("in", "on", "of")]
+    for match, column in (after or before[::-1] or soon)[:1]:
+        draft.use(match.places)
         return column
-    hinted = [column for column in numeric if draft.likeness(start, column)] or numeric
-    if len(hinted) == 1:
-        return hinted[0]
-    return draft.sheet.quantity if draft.sheet.quantity in numeric else None
+    # "A total over 100", and "longer than 3".
+    if hinted := [
+        c for c in numeric if draft.likeness(start, c) or (draft.likeness(start - 1, c) and draft.cue("sum"))
+    ]:
+        draft.cues = [cue for cue in draft.cues if cue[1].stop != start]
+        return draft.choose_column(hinted)
+    if draft.filters and draft.between(draft.filters[-1][0], limit.places).keys() <= {"or", "and", "but"}:
+        earlier = next((column for column in numeric if column.header == draft.filters[-1][1].column), None)
+        if earlier:
+            return earlier
+    if limit.is_money:
+        return named[0][1] if named else money(draft)
+    number = limit.tests[0][1]
+    fitting = [
+        c for c in sheet.measures if min(c.numbers.values(), default=0) <= number <= max(c.numbers.values(), default=0)
+    ]
+    options = [sheet.stock] if sheet.stock else fitting or sheet.measures
+    return draft.choose_column(options) if options else None
 
 
 def date_column(draft: Draft, near: int) -> Column | None:
-    """The column of dates that the nearest word hints at, or else the fullest."""
+    """The column of dates that the nearest word hints at, or else the one last asked about, or else the fullest."""
     dated = draft.sheet.of_kind("date")
-    places = sorted(range(len(draft.wording.tokens)), key=lambda place: abs(place - near))
-    for place in places:
-        if not draft.names_rows(place) and (hinted := [column for column in dated if draft.likeness(place, column)]):
-            for match, column in draft.columns("date"):
-                draft.use(match.places if column is hinted[0] else ())
-            return hinted[0]
-    return max(dated, key=lambda column: column.filled, default=None)
+    for place in sorted(range(len(draft.wording.tokens)), key=lambda place: abs(place - near + 0.4)):
+        match = draft.at(place)
+        if draft.names_rows(place) or (match and match.column and match.column.kind == "number"):
+            continue
+        if hinted := [column for column in dated if draft.likeness(place, column)]:
+            best = max(hinted, key=lambda column: bool(match and match.column is column))
+            draft.use(match.places if match and match.column is best else ())
+            return best
+    earlier = [each.column for each in draft.last.where if not each.test.endswith("blank")] if draft.last else []
+    return max(dated, key=lambda column: (column.header in earlier, column.filled), default=None)
 
 
 def _add_periods(draft: Draft, today: datetime.date) -> None:
+    sheet = draft.sheet
+    years = next((column for column in sheet.of_kind("number") if not column.is_measure), None)
     for stretch, places in draft.wording.periods:
         if any(map(draft.at, places)):
             continue
-        if not (column := date_column(draft, places.start)):
-            _add_period_as_value(draft, places)
+        column = date_column(draft, places.start)
+        first, last = stretch.bounds(today, lambda month, dated=column: _year_of(draft, month, dated, today))  # type: ignore[misc]
+        ends = [str(end) for end in (first, last) if end]
+        is_in_years = (not first or f"{first:%j}" == "001") and (not last or f"{last:%m%d}" == "1231")
+        if years and is_in_years and (not column or any(named is years for _, named in draft.columns())):
+            column, ends = years, [end[:4] for end in ends]
+        if column:
+            test = _test(draft, places, column, "between" if first and last else ">=" if first else "<=")
+            draft.add(places, column, test, ends if first and last else ends[0])
+        elif len(sheet.sources) == 1 and sheet.title_words.issuperset(map(draft.wording.word, places)):
+            draft.use(places)
+
+
+def _year_of(draft: Draft, month: int, column: Column | None, today: datetime.date) -> int:
+    """A month with no year is its latest in the data that is not still to come."""
+    dates = set(column.dates.values()) if column else set()
+    years = sorted({date.year for date in dates if date.month == month})
+    past = [year for year in years if (year, month) <= (today.year, today.month)] or years[:1]
+    year = past[-1] if past else min(max(dates, default=today), today).year
+    if len(years) > 1:
+        draft.remarks.append(f"No year was given, so I took {year}. The table has other years too.")
+    return year
+
+
+def _add_comparisons(draft: Draft) -> None:
+    """Of one column with another: "below the minimum", "parts cost more than labour"."""
+    sheet = draft.sheet
+    for name, places in [cue for cue in draft.cues if cue[0] in ("below", "above")]:
+        ahead = places.stop + (draft.wording.word(places.stop) in ("the", "their", "its"))
+        if named := draft.column_after(places.stop, "number"):
+            right, end = named[1], named[0].places.stop
+        elif right_ := next((c for c in sheet.measures if draft.likeness(ahead, c)), sheet.threshold):
+            if not draft.likeness(ahead, right_) and draft.wording.word(ahead) not in ("min", "minimum", "reorder"):
+                continue
+            right, end = right_, ahead + 1 + (draft.wording.word(ahead + 1) in ("level", "point"))
+        else:
             continue
-        dates = set(column.dates.values())
-
-        def year_of(month: int, dates: set[datetime.date] = dates) -> int:
-            years = sorted({date.year for date in dates if date.month == month})
-            past = [year for year in years if (year, month) <= (today.year, today.month)] or years[:1]
-            year = past[-1] if past else min(max(dates, default=today), today).year
-            if len(years) > 1:
-                draft.remarks.append(f"No year was given, so I took {year}. The table has other years too.")
-            return year
-
-        first, last = stretch.bounds(today, year_of)
-        if first:
-            draft.add(places, column, ">=", str(first))
-        if last:
-            draft.add(places, column, "<=", str(last))
+        before = [(m, c) for m, c in draft.columns("number") if m.places.stop <= places.start and c is not right]
+        if (left := before[-1][1] if before else sheet.quantity) and left is not right:
+            tests: dict[str, tuple[Test, Test]] = {"below": ("<", "<="), "above": (">", ">=")}
+            test = tests[name][draft.wording.word(places.start) == "at"]
+            draft.add(range(places.start, end), left, _test(draft, places, left, test), right.header)
+            draft.use(before[-1][0].places if before else ())
+            draft.cues = [cue for cue in draft.cues if not places.stop <= cue[1].start < end]
 
 
-def _add_period_as_value(draft: Draft, places: range) -> None:
-    """With no column of dates, a year may be a column of its own, or stand in the table's title."""
-    year = draft.wording.word(places[-1])
-    column = next((column for column in draft.sheet.columns if "year" in column.stems), None)
-    if column and len(places) == 1 and year.isdigit():
-        draft.add(places, column, "is", year)
-    if all(draft.wording.word(place) in draft.sheet.title_words for place in places) and len(draft.sheet.sources) == 1:
-        draft.use(places)
-
-
-def _add_stock_levels(draft: Draft) -> None:
+def _add_states(draft: Draft, today: datetime.date) -> None:
+    """Out of stock, running low, overdue, and not finished."""
     sheet = draft.sheet
     if places := draft.cue("none"):
         named = draft.column_after(places.stop, "number") or next(iter(draft.columns("number")), None)
-        if column := named[1] if named else sheet.stock:
-            draft.add(places, column, "is_not" if draft.take_negation(places.start) else "is", "0")
-            draft.use(named[0].places if named else ())
+        if column := sheet.stock if sheet.stock and not draft.at(places.stop) else named and named[1]:
+            draft.add(places, column, _test(draft, places, column, "is"), "0")
     if (places := draft.cue("low")) and sheet.stock and sheet.threshold:
-        draft.add(places, sheet.stock, "<=", sheet.threshold.header)
-    for name, places in draft.cues:
-        right = draft.column_after(places.stop, "number") if name in ("below", "above") else None
-        if (
-            name in ("below", "above")
-            and not right
-            and sheet.threshold
-            and draft.likeness(places.stop, sheet.threshold)
-        ):
-            draft.cues = [cue for cue in draft.cues if cue[1].start != places.stop]
-            draft.add(range(places.start, places.stop + 1), sheet.stock or sheet.threshold, "<", sheet.threshold.header)
-        elif right:
-            before = [column for match, column in draft.columns("number") if match.places.stop <= places.start]
-            if (left := before[-1] if before else sheet.quantity) and left is not right[1]:
-                equal = "=" * draft.wording.says("at or")
-                tests: dict[str, Test] = {"below": "<", "below=": "<=", "above": ">", "above=": ">="}
-                draft.add(places, left, tests[name + equal], right[1].header)
-                draft.use(right[0].places)
-
-
-def _add_deadline(draft: Draft, today: datetime.date) -> None:
-    due = next((column for column in draft.sheet.of_kind("date") if column.stems & _DEADLINE), None)
+        draft.add(places, sheet.stock, _test(draft, places, sheet.stock, "<="), sheet.threshold.header)
+    due = next((column for column in sheet.of_kind("date") if column.stems & _DEADLINE), None)
+    ends = [c for c in sheet.of_kind("date")[1:] if c.has_blanks and not c.stems & _DEADLINE]
     if due and (places := draft.cue("overdue")):
-        draft.add(places, due, ">=" if draft.take_negation(places.start) else "<", str(today))
-        for column in draft.sheet.of_kind("date"):
-            if column.stems & _ENDING:
-                draft.add(places, column, "blank")
+        draft.add(places, due, _test(draft, places, due, "<"), str(today))
+        if ends and draft.filters[-1][1].test == "<":
+            draft.add(places, ends[-1], "blank")
+    if ends and (places := draft.cue("unended")):
+        draft.add(places, ends[-1], "not_blank" if draft.take_negation(places.start) else "blank")
 
 
 def _add_flags(draft: Draft) -> None:
     wording = draft.wording
     # A "not" may stand in the midst of a header's words, so all of them are read before the filter is made.
-    said: defaultdict[Column, list[tuple[range, bool]]] = defaultdict(list)
+    said: dict[Column, list[tuple[range, bool]]] = {}
     for match, column in draft.columns("flag"):
         if wording.word(match.places.start - 1) in ("by", "per"):
             continue
         answer = next((p for p in (match.places.stop, match.places.stop + 1) if wording.word(p) in ("yes", "no")), None)
-        negated = wording.word(answer) == "no" if answer else draft.take_negation(match.places.start)
-        said[column].append((match.places, negated))
+        answer = answer if answer and not draft.at(answer + 1) else None
+        negated = wording.word(answer) == "no" if answer else draft.take_negation(match.places.start) != match.negated
+        said.setdefault(column, []).append((match.places, negated))
         draft.use([*match.places, *([answer] if answer else [])])
     for column, mentions in said.items():
-        if not any(each.column == column.header for _, each in draft.filters):
-            draft.add(mentions[0][0], column, "is", "no" if any(negated for _, negated in mentions) else "yes")
-    for place, token in enumerate(wording.tokens):
-        bare = re.sub(r"^(?:un|non)", "", token.text)
-        for column in draft.sheet.of_kind("flag") if bare != token.text and not draft.at(place) else []:
-            if bare not in YES | NO and header_likeness(bare, column, draft.sheet, draft.view):
-                draft.add(range(place, place + 1), column, "is", "no")
+        draft.add(mentions[0][0], column, "is", "no" if any(negated for _, negated in mentions) else "yes")
 
 
 def _add_column_tests(draft: Draft) -> None:
@@ -229,24 +255,19 @@ def _add_column_tests(draft: Draft) -> None:
     for match, column in draft.columns():
         start, stop = match.places.start, match.places.stop
         before = wording.word(start - 1)
-        number = next((p for p in (stop, start - 1) if re.fullmatch(r"\d+(\.\d+)?", wording.word(p))), None)
-        if column.kind == "number" and number is not None and number not in draft.used and not _is_rank(draft, number):
+        numbers = (
+            p for p in (stop, start - 1) if re.fullmatch(r"\d+(\.\d+)?", wording.word(p)) and p not in draft.used
+        )
+        number = next((p for p in numbers if wording.word(p - 1) not in ("top", "bottom")), None)
+        blank = next((p for p in (start - 1, stop) if wording.word(p) in ("blank", "empty", "missing")), None)
+        if column.kind == "number" and number is not None:
             draft.add(match.places, column, "is", f"{amount(wording.word(number)):.12g}")
             draft.use([number])
-        elif before in ("blank", "empty") or wording.word(stop) in ("blank", "empty", "missing"):
-            draft.add(
-                range(start - (before in ("blank", "empty")), stop + (before not in ("blank", "empty"))),
-                column,
-                "blank",
-            )
-        elif not draft.names_rows(start) and draft.take_negation(start):
-            is_zero = (
-                column.kind == "number" and before in NEGATIONS - {"missing"} | {"in"} and 0 in column.numbers.values()
-            )
+        elif blank is not None:
+            draft.add(match.places, column, "blank")
+            draft.use([blank])
+        elif match.negated or (not draft.names_rows(start) and draft.take_negation(start)):
+            is_zero = column.kind == "number" and before in NEGATIONS | {"in", "a"} and 0 in column.numbers.values()
             draft.add(match.places, column, "is" if is_zero else "blank", "0" * is_zero)
         elif column.kind == "text" and (before in ("any", "whatever") or wording.word(start - 2) == "regardless"):
             draft.use(match.places if start > 1 else ())
-
-
-def _is_rank(draft: Draft, place: int) -> bool:
-    return draft.wording.word(place - 1) in ("top", "bottom")

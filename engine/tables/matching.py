@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 from engine.search.view import View
 from engine.tables.columns import NAMING, Column
 from engine.tables.english import (
+    DURATION,
     EXACT,
     GRAMMAR,
     MONEY,
@@ -18,20 +19,20 @@ from engine.tables.english import (
     SHORTENED,
     STOCK,
     SYNONYM,
+    is_small,
     likeness,
     name_words,
     stem,
     stem_set,
+    word_set,
 )
 from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording
-from engine.text.identifiers import identifier_key, is_identifier
+from engine.text.identifiers import identifier_key
 from engine.text.normalise import normalise
 
-_MONEY, _STOCK = stem_set(MONEY), stem_set(STOCK)
-# These mean a sum of money only where the question also names the table.
-_LOOSELY_MONEY = stem_set("price value amount worth")
-_ASKING = ("where", "wheres", "when", "whens", "who", "whos")
+_STOCK, _OF_TIME = stem_set(STOCK), word_set(f"{DURATION} times")
+_ASKING = ("where", "wheres", "when", "whens", "who", "whos", "whose", "whoever")
 _LONGEST_PHRASE = 6
 _FEW_VALUES = 3000
 _PART = 0.25
@@ -48,6 +49,8 @@ class Match:
     whole: bool = True
     # The word had "un" or "non" in front.
     negated: bool = False
+    # Other columns that the same words fit as well.
+    rivals: tuple["Match", ...] = ()
 
 
 def find_matches(wording: Wording, sheet: Sheet, view: View) -> list[Match]:
@@ -55,27 +58,54 @@ def find_matches(wording: Wording, sheet: Sheet, view: View) -> list[Match]:
     fixed = {p for span in (*(x.places for x in wording.limits), *(s for _, s in wording.periods)) for p in span}
     cued = {p for name, span in wording.cues for p in span}
     candidates = list(_titles(wording, sheet, view))
-    named = bool(candidates)
-    for column in sheet.columns:
-        candidates += _headers(wording, column, sheet, view, named)
+    for column in (*sheet.columns, *sheet.durations):
+        candidates += _headers(wording, column, sheet, view)
         if column.kind == "text":
-            candidates += _values(wording, column, view)
+            candidates += (m for m in _values(wording, column, view) if not _is_event(m, wording, sheet, view))
     taken: set[int] = set()
     chosen = []
-    for match in sorted(candidates, key=lambda match: (-len(match.places), -match.strength)):
+    candidates.sort(key=lambda match: (-len(match.places), -match.strength))
+    for match in candidates:
         is_value = bool(match.values) and match.whole
-        yields = fixed.issuperset(match.places) or (cued.issuperset(match.places) and not is_value)
-        if taken.isdisjoint(match.places) and not yields and (is_value or fixed.isdisjoint(match.places)):
+        # "Min qty" and "day rate" are headers, but the "total" of "total cost" asks for a sum.
+        is_spelled = match.column and all(_spells(wording.word(p), match.column) for p in cued & set(match.places))
+        is_header = not match.values and is_spelled and match.whole and not cued.issuperset(match.places)
+        is_free = is_value or (fixed.isdisjoint(match.places) and (is_header or cued.isdisjoint(match.places)))
+        if taken.isdisjoint(match.places) and is_free and not fixed.issuperset(match.places):
             taken.update(match.places)
-            chosen.append(match)
+            chosen.append(replace(match, rivals=tuple(other for other in candidates if _is_rival(other, match))))
     return sorted(chosen, key=lambda match: match.places.start)
+
+
+def _spells(word: str, column: Column) -> bool:
+    return any(likeness(word, written) >= SAME_STEM or word.startswith(written) for written in column.words)
+
+
+def _is_rival(other: Match, match: Match) -> bool:
+    if not (match.column and other.column) or other.column is match.column or other.places != match.places:
+        return False
+    is_same_sort = bool(other.values) == bool(match.values) and other.column.kind == match.column.kind
+    return is_same_sort and abs(other.strength - match.strength) < 0.02
+
+
+def _is_event(match: Match, wording: Wording, sheet: Sheet, view: View) -> bool:
+    """ "Opened in March" is about the date it was opened, and not about those whose status is still Open."""
+    word, is_exact = wording.word(match.places[-1]), match.strength >= EXACT
+    if not is_exact and names_table(word, sheet, view) >= SAME_STEM and not word.endswith("ed"):
+        return True
+    dates = [column for column in sheet.of_kind("date") if header_likeness(word, column, sheet, view)]
+    if not dates or (is_exact and not word.endswith("ed")):
+        return False
+    is_dated = any(0 <= span.start - match.places.stop <= 1 for _, span in wording.periods)
+    is_done_to_all = not dates[0].has_blanks and (not is_exact or wording.word(match.places.start - 1) in ("we", "i"))
+    return is_dated or is_done_to_all
 
 
 def alike(said: str, written: str, view: View) -> float:
     """Like `likeness`, but a word that no document holds may be a slip of the finger."""
     if found := likeness(said, written):
         return found
-    if len(said) < 3 or not said.isalpha() or said[0] != written[0] or said in GRAMMAR or stem(said) in NEUTRAL:
+    if len(said) < 3 or not said.isalpha() or said[0] != written[0] or is_small(said):
         return 0
     distance = min(OSA.distance(said, written), OSA.distance(said.removesuffix("s"), written))
     slipped = len(said) > 4 and distance <= 1 + (len(said) > 7)
@@ -87,11 +117,12 @@ def names_table(word: str, sheet: Sheet, view: View) -> float:
 
 
 def _titles(wording: Wording, sheet: Sheet, view: View) -> Iterator[Match]:
-    initials = {"".join(word[0] for word in name_words(document.title)) for document in sheet.documents}
     for place, token in enumerate(wording.tokens):
-        short = len(token.text) > 1 and token.text not in GRAMMAR and token.text.removesuffix("s") in initials
-        if not token.product and (strength := names_table(token.text, sheet, view) or SYNONYM * short):
+        if not token.product and (strength := names_table(token.text, sheet, view)):
             yield Match(range(place, place + 1), min(strength, SAME_STEM) - 0.11)
+            following = names_table(wording.word(place + 1), sheet, view)
+            if min(strength, following) >= SAME_STEM and sheet.is_data:
+                yield Match(range(place, place + 2), SAME_STEM)
         elif token.text + wording.word(place + 1) in sheet.title_words and wording.word(place + 1):
             yield Match(range(place, place + 2), SAME_STEM)
 
@@ -99,14 +130,17 @@ def _titles(wording: Wording, sheet: Sheet, view: View) -> Iterator[Match]:
 def header_likeness(word: str, column: Column, sheet: Sheet, view: View) -> float:
     if word in GRAMMAR and word not in _ASKING:
         return 0
+    if word in _OF_TIME and (column.is_money or word == "times") and word not in column.words:
+        return 0
     written = [each for each in column.words if each not in GRAMMAR or word in _ASKING]
     if column.kind == "number":
         written += name_words(column.unit)
-    meant = (stem(word) in _MONEY and column.is_money) or (stem(word) in _STOCK and column is sheet.stock)
+    written += (name for link in sheet.links if link.column is column for name in link.other.title_words)
+    meant = (stem(word) in MONEY and column.is_money) or (stem(word) in _STOCK and column is sheet.stock)
     return max([SYNONYM * meant, *(alike(word, each, view) for each in written)])
 
 
-def _headers(wording: Wording, column: Column, sheet: Sheet, view: View, named: bool) -> Iterator[Match]:
+def _headers(wording: Wording, column: Column, sheet: Sheet, view: View) -> Iterator[Match]:
     words = [token.text for token in wording.tokens]
     scores = [0 if word in _ASKING else header_likeness(word, column, sheet, view) for word in words]
     essential = [word for word in column.words if word not in GRAMMAR and word not in name_words(column.unit)]
@@ -114,8 +148,9 @@ def _headers(wording: Wording, column: Column, sheet: Sheet, view: View, named: 
         if word + wording.word(start + 1) in column.words and start + 1 < len(words):
             yield Match(range(start, start + 2), SAME_STEM, column)
         if not scores[start]:
-            if named and stem(word) in _LOOSELY_MONEY and column.is_money:
-                yield Match(range(start, start + 1), _PART, column, whole=False)
+            bare = opposite_of(word)
+            if bare and column.kind != "number" and header_likeness(bare, column, sheet, view) >= SYNONYM:
+                yield Match(range(start, start + 1), SYNONYM, column, negated=True)
             continue
         for end in range(start, min(len(words), start + _LONGEST_PHRASE)):
             names_it = end > start and words[end].removesuffix("s") in NAMING and column.holds_identifiers
@@ -129,13 +164,18 @@ def _headers(wording: Wording, column: Column, sheet: Sheet, view: View, named: 
                 break
 
 
+def opposite_of(word: str) -> str:
+    """ "Paid" for "unpaid"; nothing for a word with no such prefix."""
+    return match[1] if (match := re.fullmatch(r"(?:un|non|in(?=act|comp|val))(\w{4,})", word)) else ""
+
+
 def _values(wording: Wording, column: Column, view: View) -> Iterator[Match]:
     tokens = wording.tokens
     held = [_holders(wording, place, column, view) for place in range(len(tokens))]
     for start, token in enumerate(tokens):
         yield from _spelled_apart(wording, start, column)
         values, strength = held[start]
-        if not values and (bare := re.sub(r"^(?:un|non)(?=\w{4})", "", token.text)) != token.text:
+        if not values and (bare := opposite_of(token.text)):
             opposite, strength = _with_word(bare, column, view)
             if opposite and (match := _value_match(range(start, start + 1), [bare], column, opposite, strength, view)):
                 yield replace(match, negated=True)
@@ -172,7 +212,7 @@ def _value_match(
     if strength <= SYNONYM and all(len(name_words(value)) > _LONGEST_PHRASE for value in values):
         # Among so many words, one that is merely akin is chance.
         return None
-    telling = [word for word in said if word not in GRAMMAR and stem(word) not in NEUTRAL]
+    telling = [word for word in said if not is_small(word)]
     if not telling or said[-1] in GRAMMAR or all(word.isdigit() and len(word) < 3 for word in telling):
         return None
     return Match(places, strength - 0.35, column, tuple(sorted(values)), whole=False)
@@ -209,8 +249,7 @@ def _holders(wording: Wording, place: int, column: Column, view: View) -> tuple[
         return set(), 0
     singular = re.sub(r"(?<=\d)s$", "", token.text)
     found = column.holding(token.text) or (column.equal_to(singular) if not view.knows_word(token.text) else [])
-    if not found and token.text.isdigit() and is_identifier(token.text.zfill(5)) and len(token.text) > 3:
-        found = [value for value in column.values if re.fullmatch(rf"\D+{token.text}", value)]
+    found = found or (column.numbered(token.text) if len(token.text) > 2 else [])
     return set(found), EXACT
 
 

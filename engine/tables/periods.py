@@ -25,19 +25,21 @@ _POINT = (
     rf"(?:{_YEAR}-\d\d(?:-\d\d)?|\d\d?[/.]\d\d?[/.]{_YEAR}|{_YEAR} q[1-4]"
     rf"|(?:(?:the )?{_DAY} (?:of )?{_MONTH}|{_MONTH}(?: {_DAY}\b)?|q[1-4]|h[12]"
     rf"|(?:the )?(?:{'|'.join(_ORDINALS)}) (?:quarter|half)(?: of the year)?){_OF_YEAR}"
-    rf"|(?:the )?(?:last|past|next) \d{{1,3}} (?:day|week|month|year)s?|(?:this|last|next) (?:week|month|quarter|year)"
+    rf"|(?:the )?(?:(?:last|past|next) \d{{1,3}}|past) (?:day|week|month|year)s?"
+    r"|(?:this|last|next) (?:week|month|quarter|year)"
     rf"|yesterday|today|ytd|year to date|{_YEAR})"
 )
 _PHRASE = re.compile(
-    rf"(?<![\w$€£.-])(?:(?P<side>before|prior to|after|since|until|till|through|up to|by|between|from) "
-    rf"(?:the )?(?:(?:start|beginning|end) of )?)?(?P<first>{_POINT})"
-    rf"(?:(?: (?P<joint>and|or|to|through|thru|until|till|-) |-)(?P<last>{_POINT}))?"
+    r"(?<![\w$€£.-])(?:(?P<side>before|prior to|(?:old|new)er than|after|since|until|till|through|up to|by|from"
+    r"|(?P<between>between))"
+    rf" (?:the )?(?:(?P<edge>start|beginning|end) of )?)?(?P<first>{_POINT})"
+    rf"(?:(?: (?:to|through|thru|until|till|-) |-|(?(between) and |(?!)))(?P<last>{_POINT}))?"
     r"(?P<onward> onwards?)?(?![\w-]|\.\d)"
 )
 
 
 class UnclearPeriod(Exception):
-    """A date that does not exist or can be read in two ways, or months that are no single stretch."""
+    """A date that does not exist or can be read in two ways."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Stretch:
     end: int
     side: str
     first: str
-    joint: str
+    edge: str
     last: str
 
     def bounds(self, today: Date, year_of: Callable[[int], int]) -> tuple[Date | None, Date | None]:
@@ -55,21 +57,24 @@ class Stretch:
         if self.last:
             closing = _span(self.last, today, year_of)
             opening = _span(self.first, today, lambda month: closing[0].year - (month > closing[1].month))
-            if self.joint in ("and", "or") and self.side != "between" and opening[1] + day != closing[0]:
-                raise UnclearPeriod(f"Ask about {self.first} and {self.last} one at a time, or by month.")
             return opening[0], closing[1]
         first, last = _span(self.first, today, year_of)
-        if self.side in ("before", "prior to"):
+        if self.edge:
+            first = last = last if self.edge == "end" else first
+            first += day * (self.edge == "end")
+        if self.side in ("before", "prior to", "older than"):
             return None, first - day
         if self.side in ("until", "till", "through", "up to", "by"):
             return None, last
-        return {"after": (last + day, None), "since": (first, None)}.get(self.side, (first, last))
+        if self.side in ("after", "newer than"):
+            return last + day, None
+        return (first, None) if self.side == "since" or self.edge else (first, last)
 
 
 def stretches(text: str) -> Iterator[Stretch]:
     for match in _PHRASE.finditer(text):
         side = "since" if match["onward"] else match["side"] or ""
-        yield Stretch(*match.span(), side, match["first"], match["joint"] or "", match["last"] or "")
+        yield Stretch(*match.span(), side, match["first"], match["edge"] or "", match["last"] or "")
 
 
 def _span(text: str, today: Date, year_of: Callable[[int], int]) -> Span:
@@ -89,7 +94,7 @@ def _relative(text: str, today: Date) -> Span | None:
         return (today - datetime.timedelta(days=text == "yesterday"),) * 2
     if text in ("ytd", "year to date"):
         return Date(today.year, 1, 1), today
-    if match := re.fullmatch(r"(last|past|next) (\d+) (\w+?)s?", text):
+    if match := re.fullmatch(r"(last|past|next) (\d+) (\w+?)s?", re.sub(r"past (?=\D)", "past 1 ", text)):
         days = round(int(match[2]) * {"day": 1, "week": 7, "month": 30.44, "year": 365.25}[match[3]])
         length = datetime.timedelta(days=days)
         return (today, today + length) if match[1] == "next" else (today - length, today)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.answer.findings import Fact
 from engine.answer.lines import Line, headline, item, note, plain
-from engine.answer.query import Filter
+from engine.answer.query import Filter, Query
 from engine.search.view import View
 from engine.tables.cells import CURRENCIES, is_blank
 from engine.tables.columns import Column
@@ -14,10 +14,19 @@ from engine.tables.sheets import Sheet
 
 MOST_ROWS = 1000
 _MOST_NAMED = 8
-_TESTS = {"is_not": "is not", "blank": "is blank", "not_blank": "is filled in"}
+_TESTS = {
+    "is_not": "is not",
+    "blank": "is blank",
+    "not_blank": "is filled in",
+    "between": "is",
+    "not_between": "is not",
+}
 _NUMBER_TESTS = {"<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
 _DATE_TESTS = {"<": "is before", "<=": "is on or before", ">": "is after", ">=": "is on or after"}
-_NAMES = {"sum": "Total", "average": "Average", "median": "Median", "min": "Lowest", "max": "Highest"}
+_NAMES = {
+    "sum": "Total", "average": "Average", "median": "Median", "min": "Lowest", "max": "Highest",
+    "distinct": "Number of different values of",
+}  # fmt: skip
 
 
 def counted(count: int, noun: str = "row") -> str:
@@ -30,8 +39,8 @@ def report(result: Result, view: View, most: int = MOST_ROWS) -> Fact:
     lines = [headline(_headline(result)), *_items(result, most)]
     if entries > most:
         lines.append(plain(f"Only the first {most:,} of {entries:,} are shown. Add a filter to see the others."))
-    where = f", where {conditions(query.where, sheet)}" if query.where else ", with no filter"
-    lines.append(note(f"{len(rows):,} of {counted(len(sheet.grid.rows))} of {sheet.title}{where}. {age(sheet, view)}"))
+    joins = "".join(f", joined to {link.other.title} by {link.column.label}" for link in sheet.links)
+    lines.append(note(f"{len(rows):,} of {counted(len(sheet.grid.rows))} of {sheet.title}{joins}. {age(sheet, view)}"))
     lines += [note(_gap(gap, sheet)) for gap in result.gaps]
     if sheet.grid.total_rows:
         lines.append(note(f"Not counted: {counted(sheet.grid.total_rows, 'total row')} of the table itself."))
@@ -44,13 +53,21 @@ def age(sheet: Sheet, view: View) -> str:
     return f"Data as loaded on {view.ingested}." if view.ingested else "The data is undated."
 
 
-def conditions(filters: Sequence[Filter], sheet: Sheet) -> str:
-    return " and ".join(_condition(each, find_column(each.column, sheet)) for each in filters)
+def conditions(query: Query, sheet: Sheet) -> str:
+    """ " where …", or nothing."""
+    said = [_condition(each, sheet) for each in query.where]
+    said += ["either " + " or ".join(_condition(each, sheet) for each in query.either)] if query.either else []
+    return f" where {' and '.join(said)}" if said else ""
 
 
-def _condition(test: Filter, column: Column) -> str:
+def _condition(test: Filter, sheet: Sheet) -> str:
+    column = find_column(test.column, sheet)
     verb = (_TESTS | (_DATE_TESTS if column.kind == "date" else _NUMBER_TESTS)).get(test.test, test.test)
-    return f"{column.label} {verb} {_some(test.values, ' or ')}".strip()
+    values = list({value.casefold(): value for value in test.values}.values())
+    if test.test.endswith("between"):
+        spans = zip(test.values[::2], test.values[1::2], strict=True)
+        values = [first if first == last else f"from {first} to {last}" for first, last in spans]
+    return f"{column.label} {verb} {_some(values, ' or ')}".strip()
 
 
 def _some(names: Sequence[str], joiner: str) -> str:
@@ -58,33 +75,42 @@ def _some(names: Sequence[str], joiner: str) -> str:
     return joiner.join([*names[:_MOST_NAMED], *more])
 
 
+def describe(query: Query, sheet: Sheet) -> str:
+    """What the query computes, in words."""
+    column, per, by = (find_column(name, sheet) if name else None for name in (query.column, query.per, query.group_by))
+    label = column.label if column else "rows"
+    subject = f"{_NAMES.get(query.operation, '')} {label}".replace("Total Total", "Sum of Total")
+    if query.operation in ("list", "count"):
+        subject = "Rows" if query.operation == "list" else "Number of rows"
+    elif query.operation == "percent":
+        subject = f"Share where {' and '.join(_condition(each, sheet) for each in query.share)}, of the rows"
+    elif per:
+        is_pooled = per.kind == "number"
+        subject = (
+            f"Pooled rate of {label} to {per.label}"
+            if is_pooled
+            else f"Average {label} per {query.period or per.label}"
+        )
+    text = f"{subject} in {sheet.title}{conditions(query, sheet)}"
+    if by:
+        return f"{text}, {f'{query.order} ' if query.order else ''}by {query.period or by.label}"
+    return f"{text}, {query.order} {label} first" if query.order and column else text
+
+
 def _headline(result: Result) -> str:
     query, overall = result.query, result.overall
+    text = describe(query, result.sheet)
     if not overall.rows and query.operation != "count":
-        return "No row matches."
-    if result.groups and query.group_by:
-        by = query.period or find_column(query.group_by, result.sheet).label
-        if query.order:
-            best = result.groups[0][1]
-            leaders = _some([name for name, figure in result.groups if figure.value == best.value], ", ")
-            return f"{_subject(result)}, {query.order} by {by}: {leaders} with {_figure(best, result)}"
-        return f"{_subject(result)} by {by}: {counted(len(result.groups), 'group')}, {_figure(overall, result)} overall"
+        return f"No rows in {result.sheet.title}{conditions(query, result.sheet)}"
+    if result.groups and query.order:
+        best = result.groups[0][1]
+        leaders = _some([name for name, figure in result.groups if figure.value == best.value], ", ")
+        return f"{text}: {leaders} with {_figure(best, result)}"
+    if result.groups:
+        return f"{text}: {counted(len(result.groups), 'group')}, {_figure(overall, result)} overall"
     if query.operation == "list":
-        if query.order and result.column:
-            return f"{counted(len(result.shown))}, {query.order} {result.column.label} first"
-        return f"{counted(len(overall.rows))} in {result.sheet.title}"
-    return f"{_subject(result)}: {_figure(overall, result)}"
-
-
-def _subject(result: Result) -> str:
-    operation, label = result.query.operation, result.column.label if result.column else ""
-    if operation == "percent":
-        return f"Share where {conditions(result.query.share, result.sheet)}"
-    if operation == "rate" and result.per:
-        return f"Pooled rate of {label} to {result.per.label}"
-    if operation == "distinct":
-        return f"Different values of {label}"
-    return f"{_NAMES[operation]} {label}" if operation in _NAMES else "Count"
+        return counted(len(result.shown)) + text.removeprefix("Rows")
+    return f"{text}: {_figure(overall, result)}"
 
 
 def _figure(figure: Figure, result: Result) -> str:
@@ -93,10 +119,10 @@ def _figure(figure: Figure, result: Result) -> str:
     column, per = result.column, result.per
     if figure.terms:
         above, below = map(number_text, figure.terms)
-        if column and per and not is_proportion(column, per):
+        if per and not (column and is_proportion(column, per)):
             return f"{number_text(figure.value)} ({above} ÷ {below})"
         return f"{number_text(figure.value)}% ({above} of {below})"
-    if column is None or result.query.operation not in _NAMES:
+    if column is None or result.query.operation in ("list", "count", "distinct"):
         return number_text(figure.value)
     text = f"{figure.value:,.2f}" if column.is_money and abs(figure.value) >= 1 else number_text(figure.value)
     return f"{column.unit}{text}" if column.unit in CURRENCIES else f"{text} {column.unit}"
@@ -118,11 +144,14 @@ def _items(result: Result, most: int) -> list[Line]:
 
 def row_line(sheet: Sheet, row: int, first: Column | None = None) -> str:
     """The row's name, then `first`, then its other cells."""
-    cells = sheet.grid.rows[row]
-    name, *others = sheet.columns
+    name, *others = shown_columns(sheet, first)
     others.sort(key=lambda column: column is not first)
-    rest = " · ".join(f"{column.label}: {cells[column.index]}" for column in others if cells[column.index])
-    return " — ".join(filter(None, [cells[name.index], rest]))
+    rest = " · ".join(f"{column.label}: {column.cells[row]}" for column in others if column.cells[row])
+    return " — ".join(filter(None, [name.cells[row], rest]))
+
+
+def shown_columns(sheet: Sheet, computed: Column | None) -> list[Column]:
+    return [*sheet.columns, *([computed] if computed and computed not in sheet.columns else [])]
 
 
 def _gap(gap: Gap, sheet: Sheet) -> str:
@@ -132,4 +161,6 @@ def _gap(gap: Gap, sheet: Sheet) -> str:
         return f"{name} ({'blank' if is_blank(cell) else f'“{cell}”'})"
 
     names = ", ".join(map(named, gap.rows[:_MOST_NAMED])) + (", …" if len(gap.rows) > _MOST_NAMED else "")
+    if link := next((link for link in sheet.links if link.column is gap.column), None):
+        return f"Not found in {link.other.title}: {counted(len(gap.rows))}: {names}."
     return f"Left out: {counted(len(gap.rows))} with no readable {gap.column.label}: {names}."

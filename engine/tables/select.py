@@ -1,15 +1,16 @@
 """Finds a query's table and columns, and the rows that pass its filters."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from rapidfuzz import fuzz, process
 
-from engine.answer.query import Filter, QueryError
+from engine.answer.query import Filter, Query, QueryError
 from engine.search.view import View
 from engine.tables.cells import date_of, is_blank, measure
-from engine.tables.columns import NO, YES, Column
+from engine.tables.columns import NO, YES, Column, Computed
 from engine.tables.english import name_words
 from engine.tables.sheets import Sheet, sheets
 from engine.text.normalise import fold
@@ -21,6 +22,7 @@ _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 _MOST_NAMED = 12
+_MOST_OPERATORS = 5
 
 
 def nearest(word: str, names: Iterable[str], cutoff: int = 70) -> list[str]:
@@ -28,7 +30,16 @@ def nearest(word: str, names: Iterable[str], cutoff: int = 70) -> list[str]:
     return [name for name, _, _ in found[:3]]
 
 
-def find_sheet(name: str, view: View) -> Sheet:
+def find_sheet(query: Query, view: View) -> Sheet:
+    sheet, links = _named_sheet(query.table, view), []
+    for name in query.join:
+        if not (link := sheet.link_to(_named_sheet(name, view))):
+            raise QueryError(f"No single column of {sheet.name} holds the keys of {name}.")
+        links.append(link)
+    return sheet.joined(links)
+
+
+def _named_sheet(name: str, view: View) -> Sheet:
     every, wanted = sheets(view), fold(name)
     for sheet in every:
         if wanted == fold(sheet.name):
@@ -51,17 +62,24 @@ def _headers(sheet: Sheet) -> str:
 
 
 def find_column(name: str, sheet: Sheet) -> Column:
-    for spelled in (str, name_words):
-        for column in sheet.columns:
-            if spelled(name) == spelled(column.header):
-                return column
+    if len(re.findall(" [-+*] ", name)) <= _MOST_OPERATORS and (column := _expression(name, sheet)):
+        return column
     guess = "".join(f" Did you mean {near!r}?" for near in nearest(name, (c.header for c in sheet.columns), 55)[:1])
     raise QueryError(f"{sheet.name} has no column {name!r}.{guess} Its columns are: {_headers(sheet)}.")
 
 
-def readings(column: Column) -> Mapping[str, Any]:
-    """Each readable cell's number or date."""
-    return column.dates if column.kind == "date" else column.numbers
+def _expression(name: str, sheet: Sheet) -> Column | None:
+    every = [*sheet.columns, *sheet.durations]
+    if column := next((column for column in every if column.header == name), None):
+        return column
+    for sign in sorted(re.finditer(" ([-+*]) ", name), key=lambda sign: (sign[1] == "*", -sign.start())):
+        if (left := _expression(name[: sign.start()], sheet)) and (right := _expression(name[sign.end() :], sheet)):
+            if not (
+                (left.is_measure and right.is_measure) or (left.kind, sign[1], right.kind) == ("date", "-", "date")
+            ):
+                raise QueryError(f"{name} cannot be computed: {left.header} and {right.header} are not both amounts.")
+            return Computed(left, sign[1], right)
+    return next((column for column in sheet.columns if column.words == name_words(name)), None)
 
 
 def select(sheet: Sheet, filters: Sequence[Filter], rows: Sequence[int]) -> Sequence[int]:
@@ -70,7 +88,7 @@ def select(sheet: Sheet, filters: Sequence[Filter], rows: Sequence[int]) -> Sequ
         cells = column.cells
         other = next((c for c in sheet.columns if c.header == each.value and c.kind == column.kind), None)
         if other and each.test in _COMPARE:
-            left, right, compare = readings(column), readings(other), _COMPARE[each.test]
+            left, right, compare = column.readings, other.readings, _COMPARE[each.test]
             pairs = ((row, left.get(cells[row]), right.get(other.cells[row])) for row in rows)
             rows = [row for row, a, b in pairs if a is not None and b is not None and compare(a, b)]
         else:
@@ -86,9 +104,15 @@ def _passing(column: Column, test: Filter) -> set[str]:
         return set(column.values)
     if test.test == "contains":
         return {value for wanted in test.values for value in column.holding(wanted)}
+    if test.test.endswith("between"):
+        ends = [_typed(column, value) for value in test.values]
+        if not ends or len(ends) % 2:
+            raise QueryError("between needs a first and a last value.")
+        spans, is_wanted = list(zip(ends[::2], ends[1::2], strict=True)), test.test == "between"
+        return {cell for cell, at in column.readings.items() if any(a <= at <= b for a, b in spans) == is_wanted}
     if test.test in _COMPARE:
         limit = _typed(column, test.values[0] if test.values else "")
-        return {cell for cell, reading in readings(column).items() if _COMPARE[test.test](reading, limit)}
+        return {cell for cell, reading in column.readings.items() if _COMPARE[test.test](reading, limit)}
     equal = {value for wanted in test.values for value in _equal(column, wanted)}
     return equal if test.test == "is" else set(column.cells) - equal
 
@@ -96,7 +120,7 @@ def _passing(column: Column, test: Filter) -> set[str]:
 def _equal(column: Column, wanted: str) -> list[str]:
     if column.kind in ("number", "date"):
         typed = _typed(column, wanted)
-        return [cell for cell, reading in readings(column).items() if reading == typed]
+        return [cell for cell, reading in column.readings.items() if reading == typed]
     if column.kind == "flag" and (side := next((side for side in (YES, NO) if wanted.lower() in side), None)):
         # In a column of ticks, an empty cell is the no.
         ticks = all(value.lower() in YES for value in column.values)
@@ -104,7 +128,7 @@ def _equal(column: Column, wanted: str) -> list[str]:
     return column.equal_to(wanted)
 
 
-def _typed(column: Column, text: str) -> object:
+def _typed(column: Column, text: str) -> Any:
     if column.kind == "date" and (date := date_of(text)):
         return date
     if column.kind == "number" and (read := measure(text)):

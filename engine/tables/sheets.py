@@ -4,21 +4,22 @@ import datetime
 import re
 import weakref
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section, Table
 from engine.search.view import View
-from engine.tables.columns import NAMING, Column, Row
+from engine.tables.columns import NAMING, Column, Computed, Row
 from engine.tables.english import GRAMMAR, QUANTITY, STOCK, name_words, stem_set
 
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?:?|sum:?|.{1,30} (?:sub-?)?total:?|(?:sub-?)?total .{1,30}", re.I)
 _DATA_FILES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _STOCK, _QUANTITY = stem_set(STOCK) - stem_set("shelf left spare"), stem_set(QUANTITY)
-_THRESHOLD = stem_set("min minimum reorder safety max maximum target par")
+_FLOOR = stem_set("min minimum reorder safety par")
+_THRESHOLD = _FLOOR | stem_set("max maximum target")
 
 
 class Grid:
@@ -34,7 +35,14 @@ class Grid:
             self.origins += ((number, index) for index in kept)
         self.total_rows = sum(len(table.rows) for table in tables) - len(self.rows)
         doubts = {index: doubt for table in tables for index, doubt in table.doubts.items()}
-        self.columns = [Column(self.rows, i, header, doubts.get(i, "")) for i, header in enumerate(tables[0].headers)]
+        self.columns = [
+            Column(partial(_cells, self.rows, index), index, header, doubts.get(index, ""))
+            for index, header in enumerate(tables[0].headers)
+        ]
+
+
+def _cells(rows: Sequence[Row], index: int) -> list[str]:
+    return [row[index] for row in rows]
 
 
 def _is_total(row: Row) -> bool:
@@ -63,24 +71,68 @@ class Source:
     page: int | None
 
 
+@dataclass(frozen=True, eq=False)
+class Link:
+    """Each cell of `column` names one row of `other`, by its `key`."""
+
+    column: Column
+    other: "Sheet"
+    key: Column
+
+    @cached_property
+    def rows(self) -> list[int | None]:
+        return [self.key.row_of.get(cell.lower()) for cell in self.column.cells]
+
+    def cells(self, column: Column) -> list[str]:
+        return ["" if row is None else column.cells[row] for row in self.rows]
+
+
 @dataclass(eq=False)
 class Sheet:
     """A table, or several that continue each other, such as one for each year. `name` is what `query` takes."""
 
     name: str
     sources: tuple[Source, ...]
+    # The tables whose columns are joined on.
+    links: tuple[Link, ...] = ()
+    _joins: dict[tuple[str, ...], "Sheet"] = field(default_factory=dict, init=False)
 
     @cached_property
     def grid(self) -> Grid:
         return _grid(self.sources[0].table) if len(self.sources) == 1 else Grid([s.table for s in self.sources])
 
-    @property
+    @cached_property
     def columns(self) -> list[Column]:
-        return self.grid.columns
+        columns = list(self.grid.columns)
+        for link in self.links:
+            for theirs in (column for column in link.other.columns if column is not link.key):
+                is_taken = any(column.words == theirs.words for column in columns)
+                header = f"{link.other.title} {theirs.header}" if is_taken else theirs.header
+                columns.append(Column(partial(link.cells, theirs), len(columns), header, theirs.doubt))
+        return columns
+
+    @cached_property
+    def durations(self) -> list[Column]:
+        """The days from the fullest column of dates to each that follows it, unless the table gives days itself."""
+        dated = self.of_kind("date")
+        if len(dated) < 2 or any(column.stems & stem_set("days duration") for column in self.columns):
+            return []
+        start = max(dated, key=lambda column: column.filled)
+        return [Computed(end, "-", start) for end in dated if end.index > start.index]
+
+    def link_to(self, other: "Sheet") -> Link | None:
+        """None unless exactly one column points there."""
+        found = {link.column: link for link in _links(self, other)}
+        return found.popitem()[1] if len(found) == 1 else None
+
+    def joined(self, links: Sequence[Link]) -> "Sheet":
+        names = tuple(link.other.name for link in links)
+        return self._joins.setdefault(names, replace(self, links=tuple(links))) if links else self
 
     @property
     def documents(self) -> tuple[Document, ...]:
-        return tuple({source.document.id: source.document for source in self.sources}.values())
+        sources = (*self.sources, *(source for link in self.links for source in link.other.sources))
+        return tuple({source.document.id: source.document for source in sources}.values())
 
     @property
     def is_data(self) -> bool:
@@ -100,17 +152,24 @@ class Sheet:
             for name in (s.document.title, PurePosixPath(s.document.file).stem, *s.section.path, s.table.caption)
         ]
         first = self.columns[0]
-        if not NAMING.isdisjoint(first.words) and first.is_unique:
+        if (not NAMING.isdisjoint(first.words) or (self.is_data and first.holds_identifiers)) and first.is_unique:
             names += [word for word in first.words if word not in NAMING]
+        if self.is_data:
+            titles = (filter(str.isalpha, name_words(name)) for name in (*names, first.header))
+            names += [initials for title in titles if len(initials := "".join(word[0] for word in title)) > 1]
         return frozenset(word for name in names for word in name_words(name)) - GRAMMAR
 
     def of_kind(self, kind: str) -> list[Column]:
         return [column for column in self.columns if column.kind == kind]
 
+    @property
+    def measures(self) -> list[Column]:
+        return [column for column in self.columns if column.is_measure]
+
     @cached_property
     def quantity(self) -> Column | None:
         """The column that says how many things a row stands for."""
-        counted = [c for c in self.of_kind("number") if not c.is_money and c.stems.isdisjoint(_THRESHOLD)]
+        counted = [c for c in self.grid.columns if c.is_measure and not c.is_money and c.stems.isdisjoint(_THRESHOLD)]
         return next((c for stems in (_STOCK, _QUANTITY) for c in counted if c.stems & stems), None)
 
     @property
@@ -121,7 +180,7 @@ class Sheet:
     @property
     def threshold(self) -> Column | None:
         """The level below which stock is low."""
-        return next((c for c in self.of_kind("number") if c.stems & stem_set("min minimum reorder safety par")), None)
+        return next((c for c in self.of_kind("number") if c.stems & _FLOOR), None)
 
     @property
     def date(self) -> datetime.date | None:
@@ -139,7 +198,22 @@ class Sheet:
             quote = "\n".join(map(table.row_text, first)) or " · ".join(filter(None, table.headers))
             page = table.row_pages[first[0]] if first and table.row_pages else source.page
             cited.append(Evidence(source.document, source.section, quote, page=page))
+        for link in self.links:
+            cited += link.other.evidence(sorted({at for row in rows[:most] if (at := link.rows[row]) is not None}))
         return tuple(cited)
+
+
+def _links(sheet: Sheet, other: Sheet) -> Iterator[Link]:
+    if not (sheet.is_data and other.is_data and set(sheet.sources).isdisjoint(other.sources)):
+        return
+    for key in other.columns[1::-1]:
+        for column in sheet.grid.columns if key.kind == "text" and key.is_unique else []:
+            sample = column.sample[:20]
+            # Any two columns of small numbers have some in common.
+            is_named = bool(column.stems & (key.stems | stem_set(" ".join(other.title_words))) - NAMING)
+            found = sum(value.lower() in key.row_of for value in sample if is_named or not value.isdecimal())
+            if 2 * found > len(sample):
+                yield Link(column, other, key)
 
 
 def _title(source: Source) -> str:
@@ -153,7 +227,7 @@ _catalogues: weakref.WeakKeyDictionary[View, list[Sheet]] = weakref.WeakKeyDicti
 def sheets(view: View) -> list[Sheet]:
     if view not in _catalogues:
         single = [sheet for document in view.documents for sheet in _sheets_of(document)]
-        _catalogues[view] = [*_joined(single), *single]
+        _catalogues[view] = [*_stacked(single), *single]
     return _catalogues[view]
 
 
@@ -168,7 +242,7 @@ def _sheets_of(document: Document) -> list[Sheet]:
     return [Sheet(name, (source,)) for name, source in zip(names, sources, strict=True)]
 
 
-def _joined(single: Sequence[Sheet]) -> list[Sheet]:
+def _stacked(single: Sequence[Sheet]) -> list[Sheet]:
     """Tables with the same headers are one, unless they repeat rows, as two snapshots of the same things do."""
     alike: defaultdict[object, list[Sheet]] = defaultdict(list)
     for sheet in single:

@@ -3,17 +3,19 @@
 import re
 from dataclasses import dataclass
 
+from text_to_num import alpha2digit
+
 from engine.answer.findings import Question
 from engine.answer.query import Test
+from engine.search.terms import TOKEN
 from engine.search.view import View
 from engine.tables.cells import measure
 from engine.tables.periods import Stretch, stretches
 from engine.text.normalise import normalise
 
-_TOKEN = re.compile(r"\d+(?:,\d{3})+(?:\.\d+)?|[^\W_]+(?:(?:[-/]|(?<=\d)\.(?=\d))[^\W_]+)*|[$€£%#]")
+_TOKEN = re.compile(rf"\d+(?:,\d{{3}})+(?:\.\d+)?|{TOKEN.pattern}|[$€£%#×&]|(?<= )[+*](?= )")
 _CLAUSE_END = re.compile(r"[,;:?!]\s|\.\s|\s-\s")
-_SMALL = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
-_AMOUNT = rf"[$€£]? ?(?:-?\d+(?:,\d{{3}})*(?:\.\d+)?(?:k\b)?|(?:{'|'.join(_SMALL)})\b)(?![\d-]|\.\d)"
+_AMOUNT = r"[$€£]? ?(?:-?\d+(?:,\d{3})*(?:\.\d+)?(?:k\b)?|(?:zero|one|an?(?= (?:hour|day)))\b)(?![\d-]|\.\d)"
 _TESTS: dict[Test, str] = {
     ">=": r"at least|no less than|not less than|>=|≥",
     "<=": r"at most|no more than|not more than|not over|up to|<=|≤",
@@ -32,11 +34,12 @@ _LIMITS: list[tuple[re.Pattern[str], tuple[Test, ...]]] = [
 ]
 _CUES = {
     "percent": r"(?:what|wat|which) (?:%|percent(?:age)?|share|fraction|proportion|portion)|percent(?:age)?|pct|% of"
-    r"|(?:share|proportion|fraction) of",
+    r"|(?:share|proportion|fraction) of|^%",
     "rate": r"rates?|ratio",
     "average": r"average[ds]?|avg|typical(?:ly)?|(?:(?<=the )|(?<=whats )|^)mean",
     "median": r"median",
-    "count": r"how ma?ny|howmany|(?:(?<=the )|(?<=total )|(?<=: )|^)(?:number|num|no\.?|#) of|count(?:ing)?|tally",
+    "count": r"how ma?ny|howmany|(?:(?<=the )|(?<=total )|(?<=average )|(?<=avg )|(?<=est )|(?<=: )|^)"
+    r"(?:number|num|no\.?|#) of|count(?:ing)?|tally",
     "sum": r"totals?|totall?ed|sum(?:med)?|add(?:s|ed)? up|all up|altogether|combined|comes? to|in all$",
     "much": r"how much|how long",
     "newest": r"latest|newest|most recent(?:ly)?|last(?! \d)",
@@ -50,8 +53,9 @@ _CUES = {
     "low": r"(?:running|run|getting|are|is|we) low(?: on)?|low(?: on| in)? stock|low on"
     r"|(?:re-?order|restock)(?:ing|ed)?(?! (?:l|p|q))",
     "overdue": r"overdue|past due|expired|out of date|lapsed",
-    "below": r"below|under|less than|lower than",
-    "above": r"above|over|more than|higher than",
+    "unended": r"still out|outstanding|ongoing|open",
+    "below": r"(?:at or )?(?:below|under)|(?:less|lower|fewer) than",
+    "above": r"(?:at or )?(?:above|over)|(?:more|higher|greater) than|exceed(?:s|ed)?",
     "list": r"list|all|every|which|show|gimme|give me|who|whos|any|anything|everything|what|whats|wat|pull up",
 }
 _CUE_PATTERNS = {name: re.compile(rf"(?<![\w-])(?:{words})(?![\w-])") for name, words in _CUES.items()}
@@ -91,6 +95,15 @@ class Wording:
         return re.search(rf"\b(?:{pattern})\b(?!-\d)", self.text) is not None
 
 
+def wordings(question: Question, view: View) -> list[Wording]:
+    """With number words as digits, and as typed, since "Four Oaks" is a name."""
+    typed = read_wording(question, view)
+    if len(typed.tokens) > LONGEST_QUESTION:
+        return []
+    digits = re.sub(r"\ba (?=10{2,}\b)", "", alpha2digit(typed.text, "en", threshold=2))
+    return [typed] if digits == typed.text else [read_wording(Question(digits, question.products), view), typed]
+
+
 def read_wording(question: Question, view: View) -> Wording:
     text = " ".join(re.sub(r"(?<!what)'s\b|'", "", normalise(question.text).lower()).split())
     tokens = _tokens(text, view)
@@ -126,8 +139,8 @@ def read_wording(question: Question, view: View) -> Wording:
 
 def amount(text: str) -> float:
     text = text.strip("$€£ ")
-    if text in _SMALL:
-        return _SMALL.index(text)
+    if text in ("one", "a", "an"):
+        return 1
     read = measure(text)
     return read[0] * (1000 if read[1] == "k" else 1) if read else 0
 
@@ -139,7 +152,7 @@ def _tokens(text: str, view: View) -> list[Token]:
     plain: list[tuple[int, str, str | None]] = []
     for match in _TOKEN.finditer(text):
         if not any(mention.start < match.end() and match.start() < mention.end for mention in mentions):
-            parts = r"[^-/]+" if not re.search(r"\d", match[0]) else r".+"
+            parts = r"[^-/_.]+" if not re.search(r"\d", match[0]) else r".+"
             plain += [(match.start() + part.start(), part[0], None) for part in re.finditer(parts, match[0])]
     ends = [match.start() for match in _CLAUSE_END.finditer(text)]
     ordered = sorted([*found, *plain], key=lambda token: token[0])

@@ -113,7 +113,7 @@ def test_periods(text, first, last):
     assert tuple(map(str, stretch.bounds(datetime.date(2026, 1, 15), lambda month: 2025))) == (first, last)
 
 
-@pytest.mark.parametrize("text", ["on 01/02/2025", "31 feb 2025", "march and july"])
+@pytest.mark.parametrize("text", ["on 01/02/2025", "31 feb 2025"])
 def test_unclear_periods_are_refused(text):
     with pytest.raises(UnclearPeriod):
         next(stretches(text)).bounds(datetime.date(2026, 1, 15), lambda month: 2025)

@@ -45,7 +45,7 @@ KITCHEN = [
 ]  # fmt: skip
 HOISTS = [
     ("whats the failure rate on shackles", "figure", f"{POOLED} {TESTS} where gear_type = 'Shackle'"),
-    ("overall fail rate", "says", "load-tests fits the question too"),
+    ("overall fail rate", "clarify", "load-tests: Pooled rate"),
     ("what percent of units failed up north", "figure", f"{POOLED} {TESTS} where region = 'North'"),
     ("which region has the worst failure rate", "figure", f"{POOLED} {TESTS} group by region order by 1 desc"),
     ("how many chain slings failed", "figure", f"sum(units_failed) {TESTS} where gear_type = 'Chain sling'"),
@@ -66,7 +66,7 @@ HOISTS = [
     ("list cranes rated 2000kg or more", "list", "assetTag from cranes where capacityKg >= 2000"),
     ("which cranes didnt pass", "list", "assetTag from cranes where result != 'Pass'"),
     ("which crane certs expire in october 2025", "list", "assetTag from cranes where certExpires like '2025-10%'"),
-    ("top 3 batches by units failed for singh in the east", "says", "3 rows, highest units failed"),
+    ("top 3 batches by units failed for singh in the east", "says", "region is East, highest units failed first"),
     ("batches with between 100 and 120 units tested", "list", f"batch {TESTS} where units_tested between 100 and 120"),
     ("units tested per inspector", "says", "3 groups"),
     ("which gauges need calibration", "says", "2 rows"),

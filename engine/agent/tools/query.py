@@ -22,12 +22,12 @@ class QueryArguments(Query, Arguments):
 def query(run: Run, arguments: QueryArguments) -> Observation:
     """Find, count or add up rows of a table, such as orders or stock."""
     try:
-        result = execute(arguments, find_sheet(arguments.table, run.view))
+        result = execute(arguments, find_sheet(arguments, run.view))
     except QueryError as error:
         raise ToolError(str(error)) from None
     sheet, rows = result.sheet, result.overall.rows
     if not rows and (arguments.operation == "list" or _names_unknown_thing(arguments, run.view)):
-        missing = Fact((note(f"{sheet.title} has no row where {conditions(arguments.where, sheet)}."),))
+        missing = Fact((note(f"{sheet.title} has no row{conditions(arguments, sheet)}."),))
         return Observation(caveats=(missing,), consulted=sheet.documents, data=result)
     if arguments.operation == "list" and len(rows) == 1:
         return Observation(facts=(_record(result, run.view),), data=result)

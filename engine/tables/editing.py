@@ -1,0 +1,134 @@
+"""A follow-up edits the last query. It is never joined to the last question's words and read again."""
+
+import re
+from dataclasses import replace
+
+from engine.answer.findings import Question
+from engine.answer.query import Filter, Query, QueryError, TableQuery
+from engine.search.view import View
+from engine.tables.draft import Draft
+from engine.tables.english import VERBS, is_small, name_words
+from engine.tables.execute import execute
+from engine.tables.interpret import Reading, readings, settle
+from engine.tables.scope import FIGURES, is_look_up
+from engine.tables.select import find_sheet
+from engine.tables.sheets import Sheet
+from engine.tables.wording import wordings
+from engine.text.normalise import fold
+
+_THOSE = r"those|these|them|their|they|theirs|which ones?|of which"
+_POINTS_BACK = rf"{_THOSE}|(?:is|was|of) (?:that|it)|that (?:by|per)"
+_GOES_ON = (
+    r"^(?:and|but|so|now|only|just|(?:what|how) about|same|no|sorry|i meant?|excluding|without|except)|instead|only$"
+)
+_FRAMING = r"^(?:no\b,?|sorry\b,?| )+(?=.*\w)(?![a-z]+$(?<!ed))|\b(?:i meant?|instead|same(?: thing)?|again)\b"
+_ACTION = {"operation", "column", "per", "share", "group_by", "period", "order", "limit"}
+_PLACES = {"1": 0, "first": 0, "2": 1, "second": 1, "3": 2, "third": 2}
+
+
+def edit_query(last: TableQuery, words: str, view: View) -> TableQuery | None:
+    """The query that these words make of the last one, or None if they are no follow-up to it.
+
+    After "list rejected claims", "what is their total cost?" gives the sum over the same rows, and "how many claims
+    did Riverside make?" gives None. The words of a button give the reading that it stood for. Pass the result to
+    `engine.tables.answer.answer`. Blocks: call it off the loop.
+    """
+    try:
+        sheet = find_sheet(last, view)
+        if chosen := _chosen(last, words):
+            find_sheet(chosen, view)
+            return chosen
+        if last.unused or last.problem or last.choices:
+            return None
+        said = wordings(Question(re.sub(_FRAMING, " ", fold(words))), view)
+        found = [each for wording in said for each in readings(wording, [sheet], view, last)]
+        goes_on = re.search(rf"\b(?:{_GOES_ON})\b", fold(words)) is not None
+        edited = [replace(r, query=_merged(last, r, sheet)) for r in found if _follows(r, goes_on)]
+    except QueryError:
+        return None
+    best = settle(edited) if edited else None
+    return best.query if best else None
+
+
+def _chosen(last: TableQuery, words: str) -> TableQuery | None:
+    """By a button's own words, by some that only one button has, or by its place."""
+    options = list(last.choices.values())
+    said = {word for word in name_words(words) if not is_small(word)}
+    fitting = [query for label, query in last.choices.items() if fold(label) == fold(words)]
+    fitting = fitting or [query for label, query in last.choices.items() if said and said <= set(name_words(label))]
+    fitting = fitting or [options[at] for word, at in _PLACES.items() if said == {word} and at < len(options)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _follows(reading: Reading, goes_on: bool) -> bool:
+    draft, query, wording = reading.draft, reading.query, reading.draft.wording
+    figure = draft.cue(*FIGURES, "much", "newest", "oldest")
+    if query.unused:
+        return bool(figure) and wording.says(_THOSE) and not _asks_of_stock(draft)
+    changes = bool(draft.filters or draft.either or draft.by or draft.column or figure)
+    if is_look_up(draft) or wording.says("how (?:do|to|can)|why|where") or _asks_of_stock(draft):
+        return False
+    if wording.says(_POINTS_BACK):
+        return changes or wording.says("which|list|show|what (?:are|were)")
+    if not changes or (draft.names_table and not (goes_on and not draft.cue(*FIGURES, "much"))):
+        return False
+    if goes_on or not (figure or draft.cue("list")):
+        # "In March?" and "by dealer" are fragments. "AB-1 battery" may be a question for the manuals.
+        return goes_on or not wording.products or len(draft.matches) < 2
+    # With no subject of its own, it borrows the last: "how many were rejected?", "average cost?"
+    opening = figure or draft.cue("list") or range(0)
+    is_headless = wording.word(opening.stop) in VERBS | {"", "in", "for", "from", "of", "at", "on", "by"}
+    has_own_rows = bool(draft.filters or draft.either)
+    if draft.operation in ("count", "percent", "list") and is_headless:
+        return True
+    return not has_own_rows and not wording.says("we|our|overall|all")
+
+
+def _asks_of_stock(draft: Draft) -> bool:
+    return draft.sheet.stock is None and draft.wording.says("in stock|on hand|do we have")
+
+
+def _merged(last: TableQuery, reading: Reading, sheet: Sheet) -> TableQuery:
+    draft, new = reading.draft, reading.query
+    narrows = draft.wording.says(_POINTS_BACK)
+    tested = {each.column for each in (*new.where, *new.either, *new.share)}
+    # "And Lakeview?" takes the place of the last dealer. "Of those" and "except" narrow what there is.
+    replaced = {c for c in tested if not narrows and all(f.test != "is_not" for f in new.where if f.column == c)}
+    where = [each for each in last.where if each.column not in replaced]
+    either = [] if replaced & {each.column for each in last.either} else last.either
+    if either and new.either:
+        return new.model_copy(
+            update={"problem": "That makes two lists of alternatives. Please ask it as one question."}
+        )
+    action = {name: getattr(new, name) for name in _ACTION}
+    is_bare_amount = (
+        draft.operation == "sum" and not draft.cue("sum", "much") and last.operation in ("average", "max", "min")
+    )
+    if (
+        draft.operation is None
+        or is_bare_amount
+        or (
+            not narrows and draft.operation == "list" and not draft.cue("list", "highest", "lowest", "newest", "oldest")
+        )
+    ):
+        action = {name: getattr(last, name) for name in _ACTION} | ({"column": new.column} if is_bare_amount else {})
+        if moved := [each for each in new.where if any(each.column == old.column for old in last.share)]:
+            action["share"], new = moved, new.model_copy(update={"where": [f for f in new.where if f not in moved]})
+    elif draft.by and not draft.cue(*FIGURES, "much") and not draft.column and last.operation != "list":
+        action |= {name: getattr(last, name) for name in ("operation", "column", "per", "share")}
+    elif narrows:
+        where += _those(last, sheet)
+    filters = [*where, *(each for each in new.where if each not in where)]
+    return new.model_copy(update=action | {"where": filters[:20], "either": new.either or either})
+
+
+def _those(last: Query, sheet: Sheet) -> list[Filter]:
+    """What singled out the rows of the last answer, besides its filters: a share, a top few, or the leading group."""
+    result = execute(last, sheet)
+    if last.group_by and last.order and not last.period:
+        best = [name for name, figure in result.groups if figure.value == result.groups[0][1].value]
+        return [Filter(column=last.group_by, value=[n for n, _ in result.groups[: last.limit]] if last.limit else best)]
+    if result.column and not last.group_by and (last.limit or last.operation in ("min", "max")):
+        column = sheet.columns[0] if sheet.columns[0].is_unique else result.column
+        return [Filter(column=column.header, value=sorted({column.cells[row] for row in result.shown}))]
+    return list(last.share)

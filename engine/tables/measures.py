@@ -1,0 +1,166 @@
+"""Which numbers a question means: a column, several added or multiplied, or what a row's things come to."""
+
+from dataclasses import replace
+from functools import reduce
+from itertools import combinations, pairwise
+
+from engine.answer.query import QueryError
+from engine.tables.columns import Column, Computed
+from engine.tables.draft import Draft
+from engine.tables.english import CURRENCY, MONEY, PRICE, likeness, stem, stem_set
+from engine.tables.matching import Match
+from engine.tables.sheets import Sheet
+
+_SIGNS = {"+": "and plus & +", "*": "times x multiplied * ×", "-": "minus less"}
+_PRICE, _CURRENCY = stem_set(PRICE), stem_set(CURRENCY)
+# What a repair's cost is made of.
+_COMPONENTS = stem_set("parts labor materials")
+_ROWS_CHECKED = 50
+
+
+def settle_measures(draft: Draft) -> None:
+    """Leaves one match for each amount that the question speaks of."""
+    _settle_durations(draft)
+    named = [match for match, _ in draft.columns("number")]
+    loose = [match for match in named if _is_any_money(draft, match)]
+    exact = [match for match in named if match not in loose]
+    everywhere = range(len(draft.wording.tokens))
+    for match in exact:
+        options = [each.column for each in (match, *match.rivals) if each.column]
+        options = [column for column in options if column.is_money and loose] or options
+        hints = {column: sum(draft.likeness(p, column) > 0 for p in everywhere) for column in options}
+        _set(draft, [match], draft.choose_column(c for c in options if hints[c] == max(hints.values())))
+    for match in loose:
+        others = [(other, column) for other, column in draft.columns("number") if other not in loose]
+        # The "cost" of "what did parts cost" and the "spent" of "hours spent" name no second amount.
+        is_verb = stem(draft.wording.word(match.places[0])) in stem_set("spend spent bill charge amount")
+        if any(column.is_money or is_verb for _, column in others):
+            draft.use(match.places)
+        else:
+            _set(draft, [match], money(draft))
+    _combine(draft)
+
+
+def _set(draft: Draft, matches: list[Match], column: Column) -> None:
+    merged = replace(
+        matches[0], places=range(matches[0].places.start, matches[-1].places.stop), column=column, rivals=()
+    )
+    draft.matches = [merged if m is matches[0] else m for m in draft.matches if m not in matches[1:]]
+
+
+def _is_any_money(draft: Draft, match: Match) -> bool:
+    """Whether it says "cost" or "spend", and no column is called just that."""
+    said = {stem(draft.wording.word(place)) for place in match.places}
+    column = match.column
+    return bool(column and column.is_money and said <= MONEY and column.stems - _CURRENCY != said)
+
+
+def _settle_durations(draft: Draft) -> None:
+    """The "close" of "days to close" says which days are meant, and is no filter."""
+    wording = draft.wording
+    for match in [m for m in draft.matches if m.column in draft.sheet.durations]:
+        ends = [
+            p for p in range(len(wording.tokens)) if wording.word(p - 1) in ("to", "from", "until", "and", "between")
+        ]
+        hinted = [each for each in draft.sheet.durations if any(draft.likeness(p, each.parts[0]) for p in ends)]
+        column = draft.choose_column(hinted or [each.column for each in (match, *match.rivals) if each.column])
+        _set(draft, [match], column)
+        for place in (p for p in ends if any(draft.likeness(p, part) for part in column.parts)):
+            draft.matches = [m for m in draft.matches if place not in m.places or m.column is column]
+            draft.use([place])
+
+
+def _combine(draft: Draft) -> None:
+    for (first, left), (second, right) in pairwise(draft.columns("number")):
+        between = draft.between(first.places, second.places)
+        sign = next((sign for sign, words in _SIGNS.items() if between.keys() & set(words.split())), None)
+        is_limited = any(0 <= limit.places.start - second.places.stop < 2 for limit in draft.wording.limits)
+        if not sign or len(between) > 2 or left is right or ("and" in between and is_limited):
+            continue
+        if sign == "*":
+            _set(draft, [first, second], Computed(left, sign, right))
+        elif left.is_money == right.is_money and (
+            left.is_money or left.unit == right.unit != "" or "and" not in between
+        ):
+            _set(draft, [first, second], Computed(extended(draft, left), sign, extended(draft, right)))
+        else:
+            _set(draft, [first, second], draft.choose_column([left, right]))
+        _combine(draft)
+        return
+
+
+def money(draft: Draft) -> Column:
+    """What "cost" or "how much" means in this table."""
+    sheet, words = draft.sheet, {stem(token.text) for token in draft.wording.tokens}
+    every = [column for column in sheet.measures if column.is_money]
+    if not every:
+        return any_measure(draft, sheet.measures)
+    prices = [column for column in every if _multiplier(sheet, column)]
+    asks_price = words & MONEY <= _PRICE and words & _PRICE and not draft.cue("sum") and not draft.wording.says("did")
+    if prices and asks_price and (sheet.stock or "price" in words or not draft.names_table):
+        return draft.choose_column([column for column in prices if column.stems & words & _PRICE] or prices)
+    totals = [column for column in sheet.measures if "total" in column.words and column.is_money]
+    totals = totals or [column for column in sheet.measures if _is_sum_of_others(column, every)]
+    if totals:
+        return draft.choose_column(totals)
+    if len(every) > 1 and all(column.stems & _COMPONENTS for column in every):
+        return reduce(lambda a, b: Computed(a, "+", b), (extended(draft, column) for column in every))
+    likeliest = [column for column in every if column.stems & words & MONEY] or prices
+    own = [column for column in every if column.stems & MONEY - _CURRENCY or column.stems & _COMPONENTS]
+    return extended(draft, draft.choose_column(dict.fromkeys([*likeliest, *own]) or every))
+
+
+def any_measure(draft: Draft, columns: list[Column]) -> Column:
+    if not columns:
+        raise QueryError(f"{draft.sheet.title} has no column of amounts that fits the question.")
+    return draft.choose_column(columns)
+
+
+def extended(draft: Draft, column: Column) -> Column:
+    """A price for one, times how many. Any other column stays as it is."""
+    if not (times := _multiplier(draft.sheet, column)):
+        return column
+    product = Computed(times, "*", column)
+    if given := next((each for each in draft.sheet.measures if _agree(each, product)), None):
+        return given
+    is_sure = column.is_for_one or "price" in column.words or draft.sheet.stock
+    return product if is_sure else draft.choose_column([product, column])
+
+
+def _multiplier(sheet: Sheet, price: Column) -> Column | None:
+    if isinstance(price, Computed) or not price.is_money or price.stems & stem_set("total extended value line"):
+        return None
+    counts = [column for column in sheet.measures if not column.is_money]
+    if price.is_for_one:
+        # "Day rate" goes with "Days", and "Price/gal" with "Gallons".
+        words = [word.replace("daily", "day").removesuffix("ly") for word in price.words]
+        paired = (c for c in counts if any(likeness(word, theirs) for word in words for theirs in c.words))
+        hours = (c for c in counts if "rate" in words and any(likeness("duration", theirs) for theirs in c.words))
+        return next(paired, None) or next(hours, sheet.quantity)
+    has_unit_price = any(column.is_for_one for column in sheet.measures)
+    return sheet.quantity if price.stems & _PRICE and not has_unit_price and not price.stems & _COMPONENTS else None
+
+
+def _is_sum_of_others(column: Column, every: list[Column]) -> bool:
+    others = [each for each in every[:6] if each is not column]
+    sets = (some for size in (2, 3) for some in combinations(others, size))
+    return any(_sums_to(column, some) for some in sets)
+
+
+def _head(column: Column) -> list[float]:
+    return [column.numbers.get(cell, 0) for cell in column.cells[:_ROWS_CHECKED]]
+
+
+def _sums_to(total: Column, parts: tuple[Column, ...]) -> bool:
+    return all(abs(given - sum(rest)) < 0.02 for given, *rest in zip(*map(_head, (total, *parts)), strict=True))
+
+
+def _agree(column: Column, product: Column) -> bool:
+    return column not in product.parts and _sums_to(column, (product,))
+
+
+def is_ratio(rate: Column, above: Column, below: Column) -> bool:
+    known = [(given, a / b) for given, a, b in zip(*map(_head, (rate, above, below)), strict=True) if given and b]
+    return bool(known) and any(
+        all(abs(given - scale * ratio) <= 0.006 * scale for given, ratio in known) for scale in (1, 100)
+    )
