@@ -98,12 +98,14 @@ class _Asking:
 
     def identifiers(self) -> list[str]:
         """Those of the question, also where one is typed with spaces or is a bare number that a table has as a key."""
-        typed = ["" if token.product else token.text for token in self.wording.tokens]
+        spans = (*(limit.places for limit in self.wording.limits), *(span for _, span in self.wording.periods))
+        fixed = {place for span in spans for place in span}
+        typed = ["" if token.product or p in fixed else token.text for p, token in enumerate(self.wording.tokens)]
         names, place = [], 0
         while place < len(typed):
             runs = (typed[place : place + size] for size in (3, 2, 1))
             apart = (run for run in runs if all(run) and run[-1].isdigit() and len("".join(run)) > 2)
-            run = next((run for run in apart if any(self._rows_named(" ".join(run)))), [])
+            run = next((run for run in apart if any(self._rows_named(" ".join(run), self.wording.word(place - 1)))), [])
             if run or is_identifier(typed[place]):
                 names.append(" ".join(run) or typed[place])
                 self._labels.add(self.wording.word(place - 1))
@@ -114,7 +116,7 @@ class _Asking:
     def from_identifiers(self, names: list[str]) -> Chain | None:
         trails = []
         for name in names[:_MOST_LOOK_UPS]:
-            options = [trail for start in self._rows_named(name) for trail in self._trails((start,))]
+            options = [trail for start in self._rows_named(name, *self._labels) for trail in self._trails((start,))]
             if best := max(options, key=self._worth, default=None):
                 trails.append(best if self._answers(best) else ())
             elif missing := self._missing(name):
@@ -173,13 +175,13 @@ class _Asking:
             return "", 0
         return " ".join(said), len(said) + (len(fits[0]) + len(fits[1])) / 10
 
-    def _rows_named(self, name: str, several: bool = False) -> Iterator[LookUp]:
+    def _rows_named(self, name: str, *labels: str, several: bool = False) -> Iterator[LookUp]:
         """With `several`, also where a part has a row for each bin or supplier."""
         for sheet in self.data:
             for column in sheet.columns:
                 is_key = column.is_unique and column.kind != "date" and (column.kind == "text" or column.index == 0)
                 if is_key or (several and column.holds_identifiers):
-                    values = column.equal_to(name) or column.numbered(name)
+                    values = column.equal_to(name) or [v for label in labels for v in column.numbered(name, label)][:1]
                     yield from (LookUp(sheet, column, value) for value in values[:1] if len(values) == 1)
 
     def _trails(self, trail: tuple[LookUp, ...]) -> Iterator[tuple[LookUp, ...]]:

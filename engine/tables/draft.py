@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 from engine.answer.query import Filter, Operation, Period, TableQuery, Test
 from engine.search.view import View
 from engine.tables.columns import Column
-from engine.tables.english import NEGATIONS, is_small, word_set
+from engine.tables.english import NEGATIONS, VERBS, is_small, stem, stem_set, word_set
 from engine.tables.matching import Match, find_matches, header_likeness, names_table
 from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording
@@ -18,6 +18,8 @@ _NEGATION_REACH = 4
 # Small words that change the answer, so that they must have their part in the query.
 _PRESSING = NEGATIONS | word_set("or before after than")
 _NARROWING = _PRESSING | word_set("only just at by for from in of on with during")
+# Idle as verbs ("did Ada fix"), but states in "are on hold" and "used parts".
+_STATES = stem_set("hold waiting stuck back flagged sent fix repair service done use receive spare assign check")
 # A question may hold these cues to no effect, as in "how many in total".
 _LOOSE_CUES = ("list", "sum", "count", "much", "group", "below", "above")
 
@@ -159,14 +161,30 @@ class Draft:
         weighty: list[str] = []
         aside: list[str] = []
         for place, token in enumerate(tokens):
-            is_idle = self.is_small(place) and place not in meant and token.text not in _PRESSING
+            is_idle = self.is_small(place) and place not in meant and not self._is_pressing(place)
             if is_idle or place in self.used or (place in loose and token.text != "than") or self._is_scope(place):
                 continue
             # "For the audit, how many …" may narrow the question. "Boss is asking, how many …" does not.
             clause = [other.text for other in tokens if other.clause == token.clause]
             narrows = len(clause) < 3 or not token.text.isalpha() or not _NARROWING.isdisjoint(clause)
             (weighty if token.clause in busy or narrows else aside).append(token.text)
-        return weighty, aside
+        # The "or" of "late or lost" is left over only because "lost" is.
+        return [word for word in weighty if word not in _PRESSING] or weighty, aside
+
+    def _is_pressing(self, place: int) -> bool:
+        word, before = self.wording.word(place), self.wording.word(place - 1)
+        if word in ("value", "worth"):
+            return self.sheet.is_data and not (self.column and self.column.is_money)
+        if stem(word) not in _STATES or not self.sheet.is_data:
+            return word in _PRESSING
+        is_last = all(match.places.start < place for match in self.matches) and not self.wording.word(place + 2)
+        is_predicate = before in VERBS | NEGATIONS | {"on", "still"} and before not in ("have", "has", "get", "got")
+        return (
+            (word == "hold"
+            and before == "on")
+            or (is_predicate and is_last)
+            or (word[-2:] == "ed" and self.names_rows(place + 1))
+        )
 
     def _is_scope(self, place: int) -> bool:
         """Whether it names a product that the whole table is about."""

@@ -47,7 +47,7 @@ NEUTRAL = frozenset(map(stem, FILLER - word_set("until til till recommend recomm
 
 STOCK = "stock instock inventory hand onhand available shelf spare left remaining qoh soh"
 # What things come to, and what one of them costs.
-SPENDING = "money spend spent pay paid payout bill charge owe revenue value worth amount"
+SPENDING = "money spend spent pay paid payout bill charge revenue value worth amount"
 PRICE = "cost price costly expensive pricey priciest costliest dearest cheap cheaper cheapest"
 CURRENCY = "$ € £ usd eur gbp cad aud chf dollar buck euro"
 MONEY = stem_set(f"{SPENDING} {PRICE} {CURRENCY}")
@@ -63,7 +63,7 @@ _STANDS_FOR = [
     (DURATION, "duration hour hr hrs minute day length"),
     ("heavy heavier heaviest light lighter lightest weigh", "weight mass kg lb"),
     ("supply sell stockist", "supplier vendor stockist distributor"),
-    ("buy bought purchase", "order purchase"),
+    ("buy bought", "order purchase"),
     ("order", "purchase"),
 ]
 _SAME = [
@@ -76,7 +76,8 @@ _SAME = [
     "pending waiting awaiting", "close complete finish done resolve", "open outstanding unresolved", "held hold",
     "fail failure flunk", "sold sell sale", "paid pay", "sent send", "built build", "broken broke break",
     "ship shipment dispatch", "deliver delivery", "receive arrive", "phone tel telephone", "urgent emergency",
-    "equipment machine appliance asset", "hire rent rental",
+    "equipment machine appliance asset", "hire rent rental", "min minimum", "max maximum",
+    "owe outstanding balance",
 ]  # fmt: skip
 _ALIKE = [(stem_set(left), stem_set(right)) for left, right in [*_STANDS_FOR, *((group, group) for group in _SAME)]]
 

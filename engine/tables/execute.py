@@ -127,7 +127,10 @@ def _figure(query: Query, rows: Sequence[int], column: Column | None, per: Colum
         scale = 100 if is_proportion(column, per) else 1
         return Figure(scale * above / below if below else None, rows, (above, below))
     found = [numbers[cells[row]] for row in rows if cells[row] in numbers]
-    return Figure(round(_STATISTICS[query.operation](found), 9) if found else None, rows)
+    return Figure(
+        round(_STATISTICS[query.operation](found), 9) if found or (not rows and query.operation == "sum") else None,
+        rows,
+    )
 
 
 def is_proportion(part: Column, whole: Column) -> bool:

@@ -66,6 +66,12 @@ def _add_values(draft: Draft) -> None:
     found = sorted([*(m for m in draft.matches if m.values), *_absent_values(draft)], key=lambda m: m.places.start)
     for match in found:
         column, values = _meant(draft, match)
+        # "Were ordered" may be the status Ordered, or true of every row with an order date.
+        is_event = any(not c.has_blanks and draft.likeness(match.places[0], c) for c in draft.sheet.of_kind("date"))
+        is_past = draft.wording.word(match.places.start - 1) in ("were", "was", "been")
+        options = {f"Any {column.label}": True, f"{column.label}: {min(values)}": False}
+        if is_event and is_past and tokens[match.places[0]].text.endswith("ed") and draft.choose(options):
+            continue
         test = _test(draft, match.places, column, "is", match.negated)
         for before, earlier in [e for e in draft.filters if (e[1].column, e[1].test) == (column.header, test)][-1:]:
             # A product beside a kind of part narrows it: "the X-1's battery".
@@ -218,8 +224,8 @@ def _add_states(draft: Draft, today: datetime.date) -> None:
     """Out of stock, running low, overdue, and not finished."""
     sheet = draft.sheet
     if places := draft.cue("none"):
-        named = draft.column_after(places.stop, "number") or next(iter(draft.columns("number")), None)
-        if column := sheet.stock if sheet.stock and not draft.at(places.stop) else named and named[1]:
+        named = draft.column_after(places.stop, "number")
+        if column := named[1] if named else sheet.stock or next((c for _, c in draft.columns("number")), None):
             draft.add(places, column, _test(draft, places, column, "is"), "0")
     if (places := draft.cue("low")) and sheet.stock and sheet.threshold:
         draft.add(places, sheet.stock, _test(draft, places, sheet.stock, "<="), sheet.threshold.header)
@@ -246,6 +252,9 @@ def _add_flags(draft: Draft) -> None:
         said.setdefault(column, []).append((match.places, negated))
         draft.use([*match.places, *([answer] if answer else [])])
     for column, mentions in said.items():
+        if len({negated for _, negated in mentions}) > 1 and wording.says("vs|versus|and"):
+            draft.by = column
+            continue
         draft.add(mentions[0][0], column, "is", "no" if any(negated for _, negated in mentions) else "yes")
 
 

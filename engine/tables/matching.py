@@ -70,6 +70,7 @@ def find_matches(wording: Wording, sheet: Sheet, view: View) -> list[Match]:
         # "Min qty" and "day rate" are headers, but the "total" of "total cost" asks for a sum.
         is_spelled = match.column and all(_spells(wording.word(p), match.column) for p in cued & set(match.places))
         is_header = not match.values and is_spelled and match.whole and not cued.issuperset(match.places)
+        is_header = is_header or match.negated
         is_free = is_value or (fixed.isdisjoint(match.places) and (is_header or cued.isdisjoint(match.places)))
         if taken.isdisjoint(match.places) and is_free and not fixed.issuperset(match.places):
             taken.update(match.places)
@@ -148,9 +149,10 @@ def _headers(wording: Wording, column: Column, sheet: Sheet, view: View) -> Iter
         if word + wording.word(start + 1) in column.words and start + 1 < len(words):
             yield Match(range(start, start + 2), SAME_STEM, column)
         if not scores[start]:
-            bare = opposite_of(word)
-            if bare and column.kind != "number" and header_likeness(bare, column, sheet, view) >= SYNONYM:
-                yield Match(range(start, start + 1), SYNONYM, column, negated=True)
+            is_owed = stem(word) == "owe" or (word == "outstanding" and wording.says("much|amount|total|invoices?"))
+            bare = "paid" if is_owed else opposite_of(word)
+            if bare and column.kind in ("flag", "date") and header_likeness(bare, column, sheet, view) >= SYNONYM:
+                yield Match(range(start, start + 1), SAME_STEM, column, negated=True)
             continue
         for end in range(start, min(len(words), start + _LONGEST_PHRASE)):
             names_it = end > start and words[end].removesuffix("s") in NAMING and column.holds_identifiers
@@ -159,6 +161,8 @@ def _headers(wording: Wording, column: Column, sheet: Sheet, view: View) -> Iter
                 covered = sum(any(alike(each, written, view) for each in said) for written in essential)
                 share = covered / len(essential) if essential else 1
                 strength = max(scores[start : end + 1]) - _PART * (1 - share) - 0.001 * column.index
+                # "Units" and "days" are no "Unit cost" or "Day rate".
+                strength -= _PART * (column.is_for_one and share < 1)
                 yield Match(range(start, end + 1), strength, column, whole=share == 1)
             elif words[end] not in column.words:
                 break
@@ -249,7 +253,7 @@ def _holders(wording: Wording, place: int, column: Column, view: View) -> tuple[
         return set(), 0
     singular = re.sub(r"(?<=\d)s$", "", token.text)
     found = column.holding(token.text) or (column.equal_to(singular) if not view.knows_word(token.text) else [])
-    found = found or (column.numbered(token.text) if len(token.text) > 2 else [])
+    found = found or column.numbered(token.text, wording.word(place - 1))
     return set(found), EXACT
 
 

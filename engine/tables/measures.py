@@ -77,6 +77,9 @@ def _combine(draft: Draft) -> None:
         is_limited = any(0 <= limit.places.start - second.places.stop < 2 for limit in draft.wording.limits)
         if not sign or len(between) > 2 or left is right or ("and" in between and is_limited):
             continue
+        draft.use(place for word, place in between.items() if word in ("minus", "less"))
+        sign = "-" if draft.wording.says("difference") else sign
+        draft.use(place for place, token in enumerate(draft.wording.tokens) if token.text == "difference")
         if sign == "*":
             _set(draft, [first, second], Computed(left, sign, right))
         elif left.is_money == right.is_money and (
@@ -96,7 +99,12 @@ def money(draft: Draft) -> Column:
     if not every:
         return any_measure(draft, sheet.measures)
     prices = [column for column in every if _multiplier(sheet, column)]
-    asks_price = words & MONEY <= _PRICE and words & _PRICE and not draft.cue("sum") and not draft.wording.says("did")
+    asks_price = (
+        words & MONEY <= _PRICE | _CURRENCY
+        and words & _PRICE
+        and not draft.cue("sum")
+        and not draft.wording.says("did")
+    )
     if prices and asks_price and (sheet.stock or "price" in words or not draft.names_table):
         return draft.choose_column([column for column in prices if column.stems & words & _PRICE] or prices)
     totals = [column for column in sheet.measures if "total" in column.words and column.is_money]

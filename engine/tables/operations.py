@@ -13,6 +13,7 @@ from engine.tables.measures import any_measure, extended, is_ratio, money
 from engine.tables.select import find_column
 
 _RECORDS = stem_set("row record entry line time job ticket case call item")
+_GOODS = stem_set("item part product")
 _FREQUENT = word_set("common commonest frequent frequently often popular busiest")
 _RATES = stem_set("rate % percent pct ratio")
 _WHOLES = stem_set("total tested inspected checked sold produced built made shipped installed unit quantity qty")
@@ -88,7 +89,7 @@ def _group(draft: Draft) -> None:
     is_asked_twice = sum(name == "count" for name, _ in draft.cues) > 1
     if not draft.by and compared and (is_asked_twice or wording.says("vs|versus|each")):
         draft.by = find_column(compared[0].column, draft.sheet)
-    elif is_asked_twice or wording.says("vs|versus"):
+    elif not draft.by and (is_asked_twice or wording.says("vs|versus")):
         raise QueryError("That asks for two figures. Please ask for one at a time.")
 
 
@@ -120,6 +121,13 @@ def _rank(draft: Draft) -> None:
 def _measure(draft: Draft) -> Column:
     """The column of numbers to compute on."""
     sheet, wording = draft.sheet, draft.wording
+    for match, column in draft.columns("text"):
+        if (
+            column.holds_identifiers
+            and wording.word(match.places[-1]) in ("numbers", "ids")
+            and draft.cue("sum", "average")
+        ):
+            raise QueryError(f"{column.label} names things and measures nothing, so it has no total or average.")
     if named := draft.columns("number"):
         # A word that names the rows too, as "parts" may, names a column only if no other word does.
         _, column = min(named, key=lambda n: (draft.names_rows(n[0].places[0]), n[1] is sheet.stock))
@@ -138,7 +146,11 @@ def _measure(draft: Draft) -> Column:
         return any_measure(draft, hinted)
     tested = [match.column for match in draft.matches if match.column and match.column.is_measure]
     totals = [column for column in sheet.measures if "total" in column.words]
-    return any_measure(draft, tested or totals or [extended(draft, column) for column in sheet.measures])
+    amounts = [extended(draft, column) for column in sheet.measures] if not (tested or totals) else []
+    products = [column for column in amounts if column not in sheet.measures and not sheet.stock]
+    return any_measure(
+        draft, tested or totals or (products if wording.says("biggest|largest|smallest") else []) or amounts
+    )
 
 
 def _total_of(draft: Draft, column: Column) -> Column:
@@ -250,8 +262,11 @@ def _count(draft: Draft, cue: range) -> None:
         if column.is_measure and not column.is_money:
             draft.operation, draft.column = "sum", _measure(draft)
             return
-        if not column.is_unique and not column.is_money:
-            draft.operation, draft.column = "distinct", column
+        if not column.is_unique and not column.is_money and not draft.tests(sheet.quantity):
+            options: dict[str, tuple[Operation, Column]] = {f"Different values of {column.label}": ("distinct", column)}
+            if sheet.quantity and column.stems & _GOODS and not wording.says("different|distinct|unique|kinds|types"):
+                options[f"Total {sheet.quantity.label}"] = "sum", sheet.quantity
+            draft.operation, draft.column = draft.choose(options)
             draft.use(match.places)
             return
         is_rows = True
@@ -268,7 +283,13 @@ def _count_things(draft: Draft, phrase: range, is_rows: bool) -> None:
         return
     if named and not is_rows and named[0] is not sheet.stock and (things or not phrase):
         draft.operation, draft.column = "sum", _measure(draft)
-    elif not sheet.quantity or draft.tests(sheet.quantity) or wording.says("lines|rows|entries"):
+    elif (
+        not sheet.quantity
+        or (any(map(draft.tests, sheet.measures))
+        and not things)
+        or draft.tests(sheet.quantity)
+        or wording.says("lines|rows|entries")
+    ):
         return
     elif wording.says("different|distinct|unique|kinds|types|skus"):
         if sheet.stock and not sheet.columns[0].is_unique:

@@ -125,7 +125,11 @@ def _figure(figure: Figure, result: Result) -> str:
     if column is None or result.query.operation in ("list", "count", "distinct"):
         return number_text(figure.value)
     text = f"{figure.value:,.2f}" if column.is_money and abs(figure.value) >= 1 else number_text(figure.value)
-    return f"{column.unit}{text}" if column.unit in CURRENCIES else f"{text} {column.unit}"
+    return (
+        f"{column.unit}{text}".replace(f"{column.unit}-", f"-{column.unit}")
+        if column.unit in CURRENCIES
+        else f"{text} {column.unit}"
+    )
 
 
 def number_text(number: float) -> str:

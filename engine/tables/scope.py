@@ -55,7 +55,8 @@ def is_about(draft: Draft, query: TableQuery) -> bool:
         return draft.names_table or is_dated or _names_category(draft) or (is_filtered and bool(draft.sheet.stock))
     if draft.names_table or any(m.column and not m.values for m in draft.matches) or draft.cue("none", "low"):
         return True
-    if query.operation == "count" and len(query.where) > 1:
+    names_records = any(each.column == draft.sheet.columns[0].header and len(each.values) > 1 for each in query.where)
+    if draft.tests(draft.sheet.stock) or names_records or (query.operation == "count" and len(query.where) > 1):
         return True
     counts_stock = is_filtered and draft.sheet.stock is not None and query.operation == "sum"
     return counts_stock or _names_category(draft) or (wording.says("list") and is_filtered)

@@ -152,7 +152,9 @@ class Sheet:
             for name in (s.document.title, PurePosixPath(s.document.file).stem, *s.section.path, s.table.caption)
         ]
         first = self.columns[0]
-        if (not NAMING.isdisjoint(first.words) or (self.is_data and first.holds_identifiers)) and first.is_unique:
+        # A part may have a row for each bin.
+        is_key = first.is_unique or any(column.stems & _STOCK for column in self.grid.columns)
+        if (not NAMING.isdisjoint(first.words) or (self.is_data and first.holds_identifiers)) and is_key:
             names += [word for word in first.words if word not in NAMING]
         if self.is_data:
             titles = (filter(str.isalpha, name_words(name)) for name in (*names, first.header))

@@ -59,7 +59,7 @@ def talk(view: View, first, *more):
         ("top 3 claims by cost / what do they add up to", sum(sorted(costs())[-3:])),
         ("list rejected claims / which of those cost the most", max(costs(status="rejected"))),
         ("list rejected claims / how many of them are over $300", sum(c > 300 for c in costs(status="rejected"))),
-        ("claims on the t7, how many / how many were approved / their total cost", sum(costs(product="T-7", status="approved"))),
+        ("list t7 claims / only approved / their total cost", sum(costs(product="T-7", status="approved"))),
     ],
 )  # fmt: skip
 def test_a_follow_up_keeps_what_it_followed(view, said, value):
