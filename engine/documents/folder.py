@@ -18,6 +18,14 @@ _NEVER_DOCUMENTS = {
     *(".ico", ".woff", ".woff2", ".ttf", ".otf", ".eot", ".mp3", ".wav", ".mp4", ".mov", ".webm", ".avi", ".mkv"),
     *(".stl", ".step", ".stp", ".iges", ".igs", ".3mf", ".obj", ".glb", ".dwg", ".dxf", ".gcode"),
 }
+_REMEDIES = {
+    **dict.fromkeys((".doc", ".docm", ".dot", ".rtf", ".wpd", ".wps", ".pages"), "save it as DOCX"),
+    **dict.fromkeys((".ppt", ".pptm", ".pps", ".ppsx", ".odp", ".key"), "save it as PPTX"),
+    **dict.fromkeys((".xlsb", ".numbers"), "save it as XLSX"),
+    **dict.fromkeys((".msg", ".mbox", ".pst"), "save each message as EML or PDF"),
+    **dict.fromkeys((".zip", ".7z", ".rar", ".tar", ".gz", ".tgz"), "unpack it into the folder"),
+    **dict.fromkeys((".gdoc", ".gsheet", ".gslides", ".url", ".lnk"), "it is only a link, so download the document"),
+}
 _OWN_FILES = (".db", ".sqlite", ".log")
 _SITE_FILES = {
     "license",
@@ -91,7 +99,7 @@ def _list_file(file: str, listing: Listing) -> None:
         listing.ignored[file] = "not a document format"
     else:
         kind = f"{ending(file)} files" if ending(file) else "files with no ending"
-        listing.refused[file] = f"{kind} are not read; save it as PDF, DOCX or XLSX"
+        listing.refused[file] = f"{kind} are not read; {_REMEDIES.get(ending(file), 'save it as PDF, DOCX or XLSX')}"
 
 
 def _list_link(root: Path, file: str, listing: Listing) -> None:

@@ -85,7 +85,7 @@ class Section(Record):
 class UnreadPart(Record):
     """Something that a person would see in the file, and that gave no text. `place` is such as "page 3"."""
 
-    kind: Literal["picture", "page", "attachment", "form field", "header or footer", "sheet", "hidden cells"]
+    kind: Literal["picture", "page", "attachment", "form field", "header or footer", "sheet", "slide", "hidden cells"]
     place: str = ""
     # For a picture or an object that is a file of its own: its path from the folder's root.
     file: str = ""

@@ -10,14 +10,17 @@ from urllib.parse import unquote, urlsplit
 from engine.documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, MEGABYTE, Unreadable
 from engine.documents.metadata import FrontMatter
 from engine.documents.model import Link, Record, Section, UnreadPart
+from engine.documents.readers.asciidoc import read_asciidoc
 from engine.documents.readers.decode import decode
 from engine.documents.readers.docx import read_docx
 from engine.documents.readers.html import read_html
 from engine.documents.readers.mail import read_mail
 from engine.documents.readers.markdown import read_markdown, read_mdx
+from engine.documents.readers.odt import read_odt
 from engine.documents.readers.parts import Content, Heading, Include, Part, sections_of
 from engine.documents.readers.pdf.reader import read_pdf
 from engine.documents.readers.sheets.delimited import read_delimited
+from engine.documents.readers.sheets.ods import read_ods
 from engine.documents.readers.sheets.workbook import read_workbook
 from engine.documents.readers.stray_access import StrayAccess, stray_access
 from engine.documents.readers.text import read_text
@@ -30,22 +33,55 @@ def _read_mail(data: bytes) -> Content:
     return read_mail(data, _attachment)
 
 
+# These three libraries take long to import, and most folders need none of them.
+def _read_pptx(data: bytes) -> Content:
+    from engine.documents.readers.pptx import read_pptx
+
+    return read_pptx(data)
+
+
+def _read_xls(data: bytes) -> Content:
+    from engine.documents.readers.sheets.xls import read_xls
+
+    # Many programs export another format under this ending.
+    if data.startswith(b"PK"):
+        return read_workbook(data)
+    if data.startswith((b"\xd0\xcf", b"\x09")) or "\0" in decode(data[:4096]):
+        return read_xls(data)
+    if len(data) > MAX_MARKUP_BYTES or b"urn:schemas-microsoft-com:office:spreadsheet" in data[:4096]:
+        raise Unreadable("it is not in Excel's own format; open it, and save it as XLSX")
+    return read_html(data) if decode(data[:4096]).lstrip().startswith("<") else read_delimited(data)
+
+
+def _read_rst(data: bytes) -> Content:
+    from engine.documents.readers.rst import read_rst
+
+    return read_rst(data)
+
+
 _READERS: dict[str, tuple[Callable[[bytes], Content], int]] = {
     ".md": (read_markdown, MAX_MARKUP_BYTES),
     ".markdown": (read_markdown, MAX_MARKUP_BYTES),
     ".mdx": (read_mdx, MAX_MARKUP_BYTES),
     ".txt": (read_text, MAX_MARKUP_BYTES),
+    ".rst": (_read_rst, MAX_MARKUP_BYTES),
+    ".adoc": (read_asciidoc, MAX_MARKUP_BYTES),
+    ".asciidoc": (read_asciidoc, MAX_MARKUP_BYTES),
     ".html": (read_html, MAX_MARKUP_BYTES),
     ".htm": (read_html, MAX_MARKUP_BYTES),
     ".pdf": (read_pdf, MAX_FILE_BYTES),
     ".docx": (read_docx, MAX_FILE_BYTES),
     ".xlsx": (read_workbook, MAX_FILE_BYTES),
     ".xlsm": (read_workbook, MAX_FILE_BYTES),
+    ".xls": (_read_xls, MAX_FILE_BYTES),
+    ".ods": (read_ods, MAX_FILE_BYTES),
+    ".odt": (read_odt, MAX_FILE_BYTES),
+    ".pptx": (_read_pptx, MAX_FILE_BYTES),
     ".csv": (read_delimited, MAX_FILE_BYTES),
     ".tsv": (read_delimited, MAX_FILE_BYTES),
     ".eml": (_read_mail, MAX_FILE_BYTES),
 }
-_BINARY = (read_pdf, read_docx, read_workbook, _read_mail)
+_BINARY = (read_pdf, read_docx, read_workbook, _read_xls, read_ods, read_odt, _read_pptx, _read_mail)
 
 
 class Reading(Record):

@@ -7,7 +7,7 @@ from engine.text.dates import read_date
 from engine.text.normalise import normalise
 from engine.text.numbers import read_number
 
-CURRENCIES = "$€£"
+CURRENCIES = "$€£¥"
 _PLAIN = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]\d\d?)?")
 _MEASURE = re.compile(
     rf"(?P<open>\()?(?P<minus>-)?(?P<before>[{CURRENCIES}]|(?:USD|EUR|GBP) )? ?(?P<number>[-+]?[\d.,' ]*\d) ?"

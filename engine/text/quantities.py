@@ -30,11 +30,11 @@ _UNITS = {
     "data": r"(?:[KMGT]i?B|(?i:[kmgt]b))",
     "money": r"(?:[$€£¥]|(?i:usd|eur|gbp|cad|aud|dollars?|euros?))",
 }
-_DIGITS = r"(?:\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+)(?:[.,/]\d+)?"
+_DIGITS = r"(?:\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+)(?: \d\d?/\d\d?(?!\d)|[.,/]\d+)?(?:\^[-+]?\d+)?"
 _SPELLED = r"(?i:one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|sixty|ninety)"
 _NUMBER = rf"(?:[-+±]?{_DIGITS}(?: ?(?:-|to|x|±) ?[-+]?{_DIGITS}){{0,2}}|{_SPELLED}(?=[ -][a-z]{{3}}))"
 _ANY_UNIT = "|".join(f"(?P<{kind}>{units})(?![^\\W_])" for kind, units in _UNITS.items())
-_QUANTITY = re.compile(rf"(?<![\w./,])(?<!\w-)(?P<sign>[$€£¥] ?)?{_NUMBER}(?:[ -]?(?:{_ANY_UNIT})|(?!\w|[-./]\w))")
+_QUANTITY = re.compile(rf"(?<![\w./,^])(?<![\w^]-)(?P<sign>[$€£¥] ?)?{_NUMBER}(?:[ -]?(?:{_ANY_UNIT})|(?!\w|[-./]\w))")
 _UNIT = re.compile(rf"(?<![^\W_])(?:{_ANY_UNIT})")
 _LIST_NUMBER = re.compile(r"^\s*\d+[.)] ", re.MULTILINE)
 

@@ -9,7 +9,7 @@ from engine.documents.readers.boxes import box, box_opening, included, signal_wo
 _OPTIONS = r"(?:[ \t]*:[\w-]+:(?: .*)?\n)*"
 _DIRECTIVE = re.compile(
     rf"^(?P<indent>[ \t]*)(?P<fence>`{{3,}}|~{{3,}})\{{(?P<name>[\w-]+)\}}(?P<title>.*)\n(?P<options>{_OPTIONS})"
-    r"(?P<body>(?:(?![ \t]*(?P=fence)).*\n)*)[ \t]*(?P=fence)[`~]*[ \t]*$",
+    r"(?P<body>(?:(?![ \t]*(?P=fence)).*\n)*+)[ \t]*(?P=fence)[`~]*[ \t]*$",
     re.MULTILINE,
 )
 _LITERAL_DIRECTIVES = {"code", "code-block", "code-cell", "sourcecode", "math", "mermaid", "eval-rst", "csv-table"}

@@ -12,10 +12,9 @@ from engine.documents.model import Block, Link, UnreadPart
 from engine.documents.readers.boxes import signal_word
 from engine.documents.readers.decode import decode
 from engine.documents.readers.html_table import read_table
-from engine.documents.readers.lists import list_block
+from engine.documents.readers.lists import counter, list_block
 from engine.documents.readers.navigation import with_navigation
 from engine.documents.readers.parts import (
-    RAISED,
     Content,
     Heading,
     Include,
@@ -25,6 +24,7 @@ from engine.documents.readers.parts import (
     squeeze,
     unwrap,
 )
+from engine.documents.readers.symbols import in_font, lowered, raised
 from engine.documents.readers.unread import unread_parts
 
 _UNSEEN = {"script", "style", "template", "noscript", "head", "title", "svg", "iframe", "del", "s", "strike"}
@@ -37,7 +37,10 @@ _CONTAINERS = {
 _BLOCKS = {*_HEADINGS, *_CONTAINERS, "ol", "ul", "pre", "table"}
 _STRUCK = re.compile(r"text-decoration(?:-line)?\s*:[^;:]*line-through", re.IGNORECASE)
 _HIDDEN_STYLE = re.compile(rf"display\s*:\s*none|visibility\s*:\s*hidden|{_STRUCK.pattern}", re.IGNORECASE)
-_MOST_STRIKING_RULES = 100
+_RAISED_STYLE = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
+_FONT = re.compile(r"font-family\s*:\s*([^;,]+)", re.IGNORECASE)
+_TELLING_STYLE = re.compile(rf"{_STRUCK.pattern}|{_RAISED_STYLE.pattern}|font-family\s*:\W*(?:symbol|wingdings)", re.I)
+_MOST_STYLE_RULES = 100
 # What frames a page is left out. That matters if it may hold a serial: more digits than a year has.
 _LONG_NUMBER = re.compile(r"\d{5}|\d{3}-\d{3}|[A-Z]-?\d{3}")
 _VIDEO = re.compile(r"youtu\.?be|vimeo|video|\.mp4", re.IGNORECASE)
@@ -51,7 +54,7 @@ def read_html(data: bytes) -> Content:
     page = parse(decode(data, is_html=True))
     title = squeeze(page.title.get_text()) if page.title else ""
     furniture = [tag for tag in page.select("header, footer") if _frames_the_page(tag)]
-    _strike_out(page)
+    _apply_style_sheets(page)
     for tag in page.select(_PAGE_FURNITURE):
         tag.extract()
     margins = [tag.extract().get_text(" ") for tag in furniture]
@@ -66,23 +69,26 @@ def read_html(data: bytes) -> Content:
 
 
 def html_content(root: Tag) -> Content:
-    _strike_out(root)
+    _apply_style_sheets(root)
     # First, since reading removes what gives no text.
     unread = list(unread_parts(root))
     return Content(html_parts(root), unread_parts=unread)
 
 
-def _strike_out(root: Tag) -> None:
-    """Removes what the page's style sheets draw a line through."""
+def _apply_style_sheets(root: Tag) -> None:
+    """Removes what the page's style sheets draw a line through, and marks what they raise or set in a symbol font."""
     sheets = "".join(style.extract().get_text() for style in root.find_all("style"))
     rules = (rule.rpartition("{") for rule in re.sub(r"(?s)/\*.*?(?:\*/|$)|<!--|-->", "", sheets).split("}"))
-    lists = (re.split("[{;]", head)[-1] for head, _, declarations in rules if _STRUCK.search(declarations))
-    selectors = [selector for each in lists for selector in re.split(r",(?![^(]*\))", each)]
-    for selector in selectors[:_MOST_STRIKING_RULES]:
-        # A selector that is not understood, such as one for ::before, strikes out no text.
+    lists = ((re.split("[{;]", head)[-1], style) for head, _, style in rules if _TELLING_STYLE.search(style))
+    selectors = [(selector, style) for each, style in lists for selector in re.split(r",(?![^(]*\))", each)]
+    for selector, style in selectors[:_MOST_STYLE_RULES]:
+        # A selector that is not understood, such as one for ::before, changes no text.
         with suppress(SelectorSyntaxError, NotImplementedError):
             for tag in root.select(selector):
-                tag.extract()
+                if _STRUCK.search(style):
+                    tag.extract()
+                else:
+                    tag["style"] = f"{tag.get('style', '')};{style}"
 
 
 def _frames_the_page(tag: Tag) -> bool:
@@ -141,13 +147,24 @@ def _inline(node: PageElement) -> str:
     if node.name in ("input", "select"):
         return _field(node)
     text = "".join(map(_inline, node.children))
-    if node.name == "sup" and text.isdecimal() and str(node.next_sibling or "")[:1] in ("/", "⁄"):
-        # The top of a fraction: 1 and 1/4 is not 11/4.
-        return f" {text}"
-    if node.name == "sup" and re.fullmatch(r"[-+]?\d+", text):
-        # Else 10 with a footnote mark 2 would read as 102.
-        return text.translate(RAISED)
+    style = str(node.get("style", ""))
+    if font := node.get("face") or (style and (named := _FONT.search(style)) and named[1]):
+        text = in_font(text, str(font))
+    if node.name == "sup" or (style and _RAISED_STYLE.search(style)):
+        return raised(text, _beside(node, "previous_sibling"), _beside(node, "next_sibling"))
+    if node.name == "sub":
+        return lowered(text, _beside(node, "previous_sibling"))
+    if node.get("data-number"):
+        # A step in a table's cell.
+        text = f"{node['data-number']} {text.lstrip(_BREAK)}"
     return f"{_BREAK}{text}{_BREAK}" if node.name in _BLOCKS else text
+
+
+def _beside(tag: Tag, side: str) -> str:
+    """The text that touches an inline tag."""
+    while getattr(tag, side) is None and tag.parent and tag.parent.name not in _BLOCKS:
+        tag = tag.parent
+    return neighbour.get_text() if (neighbour := getattr(tag, side)) else ""
 
 
 def _field(tag: Tag) -> str:
@@ -238,7 +255,9 @@ def _labelled(parts: list[Part], label: str) -> Iterator[Part]:
 def _list(tag: Tag) -> Iterator[Part]:
     lines: list[str] = []
     after: list[Part] = []
-    number = _whole_number(tag.get("start"), 1)
+    number = _whole_number(
+        tag.get("start"), len(tag.find_all("li", recursive=False)) if tag.has_attr("reversed") else 1
+    )
     for item in tag.find_all(recursive=False):
         parts = list(_flow(item) if item.name == "li" else _block(item))
         if any(isinstance(part, Heading) for part in parts):
@@ -251,11 +270,19 @@ def _list(tag: Tag) -> Iterator[Part]:
             lines += [f"  {line}" if lines else line for block in blocks for line in block.text.split("\n")]
         elif blocks:
             number = _whole_number(item.get("value"), number)
-            lines += _item_lines(f"{number}." if tag.name == "ol" else "-", blocks)
-        number += item.name == "li"
+            lines += _item_lines(_mark(tag, item, number), blocks)
+        number += (item.name == "li") * (-1 if tag.has_attr("reversed") else 1)
     if lines:
         yield list_block(lines)
     yield from after
+
+
+def _mark(tag: Tag, item: Tag, number: int) -> str:
+    """A label that is no plain number, such as b) or 2.1, opens its item's text."""
+    own = f"{counter(number, str(tag.get('type', '1')))}." if tag.name == "ol" else ""
+    label = str(item.get("data-number", own))
+    plain = re.fullmatch(r"(?i:step )?\(?(\d+)[.):]?", label)
+    return f"{plain[1]}." if plain else f"- {label}".strip()
 
 
 def _item_lines(mark: str, blocks: list[Block]) -> list[str]:

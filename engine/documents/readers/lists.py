@@ -37,3 +37,13 @@ def item_lines(items: Sequence[Item], tolerance: float = 0) -> list[str]:
 def list_block(lines: Sequence[str], page: int | None = None) -> Block:
     """From lines that already open with their marks."""
     return Block(kind="steps" if lines[0][0].isdigit() else "list", text="\n".join(lines), page=page)
+
+
+def counter(number: int, style: str) -> str:
+    """A list's number in one of HTML's styles: 1, a, A, i or I."""
+    if style in ("a", "A") and 0 < number < 260:
+        return chr(ord(style) + (number - 1) % 26) * ((number - 1) // 26 + 1)
+    if style in ("i", "I") and 0 < number < 40:
+        roman = "x" * (number // 10) + ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")[number % 10]
+        return roman if style == "i" else roman.upper()
+    return str(number)

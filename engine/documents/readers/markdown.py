@@ -3,7 +3,7 @@
 import html
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -19,9 +19,8 @@ from engine.documents.readers.parts import Content, Part, squeeze
 from engine.documents.readers.specifications import with_specifications
 from engine.documents.readers.templates import indent_at, plain_templates
 
-_CODE = re.compile(
-    r"(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?^[ \t>]*(?P=fence)[`~]*[ \t]*$|(?<!`)`[^`\n]+`(?!`)", re.MULTILINE | re.DOTALL
-)
+_CODE = re.compile(r"(?<!`)(?P<fence>`{3,}+)[^`\n]*+\n|(?<!~)(?P<tildes>~{3,}+)[^`\n]*+\n|(?<!`)`[^`\n]++`(?!`)")
+_CLOSING = re.compile(r"^[ \t>]*+(`{3,}+|~{3,}+)[`~]*+[ \t]*$", re.MULTILINE)
 _HELD = re.compile("\ue000(\\d+)\ue001")
 _RAW = re.compile(r"\{%-? ?(?:end)?raw ?-?%\}")
 _LINK_OR_BOLD = re.compile(r"\]\(|\*\*\w")
@@ -83,12 +82,24 @@ def _read(data: bytes, simplify: Callable[[str], str], disabled: list[str]) -> C
     return Content(parts, front_matter=front_matter, unread_parts=content.unread_parts)
 
 
+def _code_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Inline code, and fenced code that is closed."""
+    # By its mark, the shortest fence that nothing further on closes.
+    unclosed: dict[str, int] = {}
+    place = 0
+    while code := _CODE.search(text, place):
+        fence, place = code["fence"] or code["tildes"], code.end()
+        if not fence:
+            yield code.span()
+        elif len(fence) < unclosed.get(fence[0], len(text)):
+            if closing := next((line for line in _CLOSING.finditer(text, place) if line[1].startswith(fence)), None):
+                yield code.start(), (place := closing.end())
+            else:
+                unclosed[fence[0]] = len(fence)
+
+
 def _outside_code(text: str, change: Callable[[str], str]) -> str:
     held: list[str] = []
-
-    def hold(code: re.Match[str]) -> str:
-        held.append(code[0])
-        return f"\ue000{len(held) - 1}\ue001"
 
     def restore(mark: re.Match[str]) -> str:
         code = held[int(mark[1])]
@@ -98,6 +109,11 @@ def _outside_code(text: str, change: Callable[[str], str]) -> str:
             return "\n".join([first, *lines])
         return f"{first}\n" + textwrap.indent(textwrap.dedent("\n".join(lines)), indent)
 
-    text = change(_CODE.sub(hold, text.replace("\ue000", "")))
+    text, pieces, place = text.replace("\ue000", ""), [], 0
+    for start, end in _code_spans(text):
+        pieces += [text[place:start], f"\ue000{len(held)}\ue001"]
+        held.append(text[start:end])
+        place = end
+    text = change("".join(pieces) + text[place:])
     text = _LABEL.sub(lambda label: _HELD.sub(lambda mark: html.escape(held[int(mark[1])]), label[0]), text)
     return _HELD.sub(restore, text)

@@ -18,6 +18,8 @@ _ENTRY = re.compile(
     re.MULTILINE,
 )
 _META = re.compile(r"<meta\s+name=[\"']?(access)[\"']?\s+content=[\"']([^\"'>]*)", re.IGNORECASE)
+# A field, an attribute or a comment of reStructuredText or AsciiDoc.
+_OTHER_MARKUP = re.compile(r"^[ \t]*(?::(?:page-)?|\.\. +|// *)([aA])", re.MULTILINE)
 _BEFORE_KEY = re.compile(r"(?:^|[-—–·]|<!--|#|\b(?:" + _KEYS + r"):.*)[\s\"'*]*$", re.IGNORECASE)
 _FENCE = re.compile(r"(?:^|\n)\s*(?:-{3,}|\+{3}|[—–][-—–]*)\s+(?:(?:" + _KEYS + r")\s*[:=].*\s+)*$", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d][\w&.-]*(?: [\w&-]+){0,2}")
@@ -39,6 +41,7 @@ class StrayAccess(Record):
 def stray_access(parts: Sequence[Part], source: str) -> StrayAccess | None:
     """`source` is the start of a text file, which may hold the line in a comment or a tag."""
     source = _META.sub(r"\naccess: [\2]\n", re.split("```|~~~|<style|<script", source[:_TOP_CHARACTERS])[0])
+    source = _OTHER_MARKUP.sub(r"\1", source)
     shown = "\n".join(list(_lines(parts))[:_TOP_LINES])[: 2 * _TOP_CHARACTERS]
     found = [stray for text in (source, shown) for stray in _entries(text)]
     return max(found, key=lambda stray: stray.is_certain, default=None)

@@ -6,11 +6,13 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from engine.documents.model import UnreadPart
 from engine.documents.readers.archive import rewritten
 from engine.documents.readers.parts import squeeze
+from engine.documents.readers.symbols import Run, in_font, runs_text
+from engine.documents.readers.word_numbering import Numbering, entry_of, value_of
 
 _TEXT_PARTS = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
 _MARGINS = re.compile(r"word/(?:header|footer)\d*\.xml")
@@ -28,9 +30,13 @@ _OBJECTS = {
 _PICTURES = ("blip", "imagedata")
 _PAGE_FIELD = re.compile(r"\s*(?:PAGE|NUMPAGES|SECTIONPAGES)\b")
 _PAGE_NUMBER = re.compile(r"(?:\bpage )?(?<![\w-])\d{1,3}(?: ?(?:of|/) ?\d{1,3})?(?![\w-])(?=\W*$)", re.IGNORECASE)
-# In the Symbol font, the letter m is drawn as µ and W as Ω.
-_SYMBOL = str.maketrans("abdelmpqtwDFW£³´»¸", "αβδελµπθτωΔΦΩ≤≥×≈÷")
-_SYMBOL |= {0xF000 + code: _SYMBOL.get(code, code) for code in range(0x20, 0x100)}
+# These enclose a paragraph's number, which the converter passes on as text.
+NUMBER_MARKS = "\ue002", "\ue003"
+# In half points. Less only evens out a line.
+_LEAST_RISE = 4
+_DEEPEST_STYLE = 5
+
+Styles = dict[str, dict[str, str]]
 
 
 @dataclass
@@ -44,7 +50,7 @@ class WordFile:
 
 def as_shown(archive: zipfile.ZipFile) -> WordFile:
     word, changed = WordFile(), {}
-    styles = _unseen_styles(archive)
+    styles = _styles(archive)
     for name in sorted(archive.namelist(), key=lambda name: "footer" in name):
         if not (_TEXT_PARTS.fullmatch(name) or _MARGINS.fullmatch(name)):
             continue
@@ -59,6 +65,7 @@ def as_shown(archive: zipfile.ZipFile) -> WordFile:
             word.unread_parts += [UnreadPart(kind="picture", place="the header or footer")] * has_pictures
         else:
             word.has_pictures |= has_pictures
+            _number(root, Numbering(archive))
             changed[name] = ElementTree.tostring(root, encoding="utf-8")
     word.margins = list(dict.fromkeys(line for line in word.margins if re.search(r"\w", line)))
     word.archive = rewritten(archive, changed)
@@ -69,28 +76,43 @@ def _name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def _value(element: Element | None, attribute: str = "val") -> str:
-    values = () if element is None else element.attrib.items()
-    return next((value for key, value in values if key.rpartition("}")[2] == attribute), "")
+def _switches(properties: Element | None) -> dict[str, str]:
+    """Those of a run's properties that change what it says."""
+    found = {}
+    for mark in () if properties is None else properties:
+        if (name := _name(mark)) in _UNSEEN:
+            found[name] = "" if value_of(mark) in ("0", "false", "off") else "on"
+        elif name == "rFonts" and (font := value_of(mark, "ascii") or value_of(mark, "hAnsi")):
+            found["font"] = font
+        elif name == "vertAlign":
+            found[name] = value_of(mark)
+        elif name == "position" and value_of(mark).isdigit() and int(value_of(mark)) >= _LEAST_RISE:
+            found["vertAlign"] = "superscript"
+    return found
 
 
-def _switches(properties: Element | None) -> dict[str, bool]:
-    marks = () if properties is None else properties
-    return {_name(mark): _value(mark) not in ("0", "false", "off") for mark in marks if _name(mark) in _UNSEEN}
+def _styles(archive: zipfile.ZipFile) -> Styles:
+    styles = {value_of(style, "styleId"): style for style in entry_of(archive, "word/styles.xml").iterfind("{*}style")}
+    own = {name: _switches(style.find("{*}rPr")) for name, style in styles.items()}
+    for _ in range(_DEEPEST_STYLE):
+        own = {name: own.get(value_of(styles[name].find("{*}basedOn")), {}) | own[name] for name in styles}
+    return own
 
 
-def _unseen_styles(archive: zipfile.ZipFile) -> dict[str, dict[str, bool]]:
-    if "word/styles.xml" not in archive.namelist():
-        return {}
-    styles = ElementTree.fromstring(archive.read("word/styles.xml")).iterfind("{*}style")
-    return {_value(style, "styleId"): found for style in styles if (found := _switches(style.find("{*}rPr")))}
+def _number(root: Element, numbering: Numbering) -> None:
+    for paragraph in root.findall(".//{*}p"):
+        if label := numbering.label(paragraph):
+            prefix = paragraph.tag.removesuffix("p")
+            run = Element(f"{prefix}r")
+            SubElement(run, f"{prefix}t").text = label.join(NUMBER_MARKS)
+            paragraph.insert(len(paragraph.findall("{*}pPr")), run)
 
 
-def _shown(element: Element, styles: dict[str, dict[str, bool]], paragraph_style: str = "") -> Iterator[Element]:
+def _shown(element: Element, styles: Styles, paragraph_style: str = "") -> Iterator[Element]:
     """What stands in the element's place."""
     name = _name(element)
     if name == "p":
-        paragraph_style = _value(element.find("{*}pPr/{*}pStyle"))
+        paragraph_style = value_of(element.find("{*}pPr/{*}pStyle"))
     if _is_unseen(element, styles, paragraph_style):
         return
     if name == "AlternateContent":
@@ -101,7 +123,7 @@ def _shown(element: Element, styles: dict[str, dict[str, bool]], paragraph_style
         yield from element
         return
     if name == "r":
-        _mend_run(element)
+        _mend_run(element, _run_switches(element, styles, paragraph_style))
     yield element
     if name == "p":
         for text_box in element.findall(".//{*}txbxContent"):
@@ -109,12 +131,10 @@ def _shown(element: Element, styles: dict[str, dict[str, bool]], paragraph_style
             text_box.clear()
 
 
-def _is_unseen(element: Element, styles: dict[str, dict[str, bool]], paragraph_style: str) -> bool:
+def _is_unseen(element: Element, styles: Styles, paragraph_style: str) -> bool:
     name = _name(element)
     if name == "r":
-        own_style = _value(element.find("{*}rPr/{*}rStyle"))
-        switches = styles.get(paragraph_style, {}) | styles.get(own_style, {}) | _switches(element.find("{*}rPr"))
-        return any(switches.values())
+        return any(map(_run_switches(element, styles, paragraph_style).get, _UNSEEN))
     if name == "sdt" and element.find("{*}sdtPr/{*}showingPlcHdr") is not None:
         # An empty field's prompt. The cell or paragraph around it stays.
         for text in element.iterfind(".//{*}t"):
@@ -122,28 +142,42 @@ def _is_unseen(element: Element, styles: dict[str, dict[str, bool]], paragraph_s
     return name in ("del", "moveFrom") and len(element) > 0
 
 
-def _mend_run(run: Element) -> None:
-    if _value(run.find("{*}rPr/{*}rFonts"), "ascii") == "Symbol":
-        for text in run.iterfind("{*}t"):
-            text.text = (text.text or "").translate(_SYMBOL)
+def _run_switches(run: Element, styles: Styles, paragraph_style: str) -> dict[str, str]:
+    own_style = value_of(run.find("{*}rPr/{*}rStyle"))
+    return styles.get(paragraph_style, {}) | styles.get(own_style, {}) | _switches(run.find("{*}rPr"))
+
+
+def _mend_run(run: Element, switches: dict[str, str]) -> None:
+    prefix = run.tag.removesuffix("r")
+    for text in run.iterfind("{*}t"):
+        text.text = in_font(text.text or "", switches.get("font", ""))
+    for symbol in run.iterfind("{*}sym"):
+        character = chr(int(value_of(symbol, "char") or "20", 16))
+        if (drawn := in_font(character, value_of(symbol, "font"))) != chr(ord(character) % 0xF000):
+            symbol.tag, symbol.text = f"{prefix}t", drawn
+    if "vertAlign" in switches and (properties := run.find("{*}rPr")) is not None:
+        properties.insert(0, Element(f"{prefix}vertAlign", {f"{prefix}val": switches["vertAlign"]}))
     if (choices := run.find("{*}fldChar/{*}ffData/{*}ddList")) is not None:
-        entries, chosen = choices.findall("{*}listEntry"), int(_value(choices.find("{*}result")) or 0)
+        entries, chosen = choices.findall("{*}listEntry"), int(value_of(choices.find("{*}result")) or 0)
         text = Element(run.tag.removesuffix("r") + "t")
-        text.text = _value(entries[chosen]) if chosen < len(entries) else ""
+        text.text = value_of(entries[chosen]) if chosen < len(entries) else ""
         run.append(text)
 
 
 def _has_page_field(paragraph: Element) -> bool:
     return any(
-        _PAGE_FIELD.match(_value(element, "instr") or (element.text or "") * (_name(element) == "instrText"))
+        _PAGE_FIELD.match(value_of(element, "instr") or (element.text or "") * (_name(element) == "instrText"))
         for element in paragraph.iter()
     )
 
 
 def _line(paragraph: Element, has_page_number: bool) -> str:
     marks = {"tab": "\t", "ptab": "\t", "br": "\t", "noBreakHyphen": "-"}
-    text = "".join(
-        (child.text or "") if _name(child) == "t" else marks.get(_name(child), "")
+    text = runs_text(
+        Run(
+            (child.text or "") if _name(child) == "t" else marks.get(_name(child), ""),
+            height=value_of(run.find("{*}rPr/{*}vertAlign")) == "superscript",
+        )
         for run in paragraph.iterfind(".//{*}r")
         for child in run
     )

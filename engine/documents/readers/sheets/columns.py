@@ -17,7 +17,7 @@ _NAMES_THINGS = re.compile(
 )
 _AMOUNT = re.compile(
     r"(?P<open>\(?)(?P<sign>[-−+]?)(?P<before>[$€£¥] ?|[A-Z]{3} )?(?P<figure>[-−]?[.,]?\d(?:[\d.,'’ ]*\d)?)"
-    r"(?P<minus>-?)(?P<after> ?(?:[%$€£]|[^\W\d_][^\s\d()]{0,5}))?(?P<close>\)?)"
+    r"(?P<minus>-?)(?P<after> ?(?:[%$€£¥]|[^\W\d_][^\s\d()]{0,5}))?(?P<close>\)?)"
 )
 _VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，", "0123456789.,")

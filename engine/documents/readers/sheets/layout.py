@@ -7,14 +7,22 @@ from itertools import pairwise
 from engine.documents.model import Block, Table
 from engine.documents.readers.grid import Row, is_year, table_block
 from engine.documents.readers.parts import paragraph
+from engine.documents.readers.sheets.cells import is_figure, is_value
 from engine.documents.readers.sheets.columns import with_plain_values
-from engine.text.dates import date_readings
+from engine.documents.readers.sheets.neighbours import side_by_side
+from engine.text.normalise import normalise
+from engine.text.quantities import units
 
-_VALUE = re.compile(r"[-+($€£ ]*\d[\d.,' ]*[)%$€£ ]*")
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?(?: \(.*\))?:?|sum:?", re.IGNORECASE)
 _UNIT = re.compile(r"[$€£%]|[(\[][^\d()]{1,8}[)\]]|[a-zµ°]{1,3}(?:/[a-z]{1,3})?|USD|EUR|GBP|Nm|[VAW]")
 # A line drawn under the header or above a total, or dashes for "no unit".
 _RULE = re.compile(r"[-–—=_`~+ ]*")
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]{1,12})[)\]]$")
+# What people write in place of a figure.
+_NO_VALUE = re.compile(
+    r"\W*$|(?:n/?a|n\.a|tb[acd]|none|nil|no|not|unknown|see|as|per|on|call|ask|free|varies|hand|finger|poa|dry)\b",
+    re.IGNORECASE,
+)
 _SAMPLE_ROWS = 100
 
 
@@ -22,8 +30,8 @@ def read_sheet(rows: Sequence[Row], point_is_usual: bool = True) -> tuple[list[B
     """The sheet's blocks, and warnings. `point_is_usual`: 1.234 is a fraction unless other cells say otherwise."""
     blocks: list[Block] = []
     warnings: list[str] = []
-    for start, end in pairwise([0, *_later_tables(rows), len(rows)]):
-        for block in _blocks(rows[start:end], start, warnings):
+    for start, own in _tables(rows):
+        for block in _blocks(own, start, warnings):
             if block.table:
                 table = with_plain_values(block.table, point_is_usual)
                 warnings += [f"column {table.headers[i] or i + 1}: {why}" for i, why in table.doubts.items()]
@@ -37,33 +45,69 @@ def _filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _is_value(cell: str) -> bool:
-    return bool(_VALUE.fullmatch(cell) or any(date_readings(cell)))
+def _tables(rows: Sequence[Row]) -> Iterator[tuple[int, Sequence[Row]]]:
+    """Each table's rows, with the number of rows above them."""
+    for side in side_by_side(rows):
+        for start, end in pairwise([0, *_later_tables(side), len(side)]):
+            yield from ((start, own) for own in side_by_side(side[start:end]))
 
 
 def _is_names(row: Row) -> bool:
     cells = [cell for cell in row if cell]
-    values = [cell for cell in cells if _is_value(cell) and not is_year(cell)]
+    values = [cell for cell in cells if is_figure(cell) and not is_year(cell)]
     # Months or sizes may head the columns of a matrix, whose corner is empty.
     return not values or (len(cells) > 2 and not row[0] and row[1] == cells[0] == values[0] and values == cells)
 
 
 def _later_tables(rows: Sequence[Row]) -> Iterator[int]:
-    """Where a further table starts: after an empty row, new names stand over two or more columns or values."""
-    header = rows[top] if (top := _header_index(rows)) is not None else None
-    for index in range((top or 0) + 3, len(rows) - 1):
-        if any(rows[index - 1]) or not any(rows[index]):
+    """Where a further table starts: at its title, or else at its header."""
+    if (top := _header_index(rows)) is None:
+        return
+    header, last = rows[top], top
+    for at in range(top + 2, len(rows) - 1):
+        row, above = rows[at], rows[at - 1]
+        is_set_off = _filled(above) < 2
+        if at < last + 2 or row == header or not (is_set_off or _names_units(row, above, rows[at + 1])):
             continue
-        at = index + (_filled(rows[index]) == 1)
-        row, below = rows[at], next((row for row in rows[at + 1 : at + 3] if any(row)), [])
-        if row == header or _filled(row) < max(2, _filled(below)) or any(c.isdigit() for cell in row for c in cell[:1]):
-            continue
-        # A row of data with "n/a" for its figure looks the same, but it fills the same columns as the header.
-        other_columns = header is not None and _extent(row) != _extent(header)
-        over_values = sum(bool(name) and _is_value(cell) for name, cell in zip(row, below, strict=False))
-        if _is_names(row) and over_values and (other_columns or at > index or over_values > 1):
-            header = row
-            yield index
+        start = at
+        while start > max(last + 2, at - 4) and _filled(rows[start - 1]) < 2:
+            start -= 1
+        below = next((row for row in rows[at + 1 : at + 3] if any(row)), [])
+        if _is_header(row, below, header, follows_gap=not all(map(any, rows[start:at]))):
+            header, last = row, at
+            # A line straight under the table before is its note, if an empty row follows it.
+            yield next((index for index in range(start, at) if not any(rows[index])), start)
+
+
+def _names_units(row: Row, above: Row, below: Row) -> bool:
+    """Whether a name such as "Capacity (ml)" stands between two values."""
+    return any(
+        _has_unit(name) and is_value(upper) and is_value(lower)
+        for name, upper, lower in zip(row, above, below, strict=False)
+        if name[-1:] in (")", "]")
+    )
+
+
+def _has_unit(name: str) -> bool:
+    unit = _BRACKETS.search(name)
+    return bool(unit and name[0].isalpha() and (units(normalise(unit[1])) or _UNIT.fullmatch(unit[1])))
+
+
+def _is_header(row: Row, below: Row, header: Row, follows_gap: bool) -> bool:
+    if _filled(row) < max(2, _filled(below)) or any(cell[:1].isdigit() for cell in row) or not _is_names(row):
+        return False
+    over_values = [name for name, cell in zip(row, below, strict=False) if name and is_value(cell)]
+    names = [name for name in over_values if not _NO_VALUE.match(name)]
+    if any(map(_has_unit, names)) or (names and row[0] == header[0]):
+        return True
+    if not follows_gap:
+        return False
+    if not over_values:
+        # Among words alone, only a header's own words or other columns show a new table.
+        return _extent(row) == _extent(below) and (_extent(row) > _extent(header) or row[0] == header[0] != "")
+    # A row of data with "hand tight" for its figure looks much the same.
+    is_cased_alike = any(name[0].isupper() for name in names) or not any(name[:1].isupper() for name in header)
+    return bool(names) and (is_cased_alike or len(names) > 1 or _extent(row) != _extent(header))
 
 
 def _extent(row: Row) -> int:
@@ -123,7 +167,7 @@ def _header_depth(rows: Sequence[Row]) -> int:
 
 
 def _is_total(row: Row) -> bool:
-    return bool(_TOTAL.fullmatch(next(filter(None, row)))) and any(map(_is_value, row))
+    return bool(_TOTAL.fullmatch(next(filter(None, row)))) and any(map(is_value, row))
 
 
 def _notes_start(rows: Sequence[Row], top: int) -> int:

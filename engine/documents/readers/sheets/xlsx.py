@@ -1,5 +1,6 @@
 """What the workbook reader does not tell: a sheet's size before loading it, formats, empty formulas, drawings."""
 
+import html
 import posixpath
 import re
 import zipfile
@@ -9,14 +10,20 @@ from typing import Literal
 
 from bs4 import BeautifulSoup
 
-from engine.documents.limits import MAX_CELLS, Unreadable
 from engine.documents.model import UnreadPart
-from engine.documents.readers.sheets.hidden import Hidden, column_number, hidden_in
+from engine.documents.readers.sheets.formats import BUILT_IN, says_more
+from engine.documents.readers.sheets.hidden import column_number, hidden_in
+from engine.documents.readers.sheets.shown import Place, Sheet, check_size
+from engine.documents.readers.symbols import Run, is_symbol_font, runs_text
 
 _CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"([^>]*)(?<!/)>')
 _STYLE = re.compile(rb' s="(\d+)"')
 _NO_RESULT = re.compile(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 _RUN = re.compile(rb"<r>(?:(?!</?r>).)*</r>", re.DOTALL)
+_RUNS = re.compile(rb"(?:%s\s*)+" % _RUN.pattern, re.DOTALL)
+_TEXT = re.compile(rb"<t(?: [^>]*)?>([^<]*)")
+_FONT = re.compile(rb'<(?:rFont|name) val="([^"]*)"')
+_CHANGES_MEANING = re.compile(rb'<(?:\w+:)?strike|"su(?:per|b)script"|<rFont val="(?:Symbol|Wingdings)')
 _STRIKE = re.compile(rb'<(?:\w+:)?strike(?: val="(?:1|true)")? ?/?>')
 _NOT_CELLS: dict[Literal["picture", "attachment", "form field", "header or footer"], re.Pattern[bytes]] = {
     # A drawing is a picture, a chart or a text box.
@@ -25,19 +32,13 @@ _NOT_CELLS: dict[Literal["picture", "attachment", "form field", "header or foote
     "form field": re.compile(rb"<(?:\w+:)?control "),
     "header or footer": re.compile(rb"<(?:odd|even|first)(?:Header|Footer)>[^<]*?(?<![&;\dK])\d{4}"),
 }
-_BUILT_IN = {"9": "0%", "10": "0.00%"}
-# Formats that change what a number says: 0.15 shown as 15%, and 412 shown as 0000-0412.
-_TELLING_FORMAT = re.compile(r"[#,0.]+ ?%|0[-0 ]*0")
 
 
 @dataclass
 class SheetDetails:
-    # By row and column, from 0.
-    formats: dict[tuple[int, int], str] = field(default_factory=dict)
-    formulas_without_result: list[str] = field(default_factory=list)
-    struck: list[tuple[int, int]] = field(default_factory=list)
-    hidden: Hidden = field(default_factory=Hidden)
-    unread_parts: list[UnreadPart] = field(default_factory=list)
+    sheet: Sheet
+    # The number format and the font, where either changes what a cell says.
+    styles: dict[Place, tuple[str, str]] = field(default_factory=dict)
 
 
 def sheet_details(archive: zipfile.ZipFile) -> dict[str, SheetDetails]:
@@ -45,28 +46,39 @@ def sheet_details(archive: zipfile.ZipFile) -> dict[str, SheetDetails]:
     relations = _xml(archive, "xl/_rels/workbook.xml.rels").find_all("Relationship")
     files = {relation["Id"]: posixpath.join("/xl", str(relation["Target"]))[1:] for relation in relations}
     styles = _xml(archive, "xl/styles.xml")
-    formats, struck = _telling_formats(styles), _struck_styles(styles)
+    formats, struck = _telling_styles(styles), _struck_styles(styles)
     sheets = {}
     for sheet in _xml(archive, "xl/workbook.xml").find_all("sheet"):
         if sheet.get("state", "visible") == "visible":
             name, file = str(sheet["name"]), files[sheet["r:id"]]
             xml = archive.read(file)
             details = sheets[name] = _scan(name, xml, formats, struck)
-            details.hidden = hidden_in(xml, _tables(archive, file))
-            details.unread_parts = [
+            details.sheet.hidden = hidden_in(xml, _tables(archive, file))
+            details.sheet.unread_parts = [
                 UnreadPart(kind=kind, place=f"sheet {name}") for kind, mark in _NOT_CELLS.items() if mark.search(xml)
             ]
     return sheets
 
 
-def without_struck_words(archive: zipfile.ZipFile) -> dict[str, bytes]:
-    """The entries in which part of a cell is struck out, without those parts."""
-    texts = (name for name in archive.namelist() if re.fullmatch(r"xl/(?:sharedStrings|worksheets/\w+)\.xml", name))
-    return {
-        name: _RUN.sub(lambda run: b"" if _STRIKE.search(run[0]) else run[0], xml)
-        for name in texts
-        if _STRIKE.search(xml := archive.read(name))
-    }
+def with_runs_as_shown(archive: zipfile.ZipFile) -> tuple[dict[str, bytes], bool]:
+    """The entries in which part of a cell is struck out, raised or in a symbol font; and whether any is struck out."""
+    names = (name for name in archive.namelist() if re.fullmatch(r"xl/(?:sharedStrings|worksheets/\w+)\.xml", name))
+    entries = {name: xml for name in names if _CHANGES_MEANING.search(xml := archive.read(name))}
+    changed = {name: _RUNS.sub(_as_one_run, xml) for name, xml in entries.items()}
+    return changed, any(_STRIKE.search(run) for xml in entries.values() for run in _RUN.findall(xml))
+
+
+def _as_one_run(cell: re.Match[bytes]) -> bytes:
+    runs = (
+        Run(
+            html.unescape(b"".join(_TEXT.findall(run)).decode()),
+            b"".join(_FONT.findall(run)).decode(),
+            (b'"superscript"' in run) - (b'"subscript"' in run),
+            bool(_STRIKE.search(run)),
+        )
+        for run in _RUN.findall(cell[0])
+    )
+    return f'<r><t xml:space="preserve">{html.escape(runs_text(runs), quote=False)}</t></r>'.encode()
 
 
 def _tables(archive: zipfile.ZipFile, sheet: str) -> Iterator[bytes]:
@@ -85,15 +97,21 @@ def _xml(archive: zipfile.ZipFile, name: str) -> BeautifulSoup:
     return BeautifulSoup(archive.read(name) if name in archive.namelist() else "<none/>", "xml")
 
 
-def _telling_formats(styles: BeautifulSoup) -> dict[int, str]:
-    codes = _BUILT_IN | {str(tag["numFmtId"]): str(tag["formatCode"]) for tag in styles.find_all("numFmt")}
-    used = (codes.get(str(style.get("numFmtId")), "") for style in styles.select("cellXfs > xf"))
-    plain = (re.sub(r'[\\"]', "", code.partition(";")[0]) for code in used)
-    return {index: code for index, code in enumerate(plain) if _TELLING_FORMAT.fullmatch(code)}
+def _telling_styles(styles: BeautifulSoup) -> dict[int, tuple[str, str]]:
+    stated = styles.select("numFmts > numFmt")
+    codes = BUILT_IN | {int(str(tag["numFmtId"])): str(tag["formatCode"]) for tag in stated}
+    names = (b"".join(_FONT.findall(font.encode())).decode() for font in styles.select("fonts > font"))
+    fonts = {str(index): name for index, name in enumerate(names) if is_symbol_font(name)}
+    telling = {}
+    for index, style in enumerate(styles.select("cellXfs > xf")):
+        code, font = codes.get(int(str(style.get("numFmtId", 0))), ""), fonts.get(str(style.get("fontId")), "")
+        if says_more(code) or font:
+            telling[index] = code if says_more(code) else "", font
+    return telling
 
 
-def _scan(name: str, xml: bytes, formats: dict[int, str], struck: set[int]) -> SheetDetails:
-    details = SheetDetails(formulas_without_result=[cell.decode() for cell in _NO_RESULT.findall(xml)])
+def _scan(name: str, xml: bytes, formats: dict[int, tuple[str, str]], struck: set[int]) -> SheetDetails:
+    details = SheetDetails(Sheet(name, formulas_without_result=[cell.decode() for cell in _NO_RESULT.findall(xml)]))
     columns: dict[bytes, int] = {}
     last_row = 0
     for cell in _CELL.finditer(xml):
@@ -104,9 +122,8 @@ def _scan(name: str, xml: bytes, formats: dict[int, str], struck: set[int]) -> S
         if (formats or struck) and (style := _STYLE.search(attributes)):
             place = int(row) - 1, columns[letters] - 1
             if code := formats.get(int(style[1])):
-                details.formats[place] = code
+                details.styles[place] = code
             if int(style[1]) in struck:
-                details.struck.append(place)
-    if last_row * max(columns.values(), default=0) > MAX_CELLS:
-        raise Unreadable(f"sheet {name} spans more than {MAX_CELLS:,} cells; split it, or delete far-off cells")
+                details.sheet.struck.append(place)
+    check_size(name, last_row, max(columns.values(), default=0))
     return details

@@ -1,0 +1,61 @@
+"""What OpenDocument text files and spreadsheets share: the archive, its styles, and a paragraph's text."""
+
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from engine.documents.limits import Unreadable
+from engine.documents.readers.archive import open_archive
+from engine.documents.readers.symbols import Run
+from engine.documents.readers.word_numbering import entry_of, value_of
+
+_SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
+# Comments, and what is read as a block of its own or is not text.
+_ASIDES = {"annotation", "note-body", "frame", "custom-shape", "g", "hidden-text", "page-number", "page-count"}
+_DEEPEST_STYLE = 10
+
+
+def name_of(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+class OpenDocument:
+    def __init__(self, data: bytes) -> None:
+        archive = open_archive(data)
+        if entry_of(archive, "META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
+            raise Unreadable("it has a password; save it again without one")
+        self.content = ElementTree.fromstring(archive.read("content.xml"))
+        self.shared = entry_of(archive, "styles.xml")
+        styles = (style for root in (self.shared, self.content) for style in root.iterfind("*/{*}style"))
+        self._styles = {value_of(style, "name"): style for style in styles}
+        self._properties: dict[str, dict[str, str]] = {}
+
+    def properties(self, style: str) -> dict[str, str]:
+        """With those that it inherits. Under "names" are the style's own name and its parents'."""
+        if style not in self._properties:
+            found: dict[str, str] = {}
+            names = [style]
+            while (element := self._styles.get(names[-1])) is not None and len(names) < _DEEPEST_STYLE:
+                own = {key.rpartition("}")[2]: value for child in element for key, value in child.attrib.items()}
+                found = own | found
+                names.append(value_of(element, "parent-style-name"))
+            self._properties[style] = found | {"names": " ".join(names)}
+        return self._properties[style]
+
+    def runs(self, element: Element, inherited: dict[str, str] | None = None) -> Iterator[Run]:
+        """The text of a paragraph. Hidden text counts as struck out."""
+        style = (inherited or {}) | self.properties(value_of(element, "style-name"))
+        if name_of(element) == "note-citation":
+            style["text-position"] = "super"
+        position = style.get("text-position", "0").split()[0].removesuffix("%")
+        height = {"super": 1.0, "sub": -1.0}.get(position) or float(position)
+        font = re.sub(r"(?<=[a-z])\d$", "", style.get("font-name") or style.get("font-family", ""))
+        is_unseen = style.get("text-line-through-style", "none") != "none" or style.get("display") == "none"
+        yield Run(element.text or "", font, height, is_unseen)
+        for child in element:
+            if name_of(child) in _SPACES:
+                yield Run(_SPACES[name_of(child)])
+            elif name_of(child) not in _ASIDES:
+                yield from self.runs(child, style)
+            yield Run(child.tail or "", font, height, is_unseen)
