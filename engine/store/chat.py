@@ -122,6 +122,6 @@ async def save_value(connection: Connection, name: str, value: Any) -> None:
 
 
 @cache
-def _having(select: sa.Select[Any], *columns: str) -> sa.Select[Any]:
+def _having(select: sa.Select[*tuple[Any, ...]], *columns: str) -> sa.Select[*tuple[Any, ...]]:
     """Built once for each set of columns: building a statement takes longer than running it."""
     return select.filter_by(**{name: sa.bindparam(name) for name in columns})

@@ -110,11 +110,13 @@ class FaultRun:
     def tally(self):
         found = [(self.answered(first), numbers) for first, numbers in self.threads]
         counts = Counter(number for answered, _ in found for number in answered)
+        # At the first start, the supervisors are told of the sample folder's one doubtful file.
+        posts = [post for post in self.slack.posts() if post.channel != self.shop.reviews.id]
         return {
             "lost": sum(counts[number] == 0 for number in range(1, self.messages + 1)),
             "doubled": sum(counts[number] > 1 for number in range(1, self.messages + 1)),
             "threads out of order": sum(a != sorted(a, key=lambda number: number or 0) for a, _ in found),
-            "other replies": counts[None] + len(self.slack.posts()) - self.replies(),
+            "other replies": counts[None] + len(posts) - self.replies(),
         }
 
 

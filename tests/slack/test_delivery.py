@@ -121,6 +121,13 @@ async def test_a_reply_that_slack_always_refuses_goes_to_review(shop):
 @pytest.mark.parametrize("text", [AFFECTED, NO_PRODUCT, "poison"])
 async def test_the_status_is_cleared_whatever_the_reply(shop, monkeypatch, text):
     poison(shop, monkeypatch)
+    answer = shop.app.assistant.answer
+
+    async def slowly(*arguments):
+        await asyncio.sleep(0.01)
+        return await answer(*arguments)
+
+    monkeypatch.setattr(shop.app.assistant, "answer", slowly)
     await shop.answer(shop.tech.ask(shop.floor, text))
     statuses = [call.args["status"] for call in shop.slack.calls(STATUS)]
     assert statuses[0]
