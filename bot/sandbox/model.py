@@ -101,6 +101,17 @@ class Surface:
         return [node["text"]["text"] for node in nodes(self.blocks) if node.get("type") == "button"]
 
 
+@dataclass
+class Upload:
+    """A file that the app shares."""
+
+    id: str
+    name: str
+    length: int
+    content: str = ""
+    """Its bytes in hexadecimal, so that it can be saved as JSON."""
+
+
 @dataclass(eq=False, kw_only=True)
 class Message(Surface):
     channel: str
@@ -111,6 +122,7 @@ class Message(Surface):
     subtype: str | None = None
     metadata: Json | None = None
     files: list[str] = field(default_factory=list)
+    uploads: list[Upload] = field(default_factory=list)
     attachments: list[Json] = field(default_factory=list)
     edited: str | None = None
     only_for: str | None = None

@@ -8,7 +8,7 @@ from bot.sandbox.app import Installation, Timing
 from bot.sandbox.courier import Courier
 from bot.sandbox.faults import Faults, RateLimits
 from bot.sandbox.messaging import Messaging
-from bot.sandbox.model import BOT_USER, ApiError, Call, Message, User
+from bot.sandbox.model import BOT_USER, ApiError, Call, Message, Upload, User
 from bot.sandbox.workspace import Saved, Workspace
 
 
@@ -43,6 +43,8 @@ class Service:
         self.page_size = 1000
         """The most items on a page, whatever limit was asked for."""
         self.response_urls: dict[str, ResponseUrl] = {}
+        self.uploads: dict[str, Upload] = {}
+        """The files that the app has begun to upload."""
         self._triggers: dict[str, Trigger] = {}
 
     def new_trigger(self, user: str) -> str:

@@ -71,6 +71,8 @@ def message_json(workspace: Workspace, message: Message, with_metadata: bool = T
         "files": [{"id": f"F{number}", "name": name} for number, name in enumerate(message.files)],
     }
     shape |= {key: value for key, value in optional.items() if value}
+    if message.uploads:
+        shape["files"] = [{"id": each.id, "name": each.name, "size": each.length} for each in message.uploads]
     if author.kind == "bot":
         shape |= {"bot_id": f"B{author.id[1:]}", "app_id": APP if author.id == BOT_USER else f"A{author.id[1:]}"}
     if message.metadata:

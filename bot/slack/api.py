@@ -16,6 +16,7 @@ from bot.slack.tokens import Tokens
 Json = dict[str, Any]
 
 _TIMEOUT_SECONDS = 10
+_UPLOAD = aiohttp.ClientTimeout(total=60)
 _READ_PAUSES = (0.1, 0.4)
 _LONGEST_READ_PAUSE = 3
 _UNCLEAR = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
@@ -59,6 +60,18 @@ class Api:
     async def call(self, method: str, **arguments: Any) -> Json:
         """One try. Arguments that are None are left out."""
         return dict((await self._respond(method, arguments)).data)
+
+    async def upload(self, url: str, content: bytes) -> None:
+        """To an address that Slack gave for one file. It takes no token."""
+        assert self.client.session is not None
+        try:
+            async with self.client.session.post(
+                url, data=content, proxy=self.client.proxy, timeout=_UPLOAD
+            ) as response:
+                if response.status != 200:
+                    raise Unclear("upload", f"HTTP {response.status}")
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise Unclear("upload", type(error).__name__) from None
 
     async def scopes(self) -> set[str] | None:
         """Those that the bot token was granted, unless a proxy dropped the header."""

@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 from functools import partial
 
-from bot.slack import emergencies, offers, trace
+from bot.slack import emergencies, long_lists, offers, trace
 from bot.slack.api import RateLimited, Refused, SlackError, Unclear
 from bot.slack.app import App
 from bot.slack.blocks import Page, actions, button, pages
@@ -141,7 +141,9 @@ async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: P
     shown = await offers.for_readers(app, reply, delivery.person, delivery.place)
     starts_thread = delivery.place.thread is None
     rendered = _render(app, shown, echo=starts_thread)
-    first = await app.posts.send(job, delivery.place, rendered, ends_job=not (starts_thread or delivery.origin))
+    is_long = bool(long_lists.split(reply)[1])
+    is_all = not (starts_thread or delivery.origin or is_long)
+    first = await app.posts.send(job, delivery.place, rendered, ends_job=is_all)
     if starts_thread:
         async with app.database.transaction() as connection:
             await chat.rethread(connection, first.channel, unposted(reply.id), first.message)
@@ -154,6 +156,8 @@ async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: P
                 await chat.save_seat(connection, chat.Seat(first.channel, first.message, job.person, seat.conversation))
     if not reply.urgent:
         await _point(app, job, delivery, [plain(delivery.pointer)])
+    if is_long:
+        await long_lists.send_rest(app, job, reply, delivery.person, delivery.place)
 
 
 async def _point(app: App, job: Job, delivery: Delivery, lines: list[Line]) -> None:
@@ -165,7 +169,7 @@ async def _point(app: App, job: Job, delivery: Delivery, lines: list[Line]) -> N
 def _render(app: App, reply: Reply, *, echo: bool, choices: bool = True) -> list[Page]:
     """With `echo`, the question is repeated, after the answer so that a verdict stays the first line."""
     asked = reply.message if len(reply.message) <= _ECHO_LENGTH else reply.message[:_ECHO_LENGTH] + "…"
-    lines = [*reply.lines, note(f"You asked: {asked}")] if echo else reply.lines
+    lines = [*long_lists.split(reply)[0], *([note(f"You asked: {asked}")] if echo else [])]
     options = reply.options[:_MOST_CHOICES] if choices else ()
     offering = [*app.reply_choices, *app.reply_buttons] if choices else app.reply_buttons
     # A document that was asked for is no answer to rate or to trace.
@@ -188,6 +192,7 @@ async def _give_up(app: App, job: Job, _error: Exception) -> None:
 async def _mark_outdated(app: App, job: Job) -> None:
     """The old words go, so that no one acts on a verdict for another serial."""
     posts = await app.posts.find(job.payload["reply"])
+    await long_lists.withdraw(app, job.payload["reply"], pages([plain(_OUTDATED)])[0])
     try:
         for post in posts:
             await app.posts.update(post, pages([plain(_OUTDATED)])[0])

@@ -1,5 +1,6 @@
 """The "How I got this" button and its modal."""
 
+import asyncio
 import json
 from functools import partial
 
@@ -12,6 +13,7 @@ from engine.answer.findings import Step
 from engine.answer.lines import Line, headline, item, note, plain, quoted
 from engine.answer.reply import Reply
 from engine.documents.access import Access
+from engine.tables.export import explain
 
 _ACTION = "trace"
 _TITLE = "How I got this"
@@ -48,6 +50,8 @@ async def _trace(app: App, reply: Reply, viewer: Person) -> list[Line]:
         access = Access.all_of([step.access, await app.access_today(step.documents)])
         may_read = may_read and access.allows(viewer.groups)
         lines += [headline(f"{number}. {step.tool}"), *(_step(step) if may_read else [note(_HIDDEN)])]
+    if may_read_all and reply.query and reply.query.digest:
+        lines += await asyncio.to_thread(explain, reply.query, await app.assistant.shelf.view(viewer.groups))
     if not may_read_all:
         lines += [headline("Sources"), note(_HIDDEN)]
     elif reply.citations:

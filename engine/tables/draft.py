@@ -180,8 +180,7 @@ class Draft:
         is_last = all(match.places.start < place for match in self.matches) and not self.wording.word(place + 2)
         is_predicate = before in VERBS | NEGATIONS | {"on", "still"} and before not in ("have", "has", "get", "got")
         return (
-            (word == "hold"
-            and before == "on")
+            (word == "hold" and before == "on")
             or (is_predicate and is_last)
             or (word[-2:] == "ed" and self.names_rows(place + 1))
         )

@@ -11,7 +11,7 @@ from engine.answer.findings import Question
 from engine.answer.query import QueryError, TableQuery
 from engine.search.view import View
 from engine.tables.draft import Draft
-from engine.tables.english import GRAMMAR, MONEY, SYNONYM, stem
+from engine.tables.english import EXACT, GRAMMAR, MONEY, SYNONYM, stem
 from engine.tables.execute import execute
 from engine.tables.filters import add_filters, join_filters
 from engine.tables.measures import settle_measures
@@ -48,7 +48,7 @@ class Reading:
         draft = self.draft
         named = 0.0
         for match in draft.matches:
-            is_telling = draft.names_rows(match.places[0]) or (bool(match.values) and match.whole)
+            is_telling = draft.names_rows(match.places[0]) or (bool(match.values) and match.strength > EXACT)
             # Any table with money in it has something for "cost".
             is_money = [stem(draft.wording.word(place)) in MONEY and not match.values for place in match.places]
             named += sum(SYNONYM if each else match.strength + is_telling / 2 for each in is_money)

@@ -285,8 +285,7 @@ def _count_things(draft: Draft, phrase: range, is_rows: bool) -> None:
         draft.operation, draft.column = "sum", _measure(draft)
     elif (
         not sheet.quantity
-        or (any(map(draft.tests, sheet.measures))
-        and not things)
+        or (any(map(draft.tests, sheet.measures)) and not things)
         or draft.tests(sheet.quantity)
         or wording.says("lines|rows|entries")
     ):

@@ -10,7 +10,7 @@ _FORMULA_OPENERS = ("=", "+", "-", "@")
 def write_csv(stream: TextIO, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe. Pass numbers as numbers."""
     writer = csv.writer(stream)
-    writer.writerow(headers)
+    writer.writerow(map(_inert, headers))
     writer.writerows([_inert(cell) for cell in row] for row in rows)
 
 

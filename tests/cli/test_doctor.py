@@ -58,6 +58,12 @@ async def test_a_signing_secret_stands_in_for_the_app_token(shop, monkeypatch):
     assert "Set SLACK_APP_TOKEN" in await the_fault(shop)
 
 
+async def test_an_app_that_cannot_share_files_gets_a_warning_and_no_fault(shop):
+    shop.slack.app.scopes -= {"files:write"}
+    assert any("files:write" in line and "CSV" in line for line in await found(shop, "warning"))
+    assert not await found(shop, "fault")
+
+
 async def test_missing_scopes_are_listed_though_no_check_needs_them(shop):
     shop.slack.app.scopes -= {"chat:write", "im:write"}
     assert "lacks chat:write, im:write. Update it from manifest.yml" in await the_fault(shop)

@@ -53,6 +53,7 @@ async def test_a_list_of_300_arrives_whole_and_in_order_through_a_fault(shop, tm
     codes = [f"E{number:03}" for number in range(1, 301)]
     rows = "".join(f"{code},Sensor {code[1:]} reads outside its range\n" for code in codes)
     await stock(shop, tmp_path, {"error-codes.csv": f"Error code,Meaning\n{rows}"})
+    shop.slack.app.scopes.remove("files:write")
     for fault in ("dropped_after", "rate_limited", "error_after"):
         shop.slack.faults.fail("chat.postMessage", fault)
     question = shop.tech.ask(shop.floor, "List all error codes")
@@ -61,7 +62,7 @@ async def test_a_list_of_300_arrives_whole_and_in_order_through_a_fault(shop, tm
     assert len(posts) > 1
     words = " ".join(post.shown for post in posts).replace(":", " ").split()
     assert [word for word in words if word in codes] == codes
-    assert [bool(post.buttons) for post in posts] == [False] * (len(posts) - 1) + [True]
+    assert [bool(post.buttons) for post in posts] == [True] + [False] * (len(posts) - 1)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,9 @@ from engine.documents.library import Library
 from engine.errors import SetupError
 from engine.store.database import Database
 
+# The bot answers without these.
+_OPTIONAL_SCOPES = {"files:write": "Until then, a long list comes as several messages and not as a CSV file."}
+
 
 async def check_slack(config: Config, database: Database | None, library: Library) -> Findings:
     tokens = Tokens()
@@ -67,6 +70,8 @@ def _scopes(granted: set[str] | None) -> Finding:
         return Finding("warning", "scopes", "Slack did not list them. Compare the app's scopes with manifest.yml.")
     if missing := [scope for scope in needed if scope not in granted]:
         text = f"The app lacks {', '.join(missing)}. Update it from manifest.yml, and reinstall it."
+        if all(scope in _OPTIONAL_SCOPES for scope in missing):
+            return Finding("warning", "scopes", " ".join([text, *map(_OPTIONAL_SCOPES.__getitem__, missing)]))
         return Finding("fault", "scopes", text)
     return Finding("ok", "scopes", f"All {len(needed)} are granted.")
 

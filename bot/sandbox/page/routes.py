@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -46,6 +46,7 @@ class Page:
                 web.get("/", self._index),
                 web.static("/static", STATIC),
                 web.get("/screen", self._screen),
+                web.get("/download/{id}", self._download),
                 web.post("/act", self._act),
                 web.get(r"/archives/{channel}/p{digits:\d+}", self._permalink),
             ]
@@ -58,6 +59,16 @@ class Page:
         digits = request.match_info["digits"]
         thread = request.query.get("thread_ts", f"{digits[:-6]}.{digits[-6:]}")
         raise web.HTTPFound("/#" + urlencode({"channel": request.match_info["channel"], "thread": thread}))
+
+    async def _download(self, request: web.Request) -> web.Response:
+        """As in Slack, for the members of the conversation that it was shared in."""
+        workspace = self._slack.workspace
+        for message in workspace.saved().messages:
+            for upload in (each for each in message.uploads if each.id == request.match_info["id"]):
+                if request.query.get("person") in workspace.channels[message.channel].members:
+                    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(upload.name)}"}
+                    return web.Response(body=bytes.fromhex(upload.content), headers=headers)
+        raise web.HTTPNotFound
 
     async def _screen(self, request: web.Request) -> web.Response:
         """Answers once the workspace differs from the version that the page has."""

@@ -67,6 +67,7 @@ def _message(slack: Sandbox, message: Message) -> Json:
         "user": message.user,
         "text": message.text,
         "blocks": message.blocks,
+        "uploads": [{"id": each.id, "name": each.name, "size": each.length} for each in message.uploads],
         "edited": bool(message.edited),
         "ephemeral": bool(message.only_for),
         "replies": len(slack.workspace.replies(message.channel, message.ts)),

@@ -35,7 +35,7 @@ def _metadata(args: Json) -> Json | None:
     return metadata or None
 
 
-def _writable(slack: Service, id: str | None) -> Channel:
+def writable(slack: Service, id: str | None) -> Channel:
     if id in slack.workspace.users:
         return slack.workspace.conversation_of([BOT_USER, id])
     channel = channel_of(slack, id)
@@ -67,12 +67,12 @@ def post(slack: Service, channel: str, args: Json, only_for: str | None = None) 
 
 
 def post_message(slack: Service, args: Json) -> Json:
-    message = post(slack, _writable(slack, args.get("channel")).id, args)
+    message = post(slack, writable(slack, args.get("channel")).id, args)
     return {"channel": message.channel, "ts": message.ts, "message": message_json(slack.workspace, message)}
 
 
 def post_ephemeral(slack: Service, args: Json) -> Json:
-    channel, user = _writable(slack, args.get("channel")), user_of(slack, args.get("user"))
+    channel, user = writable(slack, args.get("channel")), user_of(slack, args.get("user"))
     if user.id not in channel.members or user.deleted:
         raise ApiError("user_not_in_channel")
     return {"message_ts": post(slack, channel.id, args, only_for=user.id).ts}
@@ -109,7 +109,7 @@ def get_permalink(slack: Service, args: Json) -> Json:
 
 
 def set_status(slack: Service, args: Json) -> Json:
-    thread = (_writable(slack, args.get("channel_id")).id, args.get("thread_ts", ""))
+    thread = (writable(slack, args.get("channel_id")).id, args.get("thread_ts", ""))
     if thread[1] not in slack.workspace.messages[thread[0]]:
         raise ApiError("invalid_thread_ts")
     if len(structured(args, "loading_messages") or []) > 10:

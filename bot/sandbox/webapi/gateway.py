@@ -9,7 +9,7 @@ from aiohttp import web
 from bot.sandbox import faults
 from bot.sandbox.model import ApiError, Call, Json
 from bot.sandbox.service import Service
-from bot.sandbox.webapi import chat, conversations, directory, views
+from bot.sandbox.webapi import chat, conversations, directory, uploads, views
 
 
 class Method(NamedTuple):
@@ -33,6 +33,9 @@ METHODS = {
     "conversations.members": Method(conversations.members, 100),
     "conversations.open": Method(conversations.open_, 50),
     "conversations.replies": Method(conversations.replies, 50),
+    "files.completeUploadExternal": Method(uploads.complete, 100, "files:write"),
+    "files.delete": Method(uploads.delete, 50, "files:write"),
+    "files.getUploadURLExternal": Method(uploads.get_url, 100, "files:write"),
     "usergroups.list": Method(directory.list_groups, 20, "usergroups:read"),
     "usergroups.users.list": Method(directory.group_users, 20, "usergroups:read"),
     "users.conversations": Method(conversations.of_user, 50),
@@ -50,7 +53,11 @@ class Gateway:
         self._slack = slack
 
     def routes(self) -> list[web.RouteDef]:
-        return [web.route("*", "/api/{method}", self._method), web.post("/respond/{key}", self._response_url)]
+        return [
+            web.route("*", "/api/{method}", self._method),
+            web.post("/respond/{key}", self._response_url),
+            web.post("/upload/{id}", partial(uploads.receive, self._slack)),
+        ]
 
     async def _method(self, request: web.Request) -> web.Response:
         slack, name = self._slack, request.match_info["method"]

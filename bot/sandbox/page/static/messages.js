@@ -36,6 +36,11 @@ function tools(message, composer, inThread) {
 
 const working = (status) => el("p.status", { role: "status" }, `${session.screen.app.name} ${status}`);
 
+function drawUpload({ id, name, size }) {
+  const href = `/download/${id}?person=${session.person}`;
+  return el("a.upload", { href, download: name }, el("b", {}, name), el("small", {}, `${Math.ceil(size / 1024)} KB`));
+}
+
 function drawMessage(message, composer, inThread) {
   const surface = { entered: {}, click: (control, choice) => act("click", { ts: message.ts, control, choice }) };
   const content = message.blocks.length ? message.blocks.map((block) => drawBlock(block, surface)) : mrkdwn(message.text);
@@ -45,7 +50,7 @@ function drawMessage(message, composer, inThread) {
     { tabIndex: -1 },
     avatar(message.user),
     el("header", {}, byline(message), tools(message, composer, inThread)),
-    el("div.blocks", {}, content),
+    el("div.blocks", {}, content, message.uploads.map(drawUpload)),
     message.replies > 0 && el("button.replies", { onclick: () => go({ thread: message.ts }) }, count),
     message.status && working(message.status),
   );
