@@ -179,7 +179,7 @@ async def running(
     """Answers in Slack while the block runs, then finishes what it has taken in.
 
     `folder` is watched for changes, from the state in which it was `ingested`. With `owns_process`, the
-    interpreter is tuned for the service.
+    interpreter is tuned for the service, and changes are ingested in a child process.
     """
     tokens.require(http=http is not None)
     timing = timing or Timing()
@@ -204,6 +204,6 @@ async def running(
         # Not a periodic job of the app: each process has its own index.
         upkeep.start(_repeat(timing.warm, "warm the search", warmer.warm))
         if folder:
-            watching = partial(watch, folder, app.database, stored=ingested)
+            watching = partial(watch, folder, app.database, stored=ingested, in_child=owns_process)
             upkeep.start(_repeat(_WATCH_AGAIN_SECONDS, "watch the folder", watching))
         yield service

@@ -25,6 +25,8 @@ class Warmer:
         """Builds the index and the views of the likeliest readers, and runs the encoders once."""
         if (generation := await library_generation(self._app.database)) == self._generation:
             return
+        if self._owns_process:
+            await self._app.assistant.shelf.renew()
         for group in [EVERYONE, *sorted(self._app.directory.bindings)[:_MOST_GROUPS]]:
             view = await self._app.assistant.shelf.view(frozenset([EVERYONE, group]))
             if view.documents:

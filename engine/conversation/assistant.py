@@ -66,7 +66,7 @@ class Assistant:
 
     async def answer(self, message: Message, on_step: OnStep | None = None) -> Turn:
         """Works out the reply. Nothing is stored until the caller saves the turn."""
-        view = await self.shelf.view(message.groups)
+        view = await self.shelf.ready_view(message.groups)
         state, previous = await self._recollect(message, view)
         is_a_choice = message.opens or (previous and fold(message.text) in map(fold, previous.options))
         alarm = None if is_a_choice else await self.alarm(message.text, message.forwarded)
@@ -108,7 +108,7 @@ class Assistant:
 
     async def is_for_bot(self, message: Message, *, follows_bot: bool) -> bool:
         """Whether a reply in a shared thread, with no mention, is meant for the bot."""
-        view = await self.shelf.view(message.groups)
+        view = await self.shelf.ready_view(message.groups)
         state, previous = await self._recollect(message, view)
         text = normalise(message.text[:LONGEST_MESSAGE])
         if previous is None:

@@ -1,6 +1,6 @@
 """A report's findings, each with who may be told of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from engine.documents.access import Access, Rule, access_by
 from engine.documents.corpus import CORPUS_FILE
@@ -11,15 +11,15 @@ from engine.ingest.report import Report, closed_line, held_line, skipped_line, w
 _HAS_A_CARD = "`shoptalk recalls`"
 
 
-def problems_of(report: Report, rules: Mapping[str, tuple[Rule, ...]]) -> Iterator[Problem]:
-    """`rules` are those of every file, read or not."""
+def problems_of(report: Report, rules: Mapping[str, tuple[Rule, ...]], doubted: Container[str]) -> Iterator[Problem]:
+    """`rules` are those of every file, read or not. The `doubted` have a card, which says why they were not read."""
 
     def about(file: str, text: str) -> Problem:
         named = [rule for rule in rules.get(file, ()) if rule.groups]
         is_closed = file in report.for_no_one or len(named) < len(rules.get(file, ()))
         return Problem(text=text, access=access_by(named), for_supervisors=is_closed)
 
-    yield from (about(file, skipped_line(file, reason)) for file, reason in report.skipped.items())
+    yield from (about(file, skipped_line(file, why)) for file, why in report.skipped.items() if file not in doubted)
     yield from (about(file, closed_line(file, reason)) for file, reason in report.for_no_one.items())
     yield from (about(file, held_line(file, reason)) for file, reason in report.held.items())
     for warning in report.warnings:

@@ -1,29 +1,33 @@
 """One ingestion: read what changed, then replace the stored library in one transaction."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import aclosing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from engine.documents.corpus import read_corpus
-from engine.documents.folder import list_folder, read_path
+from engine.documents.folder import list_folder
 from engine.documents.library import Library
-from engine.documents.reading import Reading
+from engine.documents.worker import Worker
 from engine.errors import SetupError
 from engine.ingest.build import build_library
+from engine.ingest.files import read_files, reader_process
 from engine.ingest.holding import carry_over
 from engine.ingest.problems import problems_of
+from engine.ingest.progress import Progress
 from engine.ingest.report import Report
+from engine.ingest.restricting import restricted
+from engine.ingest.snapshots import snapshot
+from engine.ingest.syncing import Syncing, is_syncing
 from engine.recalls.reading.folder import fingerprints_of
 from engine.search.embedding import embed_documents
 from engine.store.database import Database
 from engine.store.library import folder_state, load_library, other_documents, pack, replace_folder
 from engine.store.problems import save_problems
-from engine.store.readings import load_readings, save_readings
+from engine.store.readings import save_readings
 from engine.store.restrictions import load_restrictions, save_restrictions
-
-# Called with the stage, how much of it is done, and how much there is. It may be called from any thread.
-Progress = Callable[[str, int, int], None]
 
 
 async def ingest(
@@ -33,35 +37,39 @@ async def ingest(
     *,
     may_be_empty: bool = False,
     release: Sequence[str] = (),
+    isolated: bool = False,
 ) -> Report:
     """Makes the database hold exactly this folder's documents, or raises SetupError and leaves it as it was.
 
-    Files that match a pattern of `release` lose the restrictions that the folder no longer states.
+    Files that match a pattern of `release` lose the restrictions that the folder no longer states. With
+    `isolated`, readers run in a child process, and one that crashes or hangs costs only its file.
     """
-    while True:
-        # If another process stored something else meanwhile, ours may be the older view of the folder: look again.
-        if report := await _attempt(Path(folder), database, progress or (lambda *_: None), may_be_empty, release):
-            return report
+    async with aclosing(reader_process()) as worker:
+        attempt = partial(_attempt, Path(folder), database, progress or (lambda *_: None), may_be_empty, release)
+        while True:
+            # If another process stored something else meanwhile, ours may be the older view of the folder: look again.
+            if report := await attempt(worker if isolated else None):
+                return report
 
 
 async def _attempt(
-    folder: Path, database: Database, progress: Progress, may_be_empty: bool, release: Sequence[str]
+    folder: Path,
+    database: Database,
+    progress: Progress,
+    may_be_empty: bool,
+    release: Sequence[str],
+    worker: Worker | None,
 ) -> Report | None:
-    before = await folder_state(database)
+    before, seen = await folder_state(database), await asyncio.to_thread(snapshot, folder)
+    if is_syncing(folder):
+        raise Syncing
     listing = await asyncio.to_thread(list_folder, folder)
     corpus = await asyncio.to_thread(read_corpus, folder)
     prints = await asyncio.to_thread(fingerprints_of, folder, listing.files)
-    stored = await load_readings(database)
-    known = frozenset(stored)
-    readings: dict[str, Reading] = {}
-    keys: dict[str, str] = {}
-    for done, file in enumerate(listing.files):
-        progress("Reading files", done, len(listing.files))
-        key, reading = await asyncio.to_thread(read_path, folder, file, known)
-        readings[file] = reading or await asyncio.to_thread(Reading.model_validate_json, stored[str(key)])
-        if key:
-            keys[file] = key
-    progress("Reading files", len(listing.files), len(listing.files))
+    files = await read_files(folder, listing.files, database, progress, worker)
+    readings, keys, fresh = files.readings, files.keys, files.fresh
+    if is_syncing(folder) and await asyncio.to_thread(snapshot, folder) != seen:
+        raise Syncing
     earlier, departed = await load_library(database), await load_restrictions(database)
     holding = await asyncio.to_thread(carry_over, earlier, departed, folder, corpus, listing, readings, release)
     library, report = await asyncio.to_thread(
@@ -70,13 +78,16 @@ async def _attempt(
     if not report.documents and not may_be_empty:
         cause = next((f" {file}: {reason}." for file, reason in report.skipped.items()), "")
         raise SetupError(
-            f"{folder} holds no readable document.{cause} Add Markdown, text, HTML, PDF, DOCX, XLSX, CSV or TSV files."
+            f"{folder} holds no readable document.{cause} Add files such as Markdown, HTML, PDF, DOCX or XLSX."
         )
-    fresh = {file: key for file, key in keys.items() if key not in known}
     bodies = await asyncio.to_thread(lambda: {key: readings[file].model_dump_json() for file, key in fresh.items()})
-    packed = await asyncio.to_thread(pack, library)
-    problems = await asyncio.to_thread(lambda: list(problems_of(report, holding.rules)))
+    doubted = {doubt.file for doubt in library.doubts}
+    problems = await asyncio.to_thread(lambda: list(problems_of(report, holding.rules, doubted)))
     await _embed(database, library, progress)
+    if await asyncio.to_thread(snapshot, folder) != seen:
+        # That may have taken long, and a restriction that was written meanwhile must not wait for the next one.
+        library = await asyncio.to_thread(restricted, library, folder)
+    packed = await asyncio.to_thread(pack, library)
     async with database.transaction() as connection:
         if not await replace_folder(connection, packed, before):
             return None

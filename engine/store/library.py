@@ -24,6 +24,8 @@ FOLDER = "folder"
 _FROM_FOLDER = documents.c.origin == FOLDER
 _DECISIONS = sa.select(recall_doubts.c.decision).where(recall_doubts.c.decision.is_not(None)).order_by("file")
 _GENERATION = sa.select(library.c.generation)
+# Both databases take at most 32,766 values in a statement.
+_MOST_KNOWN = 30_000
 
 
 class _Catalogue(Record):
@@ -66,10 +68,22 @@ async def load_library(database: Database, parsed: dict[str, Document] | None = 
     """Given the same `parsed` each time, which it keeps up to date, an unchanged document stays the same object."""
     async with database.reading() as connection:
         head = (await connection.execute(sa.select(library.c.catalogue, library.c.ingested))).one()
-        rows = (await connection.execute(sa.select(documents.c.origin, documents.c.digest, documents.c.body))).all()
+        # The bodies are most of the library, and after a change nearly all of them are known.
+        is_known = documents.c.digest.in_(list(parsed or ())[:_MOST_KNOWN])
+        body = sa.case((is_known, ""), else_=documents.c.body).label("body")
+        rows = (await connection.execute(sa.select(documents.c.origin, documents.c.digest, body))).all()
         decisions = (await connection.scalars(_DECISIONS)).all()
     read = await asyncio.to_thread(_unpack, head.catalogue, head.ingested, rows, {} if parsed is None else parsed)
     return await asyncio.to_thread(with_decisions, read, map(Decision.model_validate_json, decisions))
+
+
+async def load_folder(database: Database) -> Library:
+    """What the last ingestion stored, without kept answers and decisions, so that it can be packed again."""
+    async with database.reading() as connection:
+        head = (await connection.execute(sa.select(library.c.catalogue, library.c.ingested))).one()
+        query = sa.select(documents.c.origin, documents.c.digest, documents.c.body).where(_FROM_FOLDER)
+        rows = (await connection.execute(query)).all()
+    return await asyncio.to_thread(_unpack, head.catalogue, head.ingested, rows, {})
 
 
 async def load_notices(database: Database) -> Library:

@@ -8,8 +8,9 @@ FILES = {
     "corpus.toml": '[access]\n"**" = "everyone"\n"board/**" = "directors"',
     "tyres.md": "Inflate to 4 bar.",
     "old manual.doc": b"\xd0\xcf",
+    "blank.md": "",
     "prices.md": "---\nacess: [managers]\n---\nThe margin is 40%.",
-    "board/layoffs.doc": b"\xd0\xcf",
+    "board/layoffs.md": "",
 }
 
 
@@ -21,12 +22,15 @@ async def test_each_problem_is_told_once_to_those_who_may_know(closed_shop, tmp_
     folder = write_folder(FILES, tmp_path / "folder")
     async with closed_shop.serving() as shop:
         await ingest(folder, shop.app.database)
-        await shop.slack.wait_for(lambda: told(shop, "prices.md") and told(shop, "old manual.doc"))
+        await shop.slack.wait_for(lambda: told(shop, "prices.md") and told(shop, "blank.md"))
     async with closed_shop.serving() as shop:
-        await ingest(write_folder({"slides.pptx": b"PK"}, folder), shop.app.database)
-        await shop.slack.wait_for(lambda: told(shop, "slides.pptx"))
+        await ingest(write_folder({"later.md": ""}, folder), shop.app.database)
+        await shop.slack.wait_for(lambda: told(shop, "later.md"))
         await shop.settled()
-    assert [post.channel for post in told(shop, "old manual.doc")] == [shop.reviews.id]
+    assert [post.channel for post in told(shop, "blank.md")] == [shop.reviews.id]
+    # A file that could not be read has a card of its own.
+    assert len([post for post in shop.slack.posts() if "old manual.doc" in post.shown]) == 1
+    assert not told(shop, "old manual.doc")
     assert "did you mean" in told(shop, "prices.md")[0].shown
     assert told(shop, "Not named here")
     assert not [post for post in shop.slack.posts() if "layoffs" in post.shown]

@@ -1,4 +1,5 @@
 import asyncio
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,8 @@ def command(
     ] = None,
 ) -> None:
     """Make the database hold exactly this folder's documents."""
+    # A service may be answering on this machine.
+    os.nice(5)
     asyncio.run(_run(folder, db, release or []))
 
 

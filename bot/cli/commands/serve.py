@@ -37,7 +37,9 @@ async def _run(
     from bot.slack.startup import check_token
     from bot.slack.tokens import Tokens
     from bot.slack.transport import Address
-    from engine.ingest import snapshot
+    from engine.ingest import Snapshot, snapshot
+    from engine.ingest.restricting import restrict
+    from engine.ingest.syncing import Syncing
 
     config, tokens = load_config(config_file), Tokens()
     http_at = Address.parse(http, "--http") if http else None
@@ -46,8 +48,13 @@ async def _run(
     tokens.require(http=http_at is not None)
     await check_token(tokens)
     async with open_assistant(db, config, model) as assistant:
-        ingested = await asyncio.to_thread(snapshot, folder)
-        report = await ingest_with_progress(folder, assistant.database)
+        ingested: Snapshot | None = await asyncio.to_thread(snapshot, folder)
+        try:
+            told = (await ingest_with_progress(folder, assistant.database)).log_lines()
+        except Syncing as unfinished:
+            # The stored documents serve until the sync ends.
+            await restrict(folder, assistant.database)
+            ingested, told = None, [str(unfinished)]
         # Before the first message can be acknowledged.
         stop = _stop_on_signal()
         forgetting = partial(retention.install, days=config.retention_days)
@@ -62,7 +69,7 @@ async def _run(
             extensions=[forgetting],
             owns_process=True,
         ) as service:
-            for line in report.log_lines():
+            for line in told:
                 log.info("%s", line)
             if at := service.health_address:
                 log.info("Health is at http://%s:%s/health", at.host, at.port)
