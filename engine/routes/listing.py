@@ -3,10 +3,11 @@
 from engine.answer.findings import Fact, Findings, Question
 from engine.answer.lines import headline, item, note
 from engine.recalls.listing import recalled
+from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.across import Use, asks_for_the_rest, part_asked_about, uses
 from engine.tables.answer import answer
-from engine.tables.english import GRAMMAR, NEUTRAL, stem, stem_set
+from engine.tables.english import GRAMMAR, NEUTRAL, stem_set
 from engine.tables.interpret import interpret
 from engine.tables.report import counted
 from engine.tables.wording import Wording, read_wording

@@ -1,13 +1,15 @@
 """The heavy arrays over a whole library, built once and shared by every view."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from engine.documents.library import Library
 from engine.documents.model import Document
 from engine.search.encoders import Encoders, Vectors
-from engine.search.keywords import Mask, Numbers, Postings, Scores
+from engine.search.keywords import Many, Mask, Numbers, Postings, Scores
+from engine.search.long_tables import Rows, Split, by_table
 from engine.search.pieces import Piece, path_words, pieces_of, section_openers
 from engine.search.terms import runs, terms
 
@@ -15,8 +17,13 @@ from engine.search.terms import runs, terms
 _ROWS_AT_ONCE = 512
 
 
-def _postings(sources: Sequence[Piece | int], split: Callable[[str], list[str]], earlier: Postings | None) -> Postings:
-    return Postings((source if isinstance(source, int) else split(source.searchable) for source in sources), earlier)
+def _postings(sources: Sequence[Piece | Rows | int], split: Split, earlier: Postings | None) -> Postings:
+    def read(source: Piece | Rows | int) -> list[str] | Many | int:
+        if isinstance(source, Rows):
+            return Many(source.size, partial(source.entries, split))
+        return source if isinstance(source, int) else split(source.searchable)
+
+    return Postings(map(read, sources), earlier)
 
 
 class Index:
@@ -27,7 +34,7 @@ class Index:
         self.pieces: list[Piece] = []
         # By id(document), which stays its own while its pieces hold it.
         self._spans: dict[int, range] = {}
-        sources: list[Piece | int] = []
+        sources: list[Piece | Rows | int] = []
         for document in documents:
             start = len(self.pieces)
             if earlier and (span := earlier._spans.get(id(document))):
@@ -35,7 +42,7 @@ class Index:
                 sources += span
             else:
                 self.pieces += pieces_of(document)
-                sources += self.pieces[start:]
+                sources += by_table(self.pieces[start:])
             self._spans[id(document)] = range(start, len(self.pieces))
         self.piece_terms: Postings = _postings(sources, terms, earlier.piece_terms if earlier else None)
         self.piece_words: Postings = _postings(sources, runs, earlier.piece_words if earlier else None)

@@ -3,9 +3,10 @@
 import math
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,26 +19,36 @@ Scores = NDArray[np.float32]
 _NOWHERE: Numbers = np.empty(0, np.int32)
 
 
+class Many(NamedTuple):
+    """A run of passages that are read together. Given the terms' numbers, `entries` adds to them and fills a table."""
+
+    size: int
+    entries: Callable[[dict[str, int]], Numbers]
+
+
 class Postings:
     """For each term, the passages that hold it and how often."""
 
-    def __init__(self, passages: Iterable[Sequence[str] | int], earlier: "Postings | None" = None) -> None:
+    def __init__(self, passages: Iterable[Sequence[str] | int | Many], earlier: "Postings | None" = None) -> None:
         """Each passage is its terms, or its number in `earlier`, which saves reading it again."""
         names = dict(earlier.terms) if earlier else {}
         moved = np.full(len(earlier.lengths) if earlier else 0, -1, np.int32)
         entries, size = array("i"), 0
-        for number, passage in enumerate(passages):
-            size += 1
-            if isinstance(passage, int):
-                moved[passage] = number
-                continue
-            for term, count in Counter(passage).items():
-                entries.extend((names.setdefault(term, len(names)), number, count))
-        fresh = np.frombuffer(entries, np.int32).reshape(-1, 3).T
-        terms, numbers, counts = np.hstack([earlier._entries(moved), fresh]) if earlier else fresh
-        order = np.lexsort((numbers, terms))
+        tables: list[Numbers] = []
+        for passage in passages:
+            if isinstance(passage, Many):
+                tables.append(passage.entries(names) + np.array([[0], [size], [0]], np.int32))
+            elif isinstance(passage, int):
+                moved[passage] = size
+            else:
+                for term, count in Counter(passage).items():
+                    entries.extend((names.setdefault(term, len(names)), size, count))
+            size += passage.size if isinstance(passage, Many) else 1
+        tables += [np.frombuffer(entries, np.int32).reshape(-1, 3).T, *([earlier._entries(moved)] if earlier else [])]
+        terms, numbers, counts = np.hstack(tables)
+        order = np.argsort(terms.astype(np.int64) << 32 | numbers, kind="stable")
         held = np.bincount(terms, minlength=len(names))
-        self.terms: dict[str, int] = {term: number for number, term in enumerate(compress(names, held))}
+        self.terms: dict[str, int] = dict(zip(compress(names, held.tolist()), range(len(held)), strict=False))
         self.lengths: Numbers = np.bincount(numbers, counts, size).astype(np.int32)
         self._starts = np.append(0, np.cumsum(held[held > 0]))
         self._passages: Numbers = numbers[order]

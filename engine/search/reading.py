@@ -47,7 +47,7 @@ class Reading:
             if word.isalpha():
                 self._words.setdefault(word[0], []).append(word)
         self._identifiers = sorted(term for term in self.keywords.known_terms() if "-" in term)
-        self._families = set(map(_family, self._identifiers))
+        self._families = set(_family("\n".join(self._identifiers)).split())
         about: defaultdict[str | None, list[int]] = defaultdict(list)
         for number in np.flatnonzero(self.readable).tolist():
             for product in self.products.of_piece(index.pieces[number]) or (None,):

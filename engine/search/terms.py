@@ -20,10 +20,12 @@ _stemming = threading.Lock()
 
 def runs(text: str) -> list[str]:
     """The folded runs of letters and of digits, which are the same however an identifier is typed."""
-    return _RUN.findall(fold(text))
+    return _RUN.findall(text.lower() if text.isascii() else fold(text))
 
 
 def terms(text: str) -> list[str]:
+    if text.isascii() and TOKEN.fullmatch(text):
+        return list(_token_terms(text.lower()))
     text = normalise(text)
     found = [term for token in TOKEN.findall(text.casefold()) for term in _token_terms(token)]
     return found + [identifier_key(name) for name in _SPACED_IDENTIFIER.findall(text)]
@@ -39,6 +41,7 @@ def term_set(text: str) -> frozenset[str]:
     return frozenset(term_list(text))
 
 
+@lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     with _stemming:
         return str(_stemmer.stemWord(american(word)))
@@ -47,9 +50,9 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _token_terms(token: str) -> tuple[str, ...]:
     parts = _RUN.findall(token)
-    stems = [stem(part) for part in parts if part not in STOP_WORDS]
+    stems = [part if part.isdecimal() else stem(part) for part in parts if part not in STOP_WORDS]
     if len(parts) > 1 and not token.replace("-", "").isalpha() and (is_identifier(token) or token.isalnum()):
-        return (identifier_key(token), *stems)
+        return ("-".join(parts), *stems)
     if "-" in token and token.replace("-", "").isalpha():
         # Wi-Fi is also typed wifi.
         return (stem("".join(parts)), *stems)

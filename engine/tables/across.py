@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section
+from engine.search.terms import stem
 from engine.search.view import View
-from engine.tables.english import GRAMMAR, NEUTRAL, name_words, stem, stem_set
+from engine.tables.english import GRAMMAR, NEUTRAL, name_words, stem_set
 from engine.tables.sheets import sheets
 from engine.tables.wording import Wording
 from engine.text.identifiers import identifier_pattern, identifiers

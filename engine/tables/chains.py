@@ -126,7 +126,7 @@ class _Asking:
 
     def from_product(self) -> Chain | None:
         """Only where the question names a column of numbers or places: prose answers the rest."""
-        columns = [(column, sheet) for sheet in self.data for column in sheet.columns[1:]]
+        columns = ((column, sheet) for sheet in self.data for column in sheet.columns[1:])
         if len(self.wording.products) != 1 or not any(self._is_asked(*each) for each in columns):
             return None
         product = self.wording.products[0]

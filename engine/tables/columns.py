@@ -8,8 +8,9 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Literal
 
+from engine.search.terms import stem
 from engine.tables.cells import date_of, is_blank, measure
-from engine.tables.english import CURRENCY, MONEY, QUANTITY, STOCK, name_words, stem, stem_set, word_set
+from engine.tables.english import CURRENCY, MONEY, QUANTITY, STOCK, name_words, stem_set, word_set
 from engine.text.identifiers import identifier_key, identifier_pattern, is_identifier
 from engine.text.normalise import fold, normalise
 

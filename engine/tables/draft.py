@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeVar
 
 from engine.answer.query import Filter, Operation, Period, TableQuery, Test
+from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.columns import Column
-from engine.tables.english import NEGATIONS, VERBS, is_small, stem, stem_set, word_set
+from engine.tables.english import NEGATIONS, VERBS, is_small, stem_set, word_set
 from engine.tables.matching import Match, find_matches, header_likeness, names_table
 from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording

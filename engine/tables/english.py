@@ -3,11 +3,9 @@
 import re
 from functools import lru_cache
 
-from engine.search import terms
 from engine.search.english import FILLER, STOP_WORDS
+from engine.search.terms import stem
 from engine.text.normalise import fold
-
-stem = lru_cache(maxsize=1 << 16)(terms.stem)
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -9,9 +9,10 @@ from weakref import ReferenceType, ref
 
 from engine.answer.findings import Question
 from engine.answer.query import QueryError, TableQuery
+from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.draft import Draft
-from engine.tables.english import EXACT, GRAMMAR, MONEY, SYNONYM, stem
+from engine.tables.english import EXACT, GRAMMAR, MONEY, SYNONYM
 from engine.tables.execute import execute
 from engine.tables.filters import add_filters, join_filters
 from engine.tables.measures import settle_measures

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.columns import NAMING, Column
 from engine.tables.english import (
@@ -22,7 +23,6 @@ from engine.tables.english import (
     is_small,
     likeness,
     name_words,
-    stem,
     stem_set,
     word_set,
 )

@@ -5,9 +5,10 @@ from functools import reduce
 from itertools import combinations, pairwise
 
 from engine.answer.query import QueryError
+from engine.search.terms import stem
 from engine.tables.columns import Column, Computed
 from engine.tables.draft import Draft
-from engine.tables.english import CURRENCY, MONEY, PRICE, likeness, stem, stem_set
+from engine.tables.english import CURRENCY, MONEY, PRICE, likeness, stem_set
 from engine.tables.matching import Match
 from engine.tables.sheets import Sheet
 

@@ -4,9 +4,10 @@ from itertools import pairwise
 from typing import cast, get_args
 
 from engine.answer.query import Operation, Period, QueryError
+from engine.search.terms import stem
 from engine.tables.columns import Column
 from engine.tables.draft import Draft
-from engine.tables.english import DURATION, GRAMMAR, MONEY, VERBS, stem, stem_set, word_set
+from engine.tables.english import DURATION, GRAMMAR, MONEY, VERBS, stem_set, word_set
 from engine.tables.execute import is_proportion
 from engine.tables.filters import date_column
 from engine.tables.measures import any_measure, extended, is_ratio, money

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import PurePosixPath
 
 from engine.answer.findings import Evidence
@@ -26,19 +27,23 @@ class Grid:
     """The rows of one or more tables with the same headers, without their total rows."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
-        self.rows: list[Row] = []
-        # For each row, its table's place in `tables` and its own place there.
-        self.origins: list[tuple[int, int]] = []
-        for number, table in enumerate(tables):
-            kept = [index for index, row in enumerate(table.rows) if not _is_total(row)]
-            self.rows += map(table.rows.__getitem__, kept)
-            self.origins += ((number, index) for index in kept)
+        # For each table, the places there of its rows.
+        self._kept = [[index for index, row in enumerate(table.rows) if not _is_total(row)] for table in tables]
+        self.rows = [table.rows[index] for table, kept in zip(tables, self._kept, strict=True) for index in kept]
         self.total_rows = sum(len(table.rows) for table in tables) - len(self.rows)
         doubts = {index: doubt for table in tables for index, doubt in table.doubts.items()}
         self.columns = [
             Column(partial(_cells, self.rows, index), index, header, doubts.get(index, ""))
             for index, header in enumerate(tables[0].headers)
         ]
+
+    def origins(self, rows: Sequence[int], most: int) -> Iterator[tuple[int, list[int]]]:
+        """Each table that holds some of these rows, by its number, with the places there of the first few."""
+        start = 0
+        for number, kept in enumerate(self._kept):
+            if first := list(islice((kept[row - start] for row in rows if 0 <= row - start < len(kept)), most)):
+                yield number, first
+            start += len(kept)
 
 
 def _cells(rows: Sequence[Row], index: int) -> list[str]:
@@ -190,12 +195,10 @@ class Sheet:
 
     def evidence(self, rows: Sequence[int], most: int = 5) -> tuple[Evidence, ...]:
         """A citation for each table that holds some of these rows, quoting the first; with none, the headers."""
-        places: defaultdict[int, list[int]] = defaultdict(list)
-        for number, index in map(self.grid.origins.__getitem__, rows):
-            places[number].append(index)
+        places = dict(self.grid.origins(rows, most))
         cited = []
         for number in places or range(len(self.sources)):
-            source, first = self.sources[number], places.get(number, [])[:most]
+            source, first = self.sources[number], places.get(number, [])
             table = source.table
             quote = "\n".join(map(table.row_text, first)) or " · ".join(filter(None, table.headers))
             page = table.row_pages[first[0]] if first and table.row_pages else source.page

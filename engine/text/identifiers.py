@@ -12,7 +12,7 @@ _LONG_NUMBER = re.compile(r"\d{5,}[A-Za-z]*")
 
 def is_identifier(token: str) -> bool:
     """Whether a token names a thing (AB-12, E21, 0412-77, 100234) rather than measures it (12, 4.5, 88kg)."""
-    if not any(character.isdigit() for character in token):
+    if not any(map(str.isdigit, token)):
         return False
     return _LONG_NUMBER.fullmatch(token) is not None or _QUANTITY.fullmatch(token) is None
 

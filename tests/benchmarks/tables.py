@@ -1,17 +1,26 @@
-"""A filtered sum over 100,000 rows, from the question to its findings, against a plain loop over the same rows.
+"""The first question on a sheet of 100,000 rows: loading it from the database, indexing it and answering.
 
 python -m tests.benchmarks.tables
+
+Each time is also given as a multiple of reading the same file with `csv` and summing it in a plain loop.
 """
 
+import asyncio
+import csv
 import math
 import random
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
-from engine.answer.findings import Question
-from engine.routes.router import choose_route, run_fixed_route
-from tests.support.tables import as_csv, view_of
+from engine.conversation.assistant import Assistant
+from engine.conversation.message import Message
+from engine.search.models import load_encoders
+from engine.search.shelf import Shelf
+from engine.store.database import Database
+from tests.support.tables import as_csv
 
 ROWS = 100_000
 QUESTIONS = [
@@ -21,12 +30,7 @@ QUESTIONS = [
 ]
 
 
-def timed(work):
-    start = time.process_time()
-    return work(), time.process_time() - start
-
-
-def main():
+def write_sheet(path):
     chance = random.Random(0)
     rows = [
         [
@@ -39,17 +43,31 @@ def main():
         ]
         for n in range(ROWS)
     ]
-    with tempfile.TemporaryDirectory() as folder:
-        headers = ["claim_id", "date", "part", "branch", "status", "cost_usd"]
-        view = view_of({"claims.csv": as_csv([headers, *rows])}, Path(folder))
-    expected, plain = timed(lambda: math.fsum(float(row[5]) for row in rows if row[4] == "approved"))
+    path.parent.mkdir()
+    path.write_text(as_csv([["claim_id", "date", "part", "branch", "status", "cost_usd"], *rows]))
+
+
+async def main(folder):
+    write_sheet(sheet := folder / "docs" / "claims.csv")
+    # In a process of its own, so that nothing of the sheet is in this one's caches.
+    command = [sys.executable, "-m", "bot.cli", "ingest", sheet.parent, "--db", folder / "db"]
+    await asyncio.to_thread(subprocess.run, command, check=True, capture_output=True)
+    load_encoders()
+    start = time.process_time()
+    expected = math.fsum(float(row[5]) for row in csv.reader(sheet.read_text().splitlines()) if row[4] == "approved")
+    plain = time.process_time() - start
     print(f"{plain * 1000:6.0f} ms CPU  a plain loop")
-    for question in map(Question, QUESTIONS):
-        found, seconds = timed(lambda q=question: run_fixed_route(choose_route(q, view), q, view))
-        assert found.route == "calculate" and found.status == "answered"
-        assert question.text != QUESTIONS[0] or math.isclose(found.value, expected)
-        print(f"{seconds * 1000:6.0f} ms CPU  {seconds / plain:4.0f} × the loop  {question.text}")
+    async with Database.open(str(folder / "db")) as database:
+        assistant = Assistant(database, Shelf(database))
+        for question in QUESTIONS:
+            start = time.process_time()
+            reply = (await assistant.answer(Message(question, "asker", frozenset(["everyone"]), question))).reply
+            seconds = time.process_time() - start
+            assert (reply.route, reply.status) == ("calculate", "answered")
+            assert question != QUESTIONS[0] or math.isclose(reply.value, expected)
+            print(f"{seconds * 1000:6.0f} ms CPU  {seconds / plain:4.0f} × the loop  {question}")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(main(Path(scratch)))
