@@ -1,19 +1,23 @@
 """A check as one reader may see it: the judgement, held back by whatever could make a clear verdict false."""
 
+import re
 from dataclasses import dataclass, replace
 
 from engine.answer.findings import Evidence, Verdict
 from engine.documents.doubt import doubt_key
-from engine.documents.notice import Notice
+from engine.documents.notice import Notice, Rule
 from engine.recalls.audit.holds import NOT_SETTLED, Hold, holds_on
+from engine.recalls.audit.text import text_of
 from engine.recalls.judge import judge
-from engine.recalls.judgement import CLEAR, Judgement, Unit
+from engine.recalls.judgement import CLEAR, Finding, Judgement, Unit
 from engine.recalls.matching import Subject, is_about, may_concern, names, notices_about
 from engine.recalls.parts import parts_of
 from engine.recalls.products import known_products
+from engine.recalls.serials import compact
 from engine.search.view import View
 
 _MOST_KEYS = 20
+_LONGEST_LINE = 300
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,8 @@ def check(unit: Unit, view: View) -> Check:
         return Check(unit, Judgement("unknown", subject.doubt or "no document you can read knows this product or part"))
     judgement = judge(unit, view.notices)
     if judgement.result not in CLEAR:
-        return Check(unit, judgement)
+        findings = tuple(_with_own_line(finding, unit.serial, view) for finding in judgement.findings)
+        return Check(unit, replace(judgement, findings=findings))
     if subject.doubt:
         return Check(unit, replace(judgement, result="unknown", reason=subject.doubt))
     if holds := tuple(holds_on(subject, unit.serial, view)):
@@ -66,6 +71,19 @@ def check(unit: Unit, view: View) -> Check:
     if has_hidden_notice(subject, view) or _has_hidden_part(subject, judgement, view):
         return Check(unit, Judgement("unknown", NOT_SETTLED))
     return Check(unit, judgement)
+
+
+def _with_own_line(finding: Finding, serial: str, view: View) -> Finding:
+    """One rule stands for a long list, and quotes how it opens. The technician wants to see their own serial."""
+    rule, document = next(iter(finding.passages), None), view.document(finding.notice.document)
+    if not (isinstance(rule, Rule) and document and compact(serial) in rule.other_set):
+        return finding
+    text = text_of(document).whole
+    if not (match := re.search("[-./ ]?".join(compact(serial)), text, re.IGNORECASE)):
+        return finding
+    line = text[text.rfind("\n", 0, match.start()) + 1 :].partition("\n")[0]
+    own = rule.model_copy(update={"quote": line if len(line) < _LONGEST_LINE else match[0]})
+    return replace(finding, passages=(own, *finding.passages[1:]))
 
 
 def has_hidden_notice(subject: Subject, view: View) -> bool:

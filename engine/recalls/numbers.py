@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from engine.documents.notice import SERIAL
 from engine.recalls import phrases
+from engine.recalls.mentions import sections_naming
 from engine.recalls.phrases import phrase
 from engine.recalls.products import known_products
 from engine.recalls.serials import ANY, compact, form, series
@@ -55,7 +56,9 @@ def read_numbers(text: str, view: View) -> tuple[list[Number], list[Number]]:
     details = [number for number in cued if number.field != SERIAL] if any(n.field == SERIAL for n in cued) else []
     candidates = [number for number in candidates if number not in details]
     chosen = [number for number in candidates if number.field]
-    unknown = [n for n in candidates if not n.field and len(compact(n.text)) >= _SHORTEST and not view.mentions(n.text)]
+    unknown = [
+        n for n in candidates if not n.field and len(compact(n.text)) >= _SHORTEST and not sections_naming(n.text, view)
+    ]
     chosen = chosen or [
         n for n in candidates if shapes.fit(n.text) and (is_asked or not n.text.isdigit() or n in unknown)
     ]

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section, Table
+from engine.recalls.mentions import sections_naming
 from engine.recalls.products import known_products
 from engine.recalls.serials import series
 from engine.search.english import STOP_WORDS
@@ -93,7 +94,7 @@ def parts_numbered(name: str, view: View) -> list[Part]:
     key = identifier_key(name)
     if not (is_identifier(key) or is_identifier(key.replace("-", ""))):
         return []
-    places = sorted(view.mentions(name), key=lambda place: _breadth(place[0], view))
+    places = sorted(sections_naming(name, view), key=lambda place: _breadth(place[0], view))
     return [part for part in _parts_at(places, view) if identifier_key(part.name) == key]
 
 

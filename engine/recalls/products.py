@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from weakref import WeakKeyDictionary
 
 from engine.documents.model import Document
+from engine.recalls.mentions import sections_naming
 from engine.search.products import Mention, Products
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
@@ -76,7 +77,7 @@ def _linked(view: View) -> list[str]:
     """What "the TR-50 uses pack BX-18" speaks of, or the title of a specification that lists numbered parts."""
     notices = {notice.document for notice in view.notices}
     recalled = {name for notice in view.notices for name in notice.subjects if identifiers(name)}
-    naming = {document.id for name in recalled for document, _ in view.mentions(name)}
+    naming = {document.id for name in recalled for document, _ in sections_naming(name, view)}
     found: dict[str, str] = {}
     for document in (d for d in view.documents if notices and d.id not in notices and not d.products):
         is_specification = _SPECIFICATION.search(f"{document.title} {document.file.replace('_', ' ')}")

@@ -9,6 +9,7 @@ from engine.answer.findings import Question
 from engine.recalls import phrases
 from engine.recalls.attachment import attachments
 from engine.recalls.matching import Subject
+from engine.recalls.mentions import sections_naming
 from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number, read_numbers
 from engine.recalls.owners import doubt_of_owner, may_be_of_another
 from engine.recalls.phrases import phrase
@@ -57,7 +58,7 @@ def is_recall_check(question: Question, view: View) -> bool:
             return True
         # Without a word of recalls, a serial that a record holds is looked up there.
         notices = {notice.document for notice in view.notices}
-        return all(document.id in notices for serial in serials[:3] for document, _ in view.mentions(serial))
+        return all(document.id in notices for serial in serials[:3] for document, _ in sections_naming(serial, view))
     asking = next((s for s in re.split(r"[.?!]|,? and (?=wh|how)", text) if _asks_if_recalled(s)), "")
     if not asking or _OPEN_QUESTION.search(asking) or _ABOUT_THE_WORK.search(asking):
         return False

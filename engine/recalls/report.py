@@ -7,7 +7,7 @@ from engine.documents.doubt import Doubt
 from engine.documents.model import Document
 from engine.documents.notice import Notice
 from engine.recalls.reading.corrections import fingerprint
-from engine.recalls.settling import entries_of
+from engine.recalls.settling import can_be_confirmed, entries_of
 
 _MOST_ENTRIES = 12
 
@@ -48,5 +48,6 @@ def doubt_lines(doubt: Doubt, proposal: Sequence[Notice]) -> Iterator[Line]:
         yield note("It says:")
         yield from (line for quote in quotes for line in quoted(quote[:400]))
     if proposal:
-        yield note("It last gave:" if doubt.kind == "unread" else "I read this, and Confirm makes it the whole recall:")
+        whole = ", and Confirm makes it the whole recall" * can_be_confirmed(proposal)
+        yield note("It last gave:" if doubt.kind == "unread" else f"I read this{whole}:")
         yield from reading_lines(proposal)

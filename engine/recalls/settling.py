@@ -14,7 +14,7 @@ from engine.documents.notice import SERIAL, Notice, Passage, Rule, Span
 from engine.recalls.audit.account import Account
 from engine.recalls.audit.annexes import annexes
 from engine.recalls.audit.holds import passage_at
-from engine.recalls.audit.survey import accounts_of, serial_shapes, shapes_in
+from engine.recalls.audit.survey import accounts_of, serial_shapes, shapes_in, shapes_of_codes
 from engine.recalls.audit.text import Text
 from engine.recalls.reading.corrections import UnreadableEntry, rules_of
 from engine.recalls.reading.glued import RUN_TOGETHER
@@ -26,6 +26,7 @@ from engine.text.normalise import normalise
 
 NO_SERIALS = "it gives no serials"
 
+_MAY_BE_AN_END = "it may be one end of a range"
 _MOST_NAMES = 12
 _FIELDS = re.compile(r"(lot|date code)s? ", re.IGNORECASE)
 
@@ -61,8 +62,9 @@ def proposed(doubt: Doubt, library: Library) -> list[Notice]:
     noticed = [d for d in library.documents if any(notice.document == d.id for notice in library.notices)]
     parent = annexes([document], noticed).get(document.file)
     earlier = [notice for notice in library.notices if parent and notice.document == parent.id]
-    text, names = Text(document), {compact(name) for notice in notices for name in notice.subjects if own}
-    shapes = list(dict.fromkeys([*shapes_in([*notices, *earlier]), *serial_shapes(text), *shapes_in(library.notices)]))
+    text, names = Text(document), _names(notices if own else [], document, library)
+    quoted = shapes_of_codes(" ".join(passage.quote for passage in doubt.passages))
+    shapes = list(dict.fromkeys([*shapes_in([*notices, *earlier]), *quoted, *serial_shapes(text)]))
     strays = [rule for a in accounts_of(text, shapes, notices, names, is_annex=True) for rule in _stray_rules(a)]
     if not own:
         notices = [_with_subjects(notices[0], earlier, strays, library)]
@@ -70,7 +72,9 @@ def proposed(doubt: Doubt, library: Library) -> list[Notice]:
 
 
 def can_be_confirmed(notices: Sequence[Notice]) -> bool:
-    return bool(notices) and all(notice.subjects or notice.names for notice in notices)
+    """Not where a lone serial may stand for all before it, or all after: a person must say which."""
+    is_open = any(rule.doubt == _MAY_BE_AN_END for notice in notices for rule in notice.rules)
+    return bool(notices) and not is_open and all(notice.subjects or notice.names for notice in notices)
 
 
 def entries_of(notices: Sequence[Notice]) -> Entries:
@@ -85,7 +89,7 @@ def entries_of(notices: Sequence[Notice]) -> Entries:
 
 def confirmation(doubt: Doubt, library: Library) -> Decision:
     if not can_be_confirmed(notices := proposed(doubt, library)):
-        raise Unusable("subjects", "I could not read what it recalls, so there is nothing to confirm. Correct it.")
+        raise Unusable("subjects", "I could not read enough of it, so there is nothing to confirm. Correct it.")
     return Decision(
         file=doubt.file, fingerprint=library.fingerprints[doubt.file], outcome="confirmed", notices=tuple(notices)
     )
@@ -165,6 +169,13 @@ def _document(file: str, library: Library) -> Document | None:
     return next((document for document in library.documents if document.file == file and document.sections), None)
 
 
+def _names(own: Sequence[Notice], document: Document, library: Library) -> set[str]:
+    """Codes that are no serials. In a document that is no notice, a code that a title or a notice has is a name."""
+    titled = (code for other in library.documents if other is not document for code in identifiers(other.title))
+    recalled = (name for notice in (own or library.notices) for name in notice.subjects)
+    return {compact(name) for name in (*titled, *recalled, *(other.id for other in library.documents))}
+
+
 def _declared(library: Library) -> list[Product]:
     names = {name for document in library.documents for name in document.products}
     return [Product(name=name) for name in sorted(names - {product.name for product in library.products})]
@@ -179,6 +190,11 @@ def _stray_rules(account: Account) -> Iterator[Rule]:
             paired |= {one.token.value, other.token.value}
             yield Rule(**passage_at(one).model_dump(), spans=(span,))
     lone = [place for value, place in account.listed.items() if value not in paired and place.token.is_kin]
+    loose = {place.token.value for place in account.loose} - paired
+    for place in (place for place in account.loose if place.token.value in loose and place.token.is_kin):
+        span = Span(first=place.token.text, last=place.token.text)
+        yield Rule(**passage_at(place).model_dump(), spans=(span,), doubt=_MAY_BE_AN_END, is_at_least=True)
+    lone = [place for place in lone if place.token.value not in loose]
     for _, group in groupby(lone, lambda place: id(place.line.table or place.line)):
         first, *others = group
         span = Span(first=first.token.text, last=first.token.text)
@@ -220,8 +236,7 @@ def _sure(notice: Notice, strays: Sequence[Rule]) -> Notice:
     ]
     ranges = [rule for rule in strays if rule.spans[0].first != rule.spans[0].last]
     rules = [rule for rule in rules if not (_is_one(rule) and any(lists(r, rule.spans[0].first) for r in ranges))]
-    covered = [rule for rule in rules if rule.covers and rule.spans and not _is_one(rule)]
-    rules += [rule for rule in strays if not (_is_one(rule) and any(lists(r, rule.spans[0].first) for r in covered))]
+    rules += strays
     if not any(rule.covers for rule in rules):
         source = next(iter(notice.rules), Passage(section=notice.sections[0], quote=notice.title))
         rules.append(Rule(section=source.section, quote=source.quote, doubt=NO_SERIALS))

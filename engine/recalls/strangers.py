@@ -7,6 +7,7 @@ from engine.documents.notice import Notice
 from engine.recalls import phrases
 from engine.recalls.attachment import content_of
 from engine.recalls.matching import Subject, codes_in, names, notices_about
+from engine.recalls.mentions import sections_naming
 from engine.recalls.parts import has_series, parts_of, stems_of
 from engine.recalls.products import known_products
 from engine.recalls.serials import compact, form, series
@@ -32,7 +33,7 @@ def stranger(subject: Subject, text: str, view: View) -> str:
 
 def is_stranger(name: str, text: str, view: View, product: str = "") -> bool:
     """Whether a code that no document holds looks like a model or a part number."""
-    if view.mentions(name) or view.document(name):
+    if sections_naming(name, view) or view.document(name):
         return False
     known = [*known_products(view).names, *(part.name for part in parts_of(product, view))]
     known += [subject for notice in view.notices for subject in notice.subjects if known_products(view).names]

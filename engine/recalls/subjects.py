@@ -8,6 +8,7 @@ from typing import Literal
 from engine.documents.notice import Notice
 from engine.recalls import phrases
 from engine.recalls.matching import Subject, codes_in, described, is_about, names, notices_about
+from engine.recalls.mentions import sections_naming
 from engine.recalls.nicknames import words_for
 from engine.recalls.parts import (
     Part,
@@ -69,7 +70,7 @@ def in_singular(text: str, view: View) -> str:
 
     def singular(match: re.Match[str]) -> str:
         is_own_name = is_known(match[0]) or any(
-            match[0].upper() in section.text for _, section in view.mentions(match[0])
+            match[0].upper() in section.text for _, section in sections_naming(match[0], view)
         )
         return match[1] if is_known(match[1]) and not is_own_name else match[0]
 
@@ -78,7 +79,7 @@ def in_singular(text: str, view: View) -> str:
 
 def names_something(text: str, view: View) -> bool:
     """Whether these few words name a product, a part or a model."""
-    if known_products(view).named_in(text) or any(view.mentions(name) for name in identifiers(text)):
+    if known_products(view).named_in(text) or any(sections_naming(name, view) for name in identifiers(text)):
         return True
     stems = _part_words(text)
     is_part = any(parts_called(stems, view))
@@ -247,10 +248,10 @@ def _echo(text: str, notices: Sequence[Notice]) -> str:
 
 def _by_mention(text: str, stems: Stems, view: View) -> Subject | None:
     """A part that the documents know, though no product or notice lists it."""
-    known = [name for name in identifiers(text) if view.mentions(name) and not view.document(name)]
+    known = [name for name in identifiers(text) if sections_naming(name, view) and not view.document(name)]
     if len(known) != 1:
         return None
-    passages = [normalise(section.text) for _, section in view.mentions(known[0])[:5]]
+    passages = [normalise(section.text) for _, section in sections_naming(known[0], view)[:5]]
     lines = [line for passage in passages for line in passage.splitlines() if identifier_pattern(known[0]).search(line)]
     name = next((match[0] for line in lines if (match := identifier_pattern(known[0]).search(line))), known[0])
     kinds = {word for part in parts_called(stems, view) for word in part.label} & stems

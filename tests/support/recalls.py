@@ -76,3 +76,17 @@ async def confirm_all(db):
         async with database.transaction() as connection:
             for doubt in library.doubts:
                 await decide(connection, confirmation(doubt, library), "")
+
+
+def listing_notices(count):
+    """By form, a notice that recalls the first `count` even serials from K100000."""
+    serials = [f"K{100_000 + 2 * number}" for number in range(count)]
+    opening = "Stop using the machine. The following serial numbers are recalled:\n\n"
+    rows = (f"DP-310,{serial},Customer {n},2026-02-{n % 28 + 1:02}\n" for n, serial in enumerate(serials))
+    return {
+        "bullets": {"n.md": notice(opening + "\n".join(f"- {serial}" for serial in serials))},
+        "commas": {"n.md": notice(opening + ", ".join(serials) + ".")},
+        "lines": {"n.txt": "RECALL: DP-310\n\n" + opening + "\n".join(serials)},
+        "table": {"n.md": notice(opening + "| Serial |\n|-|\n" + "\n".join(f"| {serial} |" for serial in serials))},
+        "csv": {"recall.csv": "Part,Serial,Customer,Shipped\n" + "".join(rows)},
+    }

@@ -101,6 +101,10 @@ class _Rules:
         self._all = [rule for notice in notices for rule in notice.rules]
         self._covering = [rule for rule in self._all if rule.covers and rule.spans and not _is_single(rule)]
         self._others = {value for rule in self._all for value in rule.others}
+        long_lists = {rule.block for rule in self._all if rule.others}
+        self._others |= {
+            end for r in self._all if r.block in long_lists and _is_single(r) and not r.doubt for end in _ends(r)
+        }
         self._by_value: defaultdict[str, list[Rule]] = defaultdict(list)
         for rule in self._all:
             for end in {compact(end) for span in rule.spans for end in (span.first, span.last) if end}:

@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakKeyDictionary
 
 from engine.answer.findings import Evidence
 from engine.documents.doubt import Doubt
-from engine.documents.model import Document
 from engine.documents.notice import Notice, Passage
 from engine.recalls import phrases
 from engine.recalls.audit.account import Account, Place, account_for
@@ -16,7 +15,7 @@ from engine.recalls.audit.annexes import annexes
 from engine.recalls.audit.scope import Bearing, Scope
 from engine.recalls.audit.shapes import Shape
 from engine.recalls.audit.suspects import FAULT, first_passage, is_foreign
-from engine.recalls.audit.text import Text
+from engine.recalls.audit.text import Text, text_of
 from engine.recalls.matching import Subject, notices_about
 from engine.recalls.parts import stems_of
 from engine.recalls.products import known_products
@@ -64,7 +63,7 @@ class _Audit:
 
     def __init__(self, view: View) -> None:
         documents = [document for document in (*view.documents, *view.hidden_documents) if document.sections]
-        self._texts = {d.file: _TEXTS.setdefault(id(d), Text(d)) for d in documents if d.file not in view.settled}
+        self._texts = {d.file: text_of(d) for d in documents if d.file not in view.settled}
         self._readable = {document.file for document in view.documents}
         self._notices: defaultdict[str, list[Notice]] = defaultdict(list)
         for notice in (*view.notices, *view.hidden_notices):
@@ -95,7 +94,7 @@ class _Audit:
             if document.id in about:
                 return "subject"
             if (key, document.file) not in self._bearings:
-                self._bearings[key, document.file] = self._bearing(self._text(document), scope)
+                self._bearings[key, document.file] = self._bearing(text_of(document), scope)
             return self._bearings[key, document.file]
 
         if key not in self._general:
@@ -117,9 +116,6 @@ class _Audit:
         """A notice says what it is on, so that a word such as "pump" in it does not make it one on every pump."""
         is_by_word = not (scope.is_numbered_in(text.whole) or scope.has_product_in(text.whole))
         return "other" if is_by_word and text.document.id in self._notices else scope.bearing_of(text.whole)
-
-    def _text(self, document: Document) -> Text:
-        return self._texts.get(document.file) or _TEXTS.setdefault(id(document), Text(document))
 
     def _texts_having(self, shape: Shape) -> list[Text]:
         if len(self._having) > _MOST_KEPT:
@@ -179,8 +175,8 @@ class _Audit:
 
     def _of_other_notices(self, serial: str, scope: Scope, about: set[str]) -> Iterator[Hold]:
         """A rule explains its numbers only for the thing that it was read for."""
-        for document in (d for d in self._noticed if d.id not in about and d.file in self._texts):
-            notices, text = self._notices[document.id], self._texts[document.file]
+        for document in (d for d in self._noticed if d.id not in about):
+            notices, text = self._notices[document.id], text_of(document)
             rules = [r for n in notices for r in n.rules if r.spans and not r.excludes and lists(r, serial)]
             said = "\n".join(line.text for line in text.lines if not phrases.SPARES.search(line.text)) if rules else ""
             is_other_part = scope.is_called_in(said) and not _is_of_kind(scope, notices)
@@ -233,5 +229,3 @@ def _is_of_kind(scope: Scope, notices: Sequence[Notice]) -> bool:
 
 
 _AUDITS: WeakKeyDictionary[View, _Audit] = WeakKeyDictionary()
-# By the document's identity, so that views share them.
-_TEXTS: WeakValueDictionary[int, Text] = WeakValueDictionary()

@@ -1,7 +1,7 @@
 """The files that need a person, as far as that can be known before anyone asks about a serial."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from engine.documents.doubt import Doubt
@@ -21,11 +21,15 @@ from engine.recalls.audit.suspects import (
     is_standing,
     warnings_in,
 )
-from engine.recalls.audit.text import Text
+from engine.recalls.audit.text import SHORT, Text
 from engine.recalls.serials import compact, form
 from engine.text.identifiers import identifiers
 
 _SHORTEST_SERIAL = 5
+PAGES = (".md", ".mdx", ".markdown", ".html", ".htm")
+
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
+_BRIEF = 500
 _MOST_SHAPES = 8
 _MOST_PASSAGES = 6
 
@@ -58,17 +62,16 @@ def shapes_in(notices: Sequence[Notice]) -> list[Shape]:
     return list(dict.fromkeys(Shape.of(end) for end in ends if len(form(end)) >= _SHORTEST_SERIAL and "?" not in end))
 
 
+def shapes_of_codes(text: str) -> list[Shape]:
+    """One for each code in it that could be a serial."""
+    codes = [code for code in identifiers(text) if form(code).count("9") >= _SHORTEST_SERIAL - 1]
+    return [Shape.of(code) for code in codes if not re.match(r"(?:19|20)\d\d[-./]|\d\d?[./]\d\d?[./]", code)]
+
+
 def serial_shapes(text: Text) -> list[Shape]:
-    """The shapes of codes that stand two or more to a line."""
-    found: dict[Shape, None] = {}
-    for line in text.lines[:200]:
-        codes = [code for code in identifiers(line.text[:2000]) if form(code).count("9") >= _SHORTEST_SERIAL - 1]
-        codes = [code for code in codes if not re.match(r"(?:19|20)\d\d[-./]|\d\d?[./]\d\d?[./]", code)]
-        heads = " ".join(line.table.headers) if line.table else ""
-        is_cued = SERIAL_WORD.search(f"{heads} {line.text[:2000]}")
-        shapes = [Shape.of(code) for code in codes]
-        found |= {shape: None for shape in shapes if shapes.count(shape) > 1 and (is_cued or not shape.is_number)}
-    return list(found)[:_MOST_SHAPES]
+    """The shapes that two or more of its codes share."""
+    counts = Counter(shapes_of_codes(text.whole[:SHORT]))
+    return [shape for shape, count in counts.most_common(_MOST_SHAPES) if count > 1]
 
 
 def accounts_of(
@@ -117,15 +120,18 @@ def _of_other(text: Text, recalled: set[Shape], known: set[str]) -> Doubt | None
     document = text.document
     is_news = is_announced(text)
     # A manual is not put to a person until it has kept a serial from being cleared.
-    is_letter = text.is_short and bool(text.prose)
+    is_letter = text.is_short and not is_standing(text) and not document.file.casefold().endswith(_SHEETS)
     shapes = [*serial_shapes(text), *sorted(recalled, key=repr)] if is_letter else []
-    is_about_serials = is_news or bool(is_letter and SERIAL_WORD.search(text.prose))
-    strays = strays_in(text, [s for s in shapes if not s.is_number or is_news], [], known) if is_about_serials else ()
+    is_about_serials = bool(is_letter and (SERIAL_WORD.search(text.prose) or is_foreign(text.prose)))
+    strays = strays_in(text, [s for s in shapes if is_news or (is_about_serials and _is_telling(s))], [], known)
     if warnings := tuple(warnings_in(text))[:_MOST_PASSAGES]:
         reason = "it reads like a safety notice, and was not read as one"
         return Doubt(file=document.file, kind="warning", reasons=(reason,), passages=(*warnings, *strays))
-    has_gap = any(part.kind not in ("picture", "hidden cells") for part in document.unread_parts)
-    is_brief = len(text.prose) < 400 and not is_standing(text) and FAULT.search(text.prose)
+    # On a web page, an attachment that is no file of the folder is a video.
+    is_page = document.file.casefold().endswith(PAGES)
+    gaps = (part for part in document.unread_parts if part.kind not in ("picture", "hidden cells"))
+    has_gap = any(part.file or not (is_page and part.kind == "attachment") for part in gaps)
+    is_brief = len(text.whole) < _BRIEF and not is_standing(text) and FAULT.search(text.prose)
     if document.unread_parts and text.is_short and (is_news or has_gap or is_brief):
         reasons = tuple(map(_not_read, document.unread_parts[:3]))
         passages = (first_passage(text), *strays)
@@ -135,6 +141,11 @@ def _of_other(text: Text, recalled: set[Shape], known: set[str]) -> Doubt | None
         return Doubt(file=document.file, kind="warning", reasons=(reason,), passages=(hint, *strays), is_faint=True)
     reason = "it has serials that may be those of a recall, and was not read as a notice"
     return Doubt(file=document.file, kind="serials", reasons=(reason,), passages=strays) if strays else None
+
+
+def _is_telling(shape: Shape) -> bool:
+    """As against a bare number, or a part number such as AB-1234."""
+    return not shape.is_number and shape.form.count("9") >= _SHORTEST_SERIAL
 
 
 def _not_read(part: UnreadPart) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 from engine.documents.model import Document, Section, Table
 from engine.recalls.reading.statements import statements
@@ -81,6 +82,14 @@ class Text:
                 for row, cells in enumerate((table.headers, *table.rows), -1):
                     text = "\t".join(_plain(cell).replace("\n", " ") for cell in cells)
                     yield Line(section, text, table, row)
+
+
+_TEXTS: WeakValueDictionary[int, Text] = WeakValueDictionary()
+
+
+def text_of(document: Document) -> Text:
+    """Shared by the document's identity, for as long as any view's audit holds it."""
+    return _TEXTS.setdefault(id(document), Text(document))
 
 
 def _plain(text: str) -> str:

@@ -11,7 +11,7 @@ from engine.recalls.reading.glued import glued_ranges
 from engine.recalls.reading.naming import Naming
 from engine.recalls.reading.ranges import Context, announced, read_statement
 from engine.recalls.reading.remarks import POINTS, default_rule, read_remark, years_without_serials
-from engine.recalls.reading.scopes import with_checked_exceptions, with_ends_joined, without_descriptions
+from engine.recalls.reading.scopes import with_checked_exceptions, with_descriptions_doubted, with_ends_joined
 from engine.recalls.reading.statements import is_grid, statements
 from engine.recalls.reading.tables import read_table
 from engine.recalls.reading.tokens import unglued
@@ -27,7 +27,7 @@ def read_rules(sections: Sequence[Section], naming: Naming, is_amendment: bool) 
     for section in sections:
         walk.read_section(section)
     rules = walk.rules + [rule for remark, place in walk.remarks if (rule := read_remark(remark, walk.rules, place))]
-    rules = with_checked_exceptions(with_ends_joined(without_descriptions(rules)))
+    rules = with_checked_exceptions(with_ends_joined(with_descriptions_doubted(rules)))
     remarks = [remark for remark, _ in walk.remarks]
     return rules + years_without_serials(rules, remarks) + default_rule(rules, remarks, is_amendment)
 

@@ -12,7 +12,7 @@ from engine.documents.library import Library
 from engine.documents.model import Document, Product
 from engine.documents.notice import Notice
 from engine.documents.reading import Reading
-from engine.recalls.audit.survey import survey
+from engine.recalls.audit.survey import PAGES, survey
 from engine.recalls.reading.corrections import read_corrections, vouched_for
 from engine.recalls.reading.reader import read_notices
 from engine.recalls.serials import compact
@@ -110,7 +110,7 @@ def _too_little(reading: Reading, file: str) -> str:
     length = sum(len(section.text) for section in reading.sections)
     kinds = [part.kind for part in reading.unread_parts]
     pages = {block.page for section in reading.sections for block in section.blocks}
-    is_page = file.casefold().endswith((".md", ".mdx", ".markdown", ".html", ".htm"))
+    is_page = file.casefold().endswith(PAGES)
     if (reading.incomplete and not kinds) or (kinds and not reading.sections):
         return "it holds no text that can be read" if not reading.sections else "only a part of it could be read"
     if "page" in kinds and (length < _A_LETTER or kinds.count("page") > len(pages)):

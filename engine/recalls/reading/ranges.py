@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from engine.documents.notice import Place, Rule, Span
 from engine.recalls import phrases
@@ -12,7 +11,7 @@ from engine.recalls.reading.doubts import may_be_ends, may_narrow, other_alphabe
 from engine.recalls.reading.polarity import is_negated, polarity
 from engine.recalls.reading.spans import PLACE, Found, apply_places, blot, find_spans, place_of
 from engine.recalls.reading.tokens import MARK, Marked, mark
-from engine.recalls.serials import fault, form, holds, series
+from engine.recalls.serials import fault, form, series
 
 # A token's role where the notice as a whole settles it, or "".
 RoleOf = Callable[[str], str]
@@ -50,14 +49,7 @@ _IDENTIFIES = phrase(
     rf"|{phrases.STOP_USE.pattern}"
     r"|must|should|(?:can|may|could) \w+|replace\w*|return\w*|defect\w*|faulty|for"
 )
-_END_COLUMNS = phrase(
-    rf"(?:first|start(?:ing)?|beginning|from|low) (?:{phrases.FIELD.pattern}) ?"
-    rf"(?:last|end(?:ing)?|to|high) {phrases.FIELD.pattern}"
-    rf"|{phrases.FIELD.pattern} (?:start|from|begin) (?:{phrases.FIELD.pattern} )?(?:end|to)"
-)
-_FEWEST_DIGITS = 5
 _A_RANGE = phrase(rf"{phrases.FIELD.pattern} range|range of|in the range")
-_AND_FALLS = re.compile(r",? and (?:falls?|lies?|ranges?|runs?|is|are)(?: (?:with)?in the range(?: of)?)? ")
 _AND_ANOTHER = re.compile(r",? (?:and|plus|as well as) ")
 _LONGEST_SERIAL = 24
 
@@ -76,7 +68,7 @@ class Context:
 def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) -> list[Rule]:
     """The rules that a statement gives, each a copy of `blank`; none if it holds no value."""
     text = phrases.without_example(text)
-    text = _with_ends_paired(_REDUNDANT.sub("", phrases.without_reasons(re.sub(f"[{MARK}¤]", " ", text))))
+    text = _REDUNDANT.sub("", phrases.without_reasons(re.sub(f"[{MARK}¤]", " ", text)))
     marked = mark(text, context.field, role_of)
     if doubt := other_alphabet(text):
         return [blank.model_copy(update={"doubt": doubt})]
@@ -86,7 +78,7 @@ def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) ->
     for of_models in _MODEL_PREFIX.finditer(rest):
         rest = rest[: of_models.start(1)] + " " * len(of_models[1]) + rest[of_models.end() :]
     found, rest = apply_places(found, rest, context.place)
-    found = _without_shared_prefix(_as_range(found, rest), rest)
+    found = _as_range(found, rest)
     # In "extended to A to B" the first "to" is no part of a range; in "extended to B" it is.
     for item in found:
         if item.span.first != item.span.last and (to := re.search(r"\bto (?:[\w/]+ ){0,2}$", rest[: item.start])):
@@ -158,19 +150,6 @@ def _is_aside(rest: str) -> bool:
     return bool(_SOUND.search(rest)) or not (is_label or _IDENTIFIES.search(rest))
 
 
-def _with_ends_paired(text: str) -> str:
-    """A table without borders whose columns are the first and the last serial, with "to" between each pair."""
-    if not (columns := _END_COLUMNS.search(text)):
-        return text
-    cells = []
-    for shape, group in groupby(text[columns.end() :].split(), form):
-        run = list(group)
-        if shape.count("9") >= _FEWEST_DIGITS and len(run) != 2:
-            return text
-        cells += [" to ".join(run)] if shape.count("9") >= _FEWEST_DIGITS else run
-    return f"{text[: columns.start()]}serials {' '.join(cells)}"
-
-
 def _every_serial(found: Sequence[Found], rest: str) -> list[Found]:
     """ "Model A (all serial numbers)" among other models' ranges."""
     matches = [m for m in phrases.ALL_SERIALS.finditer(rest) if re.match(r"\)|[,;.]|$| [A-Z]+-?\d", rest[m.end() :])]
@@ -184,14 +163,6 @@ def _as_range(found: list[Found], rest: str) -> list[Found]:
     if phrases.SPARES.search(rest) or phrases.EXCEPT.search(rest):
         return found
     return [replace(found[0], span=Span(first=found[0].span.first, last=found[1].span.first))]
-
-
-def _without_shared_prefix(found: list[Found], rest: str) -> list[Found]:
-    """In "begin with AB and fall between AB100 and AB200" only the range decides."""
-    if len(found) < 2 or found[0].span.place != "start" or not _AND_FALLS.fullmatch(rest, found[0].end, found[1].start):
-        return found
-    ends = [end for item in found[1:] for end in (item.span.first, item.span.last)]
-    return found[1:] if all(holds(found[0].span, end) for end in ends) else found
 
 
 def _two_ways(item: Found) -> str:

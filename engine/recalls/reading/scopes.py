@@ -16,7 +16,6 @@ _OUT_OF_ORDER = phrase(
     rf"{_YEAR_LAST.pattern}|(?:mm|ww|dd)[-/ ]?(?:mm|dd)?[-/ ]?yy\w*"
     r"|first (?:\w+ )?(?:digits?|characters?|numbers?|letters?) (?:\w+ ){1,4}(?:month|week|day)"
 )
-_DESCRIBES = phrase(r"the (?:[\w-]+ )?serial(?: number)? (?:is|can be|begins|starts)(?!.*recall)")
 _LONGEST_DATE_CODE = 5
 
 
@@ -72,18 +71,21 @@ def _reordered(rule: Rule, is_year_last: bool) -> Rule:
     return rule.model_copy(update={"doubt": rule.doubt or "its numbers do not run in order"})
 
 
-def without_descriptions(rules: Sequence[Rule]) -> list[Rule]:
-    """ "The serial number is on the base and begins with AB" describes every unit, recalled or not."""
-    describing = [rule for rule in rules if _DESCRIBES.match(rule.quote) and not phrases.is_verdict(rule.quote)]
-    others = [rule for rule in rules if rule not in describing and rule.spans and not rule.excludes]
+def with_descriptions_doubted(rules: Sequence[Rule]) -> list[Rule]:
+    """A prefix that all the other serials have may describe every unit, recalled or not."""
 
-    def fits(rule: Rule) -> bool:
-        spans = [span for other in others for span in other.spans if span.place != "end"]
-        return all(compact(span.first or span.last).startswith(compact(rule.spans[0].first)) for span in spans)
+    def may_describe(rule: Rule) -> bool:
+        if (
+            rule.excludes
+            or [span.place for span in rule.spans] != ["start"]
+            or not compact(rule.spans[0].first).isalpha()
+        ):
+            return False
+        others = [span for other in rules if other is not rule and other.covers for span in other.spans]
+        return bool(others) and all(s.place == "end" or holds(rule.spans[0], s.first or s.last) for s in others)
 
-    return [
-        r for r in rules if not (others and r in describing and [s.place for s in r.spans] == ["start"] and fits(r))
-    ]
+    doubt = {"doubt": "its prefix may be that of every unit, recalled or not", "is_at_least": False}
+    return [rule.model_copy(update=doubt) if may_describe(rule) else rule for rule in rules]
 
 
 def with_ends_joined(rules: Sequence[Rule]) -> list[Rule]:

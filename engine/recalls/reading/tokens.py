@@ -46,7 +46,6 @@ _NO_VALUE = re.compile(
 )
 _JOIN = re.compile(rf"\s*{TO}\s*", re.IGNORECASE)
 _LIST_GAP = re.compile(r"""[\s,;&"'()]*(?:(?:and|or)[\s"']+)?""")
-_LETTER_CODES = re.compile(r"(?::|codes?) (?:[A-Z]{2,3}, ){2}[A-Z]{2,3}\b")
 _WIDEST_GROUP = 4
 
 
@@ -113,7 +112,6 @@ def with_wildcards(value: str) -> str:
 def _tokens(text: str) -> list[Token]:
     blanked = _NO_VALUE.sub(lambda match: " " * len(match[0]), text)
     has_affix = AFFIX.search(text) is not None
-    has_affix = has_affix or _has_letter_codes(text)
     found: list[Token] = []
     for match in _TOKEN.finditer(blanked):
         word = match[0]
@@ -122,10 +120,6 @@ def _tokens(text: str) -> list[Token]:
         if any(map(str.isdigit, word)) or (is_letters and (has_affix or _WILD.search(word))):
             found += _halves(Token(word, *match.span()))
     return found
-
-
-def _has_letter_codes(text: str) -> bool:
-    return phrases.field_named(text) not in (None, SERIAL) and _LETTER_CODES.search(text) is not None
 
 
 def _halves(token: Token) -> list[Token]:
