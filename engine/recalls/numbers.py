@@ -57,7 +57,7 @@ def read_numbers(text: str, view: View) -> tuple[list[Number], list[Number]]:
     candidates = [number for number in candidates if number not in details]
     chosen = [number for number in candidates if number.field]
     unknown = [
-        n for n in candidates if not n.field and len(compact(n.text)) >= _SHORTEST and not sections_naming(n.text, view)
+        n for n in candidates if not n.field and len(compact(n.text)) >= _SHORTEST and not _is_known(n.text, view)
     ]
     chosen = chosen or [
         n for n in candidates if shapes.fit(n.text) and (is_asked or not n.text.isdigit() or n in unknown)
@@ -68,6 +68,12 @@ def read_numbers(text: str, view: View) -> tuple[list[Number], list[Number]]:
     for number in _with_companions(text, chosen, candidates, unknown, shapes):
         found.setdefault(compact(number.text) or number.text, number)
     return list(found.values()), details
+
+
+def _is_known(text: str, view: View) -> bool:
+    """One that only a doubtful file holds may be the first serial of a notice that was not read."""
+    doubted = {doubt.file for doubt in view.doubts}
+    return any(document.file not in doubted for document, _ in sections_naming(text, view))
 
 
 class _Shapes:

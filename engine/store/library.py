@@ -86,19 +86,6 @@ async def load_folder(database: Database) -> Library:
     return await asyncio.to_thread(_unpack, head.catalogue, head.ingested, rows, {})
 
 
-async def load_notices(database: Database) -> Library:
-    """The library with no other documents than its notices, which is quicker to load."""
-    async with database.reading() as connection:
-        catalogue = (await connection.execute(sa.select(library.c.catalogue))).scalar_one()
-        notices = (await asyncio.to_thread(_Catalogue.model_validate_json, catalogue)).notices
-        ids = {notice.document.casefold() for notice in notices}
-        is_wanted = documents.c.id.in_(ids) | documents.c.file.in_(_DECISIONS.with_only_columns(recall_doubts.c.file))
-        query = sa.select(documents.c.origin, documents.c.digest, documents.c.body).where(_FROM_FOLDER, is_wanted)
-        rows, decisions = (await connection.execute(query)).all(), (await connection.scalars(_DECISIONS)).all()
-    read = await asyncio.to_thread(_unpack, catalogue, None, rows, {})
-    return await asyncio.to_thread(with_decisions, read, map(Decision.model_validate_json, decisions))
-
-
 def _unpack(
     catalogue: str, ingested: datetime.date | None, rows: Sequence[sa.Row[Any, Any, Any]], parsed: dict[str, Document]
 ) -> Library:

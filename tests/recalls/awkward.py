@@ -111,6 +111,12 @@ AWKWARD = {
     "second-part-in-words": {
         "n.md": notice("DW-40 heaters 7100 to 7200 are recalled. The drain pump can crack too.", "Recall: HT-2200")
     },
+    "in-a-log": {"service log.md": "# Service log\n\nMaker phoned: DP-310 K10900 bis K10990 unsafe.\n"},
+    "held-in-stock": {"stock.csv": "part,serial,status\nDP-310,K10950,quarantined\nDP-310,K10100,ok\n"},
+    "joined-to-the-part": letter("Units DP310K10900 through DP310K10990 need rework."),
+    "by-last-digits": letter("Please return DP-310 pumps with a number ending in 50.", "Note"),
+    "rest-on-a-portal": with_first("The full list is on the dealer portal."),
+    "under-not-affected": with_first("## Not affected\n\nSteel pumps.\n\nK10900 to K10990 have the plastic rotor."),
     "restricted-mail": {"n.md": notice("Swap DP-310 K10900 to K10990.", "Memo", "access: [managers]")},
 }
 

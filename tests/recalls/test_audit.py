@@ -13,7 +13,7 @@ from tests.recalls.awkward import AWKWARD, FIRST, ORDINARY
 from tests.support.library import make_library
 from tests.support.recalls import SPECS, notice, question, results, view_of
 
-ASKED = ["DP-310 serial K10950 recalled?", "DW-40 drain pump k10950, any recall?", "DW-40 serial K10950 recalled?"]
+ASKED = ["DP-310 serial K10950 recalled?", "DW-40 drain pump s/n k10950, any recall?", "DW-40 serial K10950 recalled?"]
 
 
 def reply(text, view):
@@ -28,6 +28,11 @@ def reply(text, view):
 def test_a_recalled_unit_is_never_cleared(name, tmp_path):
     view = view_of({**SPECS, **AWKWARD[name]}, tmp_path)
     assert {result for text in ASKED for result in results(text, view)} <= {"affected", "unknown", "part"}
+
+
+def test_the_first_serial_of_an_unread_range_is_still_taken_for_a_serial(tmp_path):
+    view = view_of({**SPECS, **AWKWARD["german"]}, tmp_path)
+    assert [one.serial for one in read_question(question("DP-310 K10900 recalled?", view), view)] == ["K10900"]
 
 
 def test_an_ordinary_folder_clears_with_nothing_confirmed(tmp_path):

@@ -14,7 +14,7 @@ _VAULTS = ("0-vault", "z-vault")
 
 
 class Forbidden:
-    """`owners` may read what is added. No change adds a recall notice or withdraws a readable document."""
+    """`owners` may read what is added. No change adds what may be a recall notice, or withdraws a document."""
 
     def __init__(self, folder, groups, owners, questions, random):
         self.folder, self.owners, self.questions, self.random = folder, owners, questions, random
@@ -35,7 +35,7 @@ class Forbidden:
         self._add(self._refigured(_text(document)), title=document.title, products=document.products, date="2031-01-01")
 
     def answers(self):
-        asked = [question for question in self.questions if "recall" not in question.lower()]
+        asked = [question for question in self.questions if not re.search(r"(?i)recall|\d{4}", question)]
         self._add("".join(f"## {question}\n\n{question}: it is 77 Nm, part ZZ-77.\n\n" for question in asked))
 
     def near_spellings(self):

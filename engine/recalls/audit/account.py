@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from string import ascii_uppercase
 
 from engine.documents.notice import Notice, Rule
 from engine.recalls import phrases
@@ -25,6 +26,7 @@ SERIAL_WORD = re.compile(
 _LIST_WORDS = re.compile(rf"""[\s,;&•·|*"'().:#]|\b(?:and|or|nor|plus)\b|{phrases.FIELD.pattern}""", re.IGNORECASE)
 _EXAMPLE = re.compile(r"(?:example|instance|e\.g\.?|looks? like|such as|format)\b(?:[\s,:(]|\bis\b)*$", re.IGNORECASE)
 _JOINS = re.compile(rf"\s*{TO}\s*", re.IGNORECASE)
+_HELD = phrases.phrase(r"quarantin\w+|(?:do|must) not (?:use|sell|fit|ship|be)|unsafe|withdrawn|blocked")
 _NEAR = 40
 _MANY = 6
 _LONGEST_STATEMENT = 2000
@@ -109,7 +111,7 @@ class _Rules:
         for rule in self._all:
             for end in {compact(end) for span in rule.spans for end in (span.first, span.last) if end}:
                 # A table may give the prefix in a column of its own.
-                for value in {end, end.strip(ANY), *(end[start:] for start in range(len(end) - 3))}:
+                for value in {end, end.strip(ANY), *_cores_of(end)}:
                     self._by_value[value].append(rule)
 
     def standing(self, place: Place) -> str:
@@ -121,6 +123,8 @@ class _Rules:
             compact(with_wildcards(token.text)).strip(ANY)
         )
         rules = [rule for rule in candidates or () if _is_from(rule, place.line)]
+        if rules and not place.line.table and _is_only_placed_as_sound(rules, place.line.text):
+            return ""
         if token.kind == "core":
             # A rule for bare numbers cannot be applied to a serial with a prefix, though it may be meant for one.
             rules = [rule for rule in rules if token.value not in _ends(rule)]
@@ -131,6 +135,18 @@ class _Rules:
         if rules and any(lists(rule, token.text) and token.value not in _ends(rule) for rule in self._covering):
             return "other"
         return "single" if any(not rule.is_aside for rule in rules) else ""
+
+
+def _is_only_placed_as_sound(rules: Sequence[Rule], line: str) -> bool:
+    """A sentence under the heading "Not affected" may say the opposite."""
+    is_said = phrases.SPARES.search(line) or phrases.EXCEPT.search(line)
+    is_inherited = all(rule.excludes and not rule.is_aside for rule in rules) and not is_said
+    return is_inherited and len(re.findall(r"\b[a-z]{3,}\b", _LIST_WORDS.sub(" ", re.sub(r"\(.*\)", "", line)))) > 2
+
+
+def _cores_of(end: str) -> list[str]:
+    digits = re.split(r"[A-Z]", end.rstrip(ascii_uppercase))[-1]
+    return [digits[start:] for start in range(len(digits) - 3)]
 
 
 def _is_single(rule: Rule) -> bool:
@@ -204,9 +220,10 @@ def _account_for_prose(places: Sequence[Place], text: Text, is_notice: bool, sha
     for _, group in groupby(places, lambda place: place.number):
         own = list(group)
         line = own[0].line.text
+        serials = sum(place.token.kind == "whole" and place.token.is_kin for place in own)
         is_range = any(_JOINS.fullmatch(line, a.token.end, b.token.start) for a, b in pairwise(own))
         is_open = ORDER.search(line) or re.search(r"(?i)\b(?:from|between|all|every|up to|onwards?)\b|\d\+", line)
-        if not is_notice and is_one_units(line, text) and not (is_range or _stands_beside(is_open, own)):
+        if not is_notice and is_one_units(line, serials, text) and not (is_range or _stands_beside(is_open, own)):
             continue
         if len(own) == 1 and _EXAMPLE.search(line, 0, own[0].token.start) and not _stands_beside(is_open, own):
             continue
@@ -273,4 +290,4 @@ def _account_for_table(places: Sequence[Place], is_a_log: bool, shape: Shape, ac
 
 
 def _speaks_of_recall(row: str) -> bool:
-    return bool(phrases.NOTICE.search(row)) and not phrases.NO_RECALL.search(row)
+    return bool(phrases.NOTICE.search(row) or _HELD.search(row)) and not phrases.NO_RECALL.search(row)

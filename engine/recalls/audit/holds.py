@@ -104,7 +104,11 @@ class _Audit:
                     general += self._of_words(text, scope, about)
             self._general[key] = general
         holds = list(self._general[key])
-        if compact(serial):
+        if not compact(serial):
+            strays = [(self._texts.get(doubt.file), doubt) for doubt in view.doubts if doubt.kind == "serials"]
+            named = [(text, doubt) for text, doubt in strays if text and bearing(text) in ("subject", "product")]
+            holds += [self._hold(text, _WARNS, doubt.passages[:1]) for text, doubt in named]
+        else:
             holds += self._of_other_notices(serial, scope, about)
             shape = Shape.of(serial)
             for text in self._texts_having(shape):
@@ -160,6 +164,7 @@ class _Audit:
             yield self._hold(text, _FOREIGN, [first_passage(text)])
         if document.id in about or not (document.id in self._notices or phrases.NOTICE.search(text.whole)):
             return
+        title = text.name if text.is_short else ""
         is_open = not about and document.file in self._readable
         for line in text.lines:
             if phrases.SPARES.search(line.text) or phrases.NO_RECALL.search(line.text):
@@ -170,7 +175,7 @@ class _Audit:
                 is_other_part = scope.is_called_in(line.text) and not _is_of_kind(scope, notices)
                 if is_other_part and FAULT.search(line.text) and scope.has_product_in(text.whole):
                     yield self._hold(text, _WARNS, [passage])
-            elif is_open and phrases.NOTICE.search(line.text) and scope.is_numbered_in(line.text):
+            elif is_open and phrases.NOTICE.search(line.text) and scope.is_numbered_in(f"{line.text} {title}"):
                 yield self._hold(text, _SPOKEN_OF, [passage])
 
     def _of_other_notices(self, serial: str, scope: Scope, about: set[str]) -> Iterator[Hold]:

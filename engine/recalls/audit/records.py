@@ -4,6 +4,7 @@ import re
 
 from engine.documents.model import Table
 from engine.recalls import phrases
+from engine.recalls.audit.suspects import is_named_like_a_notice
 from engine.recalls.audit.text import Text
 from engine.recalls.phrases import phrase
 from engine.text.identifiers import is_identifier
@@ -21,12 +22,14 @@ _OF_A_RECALL = phrase(
 )
 _AN_END = phrase(r"from|to|first|last|start\w*|end\w*|ranges?|through|before|after|up|min|max|low\w*|high\w*")
 _FEWEST_COLUMNS = 4
+_EXCHANGED = phrase(r"replac\w+|fitted|installed|swapped|exchanged|removed|took out|old|new")
 
 
 def is_log(table: Table, text: Text) -> bool:
     """Whether each row is something that happened to one unit. A bare list of serials could be anything."""
     headers = [re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", header) for header in table.headers]
-    if _OF_A_RECALL.search(f"{text.name} {table.caption}") or any(map(_lists_recalled, headers)):
+    name = f"{text.name} {table.caption}"
+    if _OF_A_RECALL.search(name) or is_named_like_a_notice(name) or any(map(_lists_recalled, headers)):
         return False
     if len(headers) > 1 and (_OF_RECORDS.search(text.name) or any(map(_RECORD_COLUMN.search, headers))):
         return True
@@ -37,8 +40,10 @@ def is_log(table: Table, text: Text) -> bool:
     return len(headers) > _FEWEST_COLUMNS and len(numbered) > 1 and is_dated
 
 
-def is_one_units(line: str, text: Text) -> bool:
-    """Whether a line of prose belongs to a claim, an order or the like."""
+def is_one_units(line: str, serials: int, text: Text) -> bool:
+    """Whether a line belongs to a claim or the like, which has two serials only if one replaced the other."""
+    if serials > 1 and not _EXCHANGED.search(line):
+        return False
     is_filed = text.document.quoted_whole or (_OF_RECORDS.search(text.name) and not _OF_A_RECALL.search(text.name))
     return bool(is_filed or _OPENS_A_RECORD.match(line))
 

@@ -51,7 +51,7 @@ class Shape:
         return "A" not in self.form
 
     def may_be_in(self, text: str, with_cores: bool) -> bool:
-        patterns = (self._whole, self._kin, *([self._core] if with_cores else []))
+        patterns = (self._whole, self._inside, self._kin, *([self._core] if with_cores else []))
         return any(pattern and pattern.search(text) for pattern in patterns)
 
     def tokens(self, text: str) -> list[Token]:
@@ -72,6 +72,8 @@ class Shape:
             is_plain = " " not in match[0] and match[0] == match[0].upper()
             if (is_kin or is_plain) and not _DATE_OR_AMOUNT.fullmatch(match[0]):
                 yield Token("whole", match[0], *match.span(), value, is_kin)
+        for match in self._inside.finditer(text) if self._inside else ():
+            yield Token("whole", match[0], *match.span(), match[0])
         for match in self._kin.finditer(text):
             value = compact(_WILDCARDS.sub(lambda wild: ANY * (len(wild[0]) if wild[0].isalpha() else 1), match[0]))
             if _DATE_OR_AMOUNT.fullmatch(match[0]):
@@ -91,6 +93,13 @@ class Shape:
         body = _BETWEEN.join("[0-9]" if character == "9" else "[A-Za-z]" for character in self.form)
         before = r"(?<![A-Za-z0-9$€£])(?<![A-Za-z]-)(?<![0-9][.,])" if self.is_number else "(?<![A-Za-z0-9])"
         return re.compile(f"{before}{body}(?![A-Za-z0-9])")
+
+    @cached_property
+    def _inside(self) -> re.Pattern[str] | None:
+        """A maker may write the part's number and the serial as one."""
+        rest = "".join("[0-9]" if character == "9" else "[A-Z]" for character in self.form[len(self.opening) :])
+        is_telling = self.opening.isalpha() and len(self.form) > _SHORTEST_NEAR
+        return re.compile(f"(?<=[0-9]){self.opening}{rest}(?![0-9])") if is_telling else None
 
     @cached_property
     def _kin(self) -> re.Pattern[str]:

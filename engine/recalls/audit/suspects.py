@@ -28,13 +28,20 @@ _ACTION = phrase(
     r"|out of (?:service|use)|from (?:service|use|sale|stock)|quarantine\w*|on hold|withdraw\w*|ground(?:ed)? all"
     r"|(?:send|ship) (?:\w+ ){0,3}back|(?:return|pull|replace|swap|exchange|remove|inspect|scrap) (?:all|every|them"
     r"|any|it)|(?:be|being) (?:replaced|exchanged|returned|swapped)|free of charge|at no (?:cost|charge)|for free"
-    r"|until further notice|contact (?:\w+ ){0,2}(?:customers|owners)"
+    r"|until further notice|contact (?:\w+ ){0,2}(?:customers|owners)|must not|must be changed"
 )
 _WITHDRAWS = phrase(
     r"(?:stop|cease|suspend|discontinue) (?:us(?:e|ing)|sell\w*|sales?|fitting|install\w+|ship\w+|rid\w+)"
     r"|(?:not|no longer) (?:be )?(?:sell|sold)|(?:not|no longer) be (?:used|fitted|installed)(?= ?\W| any| and| until)"
     r"|(?:return|pull|replace|swap|exchange|scrap) (?:all|them)|(?:is|are|been) withdrawn|quarantine (?:all|them|your)"
+    r"|please (?:return|swap|pull)|as a precaution"
 )
+_PICKS = phrase(
+    r"(?:serials?|numbers?|codes?|digits?|characters?) (?:\w+ ){0,4}(?:end\w*|begin\w*|start\w*|before|after|below"
+    r"|above|between|are|is) (?:\w+ )?\w*\d\w*"
+    r"|(?:made|built|sold|bought|shipped) (?:before|after|between|since|in|this|last)"
+)
+_MUST = phrase(r"must|needs?|should|please|(?:is|are|have|has) to|asked to|return|replace|swap")
 _ONLY_IF = phrase(r"if|when|whenever|unless|every \d+|after|once|worn|damaged")
 # What a maker says of units that it has sold, and a manual does not.
 _FINDING = phrase(
@@ -86,23 +93,27 @@ def warnings_in(text: Text) -> Iterator[Passage]:
         yield _passage(text, None)
         return
     for section in document.sections if not text.is_short or is_standing(text) else ():
-        prose = normalise(" ".join(block.text for block in section.blocks))
+        prose = normalise(" ".join([section.heading, *(block.text for block in section.blocks)]))
         if len(prose) <= _OPENING and all(pattern.search(prose) for pattern in (_FINDING, FAULT, _ACTION)):
             yield _passage(text, section.number)
 
 
 def hint_in(text: Text) -> Passage | None:
-    """In a mail or a bulletin, one word of harm or of what to do. Elsewhere, harm and a plain order to withdraw."""
+    """In a mail or a bulletin, one word of harm or of what to do. Elsewhere, a plain order to withdraw units."""
     if not text.is_short or _STANDING_TEXT.search(text.document.title):
         return None
-    if is_announced(text):
-        found = (line for line in text.lines if any(signs.search(line.text) for signs in (FAULT, _HARM, _ACTION)))
-    elif (FAULT.search(text.prose) or _HARM.search(text.prose)) and not is_standing(text):
-        found = (line for line in text.lines if _WITHDRAWS.search(line.text) and not _ONLY_IF.search(line.text))
-    else:
+    signs = (FAULT, _HARM, _ACTION) if is_announced(text) else ()
+    if not signs and is_standing(text):
         return None
+    found = (x for x in text.lines if any(s.search(x.text) for s in signs) or (not x.table and _withdraws(x.text)))
     line = next(found, None)
     return Passage(section=line.section.number, quote=line.quote[:_LONGEST_QUOTE]) if line else None
+
+
+def _withdraws(line: str) -> bool:
+    """Whether it orders all units out, or some that it picks by their numbers or their age."""
+    picks_some = _PICKS.search(line) and _MUST.search(line)
+    return bool(picks_some or (_WITHDRAWS.search(line) and not _ONLY_IF.search(line)))
 
 
 def is_standing(text: Text) -> bool:

@@ -26,7 +26,8 @@ _IS_COVERED = r"(?:is|are|have been|has been) (?:\w+ )?(?:recalled|affected|incl
 _COVERING = r"(?:involves|includes|covers|affects|applies to|recalling|recalls?|affected(?: \w+)?:)"
 _MAY_BE = phrase(r"(?:may|might|could) (?:\w+ )?be (?:affected|recalled|included|added|involved)")
 _MORE = phrase(
-    rf"also (?:be )?(?:{_COVERING}|recalled|affected|included|covered)|^so (?:is|are)|^likewise|^this includes"
+    rf"also (?:be )?(?:{_COVERING}|recalled|affected|included|covered)"
+    r"|^now (?:included|affected|recalled)|^so (?:is|are)|^likewise|^this includes"
     rf"|{_IS_COVERED},? (?:regardless|irrespective|whatever|no matter)"
     rf"|the same (?:applies|goes|holds|is true) (?:to|for|of)|(?:extend|expand)(?:s|ed)? to"
     rf"|^(?:in addition(?! to)|additionally).*{phrases.COVERS.pattern}"
@@ -59,6 +60,8 @@ _ENCLOSED = phrase(
     r"|(?:list|serials|numbers|units) (?:is |are )?(?:attached|enclosed)(?! to the)|in the (?:attachment|enclosure)"
     r"|spreadsheet|csv|xlsx?)"
 )
+_THE_REST = phrase(r"(?:more|further|additional|other|full|complete) (?:list|serials|units|numbers|ranges)|remaining")
+_SENDS_ON = phrase(rf"see|refer|page|{phrases.ELSEWHERE.pattern}")
 _ALL = (
     r"(?:all|every)(?![-,])(?! (?:model years?(?! \d)|others?|known|affected|recalled|such|those|colou?rs?|sizes?"
     r"|costs?"
@@ -146,7 +149,8 @@ def _doubts(text: str, covers: bool) -> Iterator[str]:
         or (_MAY_BE.search(text) and (_A_LIST.search(text) or re.search(r"\b(?:also|outside)\b", text)))
     ):
         yield "it says that other units may be affected"
-    if _ENCLOSED.search(text) and (covers or is_about_serials or _A_LIST.search(text)):
+    is_enclosed = _ENCLOSED.search(text) and (covers or is_about_serials or _A_LIST.search(text))
+    if is_enclosed or (_THE_REST.search(text) and _SENDS_ON.search(text)):
         yield "its serials are listed somewhere else"
     if not is_about_serials or phrases.ALL_SERIALS.search(text) or _NO_SERIAL.search(text):
         return

@@ -118,7 +118,8 @@ def _fields(entries: Entries, optional: bool) -> list[Json]:
             "What is recalled",
             text_box(_LONGEST, subjects, multiline=False),
             "Part numbers or models, with commas between them.",
-            optional=True,
+            # A notice may go by a brand's name alone.
+            optional=optional or bool(entries.serials and not entries.subjects),
         ),
         field(
             "serials",
