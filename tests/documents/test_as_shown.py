@@ -1,6 +1,8 @@
 """Each format says what a person sees in it."""
 
 import datetime
+import io
+import zipfile
 from decimal import Decimal
 
 import pytest
@@ -9,7 +11,9 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.comments import Comment
 
+from engine.documents.readers.archive import rewritten
 from engine.documents.readers.sheets.formats import formatted
 from engine.documents.reading import read_file
 from engine.text.normalise import normalise
@@ -368,3 +372,18 @@ def test_a_misplaced_access_line_closes_a_file_of_any_format(tmp_path):
     report = read_folder(write_folder({**files, "old.doc": "x"}, tmp_path))[1]
     assert list(report.for_no_one) == list(files)
     assert report.skipped == {"old.doc": ".doc files are not read; save it as DOCX"}
+
+
+def test_a_sheet_keeps_its_ticked_boxes_and_its_printed_footer():
+    def change(sheet):
+        sheet.oddFooter.left.text, sheet.oddFooter.right.text = "Hotline &S4400&S 4417", "Page &P of &N"
+        sheet["B2"].comment = Comment("", "")
+
+    archive = zipfile.ZipFile(io.BytesIO(xlsx([["Setting", "Choice"], ["Gas", ""]], change)))
+    boxes = "".join(
+        f'<v:shape><v:textbox>{label}</v:textbox><x:ClientData ObjectType="Checkbox">'
+        f"<x:Anchor>1, 0, 0, 18, 2, 5, 2, 1</x:Anchor>{state}</x:ClientData></v:shape>"
+        for label, state in [("Natural", ""), ("Propane", "<x:Checked>1</x:Checked>")]
+    )
+    data = rewritten(archive, {name: boxes.encode() for name in archive.namelist() if name.endswith(".vml")}).read()
+    assert text_of("a.xlsx", data) == "Setting: Gas · Choice: ☐ Natural ☒ Propane\nHotline 4417"

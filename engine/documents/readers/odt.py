@@ -9,7 +9,7 @@ from engine.documents.model import UnreadPart
 from engine.documents.readers.html import parse
 from engine.documents.readers.lists import counter
 from engine.documents.readers.opendocument import OpenDocument, name_of
-from engine.documents.readers.parts import Content, squeeze
+from engine.documents.readers.parts import Content
 from engine.documents.readers.symbols import runs_text
 from engine.documents.readers.word_numbering import value_of
 from engine.documents.readers.word_processor import processor_content
@@ -18,20 +18,14 @@ _UNSEEN = {"tracked-changes", "annotation", "table-of-content", "forms", "covere
 _TAGS = {"table": "table", "table-row": "tr", "table-header-rows": "thead", "table-cell": "td"}
 _OBJECTS = {"image": "<img>", "object": "<object></object>", "object-ole": "<object></object>"}
 _WARNING_STYLE = re.compile(r"\b(?:warning|caution|danger)", re.IGNORECASE)
-_MARGINS = re.compile(r"(?:header|footer)(?:-left|-first)?")
 
 
 def read_odt(data: bytes) -> Content:
     document = OpenDocument(data)
     page = _Page(document).blocks(next(document.content.iterfind("{*}body/{*}text")))
-    margins = [each for each in document.shared.iterfind(".//{*}master-page/*") if _MARGINS.fullmatch(name_of(each))]
-    shown = [each for each in margins if value_of(each, "display") != "false"]
-    texts = (runs_text(document.runs(line)) for margin in shown for line in margin.iterfind(".//{*}p"))
-    lines = (" · ".join(filter(None, map(squeeze, text.split("\t")))) for text in texts)
-    has_pictures = any(margin.find(".//{*}image") is not None for margin in shown)
+    has_pictures = document.shared.find(".//{*}master-page//{*}image") is not None
     unread = [UnreadPart(kind="picture", place="the header or footer")] * has_pictures
-    worded = [line for line in dict.fromkeys(lines) if re.sub(r"(?i)page|of|\W", "", line)]
-    return processor_content(parse(page), worded, unread)
+    return processor_content(parse(page), document.margins(), unread)
 
 
 class _Page:

@@ -7,12 +7,24 @@ from xml.etree.ElementTree import Element
 
 from engine.documents.limits import Unreadable
 from engine.documents.readers.archive import open_archive
-from engine.documents.readers.symbols import Run
+from engine.documents.readers.parts import squeeze
+from engine.documents.readers.symbols import Run, runs_text
 from engine.documents.readers.word_numbering import entry_of, value_of
 
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
 # Comments, and what is read as a block of its own or is not text.
-_ASIDES = {"annotation", "note-body", "frame", "custom-shape", "g", "hidden-text", "page-number", "page-count"}
+_ASIDES = {
+    "annotation",
+    "note-body",
+    "frame",
+    "custom-shape",
+    "g",
+    "hidden-text",
+    "page-number",
+    "page-count",
+    "sheet-name",
+}
+_MARGINS = re.compile(r"(?:header|footer)(?:-left|-first)?")
 _DEEPEST_STYLE = 10
 
 
@@ -42,6 +54,20 @@ class OpenDocument:
                 names.append(value_of(element, "parent-style-name"))
             self._properties[style] = found | {"names": " ".join(names)}
         return self._properties[style]
+
+    def master_page(self, style: str) -> str:
+        return value_of(self._styles.get(style), "master-page-name") or "Default"
+
+    def margins(self, master_page: str = "") -> list[str]:
+        """The lines of the headers and footers of this kind of page, or of all."""
+        pages = (
+            page for page in self.shared.iterfind(".//{*}master-page") if master_page in ("", value_of(page, "name"))
+        )
+        margins = (each for page in pages for each in page if _MARGINS.fullmatch(name_of(each)))
+        shown = (each for each in margins if value_of(each, "display") != "false")
+        texts = (runs_text(self.runs(line)) for margin in shown for line in margin.iterfind(".//{*}p"))
+        lines = (" · ".join(filter(None, map(squeeze, text.split("\t")))) for text in texts)
+        return [line for line in dict.fromkeys(lines) if re.sub(r"(?i)page|of|\W", "", line)]
 
     def runs(self, element: Element, inherited: dict[str, str] | None = None) -> Iterator[Run]:
         """The text of a paragraph. Hidden text counts as struck out."""

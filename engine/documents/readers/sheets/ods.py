@@ -37,6 +37,7 @@ def _sheet(document: OpenDocument, table: Element) -> Sheet:
     sheet = Sheet(value_of(table, "name"), document.properties(value_of(table, "style-name")).get("display") == "false")
     if sheet.is_hidden:
         return sheet
+    sheet.margins = document.margins(document.master_page(value_of(table, "style-name")))
     column_styles: dict[int, str] = {}
     for columns, column in _repeated(table.iterfind(".//{*}table-column"), "columns"):
         column_styles |= dict.fromkeys(columns[:_LAST_COLUMN], value_of(column, "default-cell-style-name"))

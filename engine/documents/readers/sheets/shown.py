@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from engine.documents.limits import MAX_CELLS, Unreadable
 from engine.documents.model import UnreadPart
-from engine.documents.readers.parts import Content, Heading, squeeze
+from engine.documents.readers.parts import Content, Heading, paragraph, squeeze
 from engine.documents.readers.sheets.formats import formatted
 from engine.documents.readers.sheets.hidden import Hidden, column_letters
 from engine.documents.readers.sheets.layout import read_sheet
@@ -30,6 +30,8 @@ class Sheet:
     struck: list[Place] = field(default_factory=list)
     hidden: Hidden = field(default_factory=Hidden)
     formulas_without_result: list[str] = field(default_factory=list)
+    # The lines of its printed header and footer.
+    margins: list[str] = field(default_factory=list)
     unread_parts: list[UnreadPart] = field(default_factory=list)
 
 
@@ -68,7 +70,7 @@ def workbook_content(sheets: Iterable[Sheet]) -> Content:
         if empty := sheet.formulas_without_result:
             warnings.append(f"the formula in {empty[0]} has no stored result; open the file in Excel and save it")
             content.incomplete = True
-        content.parts += [Heading(1, squeeze(name)), *blocks]
+        content.parts += [Heading(1, squeeze(name)), *blocks, *map(paragraph, sheet.margins if blocks else ())]
         content.warnings += [f"sheet {name}: {warning}" for warning in warnings]
     return content
 

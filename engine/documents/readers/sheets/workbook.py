@@ -7,7 +7,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
 from engine.documents.model import UnreadPart
 from engine.documents.readers.archive import open_archive, rewritten
 from engine.documents.readers.parts import Content
-from engine.documents.readers.sheets.shown import Sheet, cell_text, workbook_content
+from engine.documents.readers.sheets.shown import Sheet, cell_text, check_size, workbook_content
 from engine.documents.readers.sheets.xlsx import SheetDetails, sheet_details, with_runs_as_shown
 from engine.documents.readers.symbols import in_font
 
@@ -32,5 +32,12 @@ def _filled(source: CalamineSheet, details: SheetDetails) -> Sheet:
     for (row, column), (code, font) in details.styles.items():
         if row < len(rows) and column < len(rows[row]):
             rows[row][column] = in_font(cell_text(values[row][column], code), font)
+    if details.boxes:
+        height = max(len(rows), *(row + 1 for (row, _), _ in details.boxes))
+        width = max(len(rows[0]) if rows else 0, *(column + 1 for (_, column), _ in details.boxes))
+        check_size(sheet.name, height, width)
+        rows[:] = [row + [""] * (width - len(row)) for row in (*rows, *([[]] * (height - len(rows))))]
+    for (row, column), box in details.boxes:
+        rows[row][column] = f"{rows[row][column]} {box}".strip()
     sheet.merged = list(source.merged_cell_ranges or ())
     return sheet

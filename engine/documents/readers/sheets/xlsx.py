@@ -14,6 +14,7 @@ from engine.documents.model import UnreadPart
 from engine.documents.readers.sheets.formats import BUILT_IN, says_more
 from engine.documents.readers.sheets.hidden import column_number, hidden_in
 from engine.documents.readers.sheets.shown import Place, Sheet, check_size
+from engine.documents.readers.sheets.surround import boxes_in, margins_in
 from engine.documents.readers.symbols import Run, is_symbol_font, runs_text
 
 _CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"([^>]*)(?<!/)>')
@@ -25,12 +26,11 @@ _TEXT = re.compile(rb"<t(?: [^>]*)?>([^<]*)")
 _FONT = re.compile(rb'<(?:rFont|name) val="([^"]*)"')
 _CHANGES_MEANING = re.compile(rb'<(?:\w+:)?strike|"su(?:per|b)script"|<rFont val="(?:Symbol|Wingdings)')
 _STRIKE = re.compile(rb'<(?:\w+:)?strike(?: val="(?:1|true)")? ?/?>')
-_NOT_CELLS: dict[Literal["picture", "attachment", "form field", "header or footer"], re.Pattern[bytes]] = {
+_NOT_CELLS: dict[Literal["picture", "attachment", "form field"], re.Pattern[bytes]] = {
     # A drawing is a picture, a chart or a text box.
     "picture": re.compile(rb'<(?:\w+:)?(?:drawing|picture) | vm="\d'),
     "attachment": re.compile(rb"<(?:\w+:)?oleObject "),
     "form field": re.compile(rb"<(?:\w+:)?control "),
-    "header or footer": re.compile(rb"<(?:odd|even|first)(?:Header|Footer)>[^<]*?(?<![&;\dK])\d{4}"),
 }
 
 
@@ -39,6 +39,7 @@ class SheetDetails:
     sheet: Sheet
     # The number format and the font, where either changes what a cell says.
     styles: dict[Place, tuple[str, str]] = field(default_factory=dict)
+    boxes: list[tuple[Place, str]] = field(default_factory=list)
 
 
 def sheet_details(archive: zipfile.ZipFile) -> dict[str, SheetDetails]:
@@ -53,7 +54,9 @@ def sheet_details(archive: zipfile.ZipFile) -> dict[str, SheetDetails]:
             name, file = str(sheet["name"]), files[sheet["r:id"]]
             xml = archive.read(file)
             details = sheets[name] = _scan(name, xml, formats, struck)
-            details.sheet.hidden = hidden_in(xml, _tables(archive, file))
+            details.sheet.hidden = hidden_in(xml, _related(archive, file, "table"))
+            details.sheet.margins = margins_in(xml)
+            details.boxes = [box for each in _related(archive, file, "vmlDrawing") for box in boxes_in(each)]
             details.sheet.unread_parts = [
                 UnreadPart(kind=kind, place=f"sheet {name}") for kind, mark in _NOT_CELLS.items() if mark.search(xml)
             ]
@@ -81,10 +84,10 @@ def _as_one_run(cell: re.Match[bytes]) -> bytes:
     return f'<r><t xml:space="preserve">{html.escape(runs_text(runs), quote=False)}</t></r>'.encode()
 
 
-def _tables(archive: zipfile.ZipFile, sheet: str) -> Iterator[bytes]:
+def _related(archive: zipfile.ZipFile, sheet: str, kind: str) -> Iterator[bytes]:
     folder, name = posixpath.split(sheet)
     for relation in _xml(archive, f"{folder}/_rels/{name}.rels").find_all("Relationship"):
-        if str(relation["Type"]).endswith("/table"):
+        if str(relation["Type"]).endswith(f"/{kind}"):
             yield archive.read(posixpath.normpath(posixpath.join("/", folder, str(relation["Target"])))[1:])
 
 
