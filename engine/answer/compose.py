@@ -19,6 +19,8 @@ _LINKABLE = ("https://", "http://")
 _MOST_OTHERS = 3
 _LONGEST_OTHER = 700
 
+_BY_OCR = " (read from a scan by OCR: check figures against the original)"
+
 
 def compose(
     question: Question, findings: Findings, statements: Sequence[Statement], products: Products | None = None
@@ -118,7 +120,7 @@ def _source(passages: Sequence[Evidence], products: Products | None) -> Line:
 def _place(evidence: Evidence) -> str:
     section, page = evidence.section, _page(evidence)
     heading = "" if section.heading == evidence.document.title else f": {section.heading}"
-    return f"section {section.number}{heading}{f', page {page}' if page else ''}"
+    return f"section {section.number}{heading}{f', page {page}' if page else ''}{_BY_OCR * section.by_ocr}"
 
 
 def _citation(passages: Sequence[Evidence]) -> Citation:

@@ -91,10 +91,10 @@ def _list(root: Path, directory: Path, listing: Listing) -> None:
 
 def _list_file(file: str, listing: Listing) -> None:
     name = file.rpartition("/")[2].casefold()
-    if size_limit(file):
-        listing.files.append(file)
-    elif ending(file) in PICTURE_ENDINGS:
+    if ending(file) in PICTURE_ENDINGS:
         listing.pictures.append(file)
+    elif size_limit(file):
+        listing.files.append(file)
     elif ending(file) in _NEVER_DOCUMENTS or name in _SITE_FILES or is_own_file(file):
         listing.ignored[file] = "not a document format"
     else:
@@ -113,14 +113,18 @@ def _list_link(root: Path, file: str, listing: Listing) -> None:
 
 def read_path(folder: Path, file: str, known: frozenset[str] = frozenset()) -> tuple[str | None, Reading | None]:
     """The file's key, and its reading unless that key is `known`. A file that could not be opened has no key."""
+    if isinstance(data := load_path(folder, file), Reading):
+        return None, data
+    key = reading_key(file, data)
+    return key, None if key in known else read_file(file, data)
+
+
+def load_path(folder: Path, file: str) -> bytes | Reading:
+    """The file's content, or why it cannot be had."""
     path, limit = folder / file, size_limit(file) or 0
     try:
         if not path.is_file():
-            return None, Reading(fault="it is not an ordinary file")
-        if path.stat().st_size > limit:
-            return None, too_large(limit)
-        data = path.read_bytes()
+            return Reading(fault="it is not an ordinary file")
+        return too_large(limit) if path.stat().st_size > limit else path.read_bytes()
     except OSError as error:
-        return None, Reading(fault=f"it cannot be opened: {error.strerror}")
-    key = reading_key(file, data)
-    return key, None if key in known else read_file(file, data)
+        return Reading(fault=f"it cannot be opened: {error.strerror}")

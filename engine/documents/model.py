@@ -43,6 +43,8 @@ class Block(Record):
     text: str = ""
     table: Table | None = None
     page: int | None = None
+    # Recognised in a picture, so any character of it may be wrong.
+    by_ocr: bool = False
 
     @property
     def full_text(self) -> str:
@@ -78,6 +80,10 @@ class Section(Record):
         return self.blocks[0].page if self.blocks else None
 
     @property
+    def by_ocr(self) -> bool:
+        return any(block.by_ocr for block in self.blocks)
+
+    @property
     def text(self) -> str:
         return "\n".join(block.full_text for block in self.blocks)
 
@@ -89,6 +95,7 @@ class UnreadPart(Record):
     place: str = ""
     # For a picture or an object that is a file of its own: its path from the folder's root.
     file: str = ""
+    awaits_ocr: bool = False
 
 
 class Document(Record):
@@ -108,6 +115,10 @@ class Document(Record):
     # Where `access` came from.
     rules: tuple[Rule, ...] = ()
     unread_parts: tuple[UnreadPart, ...] = ()
+
+    @property
+    def by_ocr(self) -> bool:
+        return any(section.by_ocr for section in self.sections)
 
 
 class Product(Record):

@@ -4,6 +4,7 @@ import hashlib
 import posixpath
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -16,21 +17,21 @@ from engine.documents.readers.docx import read_docx
 from engine.documents.readers.html import read_html
 from engine.documents.readers.mail import read_mail
 from engine.documents.readers.markdown import read_markdown, read_mdx
+from engine.documents.readers.ocr.model import Ocr
+from engine.documents.readers.ocr.pictures import READABLE_PICTURES
 from engine.documents.readers.odt import read_odt
 from engine.documents.readers.parts import Content, Heading, Include, Part, sections_of
 from engine.documents.readers.pdf.reader import read_pdf
+from engine.documents.readers.picture import read_picture_file
 from engine.documents.readers.sheets.delimited import read_delimited
 from engine.documents.readers.sheets.ods import read_ods
 from engine.documents.readers.sheets.workbook import read_workbook
+from engine.documents.readers.shown import read_shown_pictures
 from engine.documents.readers.stray_access import StrayAccess, stray_access
 from engine.documents.readers.text import read_text
 
 # Raise it with any change to what a reader yields, so that stored readings are made again.
-READER_VERSION = 7
-
-
-def _read_mail(data: bytes) -> Content:
-    return read_mail(data, _attachment)
+READER_VERSION = 8
 
 
 # These three libraries take long to import, and most folders need none of them.
@@ -59,6 +60,7 @@ def _read_rst(data: bytes) -> Content:
     return read_rst(data)
 
 
+# These readers take a file's bytes alone.
 _READERS: dict[str, tuple[Callable[[bytes], Content], int]] = {
     ".md": (read_markdown, MAX_MARKUP_BYTES),
     ".markdown": (read_markdown, MAX_MARKUP_BYTES),
@@ -69,7 +71,6 @@ _READERS: dict[str, tuple[Callable[[bytes], Content], int]] = {
     ".asciidoc": (read_asciidoc, MAX_MARKUP_BYTES),
     ".html": (read_html, MAX_MARKUP_BYTES),
     ".htm": (read_html, MAX_MARKUP_BYTES),
-    ".pdf": (read_pdf, MAX_FILE_BYTES),
     ".docx": (read_docx, MAX_FILE_BYTES),
     ".xlsx": (read_workbook, MAX_FILE_BYTES),
     ".xlsm": (read_workbook, MAX_FILE_BYTES),
@@ -79,9 +80,9 @@ _READERS: dict[str, tuple[Callable[[bytes], Content], int]] = {
     ".pptx": (_read_pptx, MAX_FILE_BYTES),
     ".csv": (read_delimited, MAX_FILE_BYTES),
     ".tsv": (read_delimited, MAX_FILE_BYTES),
-    ".eml": (_read_mail, MAX_FILE_BYTES),
 }
-_BINARY = (read_pdf, read_docx, read_workbook, _read_xls, read_ods, read_odt, _read_pptx, _read_mail)
+_WITH_SCANS = (".pdf", ".eml", *READABLE_PICTURES)
+_BINARY = (".docx", ".xlsx", ".xlsm", ".xls", ".ods", ".odt", ".pptx", *_WITH_SCANS)
 
 
 class Reading(Record):
@@ -97,6 +98,17 @@ class Reading(Record):
     unread_parts: tuple[UnreadPart, ...] = ()
     stray_access: StrayAccess | None = None
     fault: str = ""
+    # The picture files that it shows, and whose text it holds.
+    read_pictures: tuple[str, ...] = ()
+
+    @property
+    def awaits_ocr(self) -> bool:
+        """Whether `read_file` would give more with leave to run OCR."""
+        return any(part.awaits_ocr for part in self.unread_parts)
+
+    @property
+    def shown_files(self) -> list[str]:
+        return sorted({*(part.file for part in self.unread_parts if part.file), *self.read_pictures})
 
 
 def ending(file: str) -> str:
@@ -105,6 +117,8 @@ def ending(file: str) -> str:
 
 def size_limit(file: str) -> int | None:
     """In bytes; None for a format that is not read."""
+    if ending(file) in _WITH_SCANS:
+        return MAX_FILE_BYTES
     return _READERS[ending(file)][1] if ending(file) in _READERS else None
 
 
@@ -118,12 +132,12 @@ def reading_key(file: str, data: bytes) -> str:
     return digest.hexdigest()
 
 
-def read_file(file: str, data: bytes) -> Reading:
-    """Never raises: one bad file must not stop the rest."""
+def read_file(file: str, data: bytes, ocr: Ocr | None = None) -> Reading:
+    """Never raises: one bad file must not stop the rest. With no `ocr`, what needs it is among the unread parts."""
     try:
-        content = _content(file, data)
+        content = _content(file, data, ocr)
         sections = sections_of([_resolved(part, file) for part in content.parts])
-        source = "" if _READERS[ending(file)][0] in _BINARY else decode(data[:4096])
+        source = "" if ending(file) in _BINARY else decode(data[:4096])
         is_stated = content.front_matter.metadata.access is not None
         headings = (part.text for part in content.parts if isinstance(part, Heading) and content.title_in_headings)
         return Reading(
@@ -134,6 +148,8 @@ def read_file(file: str, data: bytes) -> Reading:
             warnings=(*content.front_matter.warnings, *content.warnings),
             incomplete=content.incomplete or (not sections and bool(content.unread_parts)),
             unread_parts=tuple(dict.fromkeys(_located(part, file) for part in content.unread_parts)),
+            read_pictures=tuple(content.read_pictures),
+            fault="" if sections else _why_empty(content, file, ocr),
             stray_access=None if is_stated else stray_access(content.parts, source),
         )
     except Unreadable as error:
@@ -142,21 +158,38 @@ def read_file(file: str, data: bytes) -> Reading:
         return Reading(fault=f"it is damaged, or no {ending(file)} file ({type(error).__name__}); save it again")
 
 
-def _content(file: str, data: bytes) -> Content:
-    reader = _READERS[ending(file)][0]
-    if reader not in _BINARY and "\0" in decode(data[:4096]):
+def _why_empty(content: Content, file: str, ocr: Ocr | None) -> str:
+    if any(part.awaits_ocr for part in content.unread_parts):
+        return "it is a scan or a picture, and waits for OCR"
+    is_scan = ocr and ocr.used and ending(file) in _BINARY
+    return "OCR found no text in it that it could read; if there is some, scan it again" if is_scan else ""
+
+
+def _content(file: str, data: bytes, ocr: Ocr | None) -> Content:
+    if ending(file) not in _BINARY and "\0" in decode(data[:4096]):
         raise Unreadable("it is not text; save it as UTF-8")
-    return reader(data)
+    if ending(file) == ".pdf":
+        return read_pdf(data, ocr, file)
+    if ending(file) in READABLE_PICTURES:
+        return read_picture_file(data, ocr)
+    if ending(file) == ".eml":
+        # An attachment names no file of the folder.
+        alone = ocr and replace(ocr, shown={})
+        content = read_mail(data, lambda name, attached: _attachment(name, attached, alone))
+    else:
+        content = _READERS[ending(file)][0](data)
+    read_shown_pictures(content, file, ending(file) not in _BINARY, ocr, lambda source: _path_of(source, file))
+    return content
 
 
-def _attachment(name: str, data: bytes) -> Content:
+def _attachment(name: str, data: bytes, ocr: Ocr | None) -> Content:
     # A mail that is attached as a plain file could hold mails without end.
     if (limit := size_limit(name)) is None or ending(name) == ".eml":
         raise Unreadable("its format is not read in a mail; save it as a file")
     if len(data) > limit:
         raise Unreadable(too_large(limit).fault)
     try:
-        return _content(name, data)
+        return _content(name, data, ocr)
     except Unreadable:
         raise
     except Exception as error:  # As in `read_file`.
@@ -164,8 +197,12 @@ def _attachment(name: str, data: bytes) -> Content:
 
 
 def _located(part: UnreadPart, file: str) -> UnreadPart:
-    path = unquote(re.split("[?#]", part.file)[0])
-    return part.model_copy(update={"file": _from_root(path, file)}) if path else part
+    return part.model_copy(update={"file": path}) if (path := _path_of(part.file, file)) else part
+
+
+def _path_of(source: str, file: str) -> str:
+    path = unquote(re.split("[?#]", source)[0])
+    return path and _from_root(path, file)
 
 
 def _includes(parts: list[Part], file: str) -> dict[str, str]:

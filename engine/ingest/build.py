@@ -17,7 +17,7 @@ from engine.documents.unread_files import loose_pictures
 from engine.ingest.report import Report
 from engine.recalls.reading.folder import read_recalls
 
-_LOOSE_PICTURE = "pictures are not read, and no page shows this one; if it holds text, add that as a document"
+_LOOSE_PICTURE = "no page shows this picture, and OCR does not read it; if it holds text, add it as a PDF"
 
 
 def build_library(
@@ -31,7 +31,8 @@ def build_library(
     earlier: Library | None = None,
 ) -> tuple[Library, Report]:
     """`held` are the rules that a file stays under, though the folder no longer states them."""
-    refused = listing.refused | dict.fromkeys(loose_pictures(listing.pictures, readings), _LOOSE_PICTURE)
+    unopened = [file for file in loose_pictures(listing.pictures, readings) if file not in readings]
+    refused = listing.refused | dict.fromkeys(unopened, _LOOSE_PICTURE)
     readings = {**readings, **{file: Reading(fault=reason) for file, reason in refused.items()}}
     assembly = assemble(readings, corpus, withdrawals, held)
     documents = [document for document in assembly.documents if document.sections]

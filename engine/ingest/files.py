@@ -2,15 +2,20 @@
 
 import asyncio
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from engine.documents.corpus import Corpus, path_key
+from engine.documents.folder import Listing, load_path
 from engine.documents.limits import MEGABYTE
-from engine.documents.reading import Reading, read_file, reading_key, size_limit, too_large
+from engine.documents.reading import Reading, read_file, reading_key
+from engine.documents.unread_files import pictures_to_read
 from engine.documents.worker import OutOfTime, Worker, WorkerLost
 from engine.ingest.progress import Progress
+from engine.ingest.scans import ScanJob, scan_job, with_failure
 from engine.store.database import Database
-from engine.store.readings import load_readings, save_readings
+from engine.store.readings import add_reading, load_readings
 
 # What a reader may take for one file. The seconds are of CPU time.
 _MEMORY_BYTES = 4096 * MEGABYTE
@@ -22,10 +27,16 @@ _COSTLY_SECONDS = 5
 
 @dataclass
 class Files:
+    # The readings of earlier ingestions, by their keys.
+    stored: Mapping[str, str]
     readings: dict[str, Reading] = field(default_factory=dict)
     # Of the readings to keep, and of those among them that are new.
     keys: dict[str, str] = field(default_factory=dict)
     fresh: dict[str, str] = field(default_factory=dict)
+    # The new readings as JSON, by their keys, as they were before OCR added to them.
+    bodies: dict[str, str] = field(default_factory=dict)
+    # The keys of the readings by OCR.
+    scanned: dict[str, str] = field(default_factory=dict)
 
 
 def reader_process() -> Worker:
@@ -33,10 +44,20 @@ def reader_process() -> Worker:
 
 
 async def read_files(
-    folder: Path, names: list[str], database: Database, progress: Progress, worker: Worker | None
+    folder: Path, listing: Listing, database: Database, progress: Progress, worker: Worker | None
 ) -> Files:
     """Without a worker, the readers run in this process."""
-    stored, files = await load_readings(database), Files()
+    files = Files(await load_readings(database))
+    await _add(files, folder, listing.files, database, progress, worker)
+    if pictures := await asyncio.to_thread(pictures_to_read, listing.pictures, files.readings):
+        await _add(files, folder, pictures, database, lambda *_: None, worker)
+    return files
+
+
+async def _add(
+    files: Files, folder: Path, names: list[str], database: Database, progress: Progress, worker: Worker | None
+) -> None:
+    stored = files.stored
     for done, file in enumerate(names):
         progress("Reading files", done, len(names))
         data, started = await asyncio.to_thread(load_path, folder, file), time.monotonic()
@@ -53,23 +74,27 @@ async def read_files(
                 files.readings[file] = Reading(fault="its reader crashed, or ran out of memory; save it again")
                 continue
             files.keys[file] = files.fresh[file] = key
+            files.bodies[key] = await asyncio.to_thread(files.readings[file].model_dump_json)
             if time.monotonic() - started > _COSTLY_SECONDS:
-                async with database.transaction() as connection:
-                    body = {key: files.readings[file].model_dump_json()}
-                    await save_readings(connection, body, keep={*stored, *files.keys.values()})
+                await add_reading(database, key, files.bodies[key])
     progress("Reading files", len(names), len(names))
-    return files
 
 
-def load_path(folder: Path, file: str) -> bytes | Reading:
-    """The file's content, or why it cannot be had."""
-    path, limit = folder / file, size_limit(file) or 0
-    try:
-        if not path.is_file():
-            return Reading(fault="it is not an ordinary file")
-        return too_large(limit) if path.stat().st_size > limit else path.read_bytes()
-    except OSError as error:
-        return Reading(fault=f"it cannot be opened: {error.strerror}")
+async def take_scans(
+    files: Files, folder: Path, corpus: Corpus, pictures: Sequence[str], failures: Mapping[str, str]
+) -> list[ScanJob]:
+    """Puts in the readings that OCR has completed, and returns the files that still await it."""
+    listed, jobs = {path_key(picture): picture for picture in pictures}, []
+    for file, reading in [(file, reading) for file, reading in files.readings.items() if reading.awaits_ocr]:
+        job = await asyncio.to_thread(scan_job, folder, file, reading, corpus, listed)
+        files.scanned[file] = job.key
+        if job.key in files.stored:
+            files.readings[file] = await asyncio.to_thread(Reading.model_validate_json, files.stored[job.key])
+        elif job.key in failures:
+            files.readings[file] = with_failure(reading, failures[job.key])
+        else:
+            jobs.append(job)
+    return jobs
 
 
 async def _read(file: str, data: bytes, worker: Worker | None) -> Reading:

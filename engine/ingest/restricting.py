@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.documents.access import NO_ONE, Access, access_by
 from engine.documents.corpus import Corpus, read_corpus
-from engine.documents.folder import list_folder
+from engine.documents.folder import list_folder, load_path
 from engine.documents.library import Library
 from engine.documents.metadata import FrontMatter, split_front_matter
 from engine.documents.model import Document
@@ -15,7 +15,6 @@ from engine.documents.readers.decode import decode
 from engine.documents.reading import Reading, ending
 from engine.documents.rules import stated_rules
 from engine.documents.skill import read_skills
-from engine.ingest.files import load_path
 from engine.ingest.syncing import is_syncing
 from engine.recalls.reading.folder import fingerprints_of
 from engine.store.database import Database

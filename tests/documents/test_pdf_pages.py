@@ -120,8 +120,8 @@ def test_pictures_are_unread_but_not_a_logo_on_each_page_or_an_icon():
     sheet.picture(0, y=720).line("These are affected:").picture(100).turn()
     sheet.picture(150, y=100, width=450, height=600)
     assert sheet.read().unread_parts == (
-        UnreadPart(kind="picture", place="page 2"),
-        UnreadPart(kind="page", place="page 3"),
+        UnreadPart(kind="picture", place="page 2", awaits_ocr=True),
+        UnreadPart(kind="page", place="page 3", awaits_ocr=True),
     )
 
 

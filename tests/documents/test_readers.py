@@ -143,7 +143,7 @@ def test_a_scanned_page_is_reported():
 
     Image.new("L", (9, 9)).save(scan := io.BytesIO(), "PNG")
     reading = read("a.pdf", pdf([Paragraph("Typed."), PageBreak(), Picture(scan, 430, 650)]))
-    assert reading.incomplete and "no text on page 2" in reading.warnings[0]
+    assert reading.incomplete and [(part.kind, part.place) for part in reading.unread_parts] == [("page", "page 2")]
 
 
 def test_files_past_a_limit_or_broken_are_refused_with_the_cause(monkeypatch):

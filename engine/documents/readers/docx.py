@@ -1,10 +1,15 @@
 """Word documents."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import mammoth
 from bs4 import BeautifulSoup
+from mammoth.docx.files import InvalidFileReferenceError
 
+from engine.documents.limits import MAX_SHOWN_PICTURES
 from engine.documents.readers.archive import open_archive
 from engine.documents.readers.html import parse
 from engine.documents.readers.parts import Content
@@ -22,11 +27,25 @@ _NUMBER = re.compile("(.*?)".join(NUMBER_MARKS))
 
 
 def read_docx(data: bytes) -> Content:
-    no_pictures = mammoth.images.img_element(lambda _: {})
+    pictures: dict[str, bytes] = {}
+
+    def keep(picture: Any) -> dict[str, str]:
+        source = f"picture:{len(pictures)}"
+        # A picture that is only linked lies outside the file, and is not opened.
+        with suppress(InvalidFileReferenceError, KeyError):
+            if len(pictures) <= MAX_SHOWN_PICTURES:
+                with picture.open() as file:
+                    pictures[source] = file.read()
+                return {"src": source}
+        return {}
+
     word = as_shown(open_archive(data))
-    page = parse(mammoth.convert_to_html(word.archive, style_map=_STYLES, convert_image=no_pictures).value)
+    converted = mammoth.convert_to_html(word.archive, style_map=_STYLES, convert_image=mammoth.images.img_element(keep))
+    page = parse(converted.value)
     _number_as_word_does(page)
-    return processor_content(page, word.margins, word.unread_parts, word.has_pictures)
+    content = processor_content(page, word.margins, word.unread_parts, word.has_pictures)
+    content.pictures = [replace(picture, data=pictures.get(picture.source, b"")) for picture in content.pictures]
+    return content
 
 
 def _number_as_word_does(page: BeautifulSoup) -> None:

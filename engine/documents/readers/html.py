@@ -71,8 +71,8 @@ def read_html(data: bytes) -> Content:
 def html_content(root: Tag) -> Content:
     _apply_style_sheets(root)
     # First, since reading removes what gives no text.
-    unread = list(unread_parts(root))
-    return Content(html_parts(root), unread_parts=unread)
+    unread, pictures = unread_parts(root)
+    return Content(html_parts(root), unread_parts=unread, pictures=pictures)
 
 
 def _apply_style_sheets(root: Tag) -> None:

@@ -12,7 +12,7 @@ from engine.documents.metadata import FrontMatter, Metadata
 from engine.documents.model import UnreadPart
 from engine.documents.readers.decode import decode
 from engine.documents.readers.html import html_content, parse
-from engine.documents.readers.parts import Content, Heading, Include, paragraph, squeeze
+from engine.documents.readers.parts import Content, Heading, Include, ShownPicture, paragraph, squeeze
 from engine.documents.readers.stray_access import stray_access
 from engine.documents.readers.text import text_parts
 from engine.text.normalise import well_formed
@@ -35,9 +35,11 @@ def read_mail(data: bytes, read_attachment: ReadFile) -> Content:
     attached = 0
     for part in sorted(_leaves(message), key=_is_attached):
         if part.get_content_maintype() == "image":
-            content.unread_parts.append(UnreadPart(kind="picture", place=_file_name(part)))
+            content.unread_parts.append(picture := UnreadPart(kind="picture", place=_file_name(part)))
+            content.pictures.append(ShownPicture(picture, _bytes(part)))
         elif not _is_attached(part):
-            _add(content, _text(part), "")
+            _add(content, text := _text(part), "")
+            content.pictures += [picture for picture in text.pictures if picture.data]
         elif (attached := attached + 1) > MAX_ATTACHMENTS:
             _leave(content, _file_name(part), f"only {MAX_ATTACHMENTS} are read from one mail; save it as a file")
         else:
@@ -120,7 +122,8 @@ def _add(content: Content, inner: Content, name: str) -> None:
             )
     content.warnings += [f"attachment {name}: {warning}" for warning in inner.warnings]
     content.unread_parts += [
-        UnreadPart(kind=part.kind, place=", ".join(filter(None, [name, part.place]))) for part in inner.unread_parts
+        part.model_copy(update={"place": ", ".join(filter(None, [name, part.place])), "file": ""})
+        for part in inner.unread_parts
     ]
 
 

@@ -79,7 +79,7 @@ def _read(data: bytes, simplify: Callable[[str], str], disabled: list[str]) -> C
         tag["data-label"] = " ".join(part.text for part in inline(str(tag["data-label"])) if isinstance(part, Block))
     content = html_content(root)
     parts = with_specifications(content.parts, front_matter.own, front_matter.metadata.title, inline)
-    return Content(parts, front_matter=front_matter, unread_parts=content.unread_parts)
+    return Content(parts, front_matter=front_matter, unread_parts=content.unread_parts, pictures=content.pictures)
 
 
 def _code_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -26,6 +26,16 @@ class Include:
 Part = Heading | Block | Link | Include
 
 
+@dataclass(frozen=True)
+class ShownPicture:
+    """One of the unread parts, with what OCR needs. It has no `data` if it is a file of its own, or on the web."""
+
+    part: UnreadPart
+    data: bytes = b""
+    source: str = ""
+    text_before: str = ""
+
+
 @dataclass
 class Content:
     """`title` is one that the file states apart from its headings. `incomplete`: some of its text was not read."""
@@ -38,6 +48,9 @@ class Content:
     unread_parts: list[UnreadPart] = field(default_factory=list)
     # False where headings only name sheets.
     title_in_headings: bool = True
+    pictures: list[ShownPicture] = field(default_factory=list)
+    # The picture files whose text is among the parts.
+    read_pictures: list[str] = field(default_factory=list)
 
 
 RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
@@ -107,7 +120,8 @@ def sections_of(parts: Sequence[Part]) -> tuple[Section, ...]:
         elif isinstance(part, Block):
             if blocks and part.text and _WARNING_ALONE.fullmatch(blocks[-1].text):
                 label = blocks.pop()
-                part = Block(kind="warning", text=f"{label.text.rstrip(':! ')}: {part.text}", page=label.page)
+                text = f"{label.text.rstrip(':! ')}: {part.text}"
+                part = Block(kind="warning", text=text, page=label.page, by_ocr=part.by_ocr)
             blocks.append(part)
     return tuple(
         Section(

@@ -1,12 +1,14 @@
 """What a page shows that is not text."""
 
+import base64
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from bs4 import Tag
 
 from engine.documents.model import UnreadPart
-from engine.documents.readers.parts import squeeze
+from engine.documents.readers.parts import ShownPicture, squeeze
 
 PICTURE_ENDINGS = (
     *(".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp", ".svg", ".avif", ".heic", ".heif", ".tif", ".tiff"),
@@ -14,6 +16,7 @@ PICTURE_ENDINGS = (
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _PICTURES = ("img", "svg", "canvas")
 _OBJECTS = ("object", "embed", "iframe")
+_WORD = re.compile(r"\w")
 _PATH = re.compile(r"[^\s\"'()<>\[\]{}=,|]+")
 # In pixels. A bullet, an icon or a mail's tracking dot holds no line of text.
 _ICON = 32
@@ -24,7 +27,22 @@ def pictures_named(source: str) -> list[str]:
     return [path for path in _PATH.findall(source) if path.casefold().endswith(PICTURE_ENDINGS)]
 
 
-def unread_parts(root: Tag) -> Iterator[UnreadPart]:
+def unread_parts(root: Tag) -> tuple[list[UnreadPart], list[ShownPicture]]:
+    found = list(_unread(root))
+    return [part for part, _ in found], [_shown(part, tag) for part, tag in found if tag.name == "img"]
+
+
+def _shown(part: UnreadPart, tag: Tag) -> ShownPicture:
+    source = str(tag.get("src", ""))
+    before = tag.find_previous(string=_WORD) or ""
+    kind, _, encoded = source.partition(";base64,")
+    with suppress(ValueError):
+        if kind.startswith("data:") and encoded:
+            return ShownPicture(part, base64.b64decode(encoded), text_before=str(before))
+    return ShownPicture(part, source=source, text_before=str(before))
+
+
+def _unread(root: Tag) -> Iterator[tuple[UnreadPart, Tag]]:
     place = ""
     for tag in root.find_all([*_HEADINGS, *_PICTURES, *_OBJECTS, "select"]):
         source = str(tag.get("src") or tag.get("data") or "")
@@ -33,9 +51,9 @@ def unread_parts(root: Tag) -> Iterator[UnreadPart]:
             place = f'the section "{squeeze(tag.get_text())}"'
         elif tag.name == "select":
             if not tag.find("option", selected=True):
-                yield UnreadPart(kind="form field", place=place)
+                yield UnreadPart(kind="form field", place=place), tag
         elif not _is_icon(tag):
-            yield UnreadPart(kind="picture" if tag.name in _PICTURES else "attachment", place=place, file=file)
+            yield UnreadPart(kind="picture" if tag.name in _PICTURES else "attachment", place=place, file=file), tag
 
 
 def _is_icon(tag: Tag) -> bool:

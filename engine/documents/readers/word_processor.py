@@ -25,15 +25,13 @@ def processor_content(
     content = html_content(page)
     parts = list(_gather_typed_lists(content.parts))
     unread = [*(content.unread_parts or [UnreadPart(kind="picture")] * has_pictures), *objects]
-    has_only_pictures = not parts and bool(unread)
     has_headings = any(isinstance(part, Heading) for part in parts)
     if margins:
         parts += [Heading(1, "Header and footer"), *map(paragraph, margins)]
     return Content(
         parts,
         title=title,
-        warnings=["it holds only pictures; add their text"] if has_only_pictures else [],
-        incomplete=has_only_pictures,
+        pictures=content.pictures,
         unread_parts=unread,
         title_in_headings=has_headings,
     )

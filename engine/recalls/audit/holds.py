@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from engine.answer.findings import Evidence
 from engine.documents.doubt import Doubt
+from engine.documents.model import Document
 from engine.documents.notice import Notice, Passage
 from engine.recalls import phrases
 from engine.recalls.audit.account import Account, Place, account_for
@@ -27,6 +28,7 @@ NOT_SETTLED = "the documents you can read do not settle it"
 
 _UNREAD = "a file among the documents could not be read, and it may be a recall notice"
 _UNREAD_PART = "a document on it has a part that I could not read, such as a picture, and serials may be listed there"
+_BY_OCR = "a notice that may concern it was read from a scan by OCR, and no one has confirmed that reading"
 _POINTS = "a document has numbers that may take in this serial, and I could not read them as a recall"
 _LOOSE = "a document on it has a number like this serial, and I could not work out which units it means"
 _WARNS = "a document on it reads like a safety notice, and I could not work out which units it means"
@@ -69,6 +71,7 @@ class _Audit:
         for notice in (*view.notices, *view.hidden_notices):
             self._notices[notice.document].append(notice)
         self._noticed = [document for document in documents if document.id in self._notices]
+        self._scanned = {document.file for document in self._noticed if document.by_ocr} & self._texts.keys()
         self._annexes = annexes(documents, self._noticed)
         self._worded = [
             text
@@ -112,6 +115,9 @@ class _Audit:
             holds += self._of_other_notices(serial, scope, about)
             shape = Shape.of(serial)
             for text in self._texts_having(shape):
+                if text.document.file in self._scanned:
+                    # OCR may have mistaken the name of what it recalls.
+                    holds.append(self._hold(text, _BY_OCR, [first_passage(text)]))
                 if account := self._account(text, shape):
                     holds += self._of_numbers(text, account, serial, subject, bearing(text))
         return holds
@@ -145,7 +151,7 @@ class _Audit:
         if doubt.kind == "notice":
             is_on_it = document.id in about or self._bearing(text, scope) in ("subject", "product")
             if doubt.is_partial and is_on_it:
-                return self._hold(text, _UNREAD_PART, doubt.passages[-1:])
+                return self._hold(text, _why_partial(document), doubt.passages[-1:])
             # A notice that was read for the subject has held it back by its own rules, as far as they go.
             rules = [rule for notice in self._notices[document.id] for rule in notice.doubts if not rule.is_aside]
             return self._hold(text, _WARNS, rules[:1]) if rules and is_on_it and document.id not in about else None
@@ -154,7 +160,7 @@ class _Audit:
             own = (f"{' '.join(s.path)}\n{s.text}" for s in document.sections if s.number == passage.section)
             said = normalise("\n".join([text.name, *document.products, text.prose[:600], *own]))
             if scope.bearing_of(text.whole if text.is_short else said) in reach:
-                return self._hold(text, _UNREAD_PART if doubt.is_partial else _WARNS, [passage])
+                return self._hold(text, _why_partial(document) if doubt.is_partial else _WARNS, [passage])
         return None
 
     def _of_words(self, text: Text, scope: Scope, about: set[str]) -> Iterator[Hold]:
@@ -221,6 +227,10 @@ def passage_at(place: Place) -> Passage:
         window = quote[max(at - _LONGEST_QUOTE // 2, 0) : at + _LONGEST_QUOTE // 2]
         quote = re.sub(r"^\S*\s|\s\S*$", "", window) if token.text in window[20:-20] else window
     return Passage(section=place.line.section.number, quote=quote)
+
+
+def _why_partial(document: Document) -> str:
+    return _BY_OCR if document.by_ocr else _UNREAD_PART
 
 
 def _is_foreign_letter(text: Text) -> bool:

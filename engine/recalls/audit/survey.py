@@ -32,6 +32,7 @@ _SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
 _BRIEF = 500
 _MOST_SHAPES = 8
 _MOST_PASSAGES = 6
+_BY_OCR = "it was read by OCR, which can mistake or miss a character; compare each serial with the original"
 
 
 def survey(documents: Sequence[Document], notices: Sequence[Notice], names: Sequence[str]) -> Iterator[Doubt]:
@@ -103,6 +104,8 @@ def _of_notice(text: Text, notices: Sequence[Notice], known: set[str]) -> Doubt 
         reasons.append("a part of it is in another language")
         strays += (Passage(section=foreign[0].section.number, quote=foreign[0].quote[:400]),)
     reasons += map(_not_read, document.unread_parts[:3])
+    if document.by_ocr:
+        reasons.insert(0, _BY_OCR)
     if not reasons:
         return None
     opening = [Passage(section=rule.section, quote=rule.quote) for notice in notices for rule in notice.rules[:1]]
@@ -112,7 +115,7 @@ def _of_notice(text: Text, notices: Sequence[Notice], known: set[str]) -> Doubt 
         kind="notice",
         reasons=tuple(dict.fromkeys(reasons))[:_MOST_PASSAGES],
         passages=tuple(dict.fromkeys(shown))[:_MOST_PASSAGES],
-        is_partial=bool(document.unread_parts or foreign),
+        is_partial=bool(document.unread_parts or foreign or document.by_ocr),
     )
 
 
@@ -136,6 +139,9 @@ def _of_other(text: Text, recalled: set[Shape], known: set[str]) -> Doubt | None
         reasons = tuple(map(_not_read, document.unread_parts[:3]))
         passages = (first_passage(text), *strays)
         return Doubt(file=document.file, kind="warning", reasons=reasons, passages=passages, is_partial=True)
+    if document.by_ocr and text.is_short and (is_news or is_about_serials):
+        passages = (first_passage(text), *strays)
+        return Doubt(file=document.file, kind="warning", reasons=(_BY_OCR,), passages=passages, is_partial=True)
     if hint := hint_in(text):
         reason = "it may be a safety notice, and was not read as one"
         return Doubt(file=document.file, kind="warning", reasons=(reason,), passages=(hint, *strays), is_faint=True)

@@ -89,8 +89,10 @@ def read_recalls(
 
 def _with_pictures(fingerprint: str, reading: Reading, folder: Path) -> str:
     """A picture that a page shows is part of its content, though it is a file of its own."""
-    paths = [folder / part.file for part in reading.unread_parts if part.file and not part.file.startswith("..")]
+    paths = [folder / file for file in reading.shown_files if not file.startswith("..")]
     sizes = [path.stat().st_size for path in paths if os.path.isfile(path)]  # noqa: PTH113  This never raises.
+    # What OCR finds is new to whoever was asked about the file while it waited.
+    sizes += [-1] * reading.awaits_ocr
     return hashlib.sha256(repr([fingerprint, sizes]).encode()).hexdigest()[:32] if sizes else fingerprint
 
 
@@ -113,8 +115,12 @@ def _too_little(reading: Reading, file: str) -> str:
     is_page = file.casefold().endswith(PAGES)
     if (reading.incomplete and not kinds) or (kinds and not reading.sections):
         return "it holds no text that can be read" if not reading.sections else "only a part of it could be read"
+    if any(part.awaits_ocr and part.kind == "page" for part in reading.unread_parts):
+        return "some of its pages wait for OCR"
+    if length < _LITTLE_TEXT and reading.sections and all(section.by_ocr for section in reading.sections):
+        return "it is a scan or a picture in which OCR found little text"
     if "page" in kinds and (length < _A_LETTER or kinds.count("page") > len(pages)):
-        return "some of its pages are pictures, which cannot be read"
+        return "some of its pages are pictures that could not be read"
     if "attachment" in kinds and not is_page and (length < _A_LETTER or file.casefold().endswith(".eml")):
         return "an attachment of it cannot be read"
     return "it is mostly a picture" if "picture" in kinds and not is_page and length < _LITTLE_TEXT else ""

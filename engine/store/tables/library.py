@@ -27,7 +27,6 @@ documents = sa.Table(
     sa.Column("body", sa.Text, nullable=False),
 )
 
-# What each of the folder's files gave, so that an unchanged one is not parsed again.
 # What OCR made of each page or picture, by the digest of its pixels, for each file that holds it.
 scanned_pages = sa.Table(
     "scanned_pages",
@@ -37,6 +36,7 @@ scanned_pages = sa.Table(
     sa.Column("body", sa.Text, nullable=False),
 )
 
+# What each of the folder's files gave, so that an unchanged one is not parsed again.
 readings = sa.Table(
     "readings",
     metadata,

@@ -176,6 +176,10 @@ class Page:
     has_struck_text: bool = False
     # It is a picture, or its font does not say which letters it draws.
     unreadable: bool = False
+    # Some of its text was recognised in a picture, here or by the scanner.
+    by_ocr: bool = False
+    # By how many quarters its text stands turned in the file.
+    turn: int = 0
 
     @property
     def items(self) -> list[Item]:

@@ -27,7 +27,7 @@ def read_page(source: Any, number: int, form: Any) -> Page:
     slanted = glyphs.pop(SLANTED, [])
     main = max(glyphs, key=lambda turn: len(glyphs[turn]), default=0)
     shape = frame.turned(main, frame)
-    page = Page(number, shape.width, shape.height, has_attachment=annotations.has_attachment)
+    page = Page(number, shape.width, shape.height, has_attachment=annotations.has_attachment, turn=main)
     page.watermarks = ["".join(" " * glyph.after_space + glyph.text for glyph in slanted).strip()] * bool(slanted)
     pictures = [*drawings.pictures, *(Picture(box, number) for box in annotations.stamps)]
     page.pictures = list(_unread_pictures(pictures, glyphs.get(main, []), main, frame))
@@ -41,7 +41,10 @@ def read_page(source: Any, number: int, form: Any) -> Page:
     upright = [word._replace(text=BULLETS[0]) if word.text == "\ufffd" else word for word in upright]
     pictured = sum(p.box.width * p.box.height for p in page.pictures) > 0.4 * page.width * page.height
     is_drawn = bool(drawings.pictures) or drawings.segments > _SEGMENTS_OF_OUTLINED_TEXT
-    page.unreadable = (is_drawn and not upright) or (pictured and len(upright) < _FEWEST_WORDS)
+    # A scan may be stamped with a line or two of real text.
+    is_scan = any(p.box.width * p.box.height > 0.85 * page.width * page.height for p in page.pictures)
+    page.unreadable = (is_drawn and not upright) or (pictured and len(upright) < _FEWEST_WORDS * (1 + 2 * is_scan))
+    page.by_ocr = bool(drawings.pictures) and sum(g.font.invisible for g in glyphs.get(main, [])) > _FEWEST_WORDS
     upright += _drawn_bullets([dot.turned(main, frame) for dot in drawings.dots[:200]], upright)
     _lay_out(page, upright, words, main, frame, drawings)
     page.asides += [Line((_typed(shape, f"Comment: {text}"),), number) for text in annotations.comments]

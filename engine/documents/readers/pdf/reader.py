@@ -1,11 +1,13 @@
 """PDF files."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import groupby, pairwise
 
-from engine.documents.limits import Unreadable
 from engine.documents.model import Block, UnreadPart
+from engine.documents.readers.ocr.layout import Placed, lay_out
+from engine.documents.readers.ocr.model import Ocr
+from engine.documents.readers.ocr.policy import are_pictures_read
 from engine.documents.readers.parts import Content, Heading, squeeze
 from engine.documents.readers.pdf.codes import with_code_entries
 from engine.documents.readers.pdf.columns import reading_order, runs_of
@@ -13,32 +15,65 @@ from engine.documents.readers.pdf.cover import cover_title, is_cover
 from engine.documents.readers.pdf.flow import parts_of
 from engine.documents.readers.pdf.furniture import remove_furniture
 from engine.documents.readers.pdf.headings import with_titles
-from engine.documents.readers.pdf.model import Body, EntryLine, Grid, Item, Line, Page, commonest_size, key_of
+from engine.documents.readers.pdf.model import Body, Box, EntryLine, Grid, Item, Line, Page, commonest_size, key_of
 from engine.documents.readers.pdf.navigation import Listing, Navigator, with_index_words
 from engine.documents.readers.pdf.passages import passages_of
-from engine.documents.readers.pdf.source import Source, read_source
+from engine.documents.readers.pdf.source import Source, read_source, rendered
 from engine.documents.readers.pdf.table_parts import table_parts
 from engine.documents.readers.pdf.tables import join_tables, with_unruled_tables
 
 MARGINS_HEADING = "Page headers and footers"
 
 
-def read_pdf(data: bytes) -> Content:
+def read_pdf(data: bytes, ocr: Ocr | None = None, name: str = "") -> Content:
     source = read_source(data)
+    _drop_logos(source.pages)
+    places = _places_to_scan(source.pages, name)
+    if ocr and places:
+        pictures = zip(rendered(data, places), places, strict=True)
+        lay_out([Placed(ocr.scan(picture), *place) for picture, place in pictures if picture])
+    return read_pages(source, waiting=set() if ocr else {page.number for page, _ in places})
+
+
+def read_pages(source: Source, waiting: Set[int], has_margins: bool = True) -> Content:
+    """`waiting` are the numbers of the pages that OCR has yet to read."""
     pages = source.pages
-    margins = remove_furniture(pages, commonest_size([line for page in pages for line in page.lines]))
+    body_size = commonest_size([line for page in pages for line in page.lines])
+    margins = remove_furniture(pages, body_size) if has_margins else []
     title, parts = _read_text(source)
     parts += _said_only_in_margins(margins, parts)
-    content = Content([*parts], title, unread_parts=list(_unread_parts(source)), title_in_headings=False)
-    if unreadable := [page.number for page in pages if page.unreadable]:
-        message = f"no text on {_page_list(unreadable)} (scanned, or a picture); run OCR on the file"
-        if not content.parts:
-            raise Unreadable(f"it has {message}")
-        content.warnings.append(message)
-        content.incomplete = True
+    scanned = {page.number for page in pages if page.by_ocr}
+    content = Content([*_marked(parts, scanned)], title, title_in_headings=False)
+    content.unread_parts = list(_unread_parts(source, waiting))
+    content.incomplete = any(page.unreadable for page in pages)
+    if (illegible := [p.number for p in pages if p.unreadable and p.number not in waiting]) and parts:
+        content.warnings.append(f"OCR could not read all of {_page_list(illegible)}")
     if struck := [page.number for page in pages if page.has_struck_text]:
         content.warnings.append(f"struck-out text on {_page_list(struck)} is left out")
     return content
+
+
+def _drop_logos(pages: Sequence[Page]) -> None:
+    uses = Counter(checksum for page in pages for checksum in {picture.checksum for picture in page.pictures})
+    for page in pages:
+        page.pictures = [picture for picture in page.pictures if uses[picture.checksum] <= max(1, 0.4 * len(pages))]
+
+
+def _places_to_scan(pages: Sequence[Page], name: str) -> list[tuple[Page, Box | None]]:
+    figures = [(page, picture.box) for page in pages if not page.unreadable for picture in page.pictures]
+    text = "\n".join(item.text for page in pages for item in sorted(page.items, key=lambda item: item.top))
+    scans: list[tuple[Page, Box | None]] = [(page, None) for page in pages if page.unreadable]
+    return [*scans, *(figures if are_pictures_read(name, text, len(figures)) else ())]
+
+
+def _marked(parts: Sequence[Heading | Block], scanned: Set[int]) -> Iterator[Heading | Block]:
+    for part, after in zip(parts, [*parts[1:], None], strict=False):
+        if isinstance(part, Block) and part.page and scanned:
+            # The last text on a page may run on to the next.
+            may_run_on = not isinstance(after, Heading) and (after is None or after.page != part.page)
+            pages = part.table.row_pages if part.table else (part.page + may_run_on,)
+            part = part.model_copy(update={"by_ocr": not scanned.isdisjoint((part.page, *pages))})
+        yield part
 
 
 def _read_text(source: Source) -> tuple[str, list[Heading | Block]]:
@@ -114,15 +149,11 @@ def _said_only_in_margins(margins: list[tuple[str, int]], parts: Sequence[Headin
     return [Heading(1, MARGINS_HEADING), *blocks] if blocks else []
 
 
-def _unread_parts(source: Source) -> Iterator[UnreadPart]:
-    pages = source.pages
-    uses = Counter(checksum for page in pages for checksum in {picture.checksum for picture in page.pictures})
-    logos = {checksum for checksum, count in uses.items() if count > max(1, 0.4 * len(pages))}
-    for page in pages:
-        if page.unreadable:
-            yield UnreadPart(kind="page", place=f"page {page.number}")
-        elif any(picture.checksum not in logos for picture in page.pictures):
-            yield UnreadPart(kind="picture", place=f"page {page.number}")
+def _unread_parts(source: Source, waiting: Set[int]) -> Iterator[UnreadPart]:
+    for page in source.pages:
+        if page.unreadable or page.pictures:
+            place, waits = f"page {page.number}", page.number in waiting
+            yield UnreadPart(kind="page" if page.unreadable else "picture", place=place, awaits_ocr=waits)
         if page.has_attachment:
             yield UnreadPart(kind="attachment", place=f"page {page.number}")
     yield from (UnreadPart(kind="attachment", place=name) for name in source.attachments)

@@ -1,16 +1,18 @@
 """A PDF file, opened with PDFium."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
+from PIL.Image import Image
 
 from engine.documents.limits import MAX_PAGES, Unreadable
-from engine.documents.readers.pdf.model import Bookmark, Page
+from engine.documents.readers.ocr.pictures import LONGEST_SIDE
+from engine.documents.readers.pdf.model import Bookmark, Box, Page
 from engine.documents.readers.pdf.page import read_page
 
 # PDFium may be used by one thread at a time, even for different files.
@@ -20,11 +22,11 @@ _LOCK = threading.Lock()
 @dataclass
 class Source:
     pages: list[Page]
-    outline: list[Bookmark]
-    title: str
-    attachments: list[str]
+    outline: list[Bookmark] = field(default_factory=list)
+    title: str = ""
+    attachments: list[str] = field(default_factory=list)
     # Its fields are drawn by a script, so the pages do not hold them.
-    has_dynamic_form: bool
+    has_dynamic_form: bool = False
 
 
 def read_source(data: bytes) -> Source:
@@ -48,6 +50,36 @@ def read_source(data: bytes) -> Source:
             attachments,
             form_type == pdfium.FORMTYPE_XFA_FULL,
         )
+
+
+def rendered(data: bytes, places: Sequence[tuple[Page, Box | None]]) -> Iterator[Image | None]:
+    """Each page, or a region of it, in grey; None for a damaged one. PDFium is free between two pages."""
+    with _LOCK:
+        file = _open(data)
+    try:
+        for page, region in places:
+            with _LOCK:
+                picture = _render(file, page, region)
+            yield picture
+    finally:
+        with _LOCK:
+            file.close()
+
+
+def _render(file: Any, page: Page, region: Box | None) -> Image | None:
+    try:
+        with closing(file[page.number - 1]) as source:
+            if region:
+                source.set_rotation(90 * page.turn)
+            width, height = source.get_size()
+            frame = region or Box(0, 0, width, height)
+            scale = min(LONGEST_SIDE / max(frame.width, frame.height, 1), 4 if region else 20)
+            crop = [max(side, 0) for side in (frame.left, height - frame.bottom, width - frame.right, frame.top)]
+            with closing(source.render(scale, crop=crop, grayscale=True)) as bitmap:
+                picture: Image = bitmap.to_pil().copy()
+                return picture
+    except (pypdfium2.PdfiumError, ValueError):
+        return None
 
 
 def _open(data: bytes) -> Any:

@@ -1,0 +1,1 @@
+"""OCR: from pixels to the placed words that the PDF layout code reads."""

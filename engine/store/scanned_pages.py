@@ -1,0 +1,29 @@
+"""What OCR made of each page, so that none is read twice. A page is kept for as long as a file holds it."""
+
+from collections.abc import Mapping, Set
+
+import sqlalchemy as sa
+
+from engine.store.database import Connection, Database
+from engine.store.tables.library import scanned_pages
+
+
+async def load_pages(database: Database) -> dict[str, str]:
+    async with database.reading() as connection:
+        return {row.digest: row.body for row in await connection.execute(sa.select(scanned_pages))}
+
+
+async def save_pages(database: Database, file: str, pages: Mapping[str, str], are_all: bool = False) -> None:
+    """With `are_all`, the file's other pages are dropped."""
+    own = scanned_pages.c.file == file
+    async with database.transaction() as connection:
+        await connection.execute(scanned_pages.delete().where(own, are_all or scanned_pages.c.digest.in_(list(pages))))
+        if rows := [{"digest": digest, "file": file, "body": body} for digest, body in pages.items()]:
+            await connection.execute(scanned_pages.insert(), rows)
+
+
+async def keep_pages_of(connection: Connection, files: Set[str]) -> None:
+    """So that a deleted file leaves no text behind."""
+    stored = set(await connection.scalars(sa.select(scanned_pages.c.file).distinct()))
+    if gone := [{"gone": file} for file in stored - files]:
+        await connection.execute(scanned_pages.delete().where(scanned_pages.c.file == sa.bindparam("gone")), gone)
