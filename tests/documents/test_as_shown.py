@@ -387,3 +387,8 @@ def test_a_sheet_keeps_its_ticked_boxes_and_its_printed_footer():
     )
     data = rewritten(archive, {name: boxes.encode() for name in archive.namelist() if name.endswith(".vml")}).read()
     assert text_of("a.xlsx", data) == "Setting: Gas · Choice: ☐ Natural ☒ Propane\nHotline 4417"
+
+
+def test_a_malformed_table_of_restructuredtext_stays_as_text():
+    table = "====  ====\nPart  Serials\nDP-310 D25-1000\n====  ===="
+    assert text_of("a.rst", f"See\u00a0below.\n\n{table}\n") == f"See below.\n{table}"

@@ -26,7 +26,7 @@ _DEEPEST = 20
 
 
 def read_asciidoc(data: bytes) -> Content:
-    front_matter, body = split_front_matter(decode(data))
+    front_matter, body = split_front_matter(decode(data).replace("\u00a0", " "))
     content = html_content(parse(_Blocks([line.rstrip() for line in body.split("\n")], {}).html()))
     content.front_matter = front_matter
     return content

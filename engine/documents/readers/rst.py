@@ -20,7 +20,8 @@ _SETTINGS = {
     "file_insertion_enabled": False,
     "_disable_config": True,
     "embed_stylesheet": False,
-    "report_level": 5,
+    "report_level": 3,
+    "warning_stream": False,
     "halt_level": 5,
     "doctitle_xform": False,
     "docinfo_xform": False,
@@ -74,14 +75,17 @@ def _role(name: str, _source: str, text: str, *_: Any, **__: Any) -> tuple[list[
 
 
 def read_rst(data: bytes) -> Content:
-    front_matter, body = split_front_matter(decode(data))
+    front_matter, body = split_front_matter(decode(data).replace("\u00a0", " "))
     for name in {name.casefold() for name in _DIRECTIVE.findall(body)}:
         if name not in en.directives or name in ("include", *_LITERAL, *_NOT_TEXT):
             directives.register_directive(name, _Lenient)
     for name in {name.casefold() for name in _ROLE.findall(body)} - en.roles.keys():
         roles.register_local_role(name, _role)  # type: ignore[arg-type]
     page = parse(publish_parts(body, writer="html5", settings_overrides=_SETTINGS)["html_body"])
-    for tag in page.select("span.strike, span.del, span.strikethrough, span.line-through, span.colon"):
+    for error in page.select(".system-message"):
+        # A table or directive with a mistake in it stays as it was typed.
+        error.replace_with(*error.select("pre"), "")
+    for tag in page.select("section.system-messages, span.strike, span.del, span.strikethrough, span.line-through, span.colon"):
         tag.extract()
     for tag in page.select("ol.loweralpha, ol.upperalpha, ol.lowerroman, ol.upperroman"):
         style = str(tag.get_attribute_list("class")[0])
