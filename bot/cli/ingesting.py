@@ -14,7 +14,9 @@ from engine.search.models import load_encoders
 from engine.store.database import Database
 
 
-async def ingest_with_progress(folder: Path, database: Database, release: Sequence[str] = ()) -> Report:
+async def ingest_with_progress(
+    folder: Path, database: Database, release: Sequence[str] = (), *, with_ocr: bool = True
+) -> Report:
     """Progress goes to standard error: a bar on a terminal, else a line for each stage and now and then."""
     # Before reading, which may take minutes.
     await asyncio.to_thread(load_encoders)
@@ -33,4 +35,4 @@ async def ingest_with_progress(folder: Path, database: Database, release: Sequen
                 in_words(stage, done, total)
             bars.update(tasks[stage], completed=done, total=total)
 
-        return await ingest(folder, database, show, release=release, isolated=True)
+        return await ingest(folder, database, show, release=release, isolated=True, with_ocr=with_ocr)

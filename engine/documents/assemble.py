@@ -79,6 +79,7 @@ def assemble(
                 date=metadata.date,
                 url=metadata.url or None,
                 unread_parts=reading.unread_parts,
+                coverage=reading.coverage,
             )
         )
     return Assembly(tuple(with_resolved_links(list(_placed(documents, readings)))), (*id_warnings, *warnings))

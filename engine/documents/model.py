@@ -98,6 +98,15 @@ class UnreadPart(Record):
     awaits_ocr: bool = False
 
 
+class Coverage(Record):
+    """How many words the file holds, by a count apart from its reading; and how many of them were lost, and where."""
+
+    words: int = 0
+    lost: int = 0
+    gaps: tuple[tuple[str, int], ...] = ()
+    has_failed: bool = False
+
+
 class Document(Record):
     id: str
     file: str
@@ -115,6 +124,7 @@ class Document(Record):
     # Where `access` came from.
     rules: tuple[Rule, ...] = ()
     unread_parts: tuple[UnreadPart, ...] = ()
+    coverage: Coverage = Coverage()
 
     @property
     def by_ocr(self) -> bool:

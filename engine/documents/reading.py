@@ -8,9 +8,11 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
+from engine.documents.census import stretches
+from engine.documents.coverage import coverage_of
 from engine.documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, MEGABYTE, Unreadable
 from engine.documents.metadata import FrontMatter
-from engine.documents.model import Link, Record, Section, UnreadPart
+from engine.documents.model import Coverage, Link, Record, Section, UnreadPart
 from engine.documents.readers.asciidoc import read_asciidoc
 from engine.documents.readers.decode import decode
 from engine.documents.readers.docx import read_docx
@@ -31,7 +33,7 @@ from engine.documents.readers.stray_access import StrayAccess, stray_access
 from engine.documents.readers.text import read_text
 
 # Raise it with any change to what a reader yields, so that stored readings are made again.
-READER_VERSION = 8
+READER_VERSION = 9
 
 
 # These three libraries take long to import, and most folders need none of them.
@@ -82,6 +84,8 @@ _READERS: dict[str, tuple[Callable[[bytes], Content], int]] = {
     ".tsv": (read_delimited, MAX_FILE_BYTES),
 }
 _WITH_SCANS = (".pdf", ".eml", *READABLE_PICTURES)
+# Their numbers and dates are spelt anew.
+_SHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
 _BINARY = (".docx", ".xlsx", ".xlsm", ".xls", ".ods", ".odt", ".pptx", *_WITH_SCANS)
 
 
@@ -98,6 +102,7 @@ class Reading(Record):
     unread_parts: tuple[UnreadPart, ...] = ()
     stray_access: StrayAccess | None = None
     fault: str = ""
+    coverage: Coverage = Coverage()
     # The picture files that it shows, and whose text it holds.
     read_pictures: tuple[str, ...] = ()
 
@@ -145,6 +150,7 @@ def read_file(file: str, data: bytes, ocr: Ocr | None = None) -> Reading:
             includes=_includes(content.parts, file),
             front_matter=content.front_matter,
             sections=sections,
+            coverage=_coverage(file, data, content.title, sections),
             warnings=(*content.front_matter.warnings, *content.warnings),
             incomplete=content.incomplete or (not sections and bool(content.unread_parts)),
             unread_parts=tuple(dict.fromkeys(_located(part, file) for part in content.unread_parts)),
@@ -154,8 +160,17 @@ def read_file(file: str, data: bytes, ocr: Ocr | None = None) -> Reading:
         )
     except Unreadable as error:
         return Reading(fault=str(error))
+    except MemoryError:
+        return Reading(fault="reading it takes too much memory; split it")
     except Exception as error:  # Parsers raise anything at all for a damaged file.
         return Reading(fault=f"it is damaged, or no {ending(file)} file ({type(error).__name__}); save it again")
+
+
+def _coverage(file: str, data: bytes, title: str, sections: tuple[Section, ...]) -> Coverage:
+    try:
+        return coverage_of(stretches(file, data), title, sections, with_figures=ending(file) not in _SHEETS)
+    except Exception:  # The count has other parsers, and their failure is no reason to lose the reading.
+        return Coverage(has_failed=True)
 
 
 def _why_empty(content: Content, file: str, ocr: Ocr | None) -> str:

@@ -10,6 +10,7 @@ from engine.documents.assemble import assemble
 from engine.documents.corpus import Corpus
 from engine.documents.folder import Listing
 from engine.documents.library import Library
+from engine.documents.printout import left_out
 from engine.documents.reading import Reading
 from engine.documents.rules import is_fault, stated_rules, why_closed
 from engine.documents.skill import read_skills
@@ -65,6 +66,9 @@ def build_library(
         for_no_one={d.file: why_closed(d.rules, readings[d.file]) for d in documents if () in d.access.clauses},
         held={d.file: _why_held(d.file, held[d.file]) for d in shown if d.file in held},
         ignored=listing.ignored,
+        left_out={d.file: what for d in sorted(documents, key=lambda d: -d.coverage.lost) if (what := left_out(d))},
+        words=sum(document.coverage.words for document in documents),
+        lost_words=sum(document.coverage.lost for document in documents),
         warnings=(
             *corpus.idle_rules(list(readings)),
             *(f"{file}: {warning}" for file, reading in readings.items() for warning in reading.warnings),

@@ -103,7 +103,5 @@ async def _read(file: str, data: bytes, worker: Worker | None) -> Reading:
     seconds = min(_SECONDS_A_MEGABYTE * (1 + len(data) / MEGABYTE), _MOST_SECONDS)
     try:
         return await worker.call(read_file, file, data, cpu_seconds=seconds)
-    except MemoryError:
-        return Reading(fault=f"reading it takes more than {_MEMORY_BYTES // MEGABYTE:,} MB of memory; split it")
     except OutOfTime:
         return Reading(fault=f"it was still being read after {seconds:,.0f} seconds; split it, or save it again")

@@ -41,6 +41,11 @@ class Report:
     released: tuple[str, ...] = ()
     ignored: dict[str, str] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    # What each document lacks of its file; those that lost the most words come first.
+    left_out: dict[str, str] = field(default_factory=dict)
+    words: int = 0
+    lost_words: int = 0
+    awaits_ocr: bool = False
     changed: bool = False
 
     @property
@@ -90,4 +95,11 @@ class Report:
             files = [file for file, why in self.ignored.items() if why == reason]
             more = f" and {len(files) - 3:,} more" if len(files) > 3 else ""
             lines.append(f"Ignored {', '.join(files[:3])}{more}: {reason}.")
-        return [*lines, self.summary]
+        return [*lines, *self._coverage(), self.summary]
+
+    def _coverage(self) -> list[str]:
+        lines = [f"Left out of {file}: {what}." for file, what in list(self.left_out.items())[:_MOST_NAMED]]
+        if (more := len(self.left_out) - _MOST_NAMED) > 0:
+            lines.append(f"Less was left out of {more:,} more.")
+        kept = f"Kept {self.words - self.lost_words:,} of the {self.words:,} words that the files hold."
+        return [*lines, f"{kept} `shoptalk show DOCUMENT` prints one as it was read."] if lines else []

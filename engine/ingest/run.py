@@ -39,13 +39,15 @@ async def ingest(
     may_be_empty: bool = False,
     release: Sequence[str] = (),
     isolated: bool = False,
+    with_ocr: bool = True,
 ) -> Report:
     """Makes the database hold exactly this folder's documents, or raises SetupError and leaves it as it was.
 
     Files that match a pattern of `release` lose the restrictions that the folder no longer states. With
     `isolated`, readers run in a child process, and one that crashes or hangs costs only its file.
 
-    Where scans are new, the folder's text is stored first, and stored again once OCR has read them.
+    Where scans are new, the folder's text is stored first, and stored again once OCR has read them. Without
+    `with_ocr`, that is left to the next ingestion, unless there is no other text.
     """
     async with aclosing(reader_process()) as worker:
         scanner = Scanner(Path(folder), database, progress or (lambda *_: None), worker if isolated else None)
@@ -54,6 +56,8 @@ async def ingest(
             seen = await asyncio.to_thread(snapshot, scanner.folder)
             stored, jobs = await _attempt(scanner, seen, may_be_empty, () if report.released else release)
             report = _after(report, stored, scanner.finished) if stored else report
+            if stored and jobs and not with_ocr:
+                return replace(report, awaits_ocr=True)
             if jobs:
                 await scanner.run(jobs, partial(_has_changed, scanner.folder, seen))
             elif stored:

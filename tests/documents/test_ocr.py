@@ -223,3 +223,10 @@ async def test_text_is_stored_before_ocr_ends_and_a_child_process_reads_the_scan
     report = await ingest(folder, database, lambda stage, *_: stages.append(stage), isolated=True)
     assert (report.read, await library_generation(database), recognised) == (("a.md", "scan.png"), 2, [])
     assert "Reading scans" in stages
+
+
+async def test_a_service_may_start_before_ocr_does(tmp_path, database, recognised):
+    folder = write_folder({"a.md": "alpha", "scan.png": strip()}, tmp_path / "docs")
+    report = await ingest(folder, database, with_ocr=False)
+    assert (report.read, report.awaits_ocr, recognised) == (("a.md",), True, [])
+    assert (await load_library(database)).unread_files == ("scan.png",)

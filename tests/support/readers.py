@@ -1,7 +1,9 @@
 """A reader that goes wrong as its file's name says. A child process imports it."""
 
 import os
+from unittest.mock import patch
 
+from engine.documents import reading
 from engine.documents.reading import read_file
 
 
@@ -11,5 +13,6 @@ def misbehave(file, data, *rest):
     while file == "hang.md":
         pass
     if file == "fill.md":
-        bytes(8 * 2**30)
+        with patch.object(reading, "sections_of", lambda _: bytes(8 * 2**30)):
+            return read_file(file, data)
     return read_file(file, data, *rest)

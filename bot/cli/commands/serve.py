@@ -50,7 +50,9 @@ async def _run(
     async with open_assistant(db, config, model) as assistant:
         ingested: Snapshot | None = await asyncio.to_thread(snapshot, folder)
         try:
-            told = (await ingest_with_progress(folder, assistant.database)).log_lines()
+            report = await ingest_with_progress(folder, assistant.database, with_ocr=False)
+            # The watcher reads the scans, while questions are answered.
+            ingested, told = None if report.awaits_ocr else ingested, report.log_lines()
         except Syncing as unfinished:
             # The stored documents serve until the sync ends.
             await restrict(folder, assistant.database)

@@ -33,6 +33,7 @@ _SETTINGS = {
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|\n]+\| +)?([\w:.+-]+?) ?::(?!\S)")
 _ROLE = re.compile(r"(?<![\w:]):([\w:.+-]{1,40}):`")
 _OPTION = re.compile(r":[\w-]+:(?: |$)")
+_UNSEEN = "section.system-messages, span.colon, span.strike, span.del, span.strikethrough, span.line-through"
 _LITERAL = ("code-block", "sourcecode", "code")
 _NOT_TEXT = ("toctree", "index", "highlight", "contents", "tabularcolumns", "meta", "todo", "sectnum")
 
@@ -85,7 +86,7 @@ def read_rst(data: bytes) -> Content:
     for error in page.select(".system-message"):
         # A table or directive with a mistake in it stays as it was typed.
         error.replace_with(*error.select("pre"), "")
-    for tag in page.select("section.system-messages, span.strike, span.del, span.strikethrough, span.line-through, span.colon"):
+    for tag in page.select(_UNSEEN):
         tag.extract()
     for tag in page.select("ol.loweralpha, ol.upperalpha, ol.lowerroman, ol.upperroman"):
         style = str(tag.get_attribute_list("class")[0])
