@@ -142,6 +142,8 @@ Its serial is on the label, for example K12345. If it is faulty, replace it.
 ORDINARY = {
     "manuals/dw40.md": MANUAL,
     "manuals/label.png": b"x",
+    "manuals/dw40-parts.md": "# DW-40 parts manual\n\n| Stock number | Item |\n|-|-|\n"
+    + "".join(f"| 5120-01-{n:03}-0676 | Bracket of the drain pump, form 0408-9 |\n" for n in range(100)),
     "claims.csv": "claim,date,part,old serial,new serial,fault\n"
     + "".join(f"WC-{n},2026-01-{n:02},DP-310,K1{n:02}50,K3{n:02}00,noise\n" for n in range(1, 20)),
     "data/export.csv": "Order,Customer,Item,Serial\nSO-1,Ames,DP-310,K10950\nSO-2,Bell,DP-310,K10960\n",

@@ -88,6 +88,8 @@ def account_for(shape: Shape, text: Text, notices: Sequence[Notice], names: set[
     standing = [rules.standing(place) for place in places]
     account.pairs += _possible_ranges([(p, s) for p, s in zip(places, standing, strict=True) if s in ("end", "single")])
     unread = [place for place, said in zip(places, standing, strict=True) if not said]
+    if not (is_notice or is_announced(text)):
+        unread = _without_plain_numbers(unread, shape, text)
     for _, group in groupby(unread, lambda place: id(place.line.table) if place.line.table else 0):
         run = list(group)
         if table := run[0].line.table:
@@ -96,6 +98,29 @@ def account_for(shape: Shape, text: Text, notices: Sequence[Notice], names: set[
             _account_for_prose(run, text, is_notice, shape, account)
     account.loose += _possible_ends(places, standing)
     return account
+
+
+def _without_plain_numbers(places: Sequence[Place], shape: Shape, text: Text) -> list[Place]:
+    """A manual is full of stock numbers and ratings. There, digits alone need some sign of being a serial."""
+    ranged = {
+        id(place)
+        for one, other in pairwise(places)
+        if one.line is other.line and one.token.kind == other.token.kind == "whole"
+        if one.token.is_kin and other.token.is_kin and other.token.start - one.token.end <= _NEAR
+        for place in (one, other)
+    }
+
+    def may_be_serial(place: Place) -> bool:
+        line, token = place.line, place.token
+        if not token.value.isdigit() or id(place) in ranged or (text.is_short and token.kind != "core"):
+            return True
+        header = line.table.headers[place.column] if line.table else ""
+        if SERIAL_WORD.search(header or f"{line.section.heading} {line.text[:_LONGEST_STATEMENT]}"):
+            return True
+        is_in_row = gives_an_end(header) or shape.opening in line.text.split("\t")
+        return text.is_short and (is_in_row or not line.table)
+
+    return list(filter(may_be_serial, places))
 
 
 class _Rules:
