@@ -25,6 +25,13 @@ class Filter(BaseModel):
         return [self.value] if isinstance(self.value, str) else self.value
 
 
+class Having(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    test: Literal["<", "<=", ">", ">="]
+    value: float
+
+
 class Query(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -38,6 +45,7 @@ class Query(BaseModel):
     share: list[Filter] = Field(default=[], max_length=20, description="For percent: the rows that count.")
     group_by: str | None = None
     period: Period | None = Field(default=None, description="With a date as group_by.")
+    having: Having | None = Field(default=None, description="Keeps the groups whose figure passes.")
     order: Literal["highest", "lowest"] | None = None
     limit: int | None = Field(default=None, ge=1)
 

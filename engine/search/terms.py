@@ -11,6 +11,7 @@ from engine.text.identifiers import identifier_key, is_identifier
 from engine.text.normalise import fold, normalise
 
 TOKEN = re.compile(r"[^\W_]+(?:[-_./][^\W_]+)*")
+_LONE = re.compile(r"([A-Za-z]+)-?([0-9]+)|[0-9]+(?:\.[0-9]+)?")
 _RUN = re.compile(r"\d+|[^\W\d_]+")
 _SPACED_IDENTIFIER = re.compile(r"\b[A-Z]{2,4}®? \d+\b")
 
@@ -24,8 +25,10 @@ def runs(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    if text.isascii() and TOKEN.fullmatch(text):
-        return list(_token_terms(text.lower()))
+    # Most cells of a long table are one amount or one code, each different, which would only flush the cache.
+    if lone := _LONE.fullmatch(text):
+        word, number = (lone[1] or "").lower(), lone[2]
+        return [f"{word}-{number}", *_token_terms(word), number] if word else text.split(".")
     text = normalise(text)
     found = [term for token in TOKEN.findall(text.casefold()) for term in _token_terms(token)]
     return found + [identifier_key(name) for name in _SPACED_IDENTIFIER.findall(text)]

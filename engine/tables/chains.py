@@ -74,9 +74,7 @@ def find_chain(question: Question, view: View) -> Chain | None:
     chain = asking.from_identifiers(names) if names else asking.from_product()
     if chain and (reading := interpret(question, view)) and not any(reading.faults):
         is_one_record = names and len(names) == 1 and asking.is_record(chain.look_ups[0])
-        return (
-            chain if is_one_record or (chain.parts and (reading.sheet.stock or not reading.draft.names_table)) else None
-        )
+        return chain if is_one_record or (chain.parts and (reading.sheet.stock or not reading.draft.naming)) else None
     return chain
 
 

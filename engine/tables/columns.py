@@ -10,9 +10,9 @@ from typing import Any, Literal
 
 from engine.search.terms import stem
 from engine.tables.cells import date_of, is_blank, measure
-from engine.tables.english import CURRENCY, MONEY, QUANTITY, STOCK, name_words, stem_set, word_set
+from engine.tables.english import CURRENCY, MONEY, QUANTITY, STOCK, name_words, stem_set, unmarked, word_set
 from engine.text.identifiers import identifier_key, identifier_pattern, is_identifier
-from engine.text.normalise import fold, normalise
+from engine.text.normalise import normalise
 
 Row = tuple[str, ...]
 Kind = Literal["text", "number", "date", "flag"]
@@ -163,7 +163,7 @@ class Column:
 
     @cached_property
     def _folded(self) -> list[str]:
-        return [value.lower() if value.isascii() else fold(value) for value in self.values]
+        return list(map(unmarked, self.values))
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
@@ -174,7 +174,7 @@ class Column:
 
     def with_word(self, word: str) -> list[str]:
         pattern = re.compile(rf"(?<![^\W\d_]){re.escape(word)}(?![^\W\d_])", re.IGNORECASE)
-        return [value for value in self._with_text(word) if pattern.search(value)]
+        return [value for value in self._with_text(word) if pattern.search(unmarked(value))]
 
     def holding(self, name: str) -> list[str]:
         """The values that hold this identifier or phrase, however it is typed."""
@@ -212,7 +212,7 @@ class Computed(Column):
 
     def _compute(self) -> list[str]:
         # No parts were charged where that cell is empty, so the labour still counts.
-        blank = {"": 0.0} if self._sign == "+" else {}
+        blank = {"": 0.0} if self._sign != "*" and self._left.kind == "number" else {}
         left, right = (map({**blank, **each.readings}.get, each.cells) for each in (self._left, self._right))
         pairs = zip(left, right, strict=True)
         results = (None if a is None or b is None else _OPERATORS[self._sign](a, b) for a, b in pairs)

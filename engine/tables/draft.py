@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeVar
 
-from engine.answer.query import Filter, Operation, Period, TableQuery, Test
+from engine.answer.query import Filter, Having, Operation, Period, TableQuery, Test
 from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.columns import Column
@@ -16,11 +16,12 @@ from engine.text.normalise import normalise
 Option = TypeVar("Option")
 
 _NEGATION_REACH = 4
+_EXCEPTING = ("other than", "apart from", "aside from")
 # Small words that change the answer, so that they must have their part in the query.
 _PRESSING = NEGATIONS | word_set("or before after than")
 _NARROWING = _PRESSING | word_set("only just at by for from in of on with during")
 # Idle as verbs ("did Ada fix"), but states in "are on hold" and "used parts".
-_STATES = stem_set("hold waiting stuck back flagged sent fix repair service done use receive spare assign check")
+_STATES = stem_set("hold stuck back flagged sent fix repair service done use receive spare assign check")
 # A question may hold these cues to no effect, as in "how many in total".
 _LOOSE_CUES = ("list", "sum", "count", "much", "group", "below", "above")
 
@@ -35,7 +36,7 @@ class Draft:
         # The names of the options at each fork that was passed.
         self.forks: list[list[str]] = []
         self.matches = find_matches(wording, sheet, view)
-        self.cues = [(name, span) for name, span in wording.cues if name == "list" or not self.at(span[0])]
+        self.cues = [(name, span) for name, span in wording.cues if name in ("list", "sum") or not self.at(span[0])]
         # The words that have their part in the query.
         self.used = {place for match in self.matches if not match.column or match.values for place in match.places}
         self.filters: list[tuple[range, Filter]] = []
@@ -47,6 +48,7 @@ class Draft:
         self.by: Column | None = None
         self.period: Period | None = None
         self.order: Literal["highest", "lowest"] | None = None
+        self.having: Having | None = None
         self.limit: int | None = None
         self.remarks: list[str] = []
 
@@ -63,6 +65,7 @@ class Draft:
             share=self.share[:20],
             group_by=by,
             period=self.period,
+            having=self.having,
             order=self.order,
             limit=self.limit,
             remarks=tuple(dict.fromkeys(self.remarks)),
@@ -117,6 +120,12 @@ class Draft:
                 return match, column
         return None
 
+    def asked_values(self) -> tuple[Match, Column] | None:
+        """The "customers" of "which customers" or "how many customers", where each has many rows."""
+        named = (self.column_after(span.stop, "text") for name, span in self.cues if name in ("count", "list"))
+        found = next(filter(None, named), None)
+        return found if found and not found[1].is_unique and not self.names_rows(found[0].places[-1]) else None
+
     def between(self, first: range, second: range) -> dict[str, int]:
         """The words between two phrases, each with its place."""
         return {self.wording.word(place): place for place in range(first.stop, second.start)}
@@ -131,8 +140,10 @@ class Draft:
         return bool(names_table(self.wording.word(place), self.sheet, self.view))
 
     @property
-    def names_table(self) -> bool:
-        return any(self.names_rows(place) for match in self.matches for place in match.places)
+    def naming(self) -> float:
+        """How surely the words name the table."""
+        places = [place for match in self.matches for place in match.places if self.names_rows(place)]
+        return sum(names_table(self.wording.word(place), self.sheet, self.view) for place in places)
 
     def is_small(self, place: int) -> bool:
         return not self.at(place) and is_small(self.wording.word(place))
@@ -142,10 +153,11 @@ class Draft:
         tokens = self.wording.tokens
         for place in range(start - 1, max(-1, start - 1 - _NEGATION_REACH), -1):
             word, pair = tokens[place].text, f"{tokens[place].text} {self.wording.word(place + 1)}"
+            follows_all = word == "but" and self.wording.word(place - 1).startswith(("every", "all", "any"))
             if tokens[place].clause != tokens[start].clause or word in ("or", "and"):
                 break
-            if (word in NEGATIONS or pair in ("other than", "apart from")) and place not in self.used:
-                self.use([place] if word in NEGATIONS else [place, place + 1])
+            if (word in NEGATIONS or pair in _EXCEPTING or follows_all) and place not in self.used:
+                self.use([place, place + (pair in _EXCEPTING)])
                 return True
             match = self.at(place)
             if not self.is_small(place) and not (match and not match.values):

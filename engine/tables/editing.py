@@ -22,7 +22,7 @@ _GOES_ON = (
     r"^(?:and|but|so|now|only|just|(?:what|how) about|same|no|sorry|i meant?|excluding|without|except)|instead|only$"
 )
 _FRAMING = r"^(?:no\b,?|sorry\b,?| )+(?=.*\w)(?![a-z]+$(?<!ed))|\b(?:i meant?|instead|same(?: thing)?|again)\b"
-_ACTION = {"operation", "column", "per", "share", "group_by", "period", "order", "limit"}
+_ACTION = {"operation", "column", "per", "share", "group_by", "period", "having", "order", "limit"}
 _PLACES = {"1": 0, "first": 0, "2": 1, "second": 1, "3": 2, "third": 2}
 
 
@@ -70,7 +70,7 @@ def _follows(reading: Reading, goes_on: bool) -> bool:
         return False
     if wording.says(_POINTS_BACK):
         return changes or wording.says("which|list|show|what (?:are|were)")
-    if not changes or (draft.names_table and not (goes_on and not draft.cue(*FIGURES, "much"))):
+    if not changes or (draft.naming and not (goes_on and not draft.cue(*FIGURES, "much"))):
         return False
     if goes_on or not (figure or draft.cue("list")):
         # "In March?" and "by dealer" are fragments. "AB-1 battery" may be a question for the manuals.
@@ -125,6 +125,8 @@ def _merged(last: TableQuery, reading: Reading, sheet: Sheet) -> TableQuery:
 def _those(last: Query, sheet: Sheet) -> list[Filter]:
     """What singled out the rows of the last answer, besides its filters: a share, a top few, or the leading group."""
     result = execute(last, sheet)
+    if last.group_by and last.having:
+        return [Filter(column=last.group_by, value=[name for name, _ in result.groups])]
     if last.group_by and last.order and not last.period:
         best = [name for name, figure in result.groups if figure.value == result.groups[0][1].value]
         return [Filter(column=last.group_by, value=[n for n, _ in result.groups[: last.limit]] if last.limit else best)]

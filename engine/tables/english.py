@@ -16,9 +16,15 @@ def stem_set(text: str) -> frozenset[str]:
     return frozenset(map(stem, text.split()))
 
 
+def unmarked(text: str) -> str:
+    """Folded and without apostrophes, which people leave out: "wont" for "Won't", and "joe" for "Joe's"."""
+    text = text.lower() if text.isascii() else fold(text)
+    return re.sub(r"(?<!what)'s\b|'", "", text) if "'" in text else text
+
+
 def name_words(name: str) -> list[str]:
     """The words of a header or title, also where it is spelled like_this or likeThis."""
-    return re.findall(r"[^\W\d_]+|\d+|[%$€£#]", fold(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)))
+    return re.findall(r"[^\W\d_]+|\d+|[%$€£#]", unmarked(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)))
 
 
 VERBS = word_set("is are was were be been being got get gets have has had came come went do does did")
@@ -30,7 +36,7 @@ NEGATIONS = word_set(
 GRAMMAR = (STOP_WORDS | VERBS | NEGATIONS) | word_set(
     "under against across among via within during theres im weve ours u ur whats wat whos whose whens wheres every up "
     "out off over one ones anything everything anyone anybody somebody someone something other only still yet ever "
-    "already now many much please pls w vs versus per thats theyre ive whoever"
+    "already now many much please pls w vs versus per thats theyre ive whoever everyone"
 )
 # These may name a column or a whole value. Where they do not, they say nothing about which rows are meant.
 NEUTRAL = frozenset(map(stem, FILLER - word_set("until til till recommend recommended spec specs"))) | stem_set(
@@ -39,7 +45,7 @@ NEUTRAL = frozenset(map(stem, FILLER - word_set("until til till recommend recomm
     "entry line item case job ticket call event stuff table sheet spreadsheet data file log book report made done took "
     "taken run ran sit sitting stuck back receive handle work mark flagged raise submit enter place perform carry kept "
     "hold said involve relate regard assign belong time number figure date regardless whatever type occur saw seen add "
-    "count set spare piece unit pc detail info waiting rack clock cause based sent sat rated callout visit repair fix "
+    "count set spare piece unit pc detail info rack clock cause based sent sat rated callout visit repair fix "
     "service attend issued gave given found brought bring incur generate average period history system shop stand"
 )
 
@@ -63,6 +69,9 @@ _STANDS_FOR = [
     ("supply sell stockist", "supplier vendor stockist distributor"),
     ("buy bought", "order purchase"),
     ("order", "purchase"),
+    ("back", "return"),
+    ("sku skus", "part code"),
+    ("customer client", "account"),
 ]
 _SAME = [
     QUANTITY, "hour hr hrs h", "minute min mins", "number no num nr #", "amount amt", "percent pct %", "kilometer km",
@@ -70,7 +79,8 @@ _SAME = [
     "technician tech mechanic engineer fitter", "customer client cust",
     "supplier vendor distributor stockist", "carrier courier shipper",
     "product model", "status state stage", "fault failure defect problem issue symptom", "category type kind class",
-    "department dept", "site location", "reject deny denied decline refuse", "approve accept", "cancel cancelled void",
+    "department dept",
+    "site location warehouse", "reject deny denied decline refuse", "approve accept", "cancel cancelled void",
     "pending waiting awaiting", "close complete finish done resolve", "open outstanding unresolved", "held hold",
     "fail failure flunk", "sold sell sale", "paid pay", "sent send", "built build", "broken broke break",
     "ship shipment dispatch", "deliver delivery", "receive arrive", "phone tel telephone", "urgent emergency",
@@ -98,4 +108,6 @@ def likeness(said: str, written: str) -> float:
     if is_small(said) or written in GRAMMAR or not said.isalpha():
         return 0
     short, long = sorted((said.removesuffix("s"), written.removesuffix("s")), key=len)
-    return SHORTENED if len(short) >= 4 and long.startswith(short) else 0
+    # "Desc" is short for "description", but "part" is not for "Partsco".
+    is_cut = len(said) < len(written) or len(long) - len(short) > 3
+    return SHORTENED if len(short) >= 4 and long.startswith(short) and is_cut else 0

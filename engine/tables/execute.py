@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from engine.answer.query import Period, Query, QueryError
 from engine.tables.cells import is_blank
 from engine.tables.columns import Column
-from engine.tables.select import find_column, select
+from engine.tables.select import COMPARE, find_column, select
 from engine.tables.sheets import Sheet
 
 _STATISTICS: dict[str, Callable[[list[float]], float]] = {
@@ -74,6 +74,10 @@ def execute(query: Query, sheet: Sheet) -> Result:
         sign = 1 if query.order == "lowest" else -1
         groups.sort(key=lambda group: math.inf if group[1].value is None else sign * group[1].value)
     overall = figure(rows)
+    if having := query.having:
+        groups = [g for g in groups if g[1].value is not None and COMPARE[having.test](g[1].value, having.value)]
+        rows = sorted(row for _, group in groups for row in group.rows)
+        overall = Figure(len(groups), rows)
     used = [c for c in (column, per) if c and (query.operation not in ("list", "count", "distinct") or query.order)]
     gaps = [*(_gap(c, rows) for c in used if c.kind in ("number", "date")), *_undecided(query, sheet, rows)]
     gaps += [Gap(link.column, [row for row, at in enumerate(link.rows) if at is None]) for link in sheet.links]
@@ -87,7 +91,7 @@ def matching_rows(query: Query, sheet: Sheet) -> Sequence[int]:
 
 
 def _check(query: Query, sheet: Sheet, column: Column | None, per: Column | None) -> None:
-    needed = [column] if query.operation in _STATISTICS or (query.operation == "rate" and column) else []
+    needed = [column] if query.operation in _STATISTICS or (query.operation in ("rate", "percent") and column) else []
     if any(each is None or each.kind != "number" for each in needed) or (query.operation == "rate" and not per):
         numeric = ", ".join(each.header for each in sheet.measures) or "none"
         which = "`column` and `per`" if query.operation == "rate" else "`column`"
@@ -96,6 +100,8 @@ def _check(query: Query, sheet: Sheet, column: Column | None, per: Column | None
         raise QueryError(f"{column.label} is no amount, so it has no total.")
     if query.operation == "sum" and column and all(part.index >= len(sheet.grid.columns) for part in column.parts):
         raise QueryError(f"A total of {column.label} would count it again for each row of {sheet.title}.")
+    if query.having and not query.group_by:
+        raise QueryError("having needs `group_by`.")
     if query.operation == "distinct" and column is None:
         raise QueryError("distinct needs a `column`.")
     if query.operation == "percent" and not query.share:
@@ -109,11 +115,11 @@ def _check(query: Query, sheet: Sheet, column: Column | None, per: Column | None
 
 def _figure(query: Query, rows: Sequence[int], column: Column | None, per: Column | None, counted: set[int]) -> Figure:
     if query.operation == "percent":
-        part = len(counted.intersection(rows))
-        return Figure(100 * part / len(rows) if rows else None, rows, (part, len(rows)))
+        part, whole = (_size(some, column) for some in ([row for row in rows if row in counted], rows))
+        return Figure(100 * part / whole if whole else None, rows, (part, whole))
     if query.operation == "rate" and per and (column is None or per.kind != "number"):
         # So much for each technician, or for each month.
-        above = math.fsum(column.numbers.get(column.cells[row], 0) for row in rows) if column else len(rows)
+        above = _size(rows, column)
         below = float(sum(name != BLANK for name, _ in _grouped(rows, per, query.period)))
         return Figure(above / below if below else None, rows, (above, below))
     if column is None or query.operation in ("list", "count"):
@@ -131,6 +137,10 @@ def _figure(query: Query, rows: Sequence[int], column: Column | None, per: Colum
         round(_STATISTICS[query.operation](found), 9) if found or (not rows and query.operation == "sum") else None,
         rows,
     )
+
+
+def _size(rows: Sequence[int], column: Column | None) -> float:
+    return math.fsum(column.numbers.get(column.cells[row], 0) for row in rows) if column else len(rows)
 
 
 def is_proportion(part: Column, whole: Column) -> bool:

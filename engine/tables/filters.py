@@ -4,7 +4,7 @@ import datetime
 import re
 from itertools import pairwise
 
-from engine.answer.query import Filter, Test
+from engine.answer.query import Filter, Having, QueryError, Test
 from engine.tables.columns import Column
 from engine.tables.draft import Draft
 from engine.tables.english import NEGATIONS, stem_set
@@ -21,6 +21,8 @@ _DEADLINE = stem_set("due expiry expires expiration next eta until deadline")
 
 
 def add_filters(draft: Draft, today: datetime.date) -> None:
+    if draft.sheet.is_data and draft.asked_values() and draft.wording.says("never|both|(?:has|have|had|with) no"):
+        raise QueryError("I can filter rows, but not tell who has none or both of something. Ask for a count by each.")
     _add_values(draft)
     for limit in draft.wording.limits:
         _add_limit(draft, limit)
@@ -68,7 +70,16 @@ def _add_values(draft: Draft) -> None:
         column, values = _meant(draft, match)
         # "Were ordered" may be the status Ordered, or true of every row with an order date.
         is_event = any(not c.has_blanks and draft.likeness(match.places[0], c) for c in draft.sheet.of_kind("date"))
-        is_past = draft.wording.word(match.places.start - 1) in ("were", "was", "been")
+        is_past = draft.wording.word(match.places.start - 1) not in (
+            "is",
+            "are",
+            "still",
+            "or",
+            "status",
+            "only",
+            "not",
+        )
+        is_past = is_past and draft.wording.word(match.places.stop) not in ("or", "nor")
         options = {f"Any {column.label}": True, f"{column.label}: {min(values)}": False}
         if is_event and is_past and tokens[match.places[0]].text.endswith("ed") and draft.choose(options):
             continue
@@ -100,7 +111,7 @@ def _absent_values(draft: Draft) -> list[Match]:
     view, found = draft.view, []
     for place, token in enumerate(draft.wording.tokens):
         is_thing = token.product or (is_identifier(token.text) and view.mentions(token.text))
-        if draft.at(place) or not is_thing or not draft.sheet.is_data or not (draft.names_table or draft.last):
+        if draft.at(place) or not is_thing or not draft.sheet.is_data or not (draft.naming or draft.last):
             continue
         for column in draft.sheet.of_kind("text"):
             naming = [bool(view.products.named_in(normalise(value))) for value in column.sample[:20]]
@@ -112,12 +123,32 @@ def _absent_values(draft: Draft) -> list[Match]:
 
 
 def _add_limit(draft: Draft, limit: Limit) -> None:
-    if any(map(draft.at, limit.places)) or not (column := _limited_column(draft, limit)):
+    if any(map(draft.at, limit.places)):
         return
+    if draft.names_rows(limit.places.stop) and not limit.is_money:
+        _add_having(draft, limit, None)
+        return
+    if not (column := _limited_column(draft, limit)):
+        return
+    # "Which customers spent over 500": on one job, or on all of them together.
+    if draft.sheet.is_data and draft.asked_values() and column.is_measure and not column.is_for_one:
+        is_beyond_any_row = limit.tests[0][1] > max(column.numbers.values(), default=0)
+        if is_beyond_any_row or draft.choose({"In total": True, "In any one row": False}):
+            _add_having(draft, limit, column)
+            return
     values = [f"{number:.12g}" for _, number in limit.tests]
     test: Test = "between" if len(values) > 1 else limit.tests[0][0]
     test = _OPPOSITE[test] if draft.take_negation(limit.places.start) else test
     draft.add(limit.places, column, test, values if len(values) > 1 else values[0])
+
+
+def _add_having(draft: Draft, limit: Limit, column: Column | None) -> None:
+    """A limit on each group's total or, with no column, on its number of rows. Any other stays unplaced."""
+    (test, number), *others = limit.tests
+    if (asked := draft.asked_values()) and not others and test in ("<", "<=", ">", ">="):
+        draft.use([*limit.places, *asked[0].places])
+        draft.having = Having.model_validate({"test": test, "value": number})
+        draft.operation, draft.column, draft.by = "sum" if column else "count", column, asked[1]
 
 
 def _limited_column(draft: Draft, limit: Limit) -> Column | None:
@@ -183,6 +214,10 @@ def _add_periods(draft: Draft, today: datetime.date) -> None:
         if column:
             test = _test(draft, places, column, "between" if first and last else ">=" if first else "<=")
             draft.add(places, column, test, ends if first and last else ends[0])
+            # "Opened and closed in May".
+            for match, other in draft.columns("date"):
+                if draft.wording.word(match.places.stop) == "and" and draft.likeness(match.places.stop + 1, column):
+                    draft.add(match.places, other, test, draft.filters[-1][1].value)
         elif len(sheet.sources) == 1 and sheet.title_words.issuperset(map(draft.wording.word, places)):
             draft.use(places)
 
@@ -249,6 +284,7 @@ def _add_flags(draft: Draft) -> None:
         answer = next((p for p in (match.places.stop, match.places.stop + 1) if wording.word(p) in ("yes", "no")), None)
         answer = answer if answer and not draft.at(answer + 1) else None
         negated = wording.word(answer) == "no" if answer else draft.take_negation(match.places.start) != match.negated
+        negated ^= (wording.word(match.places.start - 2), wording.word(match.places.start - 1)) == ("out", "of")
         said.setdefault(column, []).append((match.places, negated))
         draft.use([*match.places, *([answer] if answer else [])])
     for column, mentions in said.items():
@@ -278,5 +314,9 @@ def _add_column_tests(draft: Draft) -> None:
         elif match.negated or (not draft.names_rows(start) and draft.take_negation(start)):
             is_zero = column.kind == "number" and before in NEGATIONS | {"in", "a"} and 0 in column.numbers.values()
             draft.add(match.places, column, "is" if is_zero else "blank", "0" * is_zero)
-        elif column.kind == "text" and (before in ("any", "whatever") or wording.word(start - 2) == "regardless"):
+        elif column.kind == "text" and (
+            before in ("any", "whatever")
+            or (before == "all" and wording.word(start - 2) in ("across", "at", "in", "for"))
+            or wording.word(start - 2) == "regardless"
+        ):
             draft.use(match.places if start > 1 else ())

@@ -12,7 +12,7 @@ from engine.answer.query import QueryError, TableQuery
 from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.draft import Draft
-from engine.tables.english import EXACT, GRAMMAR, MONEY, SYNONYM
+from engine.tables.english import GRAMMAR, MONEY, SYNONYM
 from engine.tables.execute import execute
 from engine.tables.filters import add_filters, join_filters
 from engine.tables.measures import settle_measures
@@ -49,10 +49,10 @@ class Reading:
         draft = self.draft
         named = 0.0
         for match in draft.matches:
-            is_telling = draft.names_rows(match.places[0]) or (bool(match.values) and match.strength > EXACT)
+            bonus = 0.5 * draft.names_rows(match.places[0])
             # Any table with money in it has something for "cost".
             is_money = [stem(draft.wording.word(place)) in MONEY and not match.values for place in match.places]
-            named += sum(SYNONYM if each else match.strength + is_telling / 2 for each in is_money)
+            named += sum(SYNONYM if each else match.strength + bonus for each in is_money)
         # A column may be called "Out".
         named += (
             sum(
@@ -62,6 +62,7 @@ class Reading:
             )
             / 2
         )
+        named += 0.5 * (self.sheet.stock is not None and draft.wording.says("(?:do|have) we (?:have|got)"))
         return named + bool(draft.by and draft.cue("group")) - 0.4 * len(self.sheet.links)
 
     @property
@@ -106,7 +107,7 @@ def readings(wording: Wording, tables: Sequence[Sheet], view: View, last: TableQ
 def settle(found: Sequence[Reading]) -> Reading | None:
     """The best reading. Where others are as good and give another result, its query offers them all."""
     best = min(found, key=_rank)
-    if named := [r for r in found if r.draft.names_table and r.fit > best.fit and not best.draft.names_table]:
+    if named := [r for r in found if r.draft.naming > best.draft.naming + _CLOSE and r.fit > best.fit - _CLOSE]:
         # The question names a table, so another does not answer for it just because it has fewer words left over.
         best = min(named, key=_rank)
     own = set(best.sheet.sources)
@@ -171,6 +172,7 @@ def _read(draft: Draft) -> TableQuery:
     except (QueryError, UnclearPeriod) as error:
         problem = str(error)
         draft.use(place for match, _ in draft.columns() for place in match.places)
+        draft.use(filter(draft.is_small, range(len(draft.wording.tokens))))
         draft.use(place for _, span in (*draft.wording.periods, *draft.cues) for place in span)
     unused, aside = draft.unplaced()
     if word_for_rows(draft, unused):

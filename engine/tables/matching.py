@@ -33,6 +33,8 @@ from engine.text.normalise import normalise
 
 _STOCK, _OF_TIME = stem_set(STOCK), word_set(f"{DURATION} times")
 _ASKING = ("where", "wheres", "when", "whens", "who", "whos", "whose", "whoever")
+# People say "waiting on parts" for "Waiting for parts".
+_BETWEEN = ("the", "a", "an", "on", "for")
 _LONGEST_PHRASE = 6
 _FEW_VALUES = 3000
 _PART = 0.25
@@ -92,13 +94,19 @@ def _is_rival(other: Match, match: Match) -> bool:
 def _is_event(match: Match, wording: Wording, sheet: Sheet, view: View) -> bool:
     """ "Opened in March" is about the date it was opened, and not about those whose status is still Open."""
     word, is_exact = wording.word(match.places[-1]), match.strength >= EXACT
+    before, after = wording.word(match.places.start - 1), wording.word(match.places.stop)
+    if before == "on":
+        return False
     if not is_exact and names_table(word, sheet, view) >= SAME_STEM and not word.endswith("ed"):
         return True
     dates = [column for column in sheet.of_kind("date") if header_likeness(word, column, sheet, view)]
     if not dates or (is_exact and not word.endswith("ed")):
         return False
     is_dated = any(0 <= span.start - match.places.stop <= 1 for _, span in wording.periods)
-    is_done_to_all = not dates[0].has_blanks and (not is_exact or wording.word(match.places.start - 1) in ("we", "i"))
+    is_verb = (
+        not is_exact or before in ("we", "i") or (after in ("from", "by") and before not in ("are", "is", "still"))
+    )
+    is_done_to_all = is_verb and not dates[0].has_blanks and (stem(word) in dates[0].stems or before in ("we", "i"))
     return is_dated or is_done_to_all
 
 
@@ -184,7 +192,7 @@ def _values(wording: Wording, column: Column, view: View) -> Iterator[Match]:
             if opposite and (match := _value_match(range(start, start + 1), [bare], column, opposite, strength, view)):
                 yield replace(match, negated=True)
         for end in range(start, min(len(tokens), start + _LONGEST_PHRASE)):
-            if end > start and tokens[end].text in ("the", "a", "an") and not held[end][0]:
+            if end > start and tokens[end].text in _BETWEEN and not held[end][0]:
                 continue
             values, strength = values & held[end][0], min(strength, held[end][1])
             if not values:
@@ -205,7 +213,7 @@ def _value_match(
     parts = [part for word in said for part in name_words(word)]
 
     def is_whole(value: str) -> bool:
-        return all(word in ("the", "a", "an") or any(alike(p, word, view) for p in parts) for word in name_words(value))
+        return all(word in _BETWEEN or any(alike(p, word, view) for p in parts) for word in name_words(value))
 
     if len(values) > _FEW_VALUES:
         return None
@@ -266,8 +274,8 @@ def _with_word(word: str, column: Column, view: View) -> tuple[set[str], float]:
         near = frozenset(found for found, _, _ in process.extract(word, vocabulary, scorer=OSA.distance, limit=30))
     scores = {written: score for written in near if (score := alike(word, written, view))}
     if SHORTENED in scores.values() and view.knows_word(word):
-        # A real word may be short for a cell's, but a cell is not short for it: a "printer" is no "print".
-        scores = {written: score for written, score in scores.items() if score > SHORTENED or len(written) > len(word)}
+        # A word that the documents hold is not short for another: "parts" is no "Partsco".
+        scores = {written: score for written, score in scores.items() if score > SHORTENED}
     best = max(scores.values(), default=0)
     meant = [written for written, score in scores.items() if score >= min(best, SAME_STEM)]
     return {value for written in meant for value in column.with_word(written)}, best

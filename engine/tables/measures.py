@@ -100,13 +100,13 @@ def money(draft: Draft) -> Column:
     if not every:
         return any_measure(draft, sheet.measures)
     prices = [column for column in every if _multiplier(sheet, column)]
-    asks_price = (
-        words & MONEY <= _PRICE | _CURRENCY
-        and words & _PRICE
-        and not draft.cue("sum")
-        and not draft.wording.says("did")
-    )
-    if prices and asks_price and (sheet.stock or "price" in words or not draft.names_table):
+    says_price = bool(words & _PRICE) and words & MONEY <= _PRICE | _CURRENCY and not draft.wording.says("did")
+    # An order's cost is that of all its pieces, and a part's cost is that of one.
+    asks_price = "price" in words or (says_price and (sheet.stock is not None or not draft.naming))
+    asks_price = asks_price and not draft.cue("sum")
+    if prices and not draft.naming and draft.wording.says("paid|pay") and draft.cue("average", "highest", "lowest"):
+        asks_price = asks_price or draft.choose({"For one": True, "For a whole row": False})
+    if prices and asks_price:
         return draft.choose_column([column for column in prices if column.stems & words & _PRICE] or prices)
     totals = [column for column in sheet.measures if "total" in column.words and column.is_money]
     totals = totals or [column for column in sheet.measures if _is_sum_of_others(column, every)]

@@ -15,6 +15,7 @@ from engine.tables.select import find_column
 
 _RECORDS = stem_set("row record entry line time job ticket case call item")
 _GOODS = stem_set("item part product")
+_DIFFERENT = "different|distinct|unique|kinds|types|skus|numbers"
 _FREQUENT = word_set("common commonest frequent frequently often popular busiest")
 _RATES = stem_set("rate % percent pct ratio")
 _WHOLES = stem_set("total tested inspected checked sold produced built made shipped installed unit quantity qty")
@@ -22,6 +23,11 @@ _WHOLES = stem_set("total tested inspected checked sold produced built made ship
 
 def choose_operation(draft: Draft) -> None:
     """The operation stays None where the question asks for no list and no figure."""
+    if draft.having:
+        _settle_other_columns(draft)
+        return
+    # The "total" of "a total cost over 100" has gone into a filter.
+    draft.cues = [(name, span) for name, span in draft.cues if name != "sum" or span[0] not in draft.used]
     _one_thing_at_a_time(draft)
     _group(draft)
     _rank(draft)
@@ -195,15 +201,17 @@ def _total(draft: Draft) -> None:
 def _average(draft: Draft) -> None:
     draft.operation = "average" if draft.take("average") else "median"
     draft.take(draft.operation)
-    counts_rows = not draft.columns("number") and (draft.cue("count") or draft.names_table)
+    counts_rows = not draft.columns("number") and (draft.cue("count") or draft.naming)
     if draft.by and counts_rows and draft.operation == "average" and not draft.order:
         draft.operation, draft.per, draft.by = "rate", draft.by, None
         return
     draft.column = _measure(draft)
-    # "Average spend per month" is what a month comes to, and "by month" is each month's average.
-    if draft.period and draft.operation == "average" and not draft.order and not draft.wording.says("by|each"):
-        draft.operation, draft.per, draft.by = "rate", draft.by, None
-        draft.column = _total_of(draft, draft.column)
+    # "Average hours per fitter" may be what a fitter's come to. "By fitter" is each one's average.
+    if draft.by and draft.operation == "average" and not draft.order and not draft.wording.says("by|each"):
+        options = {f"Average for each {draft.by.label}": False, f"Total per {draft.by.label}, on average": True}
+        if draft.period or draft.cue("count") or (not draft.column.is_for_one and draft.choose(options)):
+            draft.operation, draft.per, draft.by = "rate", draft.by, None
+            draft.column = _total_of(draft, draft.column)
 
 
 def _extreme(draft: Draft) -> None:
@@ -220,7 +228,7 @@ def _extreme(draft: Draft) -> None:
         and word in _FREQUENT | word_set("most least fewest top bottom highest")
     ):
         draft.operation, draft.column = "count", None
-        if (quantity := draft.sheet.quantity) and not draft.names_table:
+        if (quantity := draft.sheet.quantity) and not draft.naming:
             options: dict[str, tuple[Operation, Column | None]] = {"Rows": ("count", None)}
             draft.operation, draft.column = draft.choose({quantity.label: ("sum", quantity), **options})
         return
@@ -255,17 +263,13 @@ def _count(draft: Draft, cue: range) -> None:
     named = [(m, c) for m, c in draft.columns("number", "text") if m.places[-1] in phrase]
     match, column = named[-1] if named else (None, None)
     is_rows = any(draft.names_rows(p) or (not draft.at(p) and stem(wording.word(p)) in _RECORDS) for p in phrase[-1:])
-    if (
-        match
-        and column
-        and not (is_rows and (head not in match.places or not wording.says("different|distinct|unique")))
-    ):
+    if match and column and not (is_rows and (head not in match.places or not wording.says(_DIFFERENT))):
         if column.is_measure and not column.is_money:
             draft.operation, draft.column = "sum", _measure(draft)
             return
         if not column.is_unique and not column.is_money and not draft.tests(sheet.quantity):
             options: dict[str, tuple[Operation, Column]] = {f"Different values of {column.label}": ("distinct", column)}
-            if sheet.quantity and column.stems & _GOODS and not wording.says("different|distinct|unique|kinds|types"):
+            if sheet.quantity and column.stems & _GOODS and not wording.says(_DIFFERENT):
                 options[f"Total {sheet.quantity.label}"] = "sum", sheet.quantity
             draft.operation, draft.column = draft.choose(options)
             draft.use(match.places)
@@ -291,7 +295,7 @@ def _count_things(draft: Draft, phrase: range, is_rows: bool) -> None:
         or wording.says("lines|rows|entries")
     ):
         return
-    elif wording.says("different|distinct|unique|kinds|types|skus"):
+    elif wording.says(_DIFFERENT):
         if sheet.stock and not sheet.columns[0].is_unique:
             draft.operation, draft.column = "distinct", sheet.columns[0]
     elif (things and (sheet.stock or not is_rows)) or (not is_rows and sheet.stock):
@@ -316,7 +320,7 @@ def _listing(draft: Draft) -> None:
         draft.operation, draft.by = "count", subject[1]
         return
     if wording.says("list|every|everything|anything|which ones") or many:
-        asks = bool(draft.cue("list") or (is_filtered and draft.names_table))
+        asks = bool(draft.cue("list") or (is_filtered and draft.naming))
     else:
         asks = wording.says(r"which|all|any|whos?|show|whats? (?:is |are )?(?:still|on|in|\w+ed|\w+ing|open)")
         asks = (
@@ -329,7 +333,13 @@ def _ratio(draft: Draft) -> None:
     cue = draft.take("rate", "percent") or range(0)
     draft.take("average")
     named = list(dict.fromkeys(c for m, c in draft.columns("number") if not draft.names_rows(m.places[0])))
-    if named and not (draft.filters and len(named) == 1 and draft.wording.word(cue.stop) == "of" and named[0].is_money):
+    # "What share of the hours were Ada's".
+    whole = draft.column_after(cue.stop, "number") if draft.filters and len(named) == 1 else None
+    if whole and not any(
+        is_proportion(whole[1], other) for other in draft.sheet.measures if other.stems & _WHOLES and not other.is_money
+    ):
+        draft.column = _total_of(draft, _measure(draft))
+    elif named:
         if len(named) > 1 and is_proportion(named[1], named[0]):
             named.reverse()
         draft.use(place for match, column in draft.columns("number") if column in named[:2] for place in match.places)

@@ -30,7 +30,8 @@ _POINT = (
     rf"|yesterday|today|ytd|year to date|{_YEAR})"
 )
 _PHRASE = re.compile(
-    r"(?<![\w$€£.-])(?:(?P<side>before|prior to|(?:old|new)er than|after|since|until|till|through|up to|by|from"
+    r"(?<![\w$€£.-])(?:(?P<side>on or (?:before|after)|before|prior to|(?:old|new)er than|after|since"
+    r"|until|till|through|up to|by|from"
     r"|(?P<between>between))"
     rf" (?:the )?(?:(?P<edge>start|beginning|end) of )?)?(?P<first>{_POINT})"
     rf"(?:(?: (?:to|through|thru|until|till|-) |-|(?(between) and |(?!)))(?P<last>{_POINT}))?"
@@ -64,11 +65,11 @@ class Stretch:
             first += day * (self.edge == "end")
         if self.side in ("before", "prior to", "older than"):
             return None, first - day
-        if self.side in ("until", "till", "through", "up to", "by"):
+        if self.side in ("on or before", "until", "till", "through", "up to", "by"):
             return None, last
         if self.side in ("after", "newer than"):
             return last + day, None
-        return (first, None) if self.side == "since" or self.edge else (first, last)
+        return (first, None) if self.side in ("since", "on or after") or self.edge else (first, last)
 
 
 def stretches(text: str) -> Iterator[Stretch]:

@@ -83,7 +83,7 @@ def describe(query: Query, sheet: Sheet) -> str:
     if query.operation in ("list", "count"):
         subject = "Rows" if query.operation == "list" else "Number of rows"
     elif query.operation == "percent":
-        subject = f"Share where {' and '.join(_condition(each, sheet) for each in query.share)}, of the rows"
+        subject = f"Share where {' and '.join(_condition(each, sheet) for each in query.share)}, of the {label}"
     elif per:
         is_pooled = per.kind == "number"
         subject = (
@@ -92,14 +92,21 @@ def describe(query: Query, sheet: Sheet) -> str:
             else f"Average {label} per {query.period or per.label}"
         )
     text = f"{subject} in {sheet.title}{conditions(query, sheet)}"
+    if by and query.having:
+        limit = f"{_NUMBER_TESTS[query.having.test]} {number_text(query.having.value)}"
+        return f"{text}, for each {by.label} where that {limit}"
     if by:
         return f"{text}, {f'{query.order} ' if query.order else ''}by {query.period or by.label}"
+    if query.order and column and column.kind == "date":
+        return f"{text}, {'latest' if query.order == 'highest' else 'earliest'} {label} first"
     return f"{text}, {query.order} {label} first" if query.order and column else text
 
 
 def _headline(result: Result) -> str:
     query, overall = result.query, result.overall
     text = describe(query, result.sheet)
+    if query.having:
+        return f"{text}: {len(result.groups):,} found"
     if not overall.rows and query.operation != "count":
         return f"No rows in {result.sheet.title}{conditions(query, result.sheet)}"
     if result.groups and query.order:

@@ -49,11 +49,11 @@ def is_about(draft: Draft, query: TableQuery) -> bool:
         return _is_surely_about(draft, query.unused)
     if wording.says("those|these|them|it") and not is_filtered:
         return False
-    if not any(name != "list" for name, _ in draft.cues) and draft.operation == "sum":
+    if not any(name != "list" for name, _ in draft.cues) and draft.operation == "sum" and not draft.having:
         # A bare "weight of the AB-1" asks for a stated value.
         is_dated = bool(wording.periods) or wording.says("we|our|weve")
-        return draft.names_table or is_dated or _names_category(draft) or (is_filtered and bool(draft.sheet.stock))
-    if draft.names_table or any(m.column and not m.values for m in draft.matches) or draft.cue("none", "low"):
+        return bool(draft.naming) or is_dated or _names_category(draft) or (is_filtered and bool(draft.sheet.stock))
+    if draft.naming or any(m.column and not m.values for m in draft.matches) or draft.cue("none", "low"):
         return True
     names_records = any(each.column == draft.sheet.columns[0].header and len(each.values) > 1 for each in query.where)
     if draft.tests(draft.sheet.stock) or names_records or (query.operation == "count" and len(query.where) > 1):
@@ -64,7 +64,7 @@ def is_about(draft: Draft, query: TableQuery) -> bool:
 
 def word_for_rows(draft: Draft, unused: list[str]) -> bool:
     """The "parcels" of "which parcels are late". A word that some document holds may be a kind of row instead."""
-    if len(unused) != 1 or not draft.sheet.is_data or draft.names_table or draft.view.knows_word(unused[0]):
+    if len(unused) != 1 or not draft.sheet.is_data or draft.naming or draft.view.knows_word(unused[0]):
         return False
     is_asked_for = draft.wording.says(rf"(?:which|list|all|any)(?: the)? {re.escape(unused[0])}")
     return is_asked_for and unused[0].endswith("s") and _names_category(draft)
@@ -84,7 +84,7 @@ def _is_surely_about(draft: Draft, unused: tuple[str, ...]) -> bool:
         return False
     if draft.cue(*FIGURES, "much") and _names_category(draft):
         return len(unused) <= 3
-    if draft.cue("average", "median", "sum") and draft.names_table:
+    if draft.cue("average", "median", "sum") and draft.naming:
         return len(unused) <= 2
     # A word that prose holds may be what the question is really about.
     strange = all(is_identifier(word) or not draft.view.knows_word(word) for word in unused)
@@ -136,7 +136,7 @@ def _spans_rows(draft: Draft, query: TableQuery) -> bool:
         explicit = wording.says("list|all|every")
         return (plural or explicit) and (explicit or is_filtered) and (rows > 1 or not narrowed)
     if query.operation in ("count", "distinct", "percent"):
-        return plural and (is_filtered or draft.names_table) and not (narrowed and rows == 1)
+        return plural and (is_filtered or bool(draft.naming)) and not (narrowed and rows == 1)
     named = any(m.column and m.column.header in (query.column, query.per) for m in draft.matches)
     if query.operation in ("min", "max"):
         is_stated = wording.says("max|min|maximum|minimum|most")

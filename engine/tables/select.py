@@ -15,7 +15,7 @@ from engine.tables.english import name_words
 from engine.tables.sheets import Sheet, sheets
 from engine.text.normalise import fold
 
-_COMPARE: dict[str, Callable[[Any, Any], bool]] = {
+COMPARE: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -87,8 +87,8 @@ def select(sheet: Sheet, filters: Sequence[Filter], rows: Sequence[int]) -> Sequ
         column = find_column(each.column, sheet)
         cells = column.cells
         other = next((c for c in sheet.columns if c.header == each.value and c.kind == column.kind), None)
-        if other and each.test in _COMPARE:
-            left, right, compare = column.readings, other.readings, _COMPARE[each.test]
+        if other and each.test in COMPARE:
+            left, right, compare = column.readings, other.readings, COMPARE[each.test]
             pairs = ((row, left.get(cells[row]), right.get(other.cells[row])) for row in rows)
             rows = [row for row, a, b in pairs if a is not None and b is not None and compare(a, b)]
         else:
@@ -110,9 +110,9 @@ def _passing(column: Column, test: Filter) -> set[str]:
             raise QueryError("between needs a first and a last value.")
         spans, is_wanted = list(zip(ends[::2], ends[1::2], strict=True)), test.test == "between"
         return {cell for cell, at in column.readings.items() if any(a <= at <= b for a, b in spans) == is_wanted}
-    if test.test in _COMPARE:
+    if test.test in COMPARE:
         limit = _typed(column, test.values[0] if test.values else "")
-        return {cell for cell, reading in column.readings.items() if _COMPARE[test.test](reading, limit)}
+        return {cell for cell, reading in column.readings.items() if COMPARE[test.test](reading, limit)}
     equal = {value for wanted in test.values for value in _equal(column, wanted)}
     return equal if test.test == "is" else set(column.cells) - equal
 

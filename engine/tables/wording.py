@@ -10,8 +10,8 @@ from engine.answer.query import Test
 from engine.search.terms import TOKEN
 from engine.search.view import View
 from engine.tables.cells import measure
+from engine.tables.english import unmarked
 from engine.tables.periods import Stretch, stretches
-from engine.text.normalise import normalise
 
 _TOKEN = re.compile(rf"\d+(?:,\d{{3}})+(?:\.\d+)?|{TOKEN.pattern}|[$€£%#×&]|(?<= )[+*](?= )")
 _CLAUSE_END = re.compile(r"[,;:?!]\s|\.\s|\s-\s")
@@ -105,7 +105,7 @@ def wordings(question: Question, view: View) -> list[Wording]:
 
 
 def read_wording(question: Question, view: View) -> Wording:
-    text = " ".join(re.sub(r"(?<!what)'s\b|'", "", normalise(question.text).lower()).split())
+    text = " ".join(unmarked(question.text).split())
     tokens = _tokens(text, view)
 
     def places(start: int, end: int) -> range:

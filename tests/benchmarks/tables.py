@@ -26,7 +26,7 @@ ROWS = 100_000
 QUESTIONS = [
     "total cost of approved claims",
     "total cost of rejected claims in q2 2025",
-    "average cost per branch",
+    "average cost by branch",
 ]
 
 

@@ -14,7 +14,7 @@ from tests.support.tables import as_csv
 @pytest.mark.parametrize(("name", "split"), [("piece_terms", terms), ("piece_words", runs)])
 def test_every_term_has_the_same_rows_and_counts(tmp_path, name, split):
     pick = random.Random(0).choice
-    notes = ["", "Wi-Fi part PT 12", "Größe 3½", "the part, the part", "1,200.50"]
+    notes = ["", "Wi-Fi part PT 12", "Größe 3½", "the part, the part", "1,200.50", "12.5", "7", "A1", "in-4", "Pumps12"]
     rows = [[f"CL-{n:04}", f"PT-{n % 7}", pick(notes), pick(["", "open"])] for n in range(600)]
     files = {
         "a.md": "# Part\n\nOpen it.",

@@ -81,7 +81,7 @@ def hire(docs):
     h, r, s, j = "from hires", "from repairs", "from spares", "from hires join accounts using (Account)"
     return {"hires": hires, "repairs": repairs, "spares": spares, "accounts": accounts}, [
         ("how many hires in april", f"count(*) {h} where Out like '2025-04%'"),
-        ("how many hires came back damaged", f"count(*) {h} where [Damaged?] = 'yes'"),
+        ("how many hires came back damaged", f"count(*) {h} where [Damaged?] = 'yes' and Returned is not null"),
         ("hires not returned yet, how many", f"count(*) {h} where Returned is null"),
         ("how many hires were returned in may", f"count(*) {h} where Returned like '2025-05%'"),
         ("total deposits at quayside", f"sum(Deposit) {h} where Branch = 'Quayside'"),
