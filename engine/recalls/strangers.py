@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from engine.documents.model import Block
 from engine.documents.notice import Notice
 from engine.recalls import phrases
 from engine.recalls.attachment import content_of
@@ -12,6 +13,8 @@ from engine.recalls.parts import has_series, parts_of, stems_of
 from engine.recalls.products import known_products
 from engine.recalls.serials import compact, form, series
 from engine.search.view import View
+
+_MOST_ROWS = 500
 
 
 def stranger(subject: Subject, text: str, view: View) -> str:
@@ -47,5 +50,14 @@ def is_code(name: str) -> bool:
 
 
 def written(notices: Sequence[Notice], view: View) -> str:
+    """Their words. Of a long table, the first rows say all that the rest do."""
     documents = [document for notice in notices if (document := view.document(notice.document))]
-    return " ".join(text for d in documents for text in (d.title, *(section.text for section in d.sections)))
+    return "\n".join(
+        text for d in documents for text in (d.title, *(_opening(b) for s in d.sections for b in s.blocks))
+    )
+
+
+def _opening(block: Block) -> str:
+    if block.table is None or len(block.table.rows) <= _MOST_ROWS:
+        return block.full_text
+    return "\n".join([block.table.caption, *map(block.table.row_text, range(_MOST_ROWS))])
