@@ -40,7 +40,11 @@ def coverage_of(
         for left, word, right in zip(("", *stretch), stretch, (*stretch[1:], ""), strict=False):
             # A page number makes each copy of a header differ, and a lone word has no neighbours to go by.
             is_placed = (left, word) in pairs or (word, right) in pairs or (len(stretch) < 3 and word in known)
-            if lacking[word] > 0 and not is_placed:
+            # A PDF may have a space in the middle of a word.
+            is_fragment = any(
+                other and joined in known for other, joined in ((left, left + word), (right, word + right))
+            )
+            if lacking[word] > 0 and not is_placed and not (is_fragment and word.isalpha()):
                 lacking[word] -= 1
                 lost += 1
         if lost:

@@ -392,3 +392,17 @@ def test_a_sheet_keeps_its_ticked_boxes_and_its_printed_footer():
 def test_a_malformed_table_of_restructuredtext_stays_as_text():
     table = "====  ====\nPart  Serials\nDP-310 D25-1000\n====  ===="
     assert text_of("a.rst", f"See\u00a0below.\n\n{table}\n") == f"See below.\n{table}"
+
+
+@pytest.mark.parametrize(("name", "mark"), [("Capacity (ml)", ""), ("Capacity", "**")])
+def test_a_second_header_within_a_table_heads_the_rows_below_it(name, mark):
+    rows = [
+        "Bolt|Torque (Nm)",
+        "-|-",
+        "Head|28",
+        "Sump|20",
+        f"{mark}Fluid{mark}|{mark}{name}{mark}",
+        "Oil|600",
+        "Coolant|900",
+    ]
+    assert text_of("a.md", "".join(f"|{row}|\n" for row in rows)) == f"{TORQUES}\n{FLUIDS.format(name)}"

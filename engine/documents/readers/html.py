@@ -204,8 +204,8 @@ def _block(tag: Tag) -> Iterator[Part]:
         yield from _list(tag)
     elif tag.name == "dl" and not tag.find(["table", "pre", *_HEADINGS]):
         yield from _definitions(tag)
-    elif tag.name == "table" and (table := read_table(tag, _one_line)):
-        yield table
+    elif tag.name == "table" and (tables := read_table(tag, _one_line)):
+        yield from tables
         yield from _links(tag)
     elif tag.name in ("blockquote", "div", "aside", "p", "details"):
         yield from _box(tag)

@@ -26,7 +26,7 @@ def read_pptx(data: bytes) -> Content:
     deck = Presentation(io.BytesIO(data))
     if len(deck.slides) > MAX_PAGES:
         raise Unreadable(f"it has more than {MAX_PAGES:,} slides; split it")
-    content, footers = Content([]), {}
+    content, footers = Content([]), dict[str, None]()
     for number, slide in enumerate(deck.slides, start=1):
         if slide.element.get("show") in ("0", "false"):
             content.warnings.append(f"slide {number} is hidden, and was left out")

@@ -7,17 +7,13 @@ from itertools import pairwise
 from engine.documents.model import Block, Table
 from engine.documents.readers.grid import Row, is_year, table_block
 from engine.documents.readers.parts import paragraph
-from engine.documents.readers.sheets.cells import is_figure, is_value
+from engine.documents.readers.sheets.cells import UNIT, has_unit, is_figure, is_value, names_units
 from engine.documents.readers.sheets.columns import with_plain_values
 from engine.documents.readers.sheets.neighbours import side_by_side
-from engine.text.normalise import normalise
-from engine.text.quantities import units
 
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?(?: \(.*\))?:?|sum:?", re.IGNORECASE)
-_UNIT = re.compile(r"[$€£%]|[(\[][^\d()]{1,8}[)\]]|[a-zµ°]{1,3}(?:/[a-z]{1,3})?|USD|EUR|GBP|Nm|[VAW]")
 # A line drawn under the header or above a total, or dashes for "no unit".
 _RULE = re.compile(r"[-–—=_`~+ ]*")
-_BRACKETS = re.compile(r"[(\[]([^()\[\]]{1,12})[)\]]$")
 # What people write in place of a figure.
 _NO_VALUE = re.compile(
     r"\W*$|(?:n/?a|n\.a|tb[acd]|none|nil|no|not|unknown|see|as|per|on|call|ask|free|varies|hand|finger|poa|dry)\b",
@@ -67,7 +63,7 @@ def _later_tables(rows: Sequence[Row]) -> Iterator[int]:
     for at in range(top + 2, len(rows) - 1):
         row, above = rows[at], rows[at - 1]
         is_set_off = _filled(above) < 2
-        if at < last + 2 or row == header or not (is_set_off or _names_units(row, above, rows[at + 1])):
+        if at < last + 2 or row == header or not (is_set_off or names_units(row, above, rows[at + 1])):
             continue
         start = at
         while start > max(last + 2, at - 4) and _filled(rows[start - 1]) < 2:
@@ -79,26 +75,12 @@ def _later_tables(rows: Sequence[Row]) -> Iterator[int]:
             yield next((index for index in range(start, at) if not any(rows[index])), start)
 
 
-def _names_units(row: Row, above: Row, below: Row) -> bool:
-    """Whether a name such as "Capacity (ml)" stands between two values."""
-    return any(
-        _has_unit(name) and is_value(upper) and is_value(lower)
-        for name, upper, lower in zip(row, above, below, strict=False)
-        if name[-1:] in (")", "]")
-    )
-
-
-def _has_unit(name: str) -> bool:
-    unit = _BRACKETS.search(name)
-    return bool(unit and name[0].isalpha() and (units(normalise(unit[1])) or _UNIT.fullmatch(unit[1])))
-
-
 def _is_header(row: Row, below: Row, header: Row, follows_gap: bool) -> bool:
     if _filled(row) < max(2, _filled(below)) or any(cell[:1].isdigit() for cell in row) or not _is_names(row):
         return False
     over_values = [name for name, cell in zip(row, below, strict=False) if name and is_value(cell)]
     names = [name for name in over_values if not _NO_VALUE.match(name)]
-    if any(map(_has_unit, names)) or (names and row[0] == header[0]):
+    if any(map(has_unit, names)) or (names and row[0] == header[0]):
         return True
     if not follows_gap:
         return False
@@ -160,7 +142,7 @@ def _header_depth(rows: Sequence[Row]) -> int:
     if not _is_names(first) or (_filled(first) == 2 and _line(first).split(": ")[0] + ":" in first):
         return 0
     units = [cell for cell in rows[-1] if not _RULE.fullmatch(cell)]
-    if len(rows) > 1 and units and all(map(_UNIT.fullmatch, units)) and _RULE.fullmatch(rows[1][0]):
+    if len(rows) > 1 and units and all(map(UNIT.fullmatch, units)) and _RULE.fullmatch(rows[1][0]):
         return 2
     has_merged_cells = any(left and left == right for left, right in pairwise(first))
     return 2 if has_merged_cells and len(rows) > 1 and _is_names(rows[1]) else 1

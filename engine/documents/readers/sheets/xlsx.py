@@ -107,7 +107,7 @@ def _telling_styles(styles: BeautifulSoup) -> dict[int, tuple[str, str]]:
     fonts = {str(index): name for index, name in enumerate(names) if is_symbol_font(name)}
     telling = {}
     for index, style in enumerate(styles.select("cellXfs > xf")):
-        code, font = codes.get(int(str(style.get("numFmtId", 0))), ""), fonts.get(str(style.get("fontId")), "")
+        code, font = codes.get(int(str(style.get("numFmtId", "0"))), ""), fonts.get(str(style.get("fontId")), "")
         if says_more(code) or font:
             telling[index] = code if says_more(code) else "", font
     return telling
