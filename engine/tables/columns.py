@@ -35,7 +35,7 @@ class Column:
         self.header = header or f"column {index + 1}"
         self.label = self.header.replace("_", " ")
         self.doubt = doubt
-        self.words = name_words(header)
+        self.words = name_words(header.replace("/", " per "))
         self.stems = frozenset(map(stem, self.words))
 
     @cached_property
@@ -119,7 +119,7 @@ class Column:
     @property
     def is_for_one(self) -> bool:
         """Whether it is the price of one piece, hour or litre, which it makes no sense to add up."""
-        return self.is_money and ("/" in self.header or not _FOR_ONE.isdisjoint(self.words))
+        return self.is_money and not _FOR_ONE.isdisjoint(self.words)
 
     @property
     def is_measure(self) -> bool:

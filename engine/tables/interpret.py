@@ -49,7 +49,8 @@ class Reading:
         draft = self.draft
         named = 0.0
         for match in draft.matches:
-            bonus = 0.5 * draft.names_rows(match.places[0])
+            is_amount = match.column is not None and match.column.is_measure
+            bonus = 0.5 * (draft.names_rows(match.places[0]) or (is_amount and match.whole))
             # Any table with money in it has something for "cost".
             is_money = [stem(draft.wording.word(place)) in MONEY and not match.values for place in match.places]
             named += sum(SYNONYM if each else match.strength + bonus for each in is_money)

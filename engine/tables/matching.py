@@ -252,8 +252,9 @@ def _holders(wording: Wording, place: int, column: Column, view: View) -> tuple[
         if column.holds_identifiers and len(column.values) > _FEW_VALUES:
             return set(), 0
         values, strength = _with_word(token.text, column, view)
-        # "What has she done" names no state, though "what is done" does.
-        if strength <= SYNONYM and stem(token.text) in NEUTRAL and wording.word(place - 1) not in GRAMMAR:
+        # "What has she done" and "done by Ada" name no state, though "what is done" does.
+        is_verb = wording.word(place - 1) not in GRAMMAR or wording.word(place + 1) == "by"
+        if strength <= SYNONYM and stem(token.text) in NEUTRAL and is_verb:
             return set(), 0
         # The letters of an identifier are no word, unless they are all that was typed of it.
         return (set(), 0) if column.holds_identifiers and strength < EXACT else (values, strength)

@@ -49,6 +49,8 @@ def choose_operation(draft: Draft) -> None:
     else:
         _listing(draft)
     _pool(draft)
+    if draft.order and not draft.by and draft.operation != "list":
+        raise QueryError("Say what to rank, as in “which branch has the highest average cost”.")
     _settle_other_columns(draft)
 
 

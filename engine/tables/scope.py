@@ -99,7 +99,7 @@ def _names_category(draft: Draft) -> bool:
         all(document.id in data for document, _ in draft.view.mentions(match.values[0]))
         for match in draft.matches
         if match.values and (match.strength >= SAME_STEM or _is_part_of_name(match, draft))
-        if match.column and not match.column.holds_identifiers
+        if match.column and not (match.column.holds_identifiers and (match.column.is_unique or draft.unplaced()[0]))
     )
 
 

@@ -79,7 +79,7 @@ def _expression(name: str, sheet: Sheet) -> Column | None:
             ):
                 raise QueryError(f"{name} cannot be computed: {left.header} and {right.header} are not both amounts.")
             return Computed(left, sign[1], right)
-    return next((column for column in sheet.columns if column.words == name_words(name)), None)
+    return next((column for column in sheet.columns if name_words(column.header) == name_words(name)), None)
 
 
 def select(sheet: Sheet, filters: Sequence[Filter], rows: Sequence[int]) -> Sequence[int]:
