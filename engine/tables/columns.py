@@ -21,6 +21,7 @@ YES, NO = word_set("yes y true ✓ ✔ x"), word_set("no n false ✗ ✘")
 NAMING = word_set("id no nr num number # code ref reference serial sku zip phone")
 _MONEY = MONEY - stem_set("charge value amount") | stem_set("fee invoice wage")
 _MEASURED = stem_set(f"{QUANTITY} {STOCK} total amount value count hour hrs mile km odometer reading rpm weight year")
+_NUMBERED = word_set("order job ticket account customer client vendor supplier store site part item asset po")
 _FOR_ONE = word_set("unit each ea per rate hourly daily")
 _TIMED = stem_set("hour hr hourly day daily week labor")
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
@@ -85,6 +86,8 @@ class Column:
         """Whether its digits name things, as order numbers do, and measure nothing."""
         if len(self.sample) < 2 or not all(map(str.isdecimal, self.sample)) or self.header.endswith(")"):
             return False
+        if len(self.words) == 1 and self.words[0] in _NUMBERED:
+            return True
         if self.stems & (_MEASURED | _MONEY) - stem_set("unit invoice"):
             return False
         numbers, lengths = sorted(map(int, self.sample)), set(map(len, self.sample))

@@ -46,7 +46,8 @@ NEUTRAL = frozenset(map(stem, FILLER - word_set("until til till recommend recomm
     "taken run ran sit sitting stuck back receive handle work mark flagged raise submit enter place perform carry kept "
     "hold said involve relate regard assign belong time number figure date regardless whatever type occur saw seen add "
     "count set spare piece unit pc detail info rack clock cause based sent sat rated callout visit repair fix "
-    "service attend issued gave given found brought bring incur generate average period buy bought history system shop stand"
+    "service attend issued gave given found brought bring incur generate average period history system shop stand "
+    "buy bought"
 )
 
 STOCK = "stock instock inventory hand onhand available shelf spare left remaining qoh soh"

@@ -324,7 +324,7 @@ def _listing(draft: Draft) -> None:
     if wording.says("list|every|everything|anything|which ones") or many:
         asks = bool(draft.cue("list") or (is_filtered and draft.naming))
     else:
-        asks = wording.says(r"which|all|any|whos?|show|whats? (?:is |are )?(?:still|on|in|\w+ed|\w+ing|open)")
+        asks = wording.says(r"which|all|any|whos?|show|what(?:s| is| are) (?:still|on|in|\w+ed|\w+ing|open)")
         asks = (
             draft.sheet.is_data and is_filtered and bool(asks or draft.cue("none", "low", "overdue") or wording.limits)
         )
@@ -395,12 +395,15 @@ def _settle_other_columns(draft: Draft) -> None:
             draft.add(match.places, column, "not_blank") if word != "date" else draft.use(match.places)
         elif column.is_measure and has_one and draft.operation in ("list", "count", None):
             draft.add(match.places, column, ">", "0")
-        elif draft.operation in ("list", "min", "max", None) or column.kind == "date" or draft.sheet.links:
-            is_link = any(link.column is column for link in draft.sheet.links)
-            draft.use(
-                match.places
-                if is_link or column.kind == "date" or draft.operation in ("list", "min", "max", None)
-                else ()
-            )
-        elif column.kind == "text" and (column.is_unique or not match.whole):
+        elif (
+            draft.operation in ("list", "min", "max", None)
+            or column.kind == "date"
+            or (column.kind == "text" and (column.is_unique or not match.whole or _tests_joined(draft, column)))
+        ):
             draft.use(match.places)
+
+
+def _tests_joined(draft: Draft, column: Column) -> bool:
+    """The "clients" of "clients in Hull" only names the table that has the towns."""
+    joined = draft.sheet.columns[len(draft.sheet.grid.columns) :]
+    return any(link.column is column for link in draft.sheet.links) and any(map(draft.tests, joined))

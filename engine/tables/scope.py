@@ -45,6 +45,8 @@ def is_about(draft: Draft, query: TableQuery) -> bool:
     is_bare = all(token.product or token.text in GRAMMAR or token.text == "long" for token in wording.tokens)
     if (wording.says(_WHAT_SUITS) and not draft.cue(*FIGURES)) or (is_bare and wording.says("how long")):
         return False
+    if query.problem and not (draft.naming or draft.cue("count", "sum", "average", "percent", "much")):
+        return False
     if query.unused:
         return _is_surely_about(draft, query.unused)
     if wording.says("those|these|them|it") and not is_filtered:
@@ -52,7 +54,8 @@ def is_about(draft: Draft, query: TableQuery) -> bool:
     if not any(name != "list" for name, _ in draft.cues) and draft.operation == "sum" and not draft.having:
         # A bare "weight of the AB-1" asks for a stated value.
         is_dated = bool(wording.periods) or wording.says("we|our|weve")
-        return bool(draft.naming) or is_dated or _names_category(draft) or (is_filtered and bool(draft.sheet.stock))
+        is_named = bool(draft.naming) and (is_filtered or wording.says("worth|value"))
+        return is_named or is_dated or _names_category(draft) or (is_filtered and bool(draft.sheet.stock))
     if draft.naming or any(m.column and not m.values for m in draft.matches) or draft.cue("none", "low"):
         return True
     names_records = any(each.column == draft.sheet.columns[0].header and len(each.values) > 1 for each in query.where)

@@ -28,6 +28,19 @@ def channel(slack, member):
     return slack.add_channel("general", [member, slack.person("U2")])
 
 
+async def test_a_shared_file_can_be_downloaded_by_those_in_its_channel(slack, client, member, channel):
+    slack.app.scopes.add("files:write")
+    outsider = slack.add_person("Third", id="U3")
+    await client.files_upload_v2(channel=channel.id, filename="<b>rows.csv", content=b"a,b\n")
+    async with visiting(slack.url, PHONE) as visitor:
+        async with visitor.page.expect_download() as downloading:
+            await visitor.page.get_by_role("link", name="<b>rows.csv").click()
+        assert (await (await downloading.value).path()).read_bytes() == b"a,b\n"
+    address = f"{slack.url}/download/{slack.posts(channel)[0].uploads[0].id}?person={outsider.id}"
+    async with aiohttp.ClientSession() as session, session.get(address) as response:
+        assert response.status == 404
+
+
 @pytest.mark.filterwarnings("ignore:assistant.threads.setStatus is deprecated")
 async def test_a_conversation_on_a_phone(slack, client, connect, heard, member, channel):
     await connect()
