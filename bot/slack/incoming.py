@@ -35,6 +35,7 @@ class Incoming(Record):
     has_files: bool = False
     forwarded: str = ""
     edited: float = 0
+    is_deleted: bool = False
 
     @property
     def place(self) -> Place:
@@ -73,6 +74,9 @@ def _token_text(token: re.Match[str]) -> str:
 def read_message(event: Json, me: Identity) -> Incoming | None:
     """From a `message` or `app_mention` event. None for what cannot be meant for the bot."""
     is_change = event.get("subtype") == "message_changed"
+    # A message that has replies is not removed, but changed into a tombstone.
+    if event.get("subtype") == "message_deleted" or (is_change and event["message"].get("subtype") == "tombstone"):
+        return _deleted(event, me)
     message = event["message"] if is_change else event
     markup = message.get("text") or ""
     if message.get("subtype") not in _FROM_A_PERSON or message.get("bot_id"):
@@ -96,6 +100,13 @@ def read_message(event: Json, me: Identity) -> Incoming | None:
     )
     is_reply = incoming.thread != incoming.ts
     return incoming if incoming.mentions_bot or incoming.place.is_direct or is_reply or is_change else None
+
+
+def _deleted(event: Json, me: Identity) -> Incoming | None:
+    message = event.get("previous_message") or {}
+    was = read_message(message | {"channel": event["channel"]}, me) if "ts" in message else None
+    gone = {"text": "", "forwarded": "", "edited": float(event["ts"]), "is_deleted": True}
+    return was and was.model_copy(update=gone)
 
 
 def _forwarded_text(message: Json, bot_user: str) -> str:

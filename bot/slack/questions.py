@@ -21,8 +21,7 @@ from engine.store import chat
 from engine.store.chat import Seat, Wording
 from engine.store.database import Connection
 from engine.store.queue import Job
-from engine.store.replies import save_conversation
-from engine.text.normalise import fold
+from engine.store.replies import load_conversation, load_resting_on, save_conversation
 
 COMMAND = "command"
 
@@ -64,6 +63,9 @@ class Questions:
             seat = await _seat_for(connection, incoming)
             anyones_seat = seat or await chat.find_seat(connection, channel=incoming.channel, thread=incoming.thread)
         if earlier and (earlier.digest == incoming.digest or earlier.edited > incoming.edited):
+            return
+        if incoming.is_deleted:
+            await _forget(job, incoming, earlier, seat)
             return
         is_addressed = incoming.mentions_bot or incoming.place.is_direct or earlier is not None
         is_heard = is_addressed or anyones_seat is not None
@@ -207,7 +209,7 @@ class Questions:
             earlier = incoming and await chat.find_wording(connection, incoming.channel, incoming.ts)
             if earlier and earlier.reply:
                 await chat.save_wording(connection, replace(earlier, digest="", reply=None))
-                await replies.outdate(connection, job.lane, earlier.reply, job.person)
+                await _withdraw(connection, job, earlier.reply)
 
 
 async def _seat_for(connection: Connection, incoming: Incoming) -> Seat | None:
@@ -227,16 +229,37 @@ async def _overhear(job: Job, incoming: Incoming) -> None:
 
 
 async def _record_wording(connection: Connection, job: Job, ask: Ask, turn: Turn) -> None:
-    """Notes which messages this reply answers, so that editing any of them withdraws it."""
-    reply, previous = turn.reply, turn.previous
-    builds_on_thread = fold(reply.question) not in ("", fold(reply.message))
-    if previous and previous.status == "clarify" and builds_on_thread:
-        await chat.pass_on_wordings(connection, previous.id, reply.id)
+    """Notes which message this reply answers, so that editing it withdraws the reply."""
+    reply = turn.reply
     if incoming := ask.incoming:
         wording = Wording(incoming.channel, incoming.ts, incoming.person, incoming.digest, incoming.edited, reply.id)
         await chat.save_wording(connection, wording)
     if ask.outdates:
-        await replies.outdate(connection, job.lane, ask.outdates, ask.person.id)
+        await _withdraw(connection, job, ask.outdates, sparing=reply.id)
+    elif turn.previous and turn.withdraws_previous:
+        await replies.outdate(connection, job.lane, turn.previous.id, ask.person.id)
+
+
+async def _withdraw(connection: Connection, job: Job, reply_id: str, sparing: str = "") -> None:
+    """The reply, and each that rests on it."""
+    resting = [reply["id"] for reply in await load_resting_on(connection, reply_id)]
+    for each in dict.fromkeys([reply_id, *resting]):
+        if each != sparing:
+            await replies.outdate(connection, job.lane, each, job.person)
+
+
+async def _forget(job: Job, deleted: Incoming, earlier: Wording | None, seat: Seat | None) -> None:
+    """A verdict must not stand without the question that says which unit it is for. Other answers may."""
+    if earlier is None or earlier.reply is None:
+        return
+    async with job.finishing() as connection:
+        await chat.save_wording(connection, replace(earlier, digest=deleted.digest, edited=deleted.edited))
+        resting = await load_resting_on(connection, earlier.reply)
+        for reply in (reply for reply in resting if reply["verdicts"]):
+            await replies.outdate(connection, job.lane, reply["id"], job.person)
+        state = await load_conversation(connection, seat.conversation, job.person) if seat else None
+        if seat and state and any(reply["id"] == state["reply_id"] for reply in resting):
+            await save_conversation(connection, seat.conversation, job.person, {"reply_id": state["reply_id"]})
 
 
 async def _record_seat(connection: Connection, ask: Ask, turn: Turn, seat: Seat) -> None:

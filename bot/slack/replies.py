@@ -34,7 +34,7 @@ _MOVED = "I have answered you in a direct message."
 _MOVED_UNSURE = "I could not check who can read this channel, so I have answered you in a direct message."
 _STEP_MOVED = "I am sending you the safety step in a direct message."
 _WITHHELD = "The documents, or your access to them, changed before I could post the answer. Please ask again."
-_OUTDATED = "Outdated: the question was edited after I gave this answer, so I have withdrawn it."
+_OUTDATED = "Outdated: a question behind this answer was changed or deleted, so I have withdrawn it."
 _UNDELIVERED = "I could not post my answer to this. I have passed your question to a supervisor."
 
 
@@ -199,7 +199,7 @@ async def _mark_outdated(app: App, job: Job) -> None:
     except SlackError:
         # A workspace may limit how long a message can be edited, and the new answer must not wait.
         place = Place(channel=posts[0].channel, thread=posts[0].thread or posts[0].message)
-        text = "Outdated: the question was edited. Do not rely on my earlier answer to it."
+        text = "Outdated: the question was changed or deleted. Do not rely on my earlier answer to it."
         await app.posts.send(job, place, pages([plain(text)]))
 
 

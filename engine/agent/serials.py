@@ -3,7 +3,7 @@
 from engine.agent.finish import Finish
 from engine.agent.tool import Run, ToolError
 from engine.answer.findings import Verdict
-from engine.recalls.question import MOST_SERIALS, is_recall_check, serials_in
+from engine.recalls.question import MOST_SERIALS
 from engine.recalls.serials import compact
 
 _CHECK = "recall_status"
@@ -14,7 +14,7 @@ def check_ending(run: Run, arguments: Finish) -> None:
     """Until then, it may only ask which product or part they belong to."""
     if arguments.clarify == "product" and len(run.question.products) == 1:
         raise ToolError(f"The asker named the product: {run.question.products[0]}.", guard="needless_question")
-    if arguments.clarify in ("product", "part") or not is_recall_check(run.question, run.view):
+    if arguments.clarify in ("product", "part") or run.question.intent != "recall":
         return
     serials = unchecked(run)
     called = any(exchange.ok and exchange.call.tool == _CHECK for exchange in run.history)
@@ -27,10 +27,8 @@ def check_ending(run: Run, arguments: Finish) -> None:
 
 
 def unchecked(run: Run) -> list[str]:
-    if not is_recall_check(run.question, run.view):
-        return []
     checked = {compact(verdict.serial) for result in run.results for verdict in result.verdicts}
-    return [serial for serial in serials_in(run.question, run.view) if compact(serial) not in checked]
+    return [serial for serial in run.question.serials if compact(serial) not in checked]
 
 
 def in_order_asked(run: Run) -> tuple[Verdict, ...]:
@@ -38,5 +36,5 @@ def in_order_asked(run: Run) -> tuple[Verdict, ...]:
     verdicts: list[Verdict] = []
     for result in run.results:
         verdicts += [verdict for verdict in result.verdicts if verdict not in verdicts]
-    asked = [compact(serial) for serial in serials_in(run.question, run.view)] if verdicts else []
+    asked = [compact(serial) for serial in run.question.serials]
     return tuple(sorted(verdicts, key=lambda v: asked.index(key) if (key := compact(v.serial)) in asked else 0))

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from engine.answer.findings import Evidence, Fact, Question, Verdict
+from engine.answer.findings import Evidence, Fact, Verdict
+from engine.answer.request import Request
 from engine.documents.model import Document
 from engine.search.view import View
 from engine.text.normalise import fold
@@ -97,7 +98,7 @@ class Exchange:
 class Run:
     """One question's way through the loop."""
 
-    question: Question
+    question: Request
     view: View
     history: list[Exchange] = field(default_factory=list)
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.answer import claims, literals
-from engine.answer.findings import Evidence, Findings, Question
+from engine.answer.findings import Evidence, Findings
+from engine.answer.request import Request
 from engine.answer.writer import Statement, quote
 from engine.text.normalise import normalise
 
@@ -29,7 +30,7 @@ def may_be_worded(findings: Findings) -> bool:
     return findings.status == "answered" and not by_code and 0 < size <= _LONGEST_QUOTES and bool(findings.evidence)
 
 
-def objections(question: Question, findings: Findings, statements: Sequence[Statement]) -> list[str]:
+def objections(question: Request, findings: Findings, statements: Sequence[Statement]) -> list[str]:
     """Why the statements may not be shown; empty if they may."""
     given = {(evidence.label, evidence.quote) for evidence in findings.evidence}
     if any(not s.evidence or any((e.label, e.quote) not in given for e in s.evidence) for s in statements):
@@ -56,14 +57,14 @@ def _text(statement: Statement) -> str:
     return normalise("\n".join(" ".join(filter(None, [line.text, line.url])) for line in statement.lines))
 
 
-def _faults(statement: Statement, question: Question) -> Iterator[str]:
+def _faults(statement: Statement, question: Request) -> Iterator[str]:
     text, source = _text(statement), "\n".join(map(evidence_text, statement.evidence))
     if unsupported := literals.unsupported(text, source, question):
         yield f"Not in the cited passage: {', '.join(unsupported)}."
     yield from claims.faults(text, source, question.text)
 
 
-def _lead_faults(statement: Statement, question: Question, findings: Findings) -> Iterator[str]:
+def _lead_faults(statement: Statement, question: Request, findings: Findings) -> Iterator[str]:
     passage = statement.evidence[0]
     stated = [normalise(line.text) for fact in (*findings.facts, *findings.caveats) for line in fact.lines]
     source = "\n".join([evidence_text(passage), *stated])

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from engine.answer.addresses import address_lines
 from engine.answer.checks import objections
-from engine.answer.findings import Evidence, Fact, Findings, Question
+from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import Line
 from engine.answer.reply import Citation, Offered, Reply
+from engine.answer.request import Request
 from engine.answer.spans import whole
 from engine.answer.stock import CLOSEST, NOT_FOUND
 from engine.answer.writer import Statement, quote, with_warnings_marked
@@ -23,7 +24,7 @@ _BY_OCR = " (read from a scan by OCR: check figures against the original)"
 
 
 def compose(
-    question: Question, findings: Findings, statements: Sequence[Statement], products: Products | None = None
+    question: Request, findings: Findings, statements: Sequence[Statement], products: Products | None = None
 ) -> Reply:
     """With the reader's `products`, each source line says which of them its document is about."""
     remarks = [f"{fault} The evidence is quoted instead." for fault in objections(question, findings, statements)]

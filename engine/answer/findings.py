@@ -7,21 +7,10 @@ from engine.answer.lines import Line
 from engine.answer.query import TableQuery
 from engine.documents.access import Access
 from engine.documents.model import Document, Record, Section
-from engine.search.subject import Subject
 
 Status = Literal["answered", "clarify", "not_found", "gave_up", "awaiting_approval", "smalltalk"]
 RouteName = Literal["search", "list", "calculate", "follow", "compare", "agent"]
 Result = Literal["affected", "not_affected", "no_recall", "unknown"]
-
-
-@dataclass(frozen=True)
-class Question:
-    """A question that stands alone: normalised, with what the thread already settled written into its text."""
-
-    text: str
-    products: tuple[str, ...] = ()
-    # Set for a follow-up that leans on the thread.
-    subject: Subject | None = None
 
 
 @dataclass(frozen=True)

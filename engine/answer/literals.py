@@ -2,7 +2,7 @@
 
 import re
 
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.search.english import STOP_WORDS
 from engine.search.terms import stem, terms
 from engine.text.identifiers import identifier_pattern, identifiers
@@ -24,12 +24,12 @@ def numbers(text: str) -> set[str]:
     return set(_NUMBER.findall(text))
 
 
-def without_echoes(text: str, question: Question) -> str:
+def without_echoes(text: str, question: Request) -> str:
     """Of all that a question holds, only its identifiers may be repeated: its numbers may be the asker's guess."""
     return _without(text, [*_names(question.text), *question.products])
 
 
-def unsupported(text: str, source: str, question: Question) -> list[str]:
+def unsupported(text: str, source: str, question: Request) -> list[str]:
     links = [link for link in _links(text) if link not in _links(source)]
     text = without_echoes(_LINK.sub(" ", text), question)
     names = [name for name in _names(text) if not identifier_pattern(name).search(source)]

@@ -65,6 +65,8 @@ class Reply(Record):
     message: str = ""
     question: str = ""
     products: tuple[str, ...] = ()
+    # The id of the reply whose question this one builds on.
+    rests_on: str | None = None
     lines: tuple[Line, ...] = ()
     options: tuple[str, ...] = ()
     citations: tuple[Citation, ...] = ()

@@ -12,9 +12,10 @@ from engine.agent.tool import Run, Tool
 from engine.agent.tools import query, read, recall_status, search
 from engine.agent.tools.load_skill import skill_tools
 from engine.answer.compose import compose
-from engine.answer.findings import Fact, Findings, Question
+from engine.answer.findings import Fact, Findings
 from engine.answer.lines import note, plain
 from engine.answer.reply import Reply
+from engine.answer.request import Request
 from engine.conversation.browsing import (
     Browsed,
     browse,
@@ -24,9 +25,7 @@ from engine.conversation.browsing import (
     with_rest_noted,
     with_ways_on,
 )
-from engine.conversation.followups import Reading, readings, settles
 from engine.conversation.message import Message
-from engine.conversation.phrasing import agrees, reads_as_question
 from engine.conversation.smalltalk import smalltalk
 from engine.conversation.state import Conversation, remember
 from engine.conversation.turn import Turn
@@ -41,6 +40,8 @@ from engine.desk.intercept import HANDED_OVER, emergency, report_first
 from engine.desk.settings import DeskSettings
 from engine.documents.access import NO_ONE, Access
 from engine.documents.library import Library
+from engine.request.reading import read as read_requests
+from engine.request.utterance import Utterance, read_utterance, reads_as_question
 from engine.routes.router import run_fixed_route
 from engine.search.shelf import Shelf
 from engine.search.view import View
@@ -49,6 +50,7 @@ from engine.store.replies import load_conversation, load_reply
 from engine.text.normalise import fold, normalise, well_formed
 
 LONGEST_MESSAGE = 8000
+_MOST_NAMED = 10
 
 _TOOLS: Sequence[Tool] = (search.TOOL, recall_status.TOOL, read.TOOL, query.TOOL)
 _USE_THE_BUTTON = "Only the Confirm button under the request confirms it, so that nothing is done by mistake."
@@ -73,7 +75,7 @@ class Assistant:
         said = report_first("\n".join(filter(None, [message.text, message.forwarded])), alarm)[:LONGEST_MESSAGE]
         if message.is_emergency or (alarm and alarm.is_sure):
             hazard = alarm.hazard if alarm else "other"
-            findings = await asyncio.to_thread(emergency, said, hazard, view, self.desk, state.products)
+            findings = await asyncio.to_thread(emergency, said, hazard, view, self.desk, state.request.products)
             given = await asyncio.to_thread(_as_aside, findings, state, view)
             return Turn(message, given.reply.model_copy(update={"message": said}), given.state, previous)
         turn = await self._answer_calmly(message, state, previous, view, on_step)
@@ -93,33 +95,47 @@ class Assistant:
     async def _answer_calmly(
         self, message: Message, state: Conversation, previous: Reply | None, view: View, on_step: OnStep | None
     ) -> Turn:
-        if given := await asyncio.to_thread(self._without_a_question, message, state, previous, view):
+        said, requests = await asyncio.to_thread(_read, message, state, view)
+        if given := await asyncio.to_thread(_without_a_question, message, said, requests, state, previous, view):
             reply = given.reply.model_copy(update={"message": message.text[:LONGEST_MESSAGE]})
             return Turn(message, reply, given.state, previous)
         mind = self.new_mind()
-        reading, findings, proposal = await self._work_out(normalise(message.text), state, view, mind, on_step)
-        findings = with_rest_noted(_with_origin(findings, reading, view))
-        statements = await mind.write(reading.question, findings)
-        reply = mind.sign(compose(reading.question, findings, statements, view.products))
+        request, findings, proposal = await self._work_out(said, requests, state, view, mind, on_step)
+        findings = with_rest_noted(_with_origin(findings, request, view))
+        statements = await mind.write(request, findings)
+        reply = mind.sign(compose(request, findings, statements, view.products))
         reply = await asyncio.to_thread(with_ways_on, reply, findings, view)
-        reply = reply.model_copy(update={"message": message.text, "action_id": proposal.id if proposal else None})
-        state = remember(reading.question, reading.borrowed_from, findings, reply, view)
-        return Turn(message, reply, state, previous, proposal)
+        rests_on = state.reply_id if request.edit or request.assumes_product else None
+        reply = reply.model_copy(
+            update={
+                "message": message.text,
+                "question": request.in_full,
+                "rests_on": rests_on,
+                "action_id": proposal.id if proposal else None,
+            }
+        )
+        state = await asyncio.to_thread(remember, request, findings, reply, view)
+        return Turn(message, reply, state, previous, proposal, corrects=request.edit == "correction")
 
     async def is_for_bot(self, message: Message, *, follows_bot: bool) -> bool:
         """Whether a reply in a shared thread, with no mention, is meant for the bot."""
-        view = await self.shelf.ready_view(message.groups)
+        view = await self.shelf.view(message.groups)
         state, previous = await self._recollect(message, view)
         text = normalise(message.text[:LONGEST_MESSAGE])
         if previous is None:
             return False
-        if reads_on(text, state) or asks_for_person(text) or (follows_bot and reads_as_question(text)):
+        if reads_on(text, state) or asks_for_person(text):
             return True
-        if follows_bot and await asyncio.to_thread(opens_something, text, state, view):
+        said, requests = await asyncio.to_thread(_read, replace(message, text=text), state, view)
+        if said.act != "chatter" and _is_awaited(requests[0], state):
             return True
-        if follows_bot and await asyncio.to_thread(read_request, text, self.actions, view) is not None:
+        if not follows_bot:
+            return False
+        if said.act != "chatter" and (reads_as_question(text) or _goes_on(requests[0])):
             return True
-        return await asyncio.to_thread(settles, text, state, view)
+        if await asyncio.to_thread(opens_something, text, state, view):
+            return True
+        return await asyncio.to_thread(read_request, text, self.actions, view) is not None
 
     async def access_today(self, document_ids: Iterable[str]) -> Access:
         """What a reader needs for these documents now. No one may read one that is gone."""
@@ -142,60 +158,42 @@ class Assistant:
             previous = await load_reply(connection, state.reply_id) if state.reply_id else None
         return state, Reply.model_validate(previous.reply) if previous else None
 
-    def _without_a_question(
-        self, message: Message, state: Conversation, previous: Reply | None, view: View
-    ) -> Browsed | None:
-        """The reply to an aside, which leaves a pending question pending, or to a request to open something."""
-        if message.opens:
-            return open_spans(message.opens, state, view)
-        aside = self._aside(message.text, previous, view)
-        # "Ok, next" looks like small talk. "Help" is small talk, even beside a document of that name.
-        may_browse = aside is None or aside.status == "smalltalk"
-        if may_browse and (browsed := browse(message.text, state, view, takes_bare_names=aside is None)):
-            return browsed
-        return _as_aside(aside, state, view) if aside else None
-
-    def _aside(self, text: str, previous: Reply | None, view: View) -> Findings | None:
-        """The reply to a message that is no question for the documents."""
-        if asks_for_person(text[:LONGEST_MESSAGE]):
-            return HANDED_OVER
-        if len(text) > LONGEST_MESSAGE:
-            return Findings("clarify", facts=(Fact((plain(_TOO_LONG),)),))
-        if previous and previous.action_id and agrees(text):
-            return Findings("smalltalk", facts=(Fact((plain(_USE_THE_BUTTON),)),))
-        return smalltalk(normalise(text), view)
-
     async def _work_out(
-        self, text: str, state: Conversation, view: View, mind: Mind, on_step: OnStep | None
-    ) -> tuple[Reading, Findings, Proposal | None]:
-        candidates = await asyncio.to_thread(readings, text, state, view)
+        self,
+        said: Utterance,
+        requests: list[Request],
+        state: Conversation,
+        view: View,
+        mind: Mind,
+        on_step: OnStep | None,
+    ) -> tuple[Request, Findings, Proposal | None]:
         if self.actions:
             library = await self.shelf.library()
-            as_typed = Reading(Question(text, view.products.named_in(text) or state.products))
-            for reading in (as_typed, candidates[0]):
-                if offer := await asyncio.to_thread(self._offer, reading.question, state, view, library):
-                    return reading, offer.findings, offer.proposal
-        for reading in candidates:
-            findings, proposal = await self._find(reading.question, view, mind, on_step)
-            if _stands(reading, findings):
+            as_typed = Request(said.text, said.products or state.request.products)
+            for request in (as_typed, *(r for r in requests[:1] if r.edit in ("detail", "correction"))):
+                if offer := await asyncio.to_thread(self._offer, request, state.request.part, view, library):
+                    return request, offer.findings, offer.proposal
+        for request in requests:
+            findings, proposal = await self._find(request, view, mind, on_step)
+            if _stands(request, findings):
                 break
-        return reading, findings, proposal
+        return request, findings, proposal
 
-    def _offer(self, question: Question, state: Conversation, view: View, library: Library) -> Offer | None:
-        request = read_request(question.text, self.actions, view, question.products, state.answer)
-        return propose(request, self.actions, view, library) if request else None
+    def _offer(self, request: Request, part: tuple[str, str] | None, view: View, library: Library) -> Offer | None:
+        action = read_request(request.text, self.actions, view, request.products, part)
+        return propose(action, self.actions, view, library) if action else None
 
     async def _find(
-        self, question: Question, view: View, mind: Mind, on_step: OnStep | None
+        self, request: Request, view: View, mind: Mind, on_step: OnStep | None
     ) -> tuple[Findings, Proposal | None]:
-        route = await mind.route(question, view)
+        route = await mind.route(request, view)
         if route != "agent":
-            return await asyncio.to_thread(run_fixed_route, route, question, view), None
-        run = Run(question, view)
+            return await asyncio.to_thread(run_fixed_route, route, request, view), None
+        run = Run(request, view)
         try:
             findings = await run_agent(run, mind, await self._tools(view), on_step)
         except Rerouted as instead:
-            return await asyncio.to_thread(run_fixed_route, instead.route, question, view), None
+            return await asyncio.to_thread(run_fixed_route, instead.route, request, view), None
         offers = [step.observation.data for step in run.history if isinstance(step.observation.data, Offer)]
         if findings.status == "answered" and offers and offers[0].proposal:
             return replace(findings, status="awaiting_approval"), offers[0].proposal
@@ -206,23 +204,65 @@ class Assistant:
         return [*_TOOLS, *skill_tools(view), *await self.outside.tools(view.groups), *filter(None, [proposing])]
 
 
+def _read(message: Message, state: Conversation, view: View) -> tuple[Utterance, list[Request]]:
+    """A click's label, and a message that is too long, are not read."""
+    text = "" if message.opens or len(message.text) > LONGEST_MESSAGE else message.text
+    said = read_utterance(text, view, state.options if state.awaits == "product" else state.request.products)
+    return said, read_requests(said, state, view)
+
+
+def _is_awaited(request: Request, state: Conversation) -> bool:
+    """Whether it settles a pending question, or gives a recall check its serial. Neither may go unheard."""
+    is_a_detail = request.edit in ("detail", "correction") and not request.unknown
+    return is_a_detail and (state.awaits is not None or (request.intent == "recall" and bool(request.serials)))
+
+
+def _goes_on(request: Request) -> bool:
+    is_a_detail = request.edit in ("detail", "correction") and not request.unknown
+    return is_a_detail or (request.edit is not None and request.intent != "search") or bool(request.serials)
+
+
+def _without_a_question(
+    message: Message, said: Utterance, requests: list[Request], state: Conversation, previous: Reply | None, view: View
+) -> Browsed | None:
+    """The reply to an aside, which leaves a pending question pending, or to a request to open something."""
+    if message.opens:
+        return open_spans(message.opens, state, view)
+    if asks_for_person(message.text[:LONGEST_MESSAGE]):
+        return _as_aside(HANDED_OVER, state, view)
+    if len(message.text) > LONGEST_MESSAGE:
+        return _as_aside(Findings("clarify", facts=(Fact((plain(_TOO_LONG),)),)), state, view)
+    if previous and previous.action_id and said.act == "agreement" and not said.words_beyond("agreement"):
+        return _as_aside(Findings("smalltalk", facts=(Fact((plain(_USE_THE_BUTTON),)),)), state, view)
+    aside = smalltalk(said, view)
+    if _is_awaited(requests[0], state) and not aside:
+        return None
+    # "Ok, next" looks like small talk. "Help" is small talk, even beside a document of that name.
+    browsed = browse(message.text, state, view, takes_bare_names=aside is None)
+    return browsed or (_as_aside(aside, state, view) if aside else None)
+
+
 def _as_aside(findings: Findings, state: Conversation, view: View) -> Browsed:
-    reply = with_ways_on(compose(Question(""), findings, [], view.products), findings, view)
+    reply = with_ways_on(compose(Request(""), findings, [], view.products), findings, view)
     return Browsed(reply, state.after(reply) if reply.whole else state)
 
 
-def _stands(reading: Reading, findings: Findings) -> bool:
+def _stands(request: Request, findings: Findings) -> bool:
     # The next unit on the bench may be another product, so a product that was only assumed never clears a serial.
     clears = any(verdict.result != "affected" for verdict in findings.verdicts)
-    return findings.status != "not_found" and not (reading.assumes_product and clears)
+    return findings.status != "not_found" and not (request.assumes_product and clears)
 
 
-def _with_origin(findings: Findings, reading: Reading, view: View) -> Findings:
+def _with_origin(findings: Findings, request: Request, view: View) -> Findings:
     """Says when the product was assumed, and counts the documents that lent the question a word."""
-    lenders = [document for name in reading.borrowed_from if (document := view.document(name))]
+    lenders = [document for name in request.borrowed_from if (document := view.document(name))]
     findings = replace(findings, consulted=(*findings.consulted, *lenders))
+    if request.check and request.check.affected:
+        # Whatever else they ask of the unit, no answer may sound as if it could be used.
+        warning = f"Serial {', '.join(request.check.affected[:_MOST_NAMED])} is affected by a recall. See its notice."
+        findings = replace(findings, caveats=(*findings.caveats, Fact((plain(warning),))))
     cited = [*findings.evidence, *(passage for fact in findings.facts for passage in fact.evidence)]
-    if reading.assumes_product and any(view.products.of(passage.document) for passage in cited):
-        assumed = note(f"I took this to be about the {' and '.join(reading.question.products)}, as before.")
+    if request.assumes_product and any(view.products.of(passage.document) for passage in cited):
+        assumed = note(f"I took this to be about the {' and '.join(request.products)}, as before.")
         return replace(findings, caveats=(*findings.caveats, Fact((assumed,))))
     return findings

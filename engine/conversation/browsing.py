@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.answer.compose import compose
-from engine.answer.findings import Evidence, Fact, Findings, Question
+from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import headline, note, plain
 from engine.answer.reply import Offered, Reply
+from engine.answer.request import Request
 from engine.answer.spans import Span, spans_of, whole
-from engine.conversation.followups import settles
+from engine.answer.stock import documents_behind
 from engine.conversation.state import Conversation
 from engine.documents.model import Document
 from engine.routes.opening.naming import called, named_in, successor
 from engine.routes.opening.parts import Part, first_part, more_to_come, readable
+from engine.routes.procedure import procedure_in
+from engine.search.subject import Subject
 from engine.search.view import View
 from engine.text.identifiers import identifiers
 from engine.text.normalise import normalise
@@ -129,7 +132,7 @@ def _sections(cited: Sequence[Evidence]) -> tuple[Span, ...]:
 
 
 def _browsed(part: Part, state: Conversation, view: View) -> Browsed:
-    reply = with_ways_on(compose(Question(""), part.findings, [], view.products), part.findings, view)
+    reply = with_ways_on(compose(Request(""), part.findings, [], view.products), part.findings, view)
     reply = reply.model_copy(update={"rest": part.rest, "opened": True})
     if reply.status != "answered":
         return Browsed(reply, state)
@@ -140,7 +143,7 @@ def _browsed(part: Part, state: Conversation, view: View) -> Browsed:
 
 
 def _nothing(text: str, state: Conversation) -> Browsed:
-    return Browsed(compose(Question(""), Findings("smalltalk", facts=(Fact((plain(text),)),)), []), state)
+    return Browsed(compose(Request(""), Findings("smalltalk", facts=(Fact((plain(text),)),)), []), state)
 
 
 def _from_the_top(document: Document, view: View) -> Part:
@@ -149,16 +152,25 @@ def _from_the_top(document: Document, view: View) -> Part:
 
 def _open_bare(name: str, text: str, state: Conversation, view: View) -> Browsed | None:
     """A name alone may also be a detail for the last question, or a topic. It opens what it can only mean."""
+    if (products := view.products.named_in(name)) and not view.products.without(products, name):
+        return None if state.request.text else _about_what(products, view)
     found = called(name, view.documents) or called(name, view.superseded)
-    if len(found) != 1 or (state.awaits and settles(normalise(text), state, view)):
+    if len(found) != 1:
         return None
     if name.casefold() != found[0].file.casefold():
-        is_a_product = state.question and not view.products.without(view.products.names, name).strip()
-        may_be_a_detail = state.awaits or (state.question and " " not in name and "." not in name)
-        is_meant = identifiers(name) or (_about(found, state.products, view) and not may_be_a_detail)
-        if is_a_product or not is_meant:
+        may_be_a_detail = state.awaits or (state.request.text and " " not in name and "." not in name)
+        is_meant = identifiers(name) or (_about(found, state.request.products, view) and not may_be_a_detail)
+        if not is_meant:
             return None
     return _open_document(found[0], None, text, state, view)
+
+
+def _about_what(products: tuple[str, ...], view: View) -> Browsed:
+    """A product's name alone opens no manual. The next question is taken to be about it."""
+    asking = Fact((plain(f"What would you like to know about {' and '.join(products)}?"),))
+    findings = Findings("smalltalk", facts=(asking,), consulted=documents_behind(products, view))
+    reply = compose(Request(""), findings, [])
+    return Browsed(reply, Conversation(request=Request("", products), reply_id=reply.id))
 
 
 def _open_named(name: str, text: str, state: Conversation, view: View) -> Browsed | None:
@@ -175,14 +187,14 @@ def _open_named(name: str, text: str, state: Conversation, view: View) -> Browse
         return None
     which = Fact((headline("Which document do you mean?"),))
     asking = Findings("clarify", facts=(which,), options=tuple(d.file for d in found), consulted=tuple(found))
-    reply = compose(Question(normalise(text)), asking, [])
-    return Browsed(reply, Conversation(products=state.products, reply_id=reply.id))
+    reply = compose(Request(normalise(text)), asking, [])
+    return Browsed(reply, Conversation(request=Request("", state.request.products), reply_id=reply.id))
 
 
 def _documents(name: str, state: Conversation, view: View) -> list[Document]:
     for spelling in dict.fromkeys([name, re.sub(r"(?i)^the ", "", name), _AROUND_A_NAME.sub("", name)]):
         if found := called(spelling, view.documents) or called(spelling, view.superseded):
-            return found if len(found) == 1 else _about(found, state.products, view) or found
+            return found if len(found) == 1 else _about(found, state.request.products, view) or found
     return []
 
 
@@ -204,9 +216,11 @@ def _open_document(
     else:
         part = _from_within(document, *within, view) if within else _from_the_top(document, view)
     own = tuple(view.products.of(current))
-    products = own if len(own) == 1 else tuple(p for p in state.products if not own or p in own)
-    subject = Conversation(question=normalise(text), products=products, borrowed_from=(current.id,))
-    browsed = _browsed(part, subject, view)
+    products = own if len(own) == 1 else tuple(p for p in state.request.products if not own or p in own)
+    place = Subject(words="", document=current.id, section=1)
+    procedure = procedure_in(part.findings.cited)
+    opened = Request(normalise(text), products, place, procedure=procedure, borrowed_from=(current.id,))
+    browsed = _browsed(part, Conversation(request=opened), view)
     return browsed if browsed.reply.status == "answered" else replace(browsed, state=state)
 
 

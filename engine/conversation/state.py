@@ -1,12 +1,15 @@
 """What is remembered of one person in one thread. It holds details, never evidence, which is fetched afresh."""
 
+from dataclasses import replace
 from itertools import takewhile
 from typing import Literal
 
-from engine.answer.findings import Findings, Question, RouteName
+from engine.answer.findings import Findings
 from engine.answer.reply import Reply
-from engine.answer.spans import Span
-from engine.documents.model import Record
+from engine.answer.request import Request
+from engine.answer.spans import Span, spans_of
+from engine.request.thread import Thread
+from engine.routes.procedure import procedure_in
 from engine.search.subject import Subject
 from engine.search.terms import terms
 from engine.search.view import View
@@ -14,22 +17,11 @@ from engine.text.identifiers import identifier_key, identifiers
 from engine.text.normalise import normalise
 
 _LONGEST_LABEL = 4
-_LONGEST_SUBJECT = 300
+_MOST_SHOWN = 100
 
 
-class Conversation(Record):
-    version: Literal[1] = 1
-    # The last question, standing alone. It is pending while `awaits` is set.
-    question: str = ""
-    products: tuple[str, ...] = ()
-    route: RouteName | None = None
-    awaits: Literal["product", "serial", "detail"] | None = None
-    options: tuple[str, ...] = ()
-    # The documents that gave `question` a word which the person did not type.
-    borrowed_from: tuple[str, ...] = ()
-    # The one identifier that the last answer gave, for "how many of those", and its document.
-    answer: tuple[str, str] | None = None
-    subject: Subject | None = None
+class Conversation(Thread):
+    version: Literal[2] = 2
     reply_id: str | None = None
     # What "show the whole section", "next" and "open 2" open.
     whole: tuple[Span, ...] = ()
@@ -45,55 +37,69 @@ class Conversation(Record):
 
     def as_seen_through(self, view: View) -> "Conversation":
         """Without what came from documents that are gone, or that the person may no longer read."""
-        products = tuple(product for product in self.products if product in view.products.names)
-        if not all(map(view.document, self.borrowed_from)):
-            return Conversation(products=products, reply_id=self.reply_id)
-        answer = self.answer if self.answer and view.document(self.answer[1]) else None
-        return self.model_copy(update={"products": products, "answer": answer})
+        last = self.request
+        products = tuple(product for product in last.products if product in view.products.names)
+        if not all(map(view.document, last.borrowed_from)):
+            return Conversation(request=Request("", products), reply_id=self.reply_id)
+        part = last.part if last.part and (not last.part[1] or view.document(last.part[1])) else None
+        return self.model_copy(update={"request": replace(last, products=products, part=part)})
 
 
-def remember(
-    question: Question, borrowed_from: tuple[str, ...], findings: Findings, reply: Reply, view: View
-) -> Conversation:
-    return Conversation(
-        question=question.text,
-        products=question.products,
-        route=findings.route,
-        awaits=findings.awaits,
-        options=findings.options,
-        borrowed_from=borrowed_from,
-        answer=_answered_identifier(question, findings, view),
-        subject=_subject(question, reply),
-        reply_id=reply.id,
-    ).after(reply)
+def remember(request: Request, findings: Findings, reply: Reply, view: View) -> Conversation:
+    """The request, with what its answer adds to the thread's subject."""
+    cited = [*findings.cited, *findings.rest] if findings.status == "answered" else []
+    subject = request.subject or Subject(words="")
+    if reply.citations and cited:
+        subject = Subject(words=subject.words, document=reply.citations[0].source, section=reply.citations[0].number)
+    is_a_passage = findings.route in ("search", "follow")
+    shown = [span for passage in findings.evidence if is_a_passage for span in spans_of(passage)]
+    is_affected = any(verdict.result == "affected" for verdict in findings.verdicts)
+    is_within = request.intent in ("tools", "warnings", "step")
+    is_same_document = bool(request.procedure) and subject.document == request.procedure[0].document
+    procedure = request.procedure if is_within else procedure_in(cited)
+    answered = replace(
+        request,
+        subject=subject,
+        part=_part(request, findings, view),
+        procedure=procedure or (request.procedure if is_same_document else ()),
+        query=findings.query,
+        # The notices stay behind every reply that speaks of them.
+        borrowed_from=tuple(dict.fromkeys([*request.borrowed_from, *(reply.documents if is_affected else ())])),
+        affected=tuple(verdict.serial for verdict in findings.verdicts if verdict.result == "affected"),
+        shown=(*request.shown, *shown)[-_MOST_SHOWN:],
+    )
+    state = Conversation(request=answered, awaits=findings.awaits, options=findings.options, reply_id=reply.id)
+    return state.after(reply)
 
 
-def _subject(question: Question, reply: Reply) -> Subject:
-    words = f"{question.subject.words[-_LONGEST_SUBJECT:]}. {question.text}" if question.subject else question.text
-    cited = reply.citations[0] if reply.citations else None
-    return Subject(words=words, document=cited.source, section=cited.number) if cited else Subject(words=words)
+def _part(request: Request, findings: Findings, view: View) -> tuple[str, str] | None:
+    """What "those" will mean: the identifier that the answer gave, or else the one that was asked about."""
+    asked = (request.identifiers[0], "") if len(request.identifiers) == 1 else None
+    if request.part and asked and identifier_key(asked[0]) == identifier_key(request.part[0]):
+        return request.part
+    return _answered_identifier(request, findings, view) or asked
 
 
-def _answered_identifier(question: Question, findings: Findings, view: View) -> tuple[str, str] | None:
+def _answered_identifier(request: Request, findings: Findings, view: View) -> tuple[str, str] | None:
     cited = [*(passage for fact in findings.facts for passage in fact.evidence), *findings.evidence]
     if not cited or findings.status != "answered":
         return None
     first = cited[0]
-    given = {identifier_key(name) for name in (*identifiers(question.text), *first.document.products)}
+    given = {identifier_key(name) for name in (*identifiers(request.text), *first.document.products)}
     parts = list(dict.fromkeys(verdict.part for verdict in findings.verdicts))
     for candidates in (parts, identifiers(first.lead), identifiers(first.quote)):
         new = {name: view.document(name) for name in candidates if identifier_key(name) not in given}
         # A document's id is no answer, but a data sheet's file may be named after its part.
         things = [name for name, document in new.items() if not document]
         things = things or [name for name, document in new.items() if document and document.id in document.file]
-        if len(things := _best_described(things, first.quote, question)) == 1:
+        if len(things := _best_described(things, first.quote, request)) == 1:
             return things[0], first.document.id
     return None
 
 
-def _best_described(names: list[str], quote: str, question: Question) -> list[str]:
+def _best_described(names: list[str], quote: str, request: Request) -> list[str]:
     """Of a passage's identifiers, those that most of the question's words lead up to."""
-    asked = set(terms(question.text))
+    asked = set(terms(request.text))
     scores = {}
     for name in names:
         before = normalise(quote).partition(name)[0].split()[::-1]

@@ -23,6 +23,14 @@ class Turn:
     # The person's reply before this one in the thread.
     previous: Reply | None = None
     proposal: Proposal | None = None
+    # The message mends a detail of the last one.
+    corrects: bool = False
+
+    @property
+    def withdraws_previous(self) -> bool:
+        """A clear verdict on a mistyped serial must not stand beside the one on the true serial."""
+        results = [verdict.result for verdict in self.previous.verdicts] if self.previous else []
+        return self.corrects and results in (["not_affected"], ["no_recall"])
 
     async def save(
         self, connection: Connection, place: Mapping[str, Any] | None = None, thread: str | None = None

@@ -9,8 +9,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from engine.answer.findings import Question
 from engine.answer.lines import Line, note
+from engine.answer.request import Request
 from engine.recalls.caveats import caveats_for
 from engine.recalls.check import Check, check
 from engine.recalls.judgement import Unit
@@ -57,7 +57,7 @@ def _settled(rows: Sequence[_Row], view: View) -> list[tuple[_Row, Check]]:
     """The question is read anew: a new notice may show that the serial is another part's than it seemed."""
     units = {
         compact(one.serial): Unit(one.subject, one.serial, one.field, one.details)
-        for one in read_question(Question(rows[0].context["asked"]), view)
+        for one in read_question(Request(rows[0].context["asked"], intent="recall"), view)
         if isinstance(one.subject, Subject)
     }
     checks = ((row, check(units[compact(row.serial)], view)) for row in rows if compact(row.serial) in units)

@@ -11,9 +11,10 @@ from engine.agent.mind import Mind
 from engine.agent.planner import Rerouted
 from engine.agent.tool import Call, Run, Tool
 from engine.answer.checks import may_be_worded, objections
-from engine.answer.findings import Evidence, Findings, Question, RouteName
+from engine.answer.findings import Evidence, Findings, RouteName
 from engine.answer.lines import note
 from engine.answer.reply import Reply
+from engine.answer.request import Request
 from engine.answer.writer import Statement, quote
 from engine.documents.access import EVERYONE, Access
 from engine.documents.skill import Skill
@@ -21,8 +22,7 @@ from engine.llm import prompts
 from engine.llm.client import Client, Meter, ModelFailure
 from engine.llm.drafts import UnknownLabel, read_statements, split_route
 from engine.llm.planner import ModelPlanner
-from engine.recalls.question import is_recall_check
-from engine.routes.router import run_fixed_route
+from engine.routes.router import GOING_ON, run_fixed_route
 from engine.search.terms import terms
 from engine.search.view import View
 
@@ -44,10 +44,10 @@ class ModelMind(Mind):
         # What the writer was shown besides its evidence.
         self._shown = Access()
 
-    async def route(self, question: Question, view: View) -> RouteName:
+    async def route(self, question: Request, view: View) -> RouteName:
         by_rule = await super().route(question, view)
         # A message that can be read in several ways is routed by the model once.
-        if self._meter.calls or await asyncio.to_thread(is_recall_check, question, view):
+        if self._meter.calls or question.intent in ("recall", *GOING_ON):
             return by_rule
         evidence, skills = (
             await asyncio.to_thread(_with_route, question, view) if by_rule == "search" else ((), view.skills)
@@ -73,7 +73,7 @@ class ModelMind(Mind):
             raise Rerouted(by_rule)
         return await super().next_call(run, tools)
 
-    async def write(self, question: Question, findings: Findings) -> list[Statement]:
+    async def write(self, question: Request, findings: Findings) -> list[Statement]:
         worded = await self._word(question, findings) if may_be_worded(findings) else None
         if worded is None:
             self._shown = Access()
@@ -90,7 +90,7 @@ class ModelMind(Mind):
             }
         )
 
-    async def _word(self, question: Question, findings: Findings) -> list[Statement] | None:
+    async def _word(self, question: Request, findings: Findings) -> list[Statement] | None:
         asked = prompts.asked(question, findings.evidence)
         messages = _opening(prompts.WRITE, asked)
         draft = self._early_drafts.get(asked)
@@ -130,7 +130,7 @@ def _opening(instructions: str, asked: str) -> list[ModelMessage]:
     return [ModelRequest([SystemPromptPart(instructions), UserPromptPart(asked)])]
 
 
-def _with_route(question: Question, view: View) -> tuple[tuple[Evidence, ...], Sequence[Skill]]:
+def _with_route(question: Request, view: View) -> tuple[tuple[Evidence, ...], Sequence[Skill]]:
     """The evidence and skills that the router sees. With evidence, one call routes and words, leaving one for a retry.
 
     Words that were written with a skill in sight need its readers, so a skill that fewer may read than the evidence
@@ -149,7 +149,7 @@ def _with_route(question: Question, view: View) -> tuple[tuple[Evidence, ...], S
     return findings.evidence, [skill for skill in view.skills if skill not in narrower]
 
 
-def _checked(draft: str, question: Question, findings: Findings) -> tuple[list[Statement], list[str]]:
+def _checked(draft: str, question: Request, findings: Findings) -> tuple[list[Statement], list[str]]:
     """The draft with every passage quoted under it, and the objections to it."""
     try:
         worded = read_statements(draft, findings.evidence)

@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic_ai.tools import ToolDefinition
 
-from engine.answer.findings import Evidence, Question, RouteName
+from engine.answer.findings import Evidence, RouteName
+from engine.answer.request import Request
 from engine.documents.skill import Skill
 
 ROUTES: dict[RouteName, str] = {
@@ -45,10 +46,10 @@ def plan_in_json(tools: Iterable[ToolDefinition]) -> str:
     return "\n".join([PLAN, form, *(f"{t.name}({_fields(t.parameters_json_schema)}): {t.description}" for t in tools)])
 
 
-def asked(question: Question, evidence: Iterable[Evidence] = ()) -> str:
+def asked(question: Request, evidence: Iterable[Evidence] = ()) -> str:
     passages = [f"[{e.label}] {e.document.title} > {e.section.heading}: {e.quote}" for e in evidence]
     product = [f"Product: {', '.join(question.products)}"] if question.products else []
-    return "\n".join([*passages, f"Question: {question.text}", *product])
+    return "\n".join([*passages, f"Question: {question.in_full}", *product])
 
 
 def _fields(schema: dict[str, Any]) -> str:

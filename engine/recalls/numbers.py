@@ -47,11 +47,14 @@ class Number:
     field: str = ""
 
 
-def read_numbers(text: str, view: View) -> tuple[list[Number], list[Number]]:
-    """The numbers to check, each once and in order, and the lots and date codes given beside them."""
+def read_numbers(text: str, view: View, *, is_check: bool = False) -> tuple[list[Number], list[Number]]:
+    """The numbers to check, each once and in order, and the lots and date codes given beside them.
+
+    `is_check`: the thread shows that a recall is asked about, though the text may not.
+    """
     shapes = _Shapes(view)
     candidates = _candidates(text, shapes, view)
-    is_asked = ASKS_ABOUT_RECALL.search(text) is not None
+    is_asked = is_check or ASKS_ABOUT_RECALL.search(text) is not None
     cued = [number for number in candidates if number.field]
     details = [number for number in cued if number.field != SERIAL] if any(n.field == SERIAL for n in cued) else []
     candidates = [number for number in candidates if number not in details]
@@ -62,7 +65,7 @@ def read_numbers(text: str, view: View) -> tuple[list[Number], list[Number]]:
     chosen = chosen or [
         n for n in candidates if shapes.fit(n.text) and (is_asked or not n.text.isdigit() or n in unknown)
     ]
-    is_plain = _NAMES_RECALL.search(text) or (is_asked and known_products(view).named_in(text))
+    is_plain = is_check or _NAMES_RECALL.search(text) or (is_asked and known_products(view).named_in(text))
     chosen = chosen or (unknown[-1:] if is_plain else [])
     found: dict[str, Number] = {}
     for number in _with_companions(text, chosen, candidates, unknown, shapes):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.recalls import phrases
 from engine.recalls.attachment import attachments
 from engine.recalls.matching import Subject
@@ -46,12 +46,13 @@ class Asked:
     details: tuple[Number, ...] = ()
 
 
-def serials_in(question: Question, view: View) -> list[str]:
+def serials_in(question: Request, view: View) -> list[str]:
     """The serials to be checked, as typed and in order."""
-    return [number.text for number in read_numbers(in_singular(question.text, view), view)[0]]
+    numbers, _ = read_numbers(in_singular(question.text, view), view, is_check=question.intent == "recall")
+    return [number.text for number in numbers]
 
 
-def is_recall_check(question: Question, view: View) -> bool:
+def is_recall_check(question: Request, view: View) -> bool:
     text = in_singular(question.text, view)
     if serials := serials_in(question, view):
         if ASKS_ABOUT_RECALL.search(text):
@@ -68,15 +69,15 @@ def is_recall_check(question: Question, view: View) -> bool:
     return is_about_one_unit(question) and (bool(view.notices) or isinstance(subject, Missing))
 
 
-def is_about_one_unit(question: Question) -> bool:
+def is_about_one_unit(question: Request) -> bool:
     """As against "is there a recall on that model?"."""
     return bool(_ONE_UNIT.search(question.text)) or not _IS_THERE_ONE.search(question.text)
 
 
-def read_question(question: Question, view: View) -> list[Asked]:
+def read_question(question: Request, view: View) -> list[Asked]:
     """Each serial with its subject; with no serial, one entry whose serial is ""."""
     typed = in_singular(question.text, view)
-    numbers, details = read_numbers(typed, view)
+    numbers, details = read_numbers(typed, view, is_check=question.intent == "recall")
     if not numbers:
         return [Asked("", "", resolve(typed, question.products, "", view))]
     text = _blanked(typed, [*numbers, *details])
@@ -96,7 +97,7 @@ def read_question(question: Question, view: View) -> list[Asked]:
     return asked
 
 
-def has_stray_serial(question: Question, view: View) -> bool:
+def has_stray_serial(question: Request, view: View) -> bool:
     """Whether one of its serials could be from something recalled that the question does not name."""
     asked = read_question(question, view)
     return any(isinstance(a.subject, Subject) and may_be_of_another(a.subject, a.serial, view) for a in asked)

@@ -7,8 +7,9 @@ from itertools import pairwise, product
 
 from rapidfuzz import fuzz
 
-from engine.answer.findings import Evidence, Fact, Findings, Question
+from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import Line, headline, item, note, plain
+from engine.answer.request import Request
 from engine.answer.stock import WHICH_PRODUCT
 from engine.answer.writer import quote
 from engine.documents.model import Document
@@ -40,11 +41,11 @@ _MOST_CHANGES = 150
 _MOST_PRODUCTS = 6
 
 
-def applies(question: Question, view: View) -> bool:
+def applies(question: Request, view: View) -> bool:
     return _between_products(question, view) or _between_revisions(question, view)
 
 
-def run(question: Question, view: View) -> Findings | None:
+def run(question: Request, view: View) -> Findings | None:
     if len(question.products) > 1:
         return _products(question, view)
     pairs = revision_pairs(question, view)
@@ -58,7 +59,7 @@ def run(question: Question, view: View) -> Findings | None:
     return replace(asking, facts=(which,), awaits="detail", options=tuple(d.id for _, d in pairs)) if pairs else None
 
 
-def _between_products(question: Question, view: View) -> bool:
+def _between_products(question: Request, view: View) -> bool:
     if not 1 < len(question.products) <= _MOST_PRODUCTS:
         return False
     gaps = (question.text[a.end : b.start] for a, b in pairwise(view.products.mentions(question.text)))
@@ -66,7 +67,7 @@ def _between_products(question: Question, view: View) -> bool:
     return _COMPARES.search(question.text) is not None or is_joined
 
 
-def _between_revisions(question: Question, view: View) -> bool:
+def _between_revisions(question: Request, view: View) -> bool:
     text = question.text
     if _CHANGED.search(text) and question.products and not _topic(question, view):
         return True
@@ -74,7 +75,7 @@ def _between_revisions(question: Question, view: View) -> bool:
     return bool(asks and (REVISION.search(text) or _EARLIER.search(text) or named_documents(text, view)))
 
 
-def _topic(question: Question, view: View) -> list[str]:
+def _topic(question: Request, view: View) -> list[str]:
     """The words that say what to compare, if not everything."""
     ids = {word for document in named_documents(question.text, view) for word in words(document.id)}
     text = REVISION.sub(" ", view.products.without(view.products.names, question.text))
@@ -124,7 +125,7 @@ def _place(change: Change) -> str:
     return ", ".join(filter(None, [unit.evidence.section.heading, unit.name if len(change.units) == 2 else ""]))
 
 
-def _products(question: Question, view: View) -> Findings | None:
+def _products(question: Request, view: View) -> Findings | None:
     if topic := _topic(question, view):
         return _side_by_side(" ".join(topic), question.products, view)
     first, second = question.products[:2]
@@ -150,7 +151,7 @@ def _products(question: Question, view: View) -> Findings | None:
 
 
 def _side_by_side(topic: str, products: Sequence[str], view: View) -> Findings | None:
-    answers = {name: search.run(Question(f"{name} {topic}", (name,)), view).evidence[:1] for name in products}
+    answers = {name: search.run(Request(f"{name} {topic}", (name,)), view).evidence[:1] for name in products}
     if not any(answers.values()):
         return None
     values = {name: found[0].lead if found else "not found" for name, found in answers.items()}

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from engine.answer.findings import Evidence, Fact, Findings, Question
+from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import note, quoted
+from engine.answer.request import Request
 from engine.documents.model import Document, Section
 from engine.routes.references import Reference, part_references, passages, references
 from engine.routes.search import best_evidence
@@ -31,20 +32,20 @@ _LONGEST_PROCEDURE = 2000
 _MOST_SECTIONS = 4
 
 
-def applies(question: Question, view: View) -> bool:
+def applies(question: Request, view: View) -> bool:
     if _REFERS.search(question.text):
         return True
     wants_steps = _WANTS_STEPS.search(question.text) is not None
     return any(wants_steps or _rest(question, ref.origin, view) for ref in _from_identifiers(question, view))
 
 
-def run(question: Question, view: View) -> Findings | None:
+def run(question: Request, view: View) -> Findings | None:
     leads = _from_identifiers(question, view) or _from_named_documents(question, view) or _from_search(question, view)
     likely = (_findings(ref, found) for ref in leads[:_MOST_ORIGINS] if (found := _likely_in(ref, question, view)))
     return _first_answer(leads, question, view) or next(likely, None)
 
 
-def onward(question: Question, view: View, searched: Findings) -> Findings:
+def onward(question: Request, view: View, searched: Findings) -> Findings:
     """Search's findings, or better ones if its best passage only says where the answer is."""
     if any(not (view.mentions(name) or view.document(name)) for name in identifiers(_own_text(question, view))):
         # No pointer is about a code that no document holds.
@@ -53,7 +54,7 @@ def onward(question: Question, view: View, searched: Findings) -> Findings:
     return _with_target(question, view, searched) if found is searched and found.status == "answered" else found
 
 
-def _from_where_it_says(question: Question, view: View, searched: Findings) -> Findings | None:
+def _from_where_it_says(question: Request, view: View, searched: Findings) -> Findings | None:
     """The question starts at a document, and search found nothing there, or only a pointer."""
     leads = _from_named_documents(question, view)
     if searched.status == "answered":
@@ -68,7 +69,7 @@ def _from_where_it_says(question: Question, view: View, searched: Findings) -> F
     return _first_answer(leads, question, view) if searched.status == "not_found" else None
 
 
-def _first_answer(leads: list[Reference], question: Question, view: View) -> Findings | None:
+def _first_answer(leads: list[Reference], question: Request, view: View) -> Findings | None:
     for reference in leads[:_MOST_ORIGINS]:
         if evidence := _answer_in(reference, question, view):
             return _findings(reference, evidence)
@@ -78,7 +79,7 @@ def _first_answer(leads: list[Reference], question: Question, view: View) -> Fin
     return None
 
 
-def _nearest(reference: Reference, question: Question, view: View) -> tuple[Evidence, ...]:
+def _nearest(reference: Reference, question: Request, view: View) -> tuple[Evidence, ...]:
     """The pointer vouches for its target, so the closest section there needs less proof than search would ask."""
     origin, asked = reference.origin, _asked(question, view)
     beyond = asked - set(terms(f"{origin.document.title} {origin.quote}"))
@@ -101,7 +102,7 @@ def _nearest(reference: Reference, question: Question, view: View) -> tuple[Evid
     return ()
 
 
-def _with_target(question: Question, view: View, searched: Findings) -> Findings:
+def _with_target(question: Request, view: View, searched: Findings) -> Findings:
     """Adds the one short document that the answer points to, if the question asks for more than the answer holds."""
     if len(searched.evidence) != 1:
         return searched
@@ -124,7 +125,7 @@ def _with_target(question: Question, view: View, searched: Findings) -> Findings
     return replace(searched, route="follow", evidence=(replace(passage, lead=""), *whole))
 
 
-def _one_hop_on(question: Question, view: View, searched: Findings) -> Findings:
+def _one_hop_on(question: Request, view: View, searched: Findings) -> Findings:
     if searched.status == "answered" and not searched.sure:
         # Search has doubts, so a sure answer one hop away is better.
         hops = _from_search(question, view)[:_MOST_ORIGINS]
@@ -162,17 +163,17 @@ def _findings(reference: Reference, evidence: tuple[Evidence, ...]) -> Findings:
     return Findings("answered", "follow", evidence=evidence, caveats=(origin,))
 
 
-def _for_product(document: Document, question: Question, view: View) -> bool:
+def _for_product(document: Document, question: Request, view: View) -> bool:
     about = view.products.of(document)
     return not (about and question.products) or not set(about).isdisjoint(question.products)
 
 
-def _references(origins: Iterable[Evidence], question: Question, view: View) -> list[Reference]:
+def _references(origins: Iterable[Evidence], question: Request, view: View) -> list[Reference]:
     found = (reference for origin in origins for reference in references(origin, view))
     return [reference for reference in found if _for_product(reference.target, question, view)]
 
 
-def _from_identifiers(question: Question, view: View) -> list[Reference]:
+def _from_identifiers(question: Request, view: View) -> list[Reference]:
     """From the rows and sentences about a code in the question, if there are few enough to be about it alone."""
     for name in identifiers(question.text):
         places = [(d, s) for d, s in view.mentions(name) if _for_product(d, question, view)]
@@ -186,13 +187,13 @@ def _from_identifiers(question: Question, view: View) -> list[Reference]:
     return []
 
 
-def _from_named_documents(question: Question, view: View) -> list[Reference]:
+def _from_named_documents(question: Request, view: View) -> list[Reference]:
     named = filter(None, map(view.document, TOKEN.findall(question.text)))
     origins = (passage for d in named for section in d.sections for passage in passages(d, section))
     return sorted(_references(origins, question, view), key=lambda ref: -_shared(question, ref.origin, view))
 
 
-def _from_search(question: Question, view: View, *, parts_too: bool = False) -> list[Reference]:
+def _from_search(question: Request, view: View, *, parts_too: bool = False) -> list[Reference]:
     hits = view.search(question.text, question.products, _MOST_ORIGINS + 2)
     # With no product named, one product's document is no ground to start from, unless the asker is reading it.
     general = [
@@ -206,7 +207,7 @@ def _from_search(question: Question, view: View, *, parts_too: bool = False) -> 
     return [reference for reference in found if _for_product(reference.target, question, view)]
 
 
-def _pointing(origins: Iterable[Evidence], question: Question, view: View) -> list[Reference]:
+def _pointing(origins: Iterable[Evidence], question: Request, view: View) -> list[Reference]:
     """The references of those passages that are about the question, the closest first."""
     found = [ref for ref in _references(origins, question, view) if _shared(question, ref.origin, view)]
     return sorted(found, key=lambda reference: -_shared(question, reference.origin, view))
@@ -216,39 +217,39 @@ def _sentences(evidence: Evidence) -> Iterator[Evidence]:
     return (passage for passage in passages(evidence.document, evidence.section) if passage.quote in evidence.quote)
 
 
-def _own_words(question: Question, view: View) -> list[str]:
+def _own_words(question: Request, view: View) -> list[str]:
     """Without the products, documents and pointing words, which only say where to start."""
     text = _REPORTS.sub(" ", _REFERS.sub(" ", _own_text(question, view)))
     return [word for word in TOKEN.findall(text) if word.isalpha() or not view.document(word)]
 
 
-def _own_text(question: Question, view: View) -> str:
+def _own_text(question: Request, view: View) -> str:
     return view.products.without(view.products.names, question.text)
 
 
-def _asked(question: Question, view: View) -> set[str]:
+def _asked(question: Request, view: View) -> set[str]:
     """The terms that say what the question is about."""
     words = (word.casefold() for word in _own_words(question, view) if word.isalpha())
     said = set(terms(" ".join(word for word in words if word not in FILLER | STOP_WORDS)))
     return said - view.products.kinds(question.products or view.products.names)
 
 
-def _shared(question: Question, origin: Evidence, view: View) -> int:
+def _shared(question: Request, origin: Evidence, view: View) -> int:
     return len(set(terms(" ".join(_own_words(question, view)))) & set(terms(origin.quote)))
 
 
-def _rest(question: Question, origin: Evidence, view: View) -> str:
+def _rest(question: Request, origin: Evidence, view: View) -> str:
     """The question without the words that the pointing passage accounts for; empty if nothing is left to ask."""
     accounted = set(terms(origin.quote))
     rest = " ".join(word for word in _own_words(question, view) if accounted.isdisjoint(terms(word)))
     return rest if terms(rest) else ""
 
 
-def _answer_in(reference: Reference, question: Question, view: View) -> tuple[Evidence, ...]:
+def _answer_in(reference: Reference, question: Request, view: View) -> tuple[Evidence, ...]:
     rest = _rest(question, reference.origin, view)
     if _WANTS_STEPS.search(_REFERS.sub(" ", question.text)) and (steps := _procedure(reference)):
         return steps
-    found = best_evidence(Question(rest, question.products), view, [reference.target.id]) if rest else ()
+    found = best_evidence(Request(rest, question.products), view, [reference.target.id]) if rest else ()
     if (meant := _section_meant(reference, question, view)) and all(e.section is not meant for e in found):
         # Other sections may mention the job in passing. The one named after it loses only to a fuller answer.
         wanted = _asked(question, view) - set(terms(reference.origin.quote))
@@ -258,14 +259,14 @@ def _answer_in(reference: Reference, question: Question, view: View) -> tuple[Ev
     return found
 
 
-def _section_meant(reference: Reference, question: Question, view: View) -> Section | None:
+def _section_meant(reference: Reference, question: Request, view: View) -> Section | None:
     """The target's one section whose heading names the job that both the pointer and the asker speak of."""
     job = _asked(question, view).intersection(terms(reference.origin.quote))
     named = [section for section in reference.target.sections if len(job.intersection(terms(section.heading))) > 1]
     return named[0] if len(named) == 1 and len(named[0].text) <= _LONGEST_PROCEDURE else None
 
 
-def _likely_in(reference: Reference, question: Question, view: View) -> tuple[Evidence, ...]:
+def _likely_in(reference: Reference, question: Request, view: View) -> tuple[Evidence, ...]:
     """The asker knows that the answer is in the target, so a section headed by one of their words will do."""
     wanted = set(terms(_rest(question, reference.origin, view)))
     headed = [section for section in reference.target.sections if wanted & set(terms(section.heading))]

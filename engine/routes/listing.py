@@ -1,7 +1,8 @@
 """The list route: every matching row of a table, every product that uses a part, or everything recalled."""
 
-from engine.answer.findings import Fact, Findings, Question
+from engine.answer.findings import Fact, Findings
 from engine.answer.lines import headline, item, note
+from engine.answer.request import Request
 from engine.recalls.listing import recalled
 from engine.search.terms import stem
 from engine.search.view import View
@@ -15,20 +16,13 @@ from engine.tables.wording import Wording, read_wording
 _ABOUT_RECALLS = stem_set("recall part component product model safety notice bulletin active open affected subject")
 
 
-def spans_documents(question: Question, view: View) -> bool:
+def spans_documents(question: Request, view: View) -> bool:
     """Whether the list comes from the products' documents or the notices, whatever a table might offer."""
     wording = read_wording(question, view)
     return _asks_for_recalls(wording) or part_asked_about(wording, view) is not None
 
 
-def applies(question: Question, view: View) -> bool:
-    if spans_documents(question, view):
-        return True
-    reading = interpret(question, view)
-    return reading is not None and reading.is_list
-
-
-def run(question: Question, view: View) -> Findings | None:
+def run(question: Request, view: View) -> Findings | None:
     wording = read_wording(question, view)
     if _asks_for_recalls(wording) and (findings := _recalls(wording, view)):
         return findings

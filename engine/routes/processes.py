@@ -3,7 +3,8 @@
 import re
 from weakref import WeakKeyDictionary
 
-from engine.answer.findings import Findings, Question
+from engine.answer.findings import Findings
+from engine.answer.request import Request
 from engine.documents.skill import Skill
 from engine.routes import search
 from engine.search.terms import terms
@@ -20,10 +21,10 @@ _EXCLUDES = re.compile(r"\W*(?:not|never|do not|don't)\b", re.IGNORECASE)
 _UNTELLING = set(terms("deal go handle need please start use want"))
 
 # The router and each step of the plan ask about the same question, and a search is dear.
-_last_asked: WeakKeyDictionary[View, tuple[Question, bool]] = WeakKeyDictionary()
+_last_asked: WeakKeyDictionary[View, tuple[Request, bool]] = WeakKeyDictionary()
 
 
-def matching_skill(question: Question, view: View) -> Skill | None:
+def matching_skill(question: Request, view: View) -> Skill | None:
     if not view.skills or _ASKS_FOR_A_VALUE.search(question.text):
         return None
     asked = _asked(question, view)
@@ -33,7 +34,7 @@ def matching_skill(question: Question, view: View) -> Skill | None:
     return fits[0][1] if fits[0][0] and is_alone and not _is_another_job(question, fits[0][1], asked) else None
 
 
-def _is_another_job(question: Question, skill: Skill, asked: set[str]) -> bool:
+def _is_another_job(question: Request, skill: Skill, asked: set[str]) -> bool:
     """ "How do I ship a pack" shares its nouns with a skill that checks packs, but not what is to be done."""
     name, described = _words_of(skill)
     wish = _ASKS_FOR_A_PROCESS.search(question.text)
@@ -41,7 +42,7 @@ def _is_another_job(question: Question, skill: Skill, asked: set[str]) -> bool:
     return action is not None and action not in described and not name <= asked
 
 
-def a_document_answers(question: Question, skill: Skill, view: View) -> bool:
+def a_document_answers(question: Request, skill: Skill, view: View) -> bool:
     """Whether search has a better answer than the skill's steps. A procedure has warnings that a skill lacks."""
     last = _last_asked.get(view)
     if last is None or last[0] != question:
@@ -65,7 +66,7 @@ def _outdoes(found: Findings, skill: Skill, asked: set[str]) -> bool:
     return bool(unexplained & in_headings) and is_loose_match
 
 
-def _asked(question: Question, view: View) -> set[str]:
+def _asked(question: Request, view: View) -> set[str]:
     text = view.products.without(question.products, _ASKS_FOR_A_PROCESS.sub(" ", question.text))
     return {term for term in terms(text) if term.isalpha()} - _UNTELLING
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.documents.model import Document
 from engine.search.view import View
 from engine.text.identifiers import identifier_pattern
@@ -21,7 +21,7 @@ def named_documents(text: str, view: View) -> list[Document]:
     return [d for d in documents if not d.id.isalpha() and identifier_pattern(d.id).search(text)]
 
 
-def revision_pairs(question: Question, view: View) -> list[Pair]:
+def revision_pairs(question: Request, view: View) -> list[Pair]:
     """Each as earlier and later. More than one: the question does not say which document it means."""
     named = named_documents(question.text, view)
     if len(named) == 2:

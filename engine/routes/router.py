@@ -1,54 +1,51 @@
-"""Picks a question's route by rule, and runs the fixed routes. When unsure it is search."""
+"""Gives each intent its route, and runs the fixed routes."""
 
 from collections.abc import Callable
 
-from engine.answer.findings import Findings, Question, RouteName
-from engine.documents.skill import Skill
-from engine.recalls.question import is_recall_check
-from engine.routes import calculate, compare, follow, listing, search
-from engine.routes.processes import a_document_answers, matching_skill
+from engine.answer.findings import Findings, RouteName
+from engine.answer.request import Intent, Request
+from engine.routes import compare, follow, listing, search
+from engine.routes.next_cause import next_cause
+from engine.routes.procedure import from_procedure
 from engine.search.view import View
-from engine.tables.chains import is_chain
+from engine.tables.answer import answer
 from engine.tables.sheets import sheets
 
-# In order: the first that applies wins. A recall check leads, since no other route can give a verdict.
-_TESTS: list[tuple[RouteName, Callable[[Question, View], bool]]] = [
-    ("agent", is_recall_check),
-    ("compare", compare.applies),
-    ("agent", is_chain),
-    ("calculate", calculate.applies),
-    ("list", listing.applies),
-    ("follow", follow.applies),
-]
-_FIXED: dict[RouteName, Callable[[Question, View], Findings | None]] = {
-    "compare": compare.run,
-    "calculate": calculate.run,
-    "list": listing.run,
-    "follow": follow.run,
+_Route = Callable[[Request, View], Findings | None]
+
+_ROUTES: dict[Intent, RouteName] = {
+    "recall": "agent",
+    "chain": "agent",
+    "process": "agent",
+    "compare": "compare",
+    "calculate": "calculate",
+    "list": "list",
+    "follow": "follow",
+}
+_FIXED: dict[RouteName, _Route] = {"compare": compare.run, "list": listing.run, "follow": follow.run}
+# These go on from the thread's last answer, whatever route a model would choose.
+GOING_ON: dict[Intent, _Route] = {
+    "tools": from_procedure,
+    "warnings": from_procedure,
+    "step": from_procedure,
+    "next cause": next_cause,
 }
 
 
-def choose_route(question: Question, view: View) -> RouteName:
-    if asked_process(question, view):
-        return "agent"
-    return next((name for name, applies in _TESTS if applies(question, view)), "search")
+def choose_route(request: Request) -> RouteName:
+    return _ROUTES.get(request.intent, "search")
 
 
-def asked_process(question: Question, view: View) -> Skill | None:
-    """The skill whose steps are the answer, unless code can work it out for one item or a document answers."""
-    if (skill := matching_skill(question, view)) is None:
-        return None
-    names_an_item = question.products or any(map(str.isdigit, question.text))
-    if names_an_item and (is_recall_check(question, view) or is_chain(question, view)):
-        return None
-    return None if a_document_answers(question, skill, view) else skill
-
-
-def run_fixed_route(name: RouteName, question: Question, view: View) -> Findings:
-    findings = _FIXED[name](question, view) if name in _FIXED else None
+def run_fixed_route(name: RouteName, request: Request, view: View) -> Findings:
+    if request.query and name in ("list", "calculate"):
+        findings: Findings | None = answer(request.query, view)
+    else:
+        route = GOING_ON.get(request.intent) or _FIXED.get(name)
+        findings = route(request, view) if route else None
     if findings is None:
-        return follow.onward(question, view, search.run(question, view))
-    if findings.status == "not_found" and _is_stated(searched := search.run(question, view), view):
+        return follow.onward(request, view, search.run(request, view))
+    may_be_stated = findings.status == "not_found" and request.intent not in GOING_ON
+    if may_be_stated and _is_stated(searched := search.run(request, view), view):
         # "Minimum" and "how many" also ask for a stated value, which a table that lacks their words must not hide.
         return searched
     return findings

@@ -92,10 +92,6 @@ async def save_wording(connection: Connection, wording: Wording) -> None:
     await put(connection, chat_questions, asdict(wording) | {"created": time.time()})
 
 
-async def pass_on_wordings(connection: Connection, old_reply: str, new_reply: str) -> None:
-    await connection.execute(chat_questions.update().filter_by(reply=old_reply).values(reply=new_reply))
-
-
 async def find_posts(connection: Connection, **columns: str) -> list[Post]:
     return [Post(*row) for row in await connection.execute(_having(_POSTS, *columns), columns)]
 

@@ -35,6 +35,18 @@ async def load_reply(connection: Connection, reply_id: str) -> StoredReply | Non
     return StoredReply(*row) if row else None
 
 
+async def load_resting_on(connection: Connection, reply_id: str) -> list[dict[str, Any]]:
+    """The reply, and all that build on it, also by way of others. Oldest first."""
+    if (first := await load_reply(connection, reply_id)) is None:
+        return []
+    later = sa.select(replies.c.reply).filter_by(person=first.person).where(replies.c.created >= first.created)
+    found = {reply_id: first.reply}
+    for reply in await connection.scalars(later.order_by(replies.c.created)):
+        if reply.get("rests_on") in found:
+            found[reply["id"]] = reply
+    return list(found.values())
+
+
 async def save_conversation(connection: Connection, thread: str, person: str, state: Mapping[str, Any]) -> None:
     await put(connection, conversations, {"thread": thread, "person": person, "state": state, "updated": time.time()})
 

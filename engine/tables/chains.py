@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.documents.model import Document, Section
 from engine.search.view import View
 from engine.tables.across import named_parts, part_asked_about
@@ -58,11 +58,11 @@ class Chain:
     parts: tuple[Part, ...] = ()
 
 
-def is_chain(question: Question, view: View) -> bool:
+def is_chain(question: Request, view: View) -> bool:
     return find_chain(question, view) is not None
 
 
-def find_chain(question: Question, view: View) -> Chain | None:
+def find_chain(question: Request, view: View) -> Chain | None:
     wording = read_wording(question, view)
     data = [sheet for sheet in sheets(view) if sheet.is_data]
     if not data or len(wording.tokens) > LONGEST_QUESTION:

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from engine.answer.findings import Question
 from engine.answer.query import Filter, Query, QueryError, TableQuery
+from engine.answer.request import Request
 from engine.search.view import View
 from engine.tables.draft import Draft
 from engine.tables.english import VERBS, is_small, name_words
@@ -40,7 +40,7 @@ def edit_query(last: TableQuery, words: str, view: View) -> TableQuery | None:
             return chosen
         if last.unused or last.problem or last.choices:
             return None
-        said = wordings(Question(re.sub(_FRAMING, " ", fold(words))), view)
+        said = wordings(Request(re.sub(_FRAMING, " ", fold(words))), view)
         found = [each for wording in said for each in readings(wording, [sheet], view, last)]
         goes_on = re.search(rf"\b(?:{_GOES_ON})\b", fold(words)) is not None
         edited = [replace(r, query=_merged(last, r, sheet)) for r in found if _follows(r, goes_on)]

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from weakref import ReferenceType, ref
 
-from engine.answer.findings import Question
 from engine.answer.query import QueryError, TableQuery
+from engine.answer.request import Request
 from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.draft import Draft
@@ -71,13 +71,13 @@ class Reading:
         return len(self.query.unused), bool(self.query.problem)
 
 
-def interpret(question: Question, view: View) -> Reading | None:
+def interpret(question: Request, view: View) -> Reading | None:
     """None unless the question clearly asks for rows or a figure from a table that the reader can see."""
     return _interpret(question, ref(view), datetime.date.today())
 
 
 @lru_cache(maxsize=8)
-def _interpret(question: Question, viewed: ReferenceType[View], today: datetime.date) -> Reading | None:
+def _interpret(question: Request, viewed: ReferenceType[View], today: datetime.date) -> Reading | None:
     view = viewed()
     assert view is not None
     found: list[Reading] = []

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from text_to_num import alpha2digit
 
-from engine.answer.findings import Question
 from engine.answer.query import Test
+from engine.answer.request import Request
 from engine.search.terms import TOKEN
 from engine.search.view import View
 from engine.tables.cells import measure
@@ -95,16 +95,16 @@ class Wording:
         return re.search(rf"\b(?:{pattern})\b(?!-\d)", self.text) is not None
 
 
-def wordings(question: Question, view: View) -> list[Wording]:
+def wordings(question: Request, view: View) -> list[Wording]:
     """With number words as digits, and as typed, since "Four Oaks" is a name."""
     typed = read_wording(question, view)
     if len(typed.tokens) > LONGEST_QUESTION:
         return []
     digits = re.sub(r"\ba (?=10{2,}\b)", "", alpha2digit(typed.text, "en", threshold=2))
-    return [typed] if digits == typed.text else [read_wording(Question(digits, question.products), view), typed]
+    return [typed] if digits == typed.text else [read_wording(Request(digits, question.products), view), typed]
 
 
-def read_wording(question: Question, view: View) -> Wording:
+def read_wording(question: Request, view: View) -> Wording:
     text = " ".join(unmarked(question.text).split())
     tokens = _tokens(text, view)
 

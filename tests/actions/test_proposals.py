@@ -2,7 +2,7 @@ import pytest
 
 from bot.cli.config import load_config
 from engine.agent.tool import Run, ToolError
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.desk.actions.lookup import fault_in
 from engine.desk.actions.propose import proposing_tool
 from engine.errors import SetupError
@@ -83,7 +83,7 @@ async def test_a_planner_cannot_propose_a_key_that_it_made_up(counter):
     shelf = counter.assistant.shelf
     view = await shelf.view(await counter.groups_of("tech"))
     tool = proposing_tool(counter.assistant.actions, view, await shelf.library())
-    run = Run(Question("give the customer their money back for 4412"), view)
+    run = Run(Request("give the customer their money back for 4412"), view)
     with pytest.raises(ToolError, match="must come from"):
         await tool.call(run, {"action": "refund_order", "key": "4414"})
     assert (await tool.call(run, {"action": "refund_order", "key": "4412"})).data.proposal.amount == 89

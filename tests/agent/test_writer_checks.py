@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from engine.answer.compose import compose
-from engine.answer.findings import Evidence, Fact, Findings, Question, Verdict
+from engine.answer.findings import Evidence, Fact, Findings, Verdict
 from engine.answer.lines import headline, plain
+from engine.answer.request import Request
 from engine.answer.writer import Statement, quote
 from tests.support.library import make_library
 
@@ -32,7 +33,7 @@ The form is at https://example.com/seal. The pump is safe to run dry for 5 secon
 1. Close the inlet valve.
 2. Open the drain plug.
 """
-QUESTION = Question("is it 99 Nm on my unit ZQ-5501?")
+QUESTION = Request("is it 99 Nm on my unit ZQ-5501?")
 
 
 @pytest.fixture(scope="module")

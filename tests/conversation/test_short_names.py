@@ -1,6 +1,6 @@
 import pytest
 
-from engine.conversation.short_names import with_full_names
+from engine.request.short_names import with_full_names
 from tests.support.talk import talking
 
 NAMES = (

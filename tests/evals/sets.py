@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.evaluation.cases import read_cases
 from engine.agent.mind import Mind
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.ingest import ingest
 from tests.evals.memo import FOLDER
 from tests.support.talk import talking
@@ -77,4 +77,4 @@ async def conversation(talk, case):
     for turn in case.turns:
         routed.clear()
         reply = await talk(turn.say, groups=case.groups, thread=thread)
-        yield turn, routed[0] if routed else Question(turn.say), reply
+        yield turn, routed[0] if routed else Request(turn.say), reply

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.answer.findings import Question
+from engine.request.reading import read_alone
 from engine.routes.router import choose_route
 from engine.search.view import View
 
@@ -37,4 +37,4 @@ CASES = {
 @pytest.mark.parametrize(("route", "text"), [(route, text) for route, texts in CASES.items() for text in texts])
 def test_route(dealer_library, route, text):
     view = View(dealer_library, frozenset(["everyone", "service"]))
-    assert choose_route(Question(text, view.products.named_in(text)), view) == route
+    assert choose_route(read_alone(text, view)) == route

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.answer.compose import compose
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.answer.writer import quote
 from engine.routes import search
 from engine.search.index import Index
@@ -41,7 +41,7 @@ def view_of(tmp_path_factory, encoders, embedded):
 @pytest.fixture
 def ask():
     def reply(view, text):
-        question = Question(normalise(text), view.products.named_in(normalise(text)))
+        question = Request(normalise(text), view.products.named_in(normalise(text)))
         findings = search.run(question, view)
         composed = compose(question, findings, [quote(evidence) for evidence in findings.evidence])
         assert composed.remarks == ()

@@ -1,8 +1,8 @@
 import pytest
 
-from engine.conversation.short_names import with_full_names
 from engine.documents.access import Access
 from engine.documents.model import Block, Document, Section
+from engine.request.short_names import with_full_names
 from engine.search.products import Products
 from engine.search.view import View
 from tests.support.library import make_library

@@ -13,7 +13,7 @@ from engine.agent.loop import run_agent
 from engine.agent.outside.server import Server, Unavailable
 from engine.agent.outside.toolbox import RESULT_BUDGET, Toolbox
 from engine.agent.tool import Call, Run, ToolError
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.documents.library import Library
 from engine.search.view import View
 from tests.support.models import OpenAI, calls, serving
@@ -43,7 +43,7 @@ def toolbox(tools=TRACK, **way):
 
 
 def a_run():
-    return Run(Question(""), view=None)
+    return Run(Request(""), view=None)
 
 
 @asynccontextmanager
@@ -131,7 +131,7 @@ async def test_an_error_or_an_empty_result_has_its_tools_access_in_the_trace():
     listed = dict.fromkeys(["fail", "nothing"], TRACK["track"])
     async with toolbox(listed, command=[sys.executable, "-c", ODD_SERVER]) as box:
         for name in listed:
-            findings = await run_agent(Run(Question(""), view), Once(name), await box.tools(SERVICE))
+            findings = await run_agent(Run(Request(""), view), Once(name), await box.tools(SERVICE))
             assert [step.access.allows(frozenset(["supervisors"])) for step in findings.steps] == [False, False]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from engine.answer.findings import Question
-from engine.routes.router import asked_process
+from engine.request.reading import read_alone
+from engine.routes.processes import matching_skill
 from engine.search.view import View
 from tests.support.library import read_folder, write_folder
 from tests.support.models import OpenAI, calls, serving
@@ -56,7 +56,8 @@ def test_a_shipped_skill_is_chosen_when_it_must_be_and_only_then(dealer_library,
     view = View(dealer_library, frozenset(["everyone", "service"]))
 
     def chosen(text):
-        skill = asked_process(Question(text, view.products.named_in(text)), view)
+        request = read_alone(text, view)
+        skill = matching_skill(request, view) if request.intent == "process" else None
         return skill and skill.name
 
     must, must_not = CASES[name]

@@ -4,9 +4,9 @@ from engine.agent.loop import MAX_STEPS, run_agent
 from engine.agent.tool import Call, Run
 from engine.agent.tools import query, read, recall_status, search
 from engine.answer.compose import compose
-from engine.answer.findings import Question
 from engine.answer.writer import quote
 from engine.documents.access import group_set
+from engine.request.reading import read_alone
 from engine.search.view import View
 from engine.text.normalise import fold
 
@@ -35,7 +35,7 @@ def view_of(library, *groups):
 
 
 def question_of(text, view):
-    return Question(text, view.products.named_in(text))
+    return read_alone(text, view)
 
 
 async def reply_to(text, view, *calls, tools=TOOLS):

@@ -1,6 +1,6 @@
 """A fictional maker of kitchen machines, for recall tests."""
 
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.desk.recall_doubts import decide
 from engine.recalls.check import check
 from engine.recalls.judgement import Unit
@@ -56,7 +56,7 @@ def view_of(files, folder, groups=("everyone",)):
 
 
 def question(text, view):
-    return Question(normalise(text), view.products.named_in(normalise(text)))
+    return Request(normalise(text), view.products.named_in(normalise(text)))
 
 
 def results(text, view):

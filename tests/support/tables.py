@@ -10,11 +10,10 @@ from engine.agent.finish import FINISH
 from engine.agent.plans.chain import next_call
 from engine.agent.tool import Exchange, Run
 from engine.agent.tools import query, read, search
-from engine.answer.findings import Question
-from engine.routes import calculate, listing
+from engine.request.reading import read_alone
+from engine.routes import listing
 from engine.search.view import View
-from engine.tables.chains import is_chain
-from engine.text.normalise import normalise
+from engine.tables.answer import answer
 from tests.support.library import make_library
 
 TOOLS = {module.TOOL.name: module.TOOL for module in (query, read, search)}
@@ -26,16 +25,17 @@ def view_of(files, folder, *groups):
 
 async def ask(text, view):
     """The route, text and value of the answer; the route is None where the question is left to search."""
-    question = Question(normalise(text), view.products.named_in(normalise(text)))
-    if is_chain(question, view):
+    question = read_alone(text, view)
+    if question.intent == "chain":
         run = Run(question, view)
         while (call := next_call(run)).tool != FINISH:
             run.history.append(Exchange(call, await TOOLS[call.tool].call(run, call.args)))
         return "agent", "\n".join(e.observation.text for e in run.history if e.call.tool == "query"), None
-    for route in (calculate, listing):
-        if route.applies(question, view) and (found := route.run(question, view)):
-            lines = [line.text for fact in (*found.facts, *found.caveats) for line in fact.lines]
-            return found.route if found.status == "answered" else found.status, "\n".join(lines), found.value
+    if question.intent in ("calculate", "list") and (
+        found := answer(question.query, view) if question.query else listing.run(question, view)
+    ):
+        lines = [line.text for fact in (*found.facts, *found.caveats) for line in fact.lines]
+        return found.route if found.status == "answered" else found.status, "\n".join(lines), found.value
     return None, "", None
 
 

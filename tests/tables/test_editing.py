@@ -4,8 +4,8 @@ import csv
 
 import pytest
 
-from engine.answer.findings import Question
 from engine.answer.query import TableQuery
+from engine.answer.request import Request
 from engine.search.view import View
 from engine.tables.answer import answer
 from engine.tables.editing import edit_query
@@ -30,7 +30,7 @@ def view(tmp_path_factory):
 
 
 def talk(view: View, first, *more):
-    found = answer(interpret(Question(first), view).query, view)
+    found = answer(interpret(Request(first), view).query, view)
     for words in more:
         stored = TableQuery.model_validate_json(found.query.model_dump_json())
         if (edited := edit_query(stored, words, view)) is None:

@@ -4,7 +4,7 @@ import pytest
 
 from engine.agent.tool import Run, ToolError
 from engine.agent.tools.query import TOOL
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.search.view import View
 from engine.tables.answer import answer
 from engine.tables.editing import edit_query
@@ -35,7 +35,7 @@ def view(tmp_path_factory):
 
 
 def read(question, view):
-    return answer(interpret(Question(question), view).query, view)
+    return answer(interpret(Request(question), view).query, view)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_a_join_cites_both_tables_and_needs_both(view, tmp_path):
 
 async def test_the_tool_joins_and_multiplies_but_sums_no_identifier(view):
     async def call(**arguments):
-        return await TOOL.call(Run(Question(""), view), {"operation": "sum", **arguments})
+        return await TOOL.call(Run(Request(""), view), {"operation": "sum", **arguments})
 
     assert (await call(table="purchases", column="Qty * Unit price")).value == 64
     assert (

@@ -6,7 +6,7 @@ import pytest
 
 from engine.agent.tool import Run, ToolError
 from engine.agent.tools.query import TOOL
-from engine.answer.findings import Question
+from engine.answer.request import Request
 from engine.tables.periods import UnclearPeriod, stretches
 from tests.support.tables import as_csv, ask, view_of
 
@@ -14,7 +14,7 @@ ORDERS = "order_id,branch,status,cost\nA-101,Quay,open,10\nA-102,Quay,shut,20\nA
 
 
 async def call(view, **arguments):
-    return await TOOL.call(Run(Question(""), view), arguments)
+    return await TOOL.call(Run(Request(""), view), arguments)
 
 
 async def test_all_31_rows_are_listed_with_the_count(tmp_path):

@@ -12,10 +12,10 @@ from bot.slack.desk.reach import tell_asker
 from bot.slack.desk.sight import actor, place_of
 from bot.slack.posts import Place
 from engine.answer.lines import Line, headline, note, plain, quoted
-from engine.conversation.phrasing import reads_as_question
 from engine.desk import review as rules
 from engine.desk.queue import TO_ASKER, get_event, make_move, note_asked_in, unfinished
 from engine.desk.review import Event, Review
+from engine.request.utterance import reads_as_question
 from engine.store import chat
 from engine.store.queue import Job
 

@@ -8,7 +8,7 @@ from engine.agent.tool import Call, Exchange, Run
 from engine.documents.notice import Notice
 from engine.recalls.check import Check
 from engine.recalls.matching import Subject
-from engine.recalls.question import MOST_SERIALS, is_about_one_unit, read_question, serials_in
+from engine.recalls.question import MOST_SERIALS, is_about_one_unit, read_question
 from engine.recalls.subjects import Missing
 from engine.text.identifiers import identifier_key, identifiers
 
@@ -19,7 +19,7 @@ _MOST_READS = 2
 def next_call(run: Run) -> Call:
     if checked := _last(run, _CHECK):
         return _after_check(run, checked)
-    if len(serials_in(run.question, run.view)) > MOST_SERIALS:
+    if len(run.question.serials) > MOST_SERIALS:
         return Call(_CHECK, {}, "The list may be too long.")
     asked = read_question(run.question, run.view)
     if missing := next((one.subject for one in asked if isinstance(one.subject, Missing)), None):

@@ -11,7 +11,7 @@ from engine.recalls.caveats import caveats_for
 from engine.recalls.check import check
 from engine.recalls.judgement import Unit
 from engine.recalls.matching import Subject
-from engine.recalls.question import MOST_SERIALS, Asked, read_question, serials_in
+from engine.recalls.question import MOST_SERIALS, Asked, read_question
 from engine.recalls.serials import compact
 from engine.recalls.subjects import Missing
 from engine.recalls.wording import facts_for, overview
@@ -27,7 +27,7 @@ class RecallStatus(Arguments):
 @tool("recall_status", RecallStatus, "Checking the recall notices", free_text=("part", "serials"), essential=True)
 def recall_status(run: Run, arguments: RecallStatus) -> Observation:
     """Check serial numbers against the recall notices."""
-    if (count := len(serials_in(run.question, run.view))) > MOST_SERIALS:
+    if (count := len(run.question.serials)) > MOST_SERIALS:
         refusal = headline(f"Nothing was checked: that is {count} serials, and I check up to {MOST_SERIALS} at once.")
         return Observation(facts=(Fact((refusal, plain("Send them in smaller lists."))),))
     asked = _chosen(read_question(run.question, run.view), arguments.serials)

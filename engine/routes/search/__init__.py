@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from engine.answer.findings import Evidence, Fact, Findings, Question
+from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import note
+from engine.answer.request import Request
 from engine.routes.search.answer import Answer, best_answer
 from engine.routes.search.disagreement import disagreement
 from engine.routes.search.not_found import not_found
@@ -15,11 +16,11 @@ from engine.routes.search.which_product import answers_by_product, scope_of, whi
 from engine.search.view import View
 
 
-def run(question: Question, view: View) -> Findings:
+def run(question: Request, view: View) -> Findings:
     query = view.understand(question.text, question.products)
     if not question.products and (mended := view.products.named_in(query.text)):
         # The product's name was mistyped.
-        return run(Question(query.text, mended), view)
+        return run(Request(query.text, mended), view)
     if not query.unknown_models and (findings := for_each_product(question, view)):
         return findings
     ranking = view.rank(question.text, question.products, subject=question.subject)
@@ -35,7 +36,7 @@ def run(question: Question, view: View) -> Findings:
     return replace(findings, consulted=consulted, others=others(ranking, findings.evidence))
 
 
-def best_evidence(question: Question, view: View, documents: Collection[str] | None = None) -> tuple[Evidence, ...]:
+def best_evidence(question: Request, view: View, documents: Collection[str] | None = None) -> tuple[Evidence, ...]:
     """The words that surely answer the question, from the documents with these ids if any are given."""
     answer = best_answer(view.rank(question.text, question.products, documents))
     return answer.excerpt.evidence if answer and answer.is_sure else ()

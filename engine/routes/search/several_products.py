@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
-from engine.answer.findings import Evidence, Fact, Findings, Question
+from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import note
+from engine.answer.request import Request
 from engine.routes.search.answer import best_answer
 from engine.routes.search.which_product import listed
 from engine.search.view import View
@@ -15,7 +16,7 @@ _ROOM = 2000
 _FOR_EACH = re.compile(r"\b(?:for|of|on|in) (?:each|every|all|both)(?: of)?(?: the| our)? (\w+)\W*$", re.IGNORECASE)
 
 
-def for_each_product(question: Question, view: View, *, is_named: bool = True) -> Findings | None:
+def for_each_product(question: Request, view: View, *, is_named: bool = True) -> Findings | None:
     """None if it names fewer than two, or if the answers are none or too long for one reply."""
     if not 1 < len(question.products) <= _MOST_SECTIONS or (
         is_named and view.products.are_called_alike(question.products)
@@ -39,10 +40,10 @@ def for_each_product(question: Question, view: View, *, is_named: bool = True) -
     return Findings("answered", "search", evidence=tuple(evidence.values()), caveats=caveats, sure=is_sure)
 
 
-def for_each_choice(question: Question, asking: Findings, view: View) -> Findings | None:
+def for_each_choice(question: Request, asking: Findings, view: View) -> Findings | None:
     """In place of "Which product?", when the question ends like "for each model"."""
     ending = _FOR_EACH.search(question.text)
     if not (ending and means_products(ending[1].casefold(), view)):
         return None
-    findings = for_each_product(Question(question.text[: ending.start()], asking.options), view, is_named=False)
+    findings = for_each_product(Request(question.text[: ending.start()], asking.options), view, is_named=False)
     return findings and replace(findings, consulted=asking.consulted)

@@ -2,7 +2,8 @@
 
 import re
 
-from engine.answer.findings import Evidence, Question
+from engine.answer.findings import Evidence
+from engine.answer.request import Request
 from engine.routes.search.answer import Answer, best_answer
 from engine.search.matching import cover_of
 from engine.search.query import Query
@@ -17,7 +18,7 @@ _LEAST_CHANCE = 0.3
 _LEAST_COVER = 0.7
 
 
-def second_part(question: Question, first: Answer, view: View) -> Answer | None:
+def second_part(question: Request, first: Answer, view: View) -> Answer | None:
     joints, shown = list(_JOINT.finditer(question.text)), first.excerpt.evidence
     if not joints or len(question.text.split()) > _LONGEST_QUESTION or first.excerpt.rest:
         return None

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Literal
 from weakref import WeakKeyDictionary
 
-from engine.conversation.phrasing import tells_apart
 from engine.search.english import FILLER, STOP_WORDS
 from engine.search.products import Products
 from engine.text.quantities import quantities
@@ -19,7 +18,7 @@ _NUMBERED = re.compile(r"(?:\d|\b(?:serial|number|no|s/n|sn|code|error|fault|ala
 _AFTER_THE_MAKER = re.compile(r"[^\W\d_]+-([^\W\d_]+\d{2,}[\w-]*)")
 _BEFORE_A_VERSION = re.compile(r"(?:^|\b(?:on|for|in|about|and|vs|it'?s|ver|version)|,) ?$", re.IGNORECASE)
 _OPENING = re.compile(r"\W*(?:(?:and|for|on|it'?s|what about|how about|same for) )?(?:the |an? )?", re.IGNORECASE)
-_DENIED = re.compile(r"\b(?:not|isn'?t)(?: (?:an?|the))? $", re.IGNORECASE)
+DENIED = re.compile(r"\b(?:not|isn'?t|wasn'?t|instead of|rather than)(?: (?:an?|the))? $", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"\s*(\w*)")
 _LAST_WORD = re.compile(r"([^\W\d]+) $")
 _AFTER_LETTERS = re.compile(r"(?:^| )[^\W\d_]+-?(\d[\w-]+(?: .+)?)$")
@@ -27,6 +26,8 @@ _VERSION = re.compile(r"(?:^| )v(\d+(?:\.\w+)+)$")
 _RATING = re.compile(r"([\d.]+) ([^\W\d]+)")
 _COUNTED = re.compile(r"\b(?i:\d+|two|three|four|five|six|these|those|both|all|some|many) [^\W\d]+ \d+s\b")
 _JOINS = re.compile(r",? (?:and|or|vs\.?|versus|&) (?:the )?", re.IGNORECASE)
+_PLAIN = re.compile(r"bas(?:e|ic)|little|normal|old(?:er)?|ordinary|original|plain|regular|small(?:er)?|standard")
+_TELLS_APART = re.compile(rf"{_PLAIN.pattern}|big(?:ger)?|new(?:er)?")
 _LONGEST_ROW = 8
 # In characters: the words that show whether it is a name, and the other names that bear on which.
 _BESIDE = 60
@@ -112,8 +113,8 @@ def _meant(
     """
     text, owners = match.string, list(short.owners)
     before, after = _around(match)
-    denied = {name for start, names in said if _DENIED.search(_before(text, start)) for name in names}
-    named = {name for start, names in said if not _DENIED.search(_before(text, start)) for name in names}
+    denied = {name for start, names in said if DENIED.search(_before(text, start)) for name in names}
+    named = {name for start, names in said if not DENIED.search(_before(text, start)) for name in names}
     in_a_row = _is_next_in_a_row(before, after, products) or _JOINS.match(after)
     if short.kind in ("rating", "word", "name") and named and named.isdisjoint(owners) and not in_a_row:
         # "Can the 5 kW set carry the 10 kW heater?"
@@ -122,15 +123,11 @@ def _meant(
     plain = [name for name in owners if len(products.short_names(name)) == fewest]
     last = _LAST_WORD.search(before)
     is_an_answer = text.strip(" .?!") == match[0] and set(owners) <= set(likely)
-    is_plain = short.kind == "word" and (is_an_answer or bool(last and _is_plain(last[1])))
+    is_plain = short.kind == "word" and (is_an_answer or bool(last and _PLAIN.fullmatch(last[1].lower())))
     hints = [set(owners) - denied, set(owners) - named if in_a_row else named, plain if is_plain else (), likely]
     for hint in hints:
         owners = [name for name in owners if name in hint] or owners
     return owners if len(owners) == 1 or (len(owners) <= _MOST_MEANT and products.is_discovered(owners[0])) else []
-
-
-def _is_plain(word: str) -> bool:
-    return tells_apart(word.lower()) and not word.lower().startswith(("big", "new"))
 
 
 def _short_names(products: Products) -> list[_ShortName]:
@@ -230,7 +227,7 @@ def _is_a_name(match: re.Match[str], name: _ShortName, products: Products) -> bo
         is_long = products.is_discovered(name.owners[0]) and re.match(r"\d\d[1-9]", short) is not None
         return has_article or not amounts or not before or is_long
     if not short.isdigit():
-        opening = _OF_A_UNIT.search(before) or _DENIED.search(before) or _OPENING.fullmatch(before)
+        opening = _OF_A_UNIT.search(before) or DENIED.search(before) or _OPENING.fullmatch(before)
         return has_article and (stands_alone or products.is_discovered(name.owners[0])) and opening is not None
     return (has_article and (stands_alone or len(short) >= _LONG_NUMBER)) or (not before and len(short) >= _LONG_NUMBER)
 
@@ -240,7 +237,7 @@ def _is_the_thing(word: str, before: str, following: str, *, stands_alone: bool)
     if word.lower().endswith(("er", "or")) or (word.istitle() and before):
         return True
     last = _LAST_WORD.search(before)
-    is_pointed_at = _DEFINITE.search(before) or (last and tells_apart(last[1].lower()))
+    is_pointed_at = _DEFINITE.search(before) or (last and _TELLS_APART.fullmatch(last[1].lower()))
     if not word.lower().endswith(("ion", "ing")) and (is_pointed_at or not (before or following in ("a", "an", "the"))):
         return True
     return bool((stands_alone and is_pointed_at) or (following in ("", "one") and _OPENING.fullmatch(before)))

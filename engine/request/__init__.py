@@ -1,0 +1,1 @@
+"""A message and its thread become one typed `Request`."""

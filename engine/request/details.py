@@ -1,0 +1,131 @@
+"""A message that only gives the last request a detail: its product, one of the choices offered, or another code."""
+
+import re
+from dataclasses import replace
+
+from engine.answer.request import Request
+from engine.request.classifier import own_words
+from engine.request.intent import with_intent, with_numbers
+from engine.request.loose_names import chosen, standing
+from engine.request.thread import Thread, about, asked_again
+from engine.request.utterance import Utterance, reads_as_question, replaced
+from engine.search.terms import stem
+from engine.search.view import View
+from engine.text.identifiers import identifier_key, shape
+
+# An identifier, a number, a code in capitals, or a lone letter such as an axis.
+_CODE = re.compile(r"(?<![\w'./-])(?:[\w./-]*\d[\w/-]*|[A-Z]{2,4}|[b-hj-zB-HJ-Z])(?![\w'/-])")
+_LONGEST_ANSWER = 4
+
+
+def with_detail(said: Utterance, thread: Thread, view: View) -> Request | None:
+    last = asked_again(thread.request, corrects=said.act == "correction")
+    found = (
+        (_product_chosen(said, last, thread, view) if thread.awaits == "product" else None)
+        or (_choice_made(said, last, thread) if thread.awaits == "detail" else None)
+        or _other_product(said, last, view)
+        or _other_code(said, last, view)
+        or _unknown_product(said, last, thread, view)
+    )
+    if found and (found.intent == "recall" or (found.intent == "search" and len(found.products) < 2)):
+        return with_numbers(found, view)
+    # Which table or chain answers depends on the detail.
+    return found and with_intent(found, view)
+
+
+def _product_chosen(said: Utterance, last: Request, thread: Thread, view: View) -> Request | None:
+    if said.serials or (not said.gives_detail and reads_as_question(said.text.rstrip("?"))):
+        return None
+    words = [*said.words_beyond("detail", "correction"), *said.identifiers]
+    # The options' own words are taken first, as "standard" or "one" may be part of a name.
+    typed = [word for word in re.findall(r"\w+", said.text) if word.casefold() not in ("a", "the", "s")]
+    options = [name for name in thread.options if name in view.products.names]
+    named = [word for word in typed if standing(word, options, view) == "product" and own_words(word)]
+    products = said.products or chosen(said.text, [*words, *named, *filter(_CODE.fullmatch, typed)], options, view)
+    if not products or len(words) > _LONGEST_ANSWER:
+        return None
+    kinds = view.products.kinds(products)
+    others = [word for word in words if not (stem(word) in kinds or standing(word, products, view) == "product")]
+    if not said.gives_detail and not all(standing(word, products, view) for word in others):
+        return None
+    if last.intent == "recall" and not said.products and len(products) == 1:
+        # A word that some title happens to hold is a guess.
+        is_named = any(standing(word, products, view) == "product" for word in (*words, *named))
+        return replace(about(last, products, view), assumes_product=not is_named)
+    # "Maestro" picks a family of boards, and still says which of them.
+    narrowing = [word for word in others if view.knows_word(word) and standing(word, products, view) != "cover"]
+    settled = replace(about(last, products, view), assumes_product=False)
+    return replace(settled, text=" ".join([settled.text, *narrowing])) if last.intent == "search" else settled
+
+
+def _choice_made(said: Utterance, last: Request, thread: Thread) -> Request | None:
+    """A reply to "Which part?" or "Which document?": one of the choices, or a word or two."""
+    typed, words = identifier_key(said.text), [*said.words, *said.identifiers]
+    choice = next((option for option in thread.options if identifier_key(option) == typed), None)
+    is_brief = 0 < len(words) <= 2 and not reads_as_question(said.text) and said.act != "chatter"
+    if choice is None and (not is_brief or said.products or re.search(r"(?i)\bnot\b|n't\b", said.text)):
+        return None
+    return replace(last, text=f"{last.text} ({choice or ' '.join(words)})")
+
+
+def _other_product(said: Utterance, last: Request, view: View) -> Request | None:
+    """ "And the 803?", "sorry, it is a Birch", "what about the mill"."""
+    if not (said.gives_detail or said.tie == "follows" or not said.words) or said.serials:
+        return None
+    words = [*(said.words_beyond("detail", "correction") if said.gives_detail else said.words), *said.identifiers]
+    names = view.products.names
+    naming = [word for word in words if standing(word, said.products or names, view) == "product"]
+    products = said.products or (chosen(said.text, naming, names, view) if naming else ())
+    kinds, asked = view.products.kinds(products), own_words(last.text) if said.gives_detail else []
+    if not products or any(word not in (*naming, *asked) and stem(word) not in kinds for word in words):
+        return None
+    if not said.products and (len(products) > 1 or products == last.products or last.intent == "recall"):
+        return None
+    return replace(about(last, products, view), assumes_product=False)
+
+
+def _other_code(said: Utterance, last: Request, view: View) -> Request | None:
+    """ "What about E43?", "and 32?", "same for y": it takes the place of the earlier one that is most like it."""
+    rest = view.products.without(view.products.names, said.text)
+    new = [code for code in _CODE.findall(rest) if own_words(code)]
+    others = replace(said, words=tuple(own_words(_CODE.sub("", rest))))
+    if not new or said.serials or not (said.gives_detail or said.tie == "follows"):
+        return None
+    if others.words_beyond("detail", "correction") if said.gives_detail else others.words:
+        return None
+    if not said.products and (unknown := _like_the_products(new, last, view)):
+        return about(last, (), view, unknown)
+    old = _CODE.findall(view.products.without(view.products.names, last.text))
+    for kind in (lambda code: shape(identifier_key(code)), _kind):
+        if alike := [code for code in old if kind(code) == kind(new[0])]:
+            edited = replace(last, text=replaced(last.text, alike[-len(new) :], " and ".join(new)))
+            return about(edited, said.products, view) if said.products else edited
+    return None
+
+
+def _kind(code: str) -> tuple[bool, bool, bool]:
+    return any(map(str.isalpha, code)), any(map(str.isdigit, code)), code.isalpha() and len(code) == 1
+
+
+def _like_the_products(codes: list[str], last: Request, view: View) -> tuple[str, ...]:
+    shapes = {shape(identifier_key(name)) for name in (*last.products, *last.unknown)}
+    shapes -= {shape(identifier_key(name)) for name in last.identifiers if name not in last.unknown}
+    return tuple(code for code in codes if shape(identifier_key(code)) in shapes and not view.mentions(code))
+
+
+def _unknown_product(said: Utterance, last: Request, thread: Thread, view: View) -> Request | None:
+    """A backstop: "and the Cedar?" may be a product that the documents lack, and must not get another's answer."""
+    names = (*said.words_beyond("detail", "correction"), *said.identifiers)
+    is_pending = thread.awaits == "product"
+    if said.products or said.serials or not 0 < len(names) <= 2 or not (last.products or last.unknown or is_pending):
+        return None
+    if not (said.gives_detail or (said.act == "question" and said.tie == "follows")):
+        return None
+    if is_pending and said.gives_detail:
+        # A part's number may stand in for the product.
+        return about(last, (), view, (" ".join(names),))
+    query = view.understand(" ".join(names))
+    is_strange = query.topics and all(topic.is_strange and len(topic.terms) == 1 for topic in query.topics)
+    is_a_name = is_strange and not (query.wants.kinds or reads_as_question(said.text.rstrip("?")))
+    is_a_name |= bool(is_strange and (said.identifiers or re.search(r"(?i)\babout\b", said.text)))
+    return about(last, (), view, (" ".join(names),)) if is_a_name else None

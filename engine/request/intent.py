@@ -1,0 +1,51 @@
+"""The intent of words that stand alone. A table, a comparison or a pointer counts only if its route can read them."""
+
+from dataclasses import replace
+
+from engine.answer.request import Intent, Request
+from engine.recalls.phrases import NOTICE
+from engine.recalls.question import is_recall_check, serials_in
+from engine.request.utterance import replaced
+from engine.routes import compare, follow, listing
+from engine.routes.processes import a_document_answers, matching_skill
+from engine.search.view import View
+from engine.tables.chains import is_chain
+from engine.tables.interpret import interpret
+from engine.text.identifiers import identifiers
+
+
+def with_intent(request: Request, view: View, *, asks_if_recalled: bool = False) -> Request:
+    """`asks_if_recalled` is the classifier's opinion. It can add a recall check, and never take one away."""
+    request = _by_route(replace(request, query=None), view)
+    names_an_item = bool(request.products) or any(map(str.isdigit, request.text))
+    if asks_if_recalled and request.intent in ("search", "follow") and names_an_item and NOTICE.search(request.text):
+        request = replace(request, intent="recall")
+    is_worked_out = names_an_item and request.intent in ("recall", "chain")
+    if not is_worked_out and (skill := matching_skill(request, view)) and not a_document_answers(request, skill, view):
+        request = replace(request, intent="process")
+    return with_numbers(request, view)
+
+
+def with_numbers(request: Request, view: View) -> Request:
+    serials = tuple(serials_in(request, view)) if request.intent == "recall" else ()
+    rest = replaced(view.products.without(view.products.names, request.text), serials, "")
+    return replace(request, serials=serials, identifiers=tuple(identifiers(rest)))
+
+
+def _by_route(request: Request, view: View) -> Request:
+    plain = Request(request.text, request.products)
+    intent: Intent
+    # A recall check leads, since no other route can give a verdict.
+    if is_recall_check(plain, view):
+        intent = "recall"
+    elif compare.applies(plain, view):
+        intent = "compare"
+    elif is_chain(plain, view):
+        intent = "chain"
+    elif listing.spans_documents(plain, view):
+        intent = "list"
+    elif table := interpret(plain, view):
+        return replace(request, intent="list" if table.is_list else "calculate", query=table.query)
+    else:
+        intent = "follow" if follow.applies(plain, view) else "search"
+    return replace(request, intent=intent)

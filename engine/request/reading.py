@@ -1,0 +1,128 @@
+"""Reads a message in the light of its thread, and gives the requests that it may be, likeliest first."""
+
+import re
+from dataclasses import replace
+
+from engine.answer.request import Request
+from engine.request.classifier import own_words
+from engine.request.details import with_detail
+from engine.request.intent import with_intent, with_numbers
+from engine.request.recall_checks import edited_check
+from engine.request.thread import Thread, about, following
+from engine.request.utterance import Utterance, read_utterance, replaced
+from engine.search.view import View
+from engine.tables.editing import edit_query
+from engine.text.identifiers import identifier_key, shape
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_STEP = re.compile(
+    rf"\bstep (?:no\.? |number |#)?(\d{{1,3}}|{'|'.join(_COUNTS)})\b"
+    rf"|\b({'|'.join(_ORDINALS)}|last|final|\d{{1,3}}(?=st|nd|rd|th))(?:st|nd|rd|th)? step\b",
+    re.IGNORECASE,
+)
+_PRONOUN = re.compile(r"\b(?:those|these|them|they|that (?:one|part)|it|that|this)\b", re.IGNORECASE)
+
+
+def read_alone(text: str, view: View) -> Request:
+    """A message that opens a thread."""
+    return _alone(read_utterance(text, view), view)
+
+
+def read(said: Utterance, thread: Thread, view: View) -> list[Request]:
+    """The next is for when one finds nothing, or would clear a serial on a product that was only assumed. Blocks."""
+    if thread.request.intent == "unread":
+        thread = thread.model_copy(update={"request": with_intent(thread.request, view)})
+    last = thread.request
+    if edited := edited_check(said, thread, view) or (said.tie != "other" and _edited(said, thread, view)):
+        unassumed = edited.assumes_product and edited.intent == "recall"
+        return [edited, replace(about(edited, (), view), assumes_product=False)] if unassumed else [edited]
+    alone = _alone(said, view)
+    if said.tie == "other":
+        return [alone]
+    if last.text and said.tie == "follows" and alone.intent in ("search", "follow"):
+        found = [_heeding_its_words(_on_the_subject(said, alone, last, view), view)]
+    elif said.products or not last.products or alone.query or alone.identifiers:
+        found = [alone]
+    else:
+        assumed = about(replace(alone, assumes_product=True, edit=None), last.products, view)
+        found = [with_intent(assumed, view, asks_if_recalled=said.act == "recall"), alone]
+    of_the_part = _of_the_part(said, last, view)
+    return [of_the_part, *found] if of_the_part else found
+
+
+def _alone(said: Utterance, view: View) -> Request:
+    return with_intent(Request(said.text, said.products), view, asks_if_recalled=said.act == "recall")
+
+
+def _edited(said: Utterance, thread: Thread, view: View) -> Request | None:
+    if not (last := thread.request).text:
+        return None
+    if last.query and not said.serials and (query := edit_query(last.query, said.text, view)):
+        asked = replace(following(last, said.text, view), query=query, products=said.products or last.products)
+        edit = "detail" if thread.options and query in last.query.choices.values() else "follow-up"
+        return replace(asked, intent="list" if query.operation == "list" else "calculate", edit=edit)  # type: ignore[arg-type]
+    return _of_the_procedure(said, last, view) or with_detail(said, thread, view) or _next_cause(said, thread, view)
+
+
+def _of_the_procedure(said: Utterance, last: Request, view: View) -> Request | None:
+    if not last.procedure or said.identifiers or said.serials or not set(said.products) <= set(last.products):
+        return None
+    asked = following(last, said.text, view)
+    known = set(own_words(last.in_full))
+    if step := _STEP.search(said.text):
+        is_of_another = said.tie == "new" and len(set(own_words(_STEP.sub("", said.text))) - known) > 1
+        return None if is_of_another else replace(asked, intent="step", step=_step_number(step[1] or step[2]))
+    if said.act in ("tools", "warnings") and known.issuperset(filter(view.knows_word, said.words_beyond(said.act))):
+        return replace(asked, intent=said.act)
+    return None
+
+
+def _step_number(typed: str) -> int:
+    places = {word: place for names in (_ORDINALS, _COUNTS) for place, word in enumerate(names, 1)}
+    return int(typed) if typed.isdigit() else places.get(typed.casefold(), -1)
+
+
+def _next_cause(said: Utterance, thread: Thread, view: View) -> Request | None:
+    last = thread.request
+    is_same_fault = set(said.products) <= set(last.products) and set(said.identifiers) <= set(last.identifiers)
+    if said.act == "tried" and said.tie == "follows" and is_same_fault and last.shown and not said.serials:
+        return replace(last, intent="next cause", edit="follow-up")
+    return None
+
+
+def _on_the_subject(said: Utterance, alone: Request, last: Request, view: View) -> Request:
+    """Search is given the new words alone, and weighs the earlier ones itself."""
+    shapes = {shape(identifier_key(name)) for name in said.identifiers}
+    outdated = [name for name in last.identifiers if shape(identifier_key(name)) in shapes]
+    asked = following(replace(last, text=replaced(last.text, (*outdated, *last.serials), "")), said.text, view)
+    asked = replace(asked, intent=alone.intent, check=last if last.intent == "recall" else last.check)
+    if said.products and said.products != last.products:
+        assert asked.subject is not None
+        elsewhere = asked.subject.model_copy(update={"document": "", "section": 0})
+        asked = replace(asked, subject=elsewhere, part=None, procedure=(), check=None, assumes_product=False)
+    products = said.products or last.products
+    return with_numbers(about(asked, products, view, () if products else last.unknown), view)
+
+
+def _heeding_its_words(request: Request, view: View) -> Request:
+    """Without the subject, if that would only bring back a passage that has none of the new words."""
+    ranking = view.rank(request.text, request.products, subject=request.subject)
+    own = {topic.word for topic in ranking.query.things if not (topic.is_earlier or topic.is_strange)}
+    is_heeded = not own or any(topic.word in own for match in ranking.matches[:1] for topic in match.fit.held)
+    return request if is_heeded else replace(request, subject=None)
+
+
+def _of_the_part(said: Utterance, last: Request, view: View) -> Request | None:
+    """ "How many of those do we have?" is about the thread's part, if records or notices can answer for it."""
+    pronoun = _PRONOUN.search(said.text)
+    if not last.part or said.products or said.identifiers or said.serials:
+        return None
+    if not (said.act == "records" or (pronoun and said.tie == "follows")):
+        return None
+    name, source = last.part
+    text = _PRONOUN.sub(name, said.text, 1) if pronoun else f"{said.text.rstrip('?. ')} of {name}"
+    lenders = (source,) if source else last.borrowed_from
+    asked = with_intent(Request(text, part=last.part, borrowed_from=lenders, edit="follow-up"), view)
+    is_answerable = asked.intent in ("chain", "list", "calculate", "recall")
+    return asked if is_answerable or said.act == "records" else None

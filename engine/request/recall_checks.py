@@ -1,0 +1,94 @@
+"""Follow-ups to a recall check. Whatever is misread here, a serial is only cleared as what its asker said it is."""
+
+import re
+from dataclasses import replace
+
+from rapidfuzz.distance import LCSseq
+
+from engine.answer.request import Request
+from engine.recalls.phrases import NOTICE
+from engine.recalls.question import has_stray_serial
+from engine.recalls.serials import compact
+from engine.recalls.subjects import names_something
+from engine.request.classifier import own_words
+from engine.request.intent import with_numbers
+from engine.request.thread import Thread, about, asked_again
+from engine.request.utterance import Utterance, reads_as_question, replaced
+from engine.search.view import View
+from engine.text.identifiers import identifier_key, shape
+
+_WITH_A_DIGIT = re.compile(r"[\w./-]*\d[\w/-]*")
+# A backstop: a serial "off a different machine" is not of the earlier product.
+_ANOTHER = re.compile(r"\b(?:different|another|other) ([^\W\d]+)", re.IGNORECASE)
+
+
+def edited_check(said: Utterance, thread: Thread, view: View) -> Request | None:
+    """The thread's check with another serial, part or product, or made again for "can it be used?"."""
+    last = thread.request
+    if (check := last if last.intent == "recall" else last.check) is None:
+        return None
+    again = asked_again(check, corrects=said.act == "correction")
+    if said.products:
+        again = replace(about(again, said.products, view), assumes_product=False)
+    numbers = _numbers(said, thread, view)
+    rest = replaced(view.products.without(view.products.names, said.text), numbers, "")
+    names_a_part = names_something(rest, view) and not set(said.words) <= set(own_words(check.text))
+    names_a_part |= any(view.mentions(name) for name in said.identifiers if name not in numbers)
+    if not numbers:
+        if said.act == "usable" and not (said.products or said.identifiers) and check.serials:
+            return replace(again, edit="follow-up")
+        if said.gives_detail and said.products and not said.identifiers and not reads_as_question(rest.rstrip("? ")):
+            return with_numbers(again, view)
+        is_fragment = said.tie == "follows" and len(said.words) <= 2 and not reads_as_question(rest.rstrip("? "))
+        is_of_a_part = names_a_part and is_fragment and (not check.serials or bool(said.identifiers))
+        return _of_its_own(said, again, view) if is_of_a_part and not thread.awaits else None
+    if not (said.gives_detail or said.serials or not said.words or thread.awaits == "serial"):
+        return None
+    if _is_of_another_unit(said, check):
+        return _of_its_own(said, replace(again, products=said.products), view)
+    says_more = set(said.words_beyond("detail", "correction", "recall")) - set(own_words(check.text))
+    if names_a_part or (says_more and not _is_fuller(numbers, check.serials)):
+        # Its own words, such as "aftermarket", may bear on the verdict.
+        is_a_check = not NOTICE.search(rest) and (said.tie == "follows" or not reads_as_question(rest.rstrip("? ")))
+        return _of_its_own(said, replace(again, assumes_product=not said.products), view) if is_a_check else None
+    listed = ", ".join(numbers)
+    text = replaced(again.text, check.serials, listed) if check.serials else f"{again.text} serial {listed}"
+    edited = with_numbers(replace(again, text=text), view)
+    if not set(map(identifier_key, numbers)) <= set(map(identifier_key, edited.serials)):
+        edited = with_numbers(replace(again, text=f"{replaced(again.text, check.serials, '')} serial {listed}"), view)
+    is_alike = _shape(numbers[0]) in map(_shape, check.serials)
+    if check.serials and not is_alike and has_stray_serial(edited, view):
+        # A serial of another shape, which a recalled part could have, need not be of the earlier part.
+        return _of_its_own(said, again, view)
+    return edited
+
+
+def _numbers(said: Utterance, thread: Thread, view: View) -> tuple[str, ...]:
+    """The serials that it gives. Here a number needs no label to be one."""
+    shapes = set(map(_shape, (thread.request.check or thread.request).serials))
+    unlabelled = tuple(name for name in said.identifiers if _shape(name) in shapes or not view.mentions(name))
+    if (numbers := (*said.serials, *unlabelled)) or thread.awaits != "serial" or said.identifiers:
+        return tuple(sorted(numbers, key=said.text.find))
+    groups = _WITH_A_DIGIT.findall(view.products.without(view.products.names, said.text))
+    return (" ".join(groups),) if groups and said.act != "question" else ()
+
+
+def _is_fuller(new: tuple[str, ...], old: tuple[str, ...]) -> bool:
+    """Whether it is the check's one serial again, with what was missing from it."""
+    now, before = compact("".join(new)), compact("".join(old))
+    return len(now) > len(before) > len(now) / 2 and LCSseq.similarity(before, now) == len(before)
+
+
+def _shape(serial: str) -> str:
+    return shape(identifier_key(serial))
+
+
+def _is_of_another_unit(said: Utterance, check: Request) -> bool:
+    nouns = [word for noun in _ANOTHER.findall(said.text) for word in own_words(noun) if not word.startswith("serial")]
+    return not said.products and (said.tie == "other" or not set(nouns) <= set(own_words(check.text)))
+
+
+def _of_its_own(said: Utterance, again: Request, view: View) -> Request:
+    """A check of what the message itself names, which keeps only the products."""
+    own = replace(again, text=said.text, edit=None)
+    return replace(with_numbers(about(own, again.products, view), view), edit="detail")

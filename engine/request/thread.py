@@ -1,0 +1,58 @@
+"""What a follow-up may build on, and the edits that it can make to it."""
+
+from dataclasses import replace
+from typing import Literal
+
+from engine.answer.request import Request
+from engine.documents.model import Record
+from engine.request.utterance import replaced
+from engine.search.subject import Subject
+from engine.search.view import View
+
+_LONGEST_SUBJECT = 300
+
+
+class Thread(Record):
+    # The last request, with what its answer added. It is pending while `awaits` is set.
+    request: Request = Request("")
+    awaits: Literal["product", "serial", "detail"] | None = None
+    options: tuple[str, ...] = ()
+
+
+def about(request: Request, products: tuple[str, ...], view: View, unknown: tuple[str, ...] = ()) -> Request:
+    """The same words, of other products. Their names take the place of the old ones, or else open the words."""
+    text, names = request.text, " and ".join((*products, *unknown))
+    if view.products.named_in(text) != products or request.unknown or unknown:
+        strangers = (*request.unknown, *view.products.unknown_models(text)) if request.edit else ()
+        marked = replaced(view.products.without(view.products.names, text, "\0"), strangers, "\0", everywhere=True)
+        before, found, after = marked.replace("\0 and \0", "\0").partition("\0")
+        text = before + names + after.replace("\0", "") if found else f"{names}: {text}"
+    return replace(request, text=" ".join(text.split(" ")).lstrip(": "), products=products, unknown=unknown)
+
+
+def asked_again(last: Request, *, corrects: bool = False) -> Request:
+    """Without what came from its answer, since it is about to get another."""
+    subject = Subject(words=last.subject.words) if last.subject and last.subject.words else None
+    intent = "search" if last.intent in ("tools", "warnings", "step", "next cause") else last.intent
+    edit: Literal["detail", "correction"] = "correction" if corrects else "detail"
+    return replace(
+        last, subject=subject, intent=intent, part=None, procedure=(), check=None, affected=(), shown=(), edit=edit
+    )
+
+
+def following(last: Request, text: str, view: View) -> Request:
+    """New words on the same subject."""
+    earlier = replaced(view.products.without(view.products.names, last.in_full), last.unknown, "").lstrip(": ")
+    subject = (last.subject or Subject(words="")).model_copy(update={"words": earlier[-_LONGEST_SUBJECT:]})
+    return replace(
+        last,
+        text=text,
+        subject=subject,
+        intent="search",
+        identifiers=(),
+        serials=(),
+        query=None,
+        check=last if last.intent == "recall" else last.check,
+        shown=(),
+        edit="follow-up",
+    )

@@ -1,0 +1,93 @@
+"""A message taken apart, before its thread is looked at."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import cast
+
+from engine.answer.request import Request
+from engine.recalls.question import serials_in
+from engine.request.classifier import (
+    IDENTIFIER,
+    PRODUCT,
+    SERIAL,
+    Act,
+    Tie,
+    features,
+    load_classifier,
+    own_words,
+)
+from engine.request.short_names import DENIED, with_full_names
+from engine.search.models import load_encoders
+from engine.search.view import View
+from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
+from engine.text.normalise import normalise
+
+# As much as the check for an emergency reads, so that its vector serves again.
+_READ = 800
+_ASKS = re.compile(
+    r"\?|^\W*(?:(?:and|so|ok|but|also)\W+)*"
+    r"(?:what|which|where|when|why|how|who|is|are|does|do|can|could|should|will|would|any|list|show|tell)s?\b",
+    re.IGNORECASE,
+)
+_SEVERAL = re.compile(r"\b(?i:the|any|many|some|those|these) ([^\W\d][\w-]*\d)s(?![\w-])")
+
+
+@dataclass(frozen=True)
+class Utterance:
+    # Normalised, with short names spelled out.
+    text: str
+    products: tuple[str, ...]
+    identifiers: tuple[str, ...]
+    serials: tuple[str, ...]
+    # Its other words that say what it is about.
+    words: tuple[str, ...]
+    act: Act
+    tie: Tie
+
+    @property
+    def gives_detail(self) -> bool:
+        return self.act in ("detail", "correction")
+
+    def words_beyond(self, *acts: Act) -> list[str]:
+        """Without those that people say in any message of these acts."""
+        classifier = load_classifier("act", with_encoders=False)
+        return [word for word in self.words if not classifier.is_usual(word, acts)]
+
+
+def read_utterance(message: str, view: View, likely: Collection[str] = ()) -> Utterance:
+    """A short name that fits several products means those that are `likely`. Blocks."""
+    typed = normalise(message)
+    text = with_full_names(typed, view.products, likely)
+    serials = tuple(serials_in(Request(text), view))
+    if not serials:
+        text = _SEVERAL.sub(lambda match: _one_part(match, view), text)
+    meant = (m.product for m in view.products.mentions(text) if not DENIED.search(text[: m.start][-20:]))
+    marked = view.products.without(view.products.names, text, f" {PRODUCT} ")
+    marked = replaced(marked, serials, f" {SERIAL} ", everywhere=True)
+    names = tuple(identifiers(marked))
+    marked = replaced(marked[:_READ], names[:_READ], f" {IDENTIFIER} ", everywhere=True)
+    vector = encoders.embed_query(typed[:_READ]) if (encoders := load_encoders()) else None
+    found = features(marked)
+    acts = load_classifier("act", with_encoders=vector is not None).chances(found, vector)
+    ties = load_classifier("tie", with_encoders=vector is not None).chances(found, vector)
+    act, tie = cast(Act, max(acts, key=acts.__getitem__)), cast(Tie, max(ties, key=ties.__getitem__))
+    return Utterance(text, tuple(dict.fromkeys(meant)), names, serials, tuple(own_words(marked)), act, tie)
+
+
+def reads_as_question(text: str) -> bool:
+    return _ASKS.search(text) is not None
+
+
+def replaced(text: str, old: Iterable[str], new: str, *, everywhere: bool = False) -> str:
+    """`new` takes the place of the first of the `old` identifiers, and the others go."""
+    for index, name in enumerate(filter(identifier_key, old)):
+        text = identifier_pattern(name).sub((new if everywhere or not index else "").replace("\\", ""), text)
+    return text
+
+
+def _one_part(match: re.Match[str], view: View) -> str:
+    """ "The AB-12s" are of the part AB-12, unless a document knows an AB-12S. A product's name is left alone."""
+    name = match[1]
+    is_part = not view.products.named_in(name) and view.mentions(name) and not view.knows_word(f"{name}s")
+    return match[0][:-1] if is_part else match[0]

@@ -1,0 +1,101 @@
+"""The tools, the warnings or one step of the thread's procedure, and never those of another."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from engine.answer.findings import Evidence, Fact, Findings
+from engine.answer.lines import headline
+from engine.answer.request import Request
+from engine.answer.spans import Span, whole
+from engine.documents.model import Document, Section
+from engine.search.view import View
+from engine.text.sentences import sentence_spans
+
+_HEADED = {
+    "tools": re.compile(r"\b(?:tools?|equipment|materials|you(?: will|'ll)? need|prerequisites?)\b", re.IGNORECASE),
+    "warnings": re.compile(r"\b(?:safety|warnings?|(?:pre)?cautions?|dangers?|hazards?)\b", re.IGNORECASE),
+}
+_SAID = {
+    "tools": re.compile(r"\b(?:tools?|you(?: will|'ll)? need|us(?:e|ing) an?)\b", re.IGNORECASE),
+    "warnings": re.compile(r"\b(?:warning|caution|danger|never|do not|don't|must not|careful)\b", re.IGNORECASE),
+}
+_STEP_HEADING = re.compile(r"\W*step (\d+)|(\d+)[.)] ", re.IGNORECASE)
+_STEP = re.compile(r"^(\d+)\. .*(?:\n(?!\d+\. ).*)*", re.MULTILINE)
+_MOST_SECTIONS = 4
+_LONGEST_QUOTE = 2400
+
+
+def procedure_in(cited: Sequence[Evidence]) -> tuple[Span, ...]:
+    """The sections with the steps that an answer came from, or the only ones that its document has."""
+    if not (documents := [passage.document for passage in cited if not passage.aside]):
+        return ()
+    document = next((passage.document for passage in cited if _has_steps(passage.section)), documents[0])
+    own = {passage.section.number for passage in cited if passage.document is document}
+    stepped = [section for section in document.sections if _has_steps(section)]
+    sections = [section for section in stepped if section.number in own] or (stepped if len(stepped) == 1 else [])
+    return tuple(whole(document, section) for section in sections)
+
+
+def from_procedure(request: Request, view: View) -> Findings | None:
+    """None if the procedure has changed or gone."""
+    document = view.document(request.procedure[0].document)
+    found = [span.section_in(document) for span in request.procedure] if document else [None]
+    sections = [section for section in found if section]
+    if document is None or len(sections) < len(found):
+        return None
+    if request.intent == "step":
+        evidence, lacking = _step(document, sections, request.step), "has no such step"
+    else:
+        evidence, lacking = list(_notes(document, sections, request.intent)), f"lists no {request.intent}"
+    if not evidence:
+        said = Fact((headline(f"That procedure {lacking}."),))
+        return Findings("not_found", "search", (said,), consulted=(document,))
+    sizes = [sum(len(passage.quote) for passage in evidence[: count + 1]) for count in range(len(evidence))]
+    fitting = max(sum(size <= _LONGEST_QUOTE for size in sizes[:_MOST_SECTIONS]), 1)
+    return Findings("answered", "search", evidence=tuple(evidence[:fitting]), rest=tuple(evidence[fitting:]))
+
+
+def _has_steps(section: Section) -> bool:
+    return any(block.kind == "steps" for block in section.blocks) or bool(_STEP_HEADING.match(section.heading))
+
+
+def _step(document: Document, sections: list[Section], number: int) -> list[Evidence]:
+    """With the warnings that stand right before it."""
+    headed = [(int(m[1] or m[2]), s) for s in _family(document, sections[0]) if (m := _STEP_HEADING.match(s.heading))]
+    steps = [(n, Evidence(document, s, f"{s.heading}\n{s.text}", page=s.page)) for n, s in headed]
+    if len(headed) < 2 or not _STEP_HEADING.match(sections[0].heading):
+        steps = []
+        for section in sections:
+            warnings: list[str] = []
+            for block in section.blocks:
+                for step in _STEP.finditer(block.text) if block.kind == "steps" else ():
+                    quote, warnings = "\n".join([*warnings, step[0]]), []
+                    steps.append((int(step[1]), Evidence(document, section, quote, page=block.page)))
+                warnings += [block.text] if block.kind == "warning" else []
+    return [step for _, step in steps[-1:]] if number < 0 else [step for n, step in steps if n == number]
+
+
+def _family(document: Document, section: Section) -> list[Section]:
+    parent = section.path[:-1]
+    return [other for other in document.sections if other.path[: len(parent)] == parent]
+
+
+def _notes(document: Document, sections: list[Section], kind: str) -> Iterator[Evidence]:
+    """From its own sections, and those that lead up to it, back as far as another procedure."""
+    before: list[Section] = []
+    for other in reversed([other for other in _family(document, sections[0]) if other.number < sections[0].number]):
+        if _has_steps(other):
+            break
+        if _HEADED[kind].search(other.heading) or other.path == sections[0].path[:-1]:
+            before.insert(0, other)
+    for section in (*before, *sections):
+        is_headed = section in before and _HEADED[kind].search(section.heading) is not None
+        lines = []
+        for block in section.blocks:
+            text = block.full_text
+            if is_headed or (kind, block.kind) == ("warnings", "warning"):
+                lines.append(text)
+            elif block.kind != "warning":
+                lines += [text[a:b] for a, b in sentence_spans(text) if _SAID[kind].search(text[a:b])]
+        if lines:
+            yield Evidence(document, section, "\n".join(lines), page=section.page)
