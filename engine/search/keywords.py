@@ -37,7 +37,8 @@ class Postings:
         tables: list[Numbers] = []
         for passage in passages:
             if isinstance(passage, Many):
-                tables.append(passage.entries(names) + np.array([[0], [size], [0]], np.int32))
+                tables.append(passage.entries(names))
+                tables[-1][1] += size
             elif isinstance(passage, int):
                 moved[passage] = size
             else:
@@ -46,7 +47,10 @@ class Postings:
             size += passage.size if isinstance(passage, Many) else 1
         tables += [np.frombuffer(entries, np.int32).reshape(-1, 3).T, *([earlier._entries(moved)] if earlier else [])]
         terms, numbers, counts = np.hstack(tables)
-        order = np.argsort(terms.astype(np.int64) << 32 | numbers, kind="stable")
+        keys = np.left_shift(terms, 32, dtype=np.int64)
+        keys |= numbers
+        order = np.argsort(keys, kind="stable")
+        del tables, keys
         held = np.bincount(terms, minlength=len(names))
         self.terms: dict[str, int] = dict(zip(compress(names, held.tolist()), range(len(held)), strict=False))
         self.lengths: Numbers = np.bincount(numbers, counts, size).astype(np.int32)
