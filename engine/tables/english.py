@@ -56,6 +56,8 @@ SPENDING = "money spend spent pay paid payout bill charge revenue value worth am
 PRICE = "cost price costly expensive pricey priciest costliest dearest cheap cheaper cheapest"
 CURRENCY = "$ € £ usd eur gbp cad aud chf dollar buck euro"
 MONEY = stem_set(f"{SPENDING} {PRICE} {CURRENCY}")
+# Words for a row of any table.
+RECORDS = stem_set("row record entry line time job ticket case call item")
 QUANTITY = "quantity qty unit piece pc pcs"
 DURATION = "long longer longest short shorter shortest time slowest fastest quickest turnaround duration"
 

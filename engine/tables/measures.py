@@ -8,8 +8,9 @@ from engine.answer.query import QueryError
 from engine.search.terms import stem
 from engine.tables.columns import Column, Computed
 from engine.tables.draft import Draft
-from engine.tables.english import CURRENCY, MONEY, PRICE, likeness, stem_set
+from engine.tables.english import CURRENCY, DURATION, MONEY, PRICE, likeness, stem_set, word_set
 from engine.tables.matching import Match
+from engine.tables.select import find_column
 from engine.tables.sheets import Sheet
 
 _SIGNS = {"+": "and plus & +", "*": "times x multiplied * ×", "-": "minus less"}
@@ -173,3 +174,45 @@ def is_ratio(rate: Column, above: Column, below: Column) -> bool:
     return bool(known) and any(
         all(abs(given - scale * ratio) <= 0.006 * scale for given, ratio in known) for scale in (1, 100)
     )
+
+
+def chosen_measure(draft: Draft) -> Column:
+    """The column of numbers to compute on."""
+    sheet, wording = draft.sheet, draft.wording
+    for match, column in draft.columns("text"):
+        if (
+            column.holds_identifiers
+            and wording.word(match.places[-1]) in ("numbers", "ids")
+            and draft.cue("sum", "average")
+        ):
+            raise QueryError(f"{column.label} names things and measures nothing, so it has no total or average.")
+    if named := draft.columns("number"):
+        # A word that names the rows too, as "parts" may, names a column only if no other word does.
+        _, column = min(named, key=lambda n: (draft.names_rows(n[0].places[0]), n[1] is sheet.stock))
+        draft.use(place for match, same in named if same.header == column.header for place in match.places)
+        return column
+    if draft.last and draft.last.column and (earlier := find_column(draft.last.column, sheet)).is_measure:
+        return earlier
+    cued = [wording.word(place) for name, span in draft.cues for place in span]
+    places = [place for _, span in draft.cues for place in span]
+    if MONEY.intersection(map(stem, cued)) or wording.says("how much|adds? up|comes? to"):
+        return money(draft)
+    hinted = [
+        column for column in (*sheet.measures, *sheet.durations) if any(draft.likeness(p, column) for p in places)
+    ]
+    if hinted or word_set(f"{DURATION} heaviest lightest").intersection(cued):
+        return any_measure(draft, hinted)
+    tested = [match.column for match in draft.matches if match.column and match.column.is_measure]
+    totals = [column for column in sheet.measures if "total" in column.words]
+    amounts = [extended(draft, column) for column in sheet.measures] if not (tested or totals) else []
+    products = [column for column in amounts if column not in sheet.measures and not sheet.stock]
+    return any_measure(
+        draft, tested or totals or (products if wording.says("biggest|largest|smallest") else []) or amounts
+    )
+
+
+def total_of(draft: Draft, column: Column) -> Column:
+    """Prices are not added up, but what the things come to."""
+    if (whole := extended(draft, column)) is column and column.is_for_one and not draft.cue("sum"):
+        raise QueryError(f"{column.label} is a price for one, and {draft.sheet.title} does not say how many.")
+    return whole

@@ -1,0 +1,75 @@
+"""What "how many" counts: rows, different values, or pieces."""
+
+from engine.answer.query import Operation
+from engine.search.terms import stem
+from engine.tables.columns import Column
+from engine.tables.draft import Draft
+from engine.tables.english import GRAMMAR, RECORDS, stem_set
+from engine.tables.measures import chosen_measure
+
+_GOODS = stem_set("item part product")
+_DIFFERENT = "different|distinct|unique|kinds|types|skus|numbers"
+
+
+def count(draft: Draft, cue: range) -> None:
+    """What is counted decides: rows, different values, or the things that a column of numbers holds."""
+    wording, sheet = draft.wording, draft.sheet
+    end = cue.stop
+    while (word := wording.word(end)) and (word not in GRAMMAR or draft.at(end) or word in ("of", "the", "or", "and")):
+        end += 1
+        is_head = word.endswith("s") and (match := draft.at(end - 1)) and not match.values and match.places.stop == end
+        if is_head and not (draft.names_rows(end) and wording.word(end).endswith("s")):
+            break
+    phrase = range(cue.stop, end)
+    draft.operation = "count"
+    if wording.word(cue.stop) == "times" and not any("times" in column.words for column in sheet.columns):
+        # Occasions, though the word is like the name of a column of hours.
+        draft.use([cue.stop])
+        return
+    head = phrase[-1] if phrase else -1
+    named = [(m, c) for m, c in draft.columns("number", "text") if m.places[-1] in phrase]
+    match, column = named[-1] if named else (None, None)
+    is_rows = any(draft.names_rows(p) or (not draft.at(p) and stem(wording.word(p)) in RECORDS) for p in phrase[-1:])
+    if match and column and not (is_rows and (head not in match.places or not wording.says(_DIFFERENT))):
+        if column.is_measure and not column.is_money:
+            draft.operation, draft.column = "sum", chosen_measure(draft)
+            return
+        if not column.is_unique and not column.is_money and not draft.tests(sheet.quantity):
+            options: dict[str, tuple[Operation, Column]] = {f"Different values of {column.label}": ("distinct", column)}
+            if sheet.quantity and column.stems & _GOODS and not wording.says(_DIFFERENT):
+                options[f"Total {sheet.quantity.label}"] = "sum", sheet.quantity
+            draft.operation, draft.column = draft.choose(options)
+            draft.use(match.places)
+            return
+        is_rows = True
+    _count_things(draft, phrase, is_rows or any(map(draft.names_rows, phrase)))
+
+
+def _count_things(draft: Draft, phrase: range, is_rows: bool) -> None:
+    """ "How many filters in stock" asks for pieces, and "how many filters are out of stock" for rows."""
+    sheet, wording = draft.sheet, draft.wording
+    kinds = [m for m in draft.matches if m.values and m.places[-1] in phrase]
+    things = [m for m in kinds if not wording.word(m.places[-1]).endswith(("ed", "ing"))]
+    named = [column for _, column in draft.columns("number") if column.is_measure and not column.is_money]
+    if (draft.last and not phrase[:1]) or (draft.last and wording.word(phrase[0]) == "of" and not kinds):
+        return
+    if named and not is_rows and named[0] is not sheet.stock and (things or not phrase):
+        draft.operation, draft.column = "sum", chosen_measure(draft)
+    elif (
+        not sheet.quantity
+        or (any(map(draft.tests, sheet.measures)) and not things)
+        or draft.tests(sheet.quantity)
+        or wording.says("lines|rows|entries")
+    ):
+        return
+    elif wording.says(_DIFFERENT):
+        if sheet.stock and not sheet.columns[0].is_unique:
+            draft.operation, draft.column = "distinct", sheet.columns[0]
+    elif (things and (sheet.stock or not is_rows)) or (not is_rows and sheet.stock):
+        draft.operation, draft.column = "sum", sheet.quantity
+    elif sheet.stock:
+        options: dict[str, tuple[Operation, Column | None]] = {
+            f"Different values of {sheet.columns[0].label}": ("distinct", sheet.columns[0]),
+            f"Total {sheet.stock.label}": ("sum", sheet.stock),
+        }
+        draft.operation, draft.column = draft.choose(options)

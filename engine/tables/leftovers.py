@@ -1,0 +1,39 @@
+"""What the columns mean that a question names but that have no part in its query yet."""
+
+from engine.search.terms import stem
+from engine.tables.columns import Column
+from engine.tables.draft import Draft
+from engine.tables.english import RECORDS
+
+
+def settle_other_columns(draft: Draft) -> None:
+    """A list shows every column. A figure has no use for one that is only named, so that word stays unplaced."""
+    wording = draft.wording
+    in_use = [part for each in (draft.column, draft.per, draft.by) if each for part in (each, *each.parts)]
+    for match, column in draft.columns():
+        start, place = match.places.start, match.places[-1]
+        word = wording.word(place)
+        means_rows = draft.names_rows(place) or (column.kind == "text" and stem(word) in RECORDS)
+        has_one = wording.word(start - 1) in ("a", "an", "with") and wording.word(start - 2) != "need"
+        # "Trade accounts" and "Haldex vehicles" say what the value beside them is a value of.
+        is_label = column.kind == "text" and any(m.values and m.places.stop == start for m in draft.matches)
+        if draft.tests(column) or column in in_use or means_rows or is_label:
+            draft.use(match.places)
+        elif column is draft.sheet.stock and draft.operation in ("list", "count", "distinct"):
+            draft.add(match.places, column, ">", "0") if wording.says("in stock") else draft.use(match.places)
+        elif column.has_blanks and column.kind != "number" and (column.kind == "date" or word[-2:] == "ed" or has_one):
+            draft.add(match.places, column, "not_blank") if word != "date" else draft.use(match.places)
+        elif column.is_measure and has_one and draft.operation in ("list", "count", None):
+            draft.add(match.places, column, ">", "0")
+        elif (
+            draft.operation in ("list", "min", "max", None)
+            or column.kind == "date"
+            or (column.kind == "text" and (column.is_unique or not match.whole or _tests_joined(draft, column)))
+        ):
+            draft.use(match.places)
+
+
+def _tests_joined(draft: Draft, column: Column) -> bool:
+    """The "clients" of "clients in Hull" only names the table that has the towns."""
+    joined = draft.sheet.columns[len(draft.sheet.grid.columns) :]
+    return any(link.column is column for link in draft.sheet.links) and any(map(draft.tests, joined))

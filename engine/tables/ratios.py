@@ -1,0 +1,57 @@
+"""Shares of rows or of an amount, and rates pooled from two columns."""
+
+from engine.answer.query import QueryError
+from engine.tables.draft import Draft
+from engine.tables.english import VERBS, stem_set
+from engine.tables.execute import is_proportion
+from engine.tables.leftovers import settle_other_columns
+from engine.tables.measures import any_measure, chosen_measure, is_ratio, total_of
+from engine.tables.select import find_column
+
+_RATES = stem_set("rate % percent pct ratio")
+_WHOLES = stem_set("total tested inspected checked sold produced built made shipped installed unit quantity qty")
+
+
+def ratio(draft: Draft) -> None:
+    cue = draft.take("rate", "percent") or range(0)
+    draft.take("average")
+    named = list(dict.fromkeys(c for m, c in draft.columns("number") if not draft.names_rows(m.places[0])))
+    # "What share of the hours were Ada's".
+    whole = draft.column_after(cue.stop, "number") if draft.filters and len(named) == 1 else None
+    if whole and not any(
+        is_proportion(whole[1], other) for other in draft.sheet.measures if other.stems & _WHOLES and not other.is_money
+    ):
+        draft.column = total_of(draft, chosen_measure(draft))
+    elif named:
+        if len(named) > 1 and is_proportion(named[1], named[0]):
+            named.reverse()
+        draft.use(place for match, column in draft.columns("number") if column in named[:2] for place in match.places)
+        draft.operation, draft.column = "rate", named[0]
+        draft.per = draft.per or (named[1] if len(named) > 1 else None)
+        return
+    draft.operation = "percent"
+    settle_other_columns(draft)
+    if not draft.filters or draft.either:
+        raise QueryError("Say which rows the share is of, as in “what percent of orders are late”.")
+    verbs = [p for p in range(cue.stop, len(draft.wording.tokens)) if draft.wording.word(p) in VERBS]
+    before = [entry for entry in draft.filters if 0 <= cue.start - entry[0].stop <= 1]
+    undated = [entry for entry in draft.filters if find_column(entry[1].column, draft.sheet).kind != "date"]
+    after = [entry for entry in undated or draft.filters if verbs and entry[0].start > verbs[0]]
+    draft.share = [(before[-1:] or after[:1] or (undated or draft.filters)[-1:])[0][1]]
+
+
+def pool(draft: Draft) -> None:
+    """A rate over many rows is the ratio of two totals, never the average or sum of each row's rate."""
+    column = draft.column
+    if not column or draft.per or draft.operation not in ("rate", "average", "sum"):
+        return
+    counts = [each for each in draft.sheet.measures if not each.stems & _RATES]
+    if (column.stems & _RATES or column.unit == "%") and not column.is_money:
+        if terms := next(((a, b) for a in counts for b in counts if a is not b and is_ratio(column, a, b)), None):
+            draft.operation, (draft.column, draft.per) = "rate", terms
+        elif draft.operation == "rate" or not draft.cue("sum"):
+            draft.operation = "average"
+            draft.remarks.append(f"This is a plain average of {column.label}: the table has no counts to pool.")
+    elif draft.operation == "rate":
+        wholes = [each for each in counts if each is not column and is_proportion(column, each)]
+        draft.per = any_measure(draft, [each for each in wholes if each.stems & _WHOLES] or wholes)
