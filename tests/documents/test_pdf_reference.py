@@ -1,5 +1,7 @@
 """Parameter lists, tables of models, flowcharts and other parts of a service manual."""
 
+import random
+
 from tests.support.pdfs import LEFT, Sheet, blocks_of, section_of, text_of
 
 PROSE = "This sets how the drive behaves when it is told to stop the motor."
@@ -108,3 +110,76 @@ def test_a_heading_that_every_fault_has_does_not_part_it_from_its_remedy():
 def test_a_bold_order_and_a_lettered_figure_head_nothing():
     sheet = Sheet().heading("Digging").line(PROSE).line("DO NOT RIDE ON THE BOOM", bold=True).line(PROSE)
     assert len(sheet.line("Figure B", bold=True).line(PROSE).read().sections) == 1
+
+
+def test_labels_of_a_drawing_stay_out_of_the_steps_beside_it():
+    sheet = Sheet().heading("Valve").picture(200, y=590, width=160, height=90)
+    sheet.put("Spring", 90, 656)
+    sheet.put("Cap", 180, 641)
+    for number in (1, 2, 3):
+        sheet.line(f"{number}. Look the part over for wear and for rust.", 260, gap=3)
+    sheet.y = 560
+    reading = sheet.heading("Pump").line(PROSE).read()
+    assert [block.kind for block in reading.sections[0].blocks] == ["steps", "paragraph"]
+    assert reading.sections[0].blocks[1].text == "In the drawing: Spring · Cap"
+
+
+def test_a_fault_in_the_layout_code_costs_no_text(monkeypatch):
+    monkeypatch.setattr("engine.documents.readers.pdf.reader.reading_order", lambda _: max([]))
+    reading = Sheet().heading("Oil").line(PROSE).read()
+    assert text_of(reading) == f"Oil\n{PROSE}"
+    assert "read line by line" in reading.warnings[0]
+
+
+SCRAPS = (
+    *(
+        "1.",
+        "2).",
+        "a.",
+        "•",
+        "*",
+        "Yes",
+        "No",
+        "Is it on?",
+        "PA012 Jog Speed",
+        "F03",
+        "2.4 Brakes",
+        "II. Wiring",
+        "12",
+    ),
+    *(
+        "WARNING",
+        "Note:",
+        "Table 1. Data",
+        "Contents",
+        "Model",
+        "TK-09",
+        "Symptom",
+        "Remedy",
+        "oil ..... 4",
+        "(continued)",
+    ),
+    *(PROSE, PROSE.lower(), "Step 1", ":", "Figure A"),
+)
+
+
+def jumble(seed):
+    chance, sheet = random.Random(seed), Sheet()
+    for _ in range(chance.choice([1, 6])):
+        if chance.random() < 0.5:
+            width = chance.randint(2, 5)
+            rows = [[chance.choice(["", *SCRAPS])[:14] for _ in range(width)] for _ in range(chance.randint(1, 14))]
+            ruled(sheet, rows, range(72, 600, 90), top=400, bold_rows=chance.randint(0, 2))
+        if chance.random() < 0.3:
+            sheet.picture(seed % 200, y=500, height=120)
+        for _ in range(chance.randint(0, 40)):
+            x, y = chance.choice([72, 90, 200, 320, 330]), 700 - 12 * chance.randint(0, 20)
+            sheet.put(chance.choice(SCRAPS), x, y, size=chance.choice([10, 10, 10, 14]), bold=chance.random() < 0.3)
+        sheet.turn()
+    return sheet.read()
+
+
+def test_jumbled_pages_are_laid_out_without_a_fault():
+    for seed in range(40):
+        reading = jumble(seed)
+        assert not reading.fault and "line by line" not in str(reading.warnings), seed

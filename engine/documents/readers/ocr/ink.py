@@ -12,6 +12,7 @@ _STEEPEST = 6
 _CAPITAL_HEIGHT = 0.72
 _SMALL_LETTER_HEIGHT = 0.5
 _THICKEST_RULE = 9
+_DRAWN_SHARE = 0.012
 
 
 def ink_of(grey: Pixels) -> Pixels:
@@ -58,6 +59,20 @@ def rules_in(ink: Pixels, size: float) -> tuple[list[tuple[int, int, int, int]],
     return rules, rest
 
 
+def drawings_in(ink: Pixels, unruled: Pixels, texts: list[Pixels], size: float) -> list[tuple[int, int, int, int]]:
+    """The large shapes that are neither text nor, as a table is, only rules."""
+    free = np.ones_like(ink)
+    for corners in texts:
+        cv2.fillConvexPoly(free, corners.astype(np.int32), 0)
+    joined = cv2.dilate(ink * free, np.ones((7, 7), np.uint8))
+    strokes = unruled * free
+    return [
+        (left, top, left + width, top + height)
+        for left, top, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:].tolist()
+        if min(width, height) > 4 * size and strokes[top : top + height, left : left + width].mean() > _DRAWN_SHARE
+    ]
+
+
 def type_of(ink: Pixels, text: str) -> tuple[float, float]:
     """The baseline of one line's ink, from its top, and the size of its type."""
     rows = ink.sum(axis=1, dtype=float)
@@ -75,6 +90,18 @@ def type_of(ink: Pixels, text: str) -> tuple[float, float]:
     is_tall = any(letter.isupper() or letter in "bdfhiklt0123456789" for letter in text)
     size = (bottom + 1 - top) / (_CAPITAL_HEIGHT if is_tall else _SMALL_LETTER_HEIGHT)
     return bottom + 1, max(size, 0.45 * len(rows))
+
+
+def dot_before(ink: Pixels, left: float, baseline: float, size: float) -> tuple[int, int] | None:
+    """The sides of a small solid shape that stands alone before a line."""
+    start = max(int(left - 3.5 * size), 0)
+    strip = ink[max(int(baseline - 0.9 * size), 0) : int(baseline + 0.2 * size), start : max(int(left) - 2, 0)]
+    ys, xs = np.nonzero(strip)
+    if not len(xs):
+        return None
+    width, height = np.ptp(xs) + 1, np.ptp(ys) + 1
+    is_dot = 0.22 * size < height < 0.75 * size and 0.7 < width / height < 1.4 and len(xs) > 0.65 * width * height
+    return (start + int(xs.min()), start + int(xs.max()) + 1) if is_dot and xs.min() > 0.4 * size else None
 
 
 def stroke_of(grey: Pixels) -> float:

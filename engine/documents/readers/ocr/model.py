@@ -11,7 +11,7 @@ from engine.documents.limits import MEGABYTE, Unreadable
 from engine.documents.model import Record
 
 # Raise it with any change to what is recognised, so that stored pages are read again.
-OCR_VERSION = 1
+OCR_VERSION = 2
 _MOST_WANTED_BYTES = 100 * MEGABYTE
 
 
@@ -43,6 +43,7 @@ class Scan(Record):
     height: int
     lines: tuple[ScannedLine, ...] = ()
     rules: tuple[tuple[int, int, int, int], ...] = ()
+    drawings: tuple[tuple[int, int, int, int], ...] = ()
     # Places that look like a line of text, and could not be read.
     illegible: int = 0
 

@@ -11,9 +11,20 @@ import numpy as np
 from PIL import Image
 from rapidocr import RapidOCR
 
-from engine.documents.readers.ocr.ink import Pixels, ink_of, rules_in, straightened, stroke_of, type_of
+from engine.documents.readers.ocr.ink import (
+    Pixels,
+    dot_before,
+    drawings_in,
+    ink_of,
+    rules_in,
+    straightened,
+    stroke_of,
+    type_of,
+)
 from engine.documents.readers.ocr.model import Scan, ScannedLine, ScannedWord
 
+# At 736, the default, small print is passed over.
+_DETECTION_SIDE = 1_440
 _LEAST_CONFIDENCE = 0.6
 _UPRIGHT_CONFIDENCE = 0.8
 
@@ -33,6 +44,7 @@ def _engine() -> Any:
             "Global.max_side_len": 4000,
             # Finding lines takes less detail than reading them.
             "Det.limit_type": "max",
+            "Det.limit_side_len": _DETECTION_SIDE,
             "Rec.rec_batch_num": 1,
             # The other cores are for answering.
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,
@@ -53,16 +65,26 @@ def recognise(picture: Image.Image) -> Scan:
     height, width = upright.shape
     if not found:
         return Scan(width=width, height=height)
-    rules, ink = rules_in(ink_of(upright), max(median(float(np.ptp(box[:, 1])) for box, *_ in found), 8))
-    read = [(box, words) for box, _, score, words in found if score >= _LEAST_CONFIDENCE and words]
-    scores = [score for _, _, score, words in found if score >= _LEAST_CONFIDENCE and words]
-    lines = tuple(_line(box, words, score, upright, ink) for (box, words), score in zip(read, scores, strict=True))
+    size, whole = max(median(float(np.ptp(box[:, 1])) for box, *_ in found), 8), ink_of(upright)
+    rules, ink = rules_in(whole, size)
+    read = [
+        (box, _as_spaced(text, words), score)
+        for box, text, score, words in found
+        if score >= _LEAST_CONFIDENCE and words
+    ]
+    lines = tuple(_line(box, words, score, upright, ink) for box, words, score in read)
+    lines = tuple(_with_bullet(line, ink) for line in lines)
+    drawings = drawings_in(whole, ink, [box for box, *_ in found], size)
     illegible = sum(score < _LEAST_CONFIDENCE and len(text) > 3 for _, text, score, _ in found)
-    return Scan(width=width, height=height, lines=lines, rules=tuple(rules), illegible=illegible)
+    return Scan(
+        width=width, height=height, lines=lines, rules=tuple(rules), drawings=tuple(drawings), illegible=illegible
+    )
 
 
 # A line's corners, text, confidence and words.
 _Found = tuple[Pixels, str, float, Any]
+# Its text, left and right.
+_Word = tuple[str, int, int]
 
 
 def _read(grey: Pixels) -> tuple[Pixels, list[_Found]]:
@@ -85,7 +107,31 @@ def _is_sideways(found: list[_Found]) -> bool:
     )
 
 
-def _line(box: Pixels, words: Any, confidence: float, grey: Pixels, ink: Pixels) -> ScannedLine:
+def _as_spaced(text: str, pieces: Any) -> list[_Word]:
+    """The engine also cuts a word wherever its letters stand wide apart. The line's own text has the true spaces."""
+    words: list[_Word] = []
+    at = 0
+    for piece, _, corners in pieces:
+        start, xs = max(text.find(piece, at), at), [x for x, _ in corners]
+        if words and start == at:
+            words[-1] = words[-1][0] + piece, words[-1][1], max(xs)
+        else:
+            words.append((piece, min(xs), max(xs)))
+        at = start + len(piece)
+    return words
+
+
+def _with_bullet(line: ScannedLine, ink: Pixels) -> ScannedLine:
+    """The engine passes over a list's dots."""
+    first = line.words[0]
+    if not first.text[0].isalnum() or not (dot := dot_before(ink, first.left, line.baseline, line.size)):
+        return line
+    return line.model_copy(
+        update={"words": (first.model_copy(update={"text": "•", "left": dot[0], "right": dot[1]}), *line.words)}
+    )
+
+
+def _line(box: Pixels, words: list[_Word], confidence: float, grey: Pixels, ink: Pixels) -> ScannedLine:
     (left, top), (right, bottom) = np.maximum(box.min(axis=0), 0).astype(int), box.max(axis=0).astype(int) + 1
     baseline, size = type_of(ink[top:bottom, left:right], "".join(word[0] for word in words))
     rows = slice(max(int(top + baseline - 0.75 * size), 0), int(top + baseline) + 1)
@@ -97,9 +143,9 @@ def _line(box: Pixels, words: Any, confidence: float, grey: Pixels, ink: Pixels)
     return ScannedLine(words=tuple(placed), baseline=top + baseline, size=round(size, 1), confidence=confidence)
 
 
-def _extents(words: Any, inked: Pixels, left: int, right: int) -> Iterator[tuple[str, int, int]]:
+def _extents(words: list[_Word], inked: Pixels, left: int, right: int) -> Iterator[tuple[str, int, int]]:
     """The engine places words only roughly. Each ends where its ink does, at the widest gap before the next."""
-    spans = [(min(x for x, _ in corners), max(x for x, _ in corners)) for *_, corners in words]
+    spans = [(start, end) for _, start, end in words]
     cuts = [left]
     for (start, end), (following, last) in pairwise(spans):
         reach = min(8, (end - start) // 2, (last - following) // 2)

@@ -8,6 +8,7 @@ from engine.documents.model import Block
 from engine.documents.readers.lists import item_lines, list_block
 from engine.documents.readers.parts import Heading, paragraph
 from engine.documents.readers.pdf.labels import (
+    IN_DRAWING,
     callout_of,
     is_bare_callout,
     is_caption,
@@ -88,7 +89,7 @@ def _blocks(passages: list[Passage]) -> Iterator[Block]:
 
 def _is_plain(passage: Passage) -> bool:
     text = passage.text
-    return not (passage.item or callout_of(text) or is_caption(text) or is_label(text))
+    return not (passage.item or text.startswith(IN_DRAWING) or callout_of(text) or is_caption(text) or is_label(text))
 
 
 def _end_of_callout(passages: list[Passage], start: int) -> int:

@@ -10,6 +10,7 @@ NUMBERING = re.compile(r"((?:[A-Z][-.]\d{1,2}|\d{1,2}[-.]\d{1,2})(?:\.\d{1,2}){0
 MARK = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z])[.)] |\d{1,2} (?=[A-Z])")
 DIVISION = re.compile(r"(?i:(part|chapter|appendix|annex|section)) (?:\d{1,2}|[IVXl]{1,5}|[A-Z])(?:[.:]|\b)(?![-.]\d)")
 ROMAN = re.compile(r"(?:[IVX]{1,4})\. ?(?=[A-Z])")
+IN_DRAWING = "In the drawing:"
 CONTINUED = re.compile(
     r"(?:\s*[-–—(,]\s*|^)(?:continu(?:ed|ation)|con['’]?t['’]?d?\.?|cont\.)"
     r"(?: overleaf| on (?:the )?next page| from previous page)?\W*$|\s(?:Continued|Con['’]t|Cont['’]d)\W*$",

@@ -170,6 +170,8 @@ class Page:
     level_rules: list[Box] = field(default_factory=list)
     # Those that are large enough to hold text.
     pictures: list[Picture] = field(default_factory=list)
+    # Where short lines are the labels of a figure.
+    drawings: list[Box] = field(default_factory=list)
     # The numbers printed on it, such as "3-12".
     labels: list[str] = field(default_factory=list)
     has_attachment: bool = False

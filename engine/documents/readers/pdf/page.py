@@ -40,6 +40,7 @@ def read_page(source: Any, number: int, form: Any) -> Page:
     # A sign by itself that the font does not name is a list's mark.
     upright = [word._replace(text=BULLETS[0]) if word.text == "\ufffd" else word for word in upright]
     pictured = sum(p.box.width * p.box.height for p in page.pictures) > 0.4 * page.width * page.height
+    page.drawings = [p.box for p in page.pictures if 60 < p.box.height < 0.6 * page.height and p.box.width > 60]
     is_drawn = bool(drawings.pictures) or drawings.segments > _SEGMENTS_OF_OUTLINED_TEXT
     # A scan may be stamped with a line or two of real text.
     is_scan = any(p.box.width * p.box.height > 0.85 * page.width * page.height for p in page.pictures)

@@ -12,12 +12,13 @@ from engine.documents.readers.parts import Content, Heading, squeeze
 from engine.documents.readers.pdf.codes import with_code_entries
 from engine.documents.readers.pdf.columns import reading_order, runs_of
 from engine.documents.readers.pdf.cover import cover_title, is_cover
+from engine.documents.readers.pdf.figures import take_labels, with_labels
 from engine.documents.readers.pdf.flow import parts_of
 from engine.documents.readers.pdf.furniture import remove_furniture
 from engine.documents.readers.pdf.headings import with_titles
 from engine.documents.readers.pdf.model import Body, Box, EntryLine, Grid, Item, Line, Page, commonest_size, key_of
 from engine.documents.readers.pdf.navigation import Listing, Navigator, with_index_words
-from engine.documents.readers.pdf.passages import passages_of
+from engine.documents.readers.pdf.passages import Passage, passages_of
 from engine.documents.readers.pdf.source import Source, read_source, rendered
 from engine.documents.readers.pdf.table_parts import table_parts
 from engine.documents.readers.pdf.tables import join_tables, with_unruled_tables
@@ -40,10 +41,17 @@ def read_pages(source: Source, waiting: Set[int], has_margins: bool = True) -> C
     pages = source.pages
     body_size = commonest_size([line for page in pages for line in page.lines])
     margins = remove_furniture(pages, body_size) if has_margins else []
-    title, parts = _read_text(source)
+    plain, warnings = list(_plain_pages(pages)), []
+    try:
+        labels = [label for page in pages[len(pages) > 4 :] for label in take_labels(page, body_size)]
+        title, parts = _read_text(source, labels)
+    except (ArithmeticError, LookupError, ValueError) as error:
+        # Layout is guessed, and one page that no guess foresaw must not cost a whole manual.
+        title, parts = "", plain
+        warnings.append(f"its layout could not be worked out ({type(error).__name__}), so it is read line by line")
     parts += _said_only_in_margins(margins, parts)
     scanned = {page.number for page in pages if page.by_ocr}
-    content = Content([*_marked(parts, scanned)], title, title_in_headings=False)
+    content = Content([*_marked(parts, scanned)], title, warnings=warnings, title_in_headings=False)
     content.unread_parts = list(_unread_parts(source, waiting))
     content.incomplete = any(page.unreadable for page in pages)
     if (illegible := [p.number for p in pages if p.unreadable and p.number not in waiting]) and parts:
@@ -51,6 +59,15 @@ def read_pages(source: Source, waiting: Set[int], has_margins: bool = True) -> C
     if struck := [page.number for page in pages if page.has_struck_text]:
         content.warnings.append(f"struck-out text on {_page_list(struck)} is left out")
     return content
+
+
+def _plain_pages(pages: Sequence[Page]) -> Iterator[Heading | Block]:
+    for page in pages:
+        if lines := [squeeze(item.text) for item in sorted(page.items, key=lambda item: item.top)]:
+            yield from (
+                Heading(1, f"Page {page.number}"),
+                Block(kind="paragraph", text="\n".join(lines), page=page.number),
+            )
 
 
 def _drop_logos(pages: Sequence[Page]) -> None:
@@ -76,7 +93,7 @@ def _marked(parts: Sequence[Heading | Block], scanned: Set[int]) -> Iterator[Hea
         yield part
 
 
-def _read_text(source: Source) -> tuple[str, list[Heading | Block]]:
+def _read_text(source: Source, labels: Sequence[Passage]) -> tuple[str, list[Heading | Block]]:
     pages = source.pages
     stretches = [stretch for page in pages for stretch in reading_order(page)]
     body = _body(stretches)
@@ -88,7 +105,7 @@ def _read_text(source: Source) -> tuple[str, list[Heading | Block]]:
         cover = list(_cover_blocks([item for stretch in stretches for item in stretch if item.page == 1]))
         stretches = [stretch for stretch in stretches if stretch[0].page > 1]
     pieces = passages_of(_with_tables(stretches, listings, body, pages), body)
-    parts = parts_of(with_titles(pieces, body, pages, source.outline))
+    parts = parts_of(list(with_labels(with_titles(pieces, body, pages, source.outline), labels)))
     entries = [entry for listing in dict.fromkeys(listings.values()) for entry in listing.entries]
     return title or _opening_heading(parts) or _stated_title(source), [*cover, *with_index_words(parts, entries)]
 
