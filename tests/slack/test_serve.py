@@ -133,7 +133,7 @@ async def test_the_log_of_a_whole_run_names_files_but_quotes_none(closed_shop, s
     assert await end(process, signal.SIGTERM) == 0
     log = (tmp_path / "serve.log").read_text()
     assert "No one may read deal.md" in log
-    assert "2 warnings" in log
+    assert "3 warnings" in log
     unfit = ("xoxb", "xapp", "impeller", "0.37", "Rebate", "7.391", "Zanzibar", "deprecated")
     assert not [word for word in unfit if word in log]
 
