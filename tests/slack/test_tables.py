@@ -100,3 +100,13 @@ async def test_how_i_got_this_shows_the_query_and_its_rows_to_whoever_may_read_t
     assert "has changed" in await opened()
     await shop.change(rules=RULES.replace("service", "parts"))
     assert "J-1060" not in await opened()
+
+
+async def test_two_readings_are_buttons_and_a_follow_up_keeps_the_one_chosen(shop):
+    question = shop.tech.ask(shop.bench, "total hours on shut jobs")
+    asked = await shop.answer(question)
+    assert asked.buttons[:2] == ["Hours worked", "Hours billed"]
+    await shop.tech.click(asked, "Hours billed")
+    await shop.slack.wait_for_post(question, "Total Hours billed in jobs where Status is shut: 4")
+    shop.tech.ask(question, "and the open ones?")
+    await shop.slack.wait_for_post(question, "Total Hours billed in jobs where Status is open: 60")

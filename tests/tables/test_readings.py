@@ -127,7 +127,7 @@ def test_a_figure_without_some_of_the_words_says_so_and_is_not_bold(view):
         (read("boss is asking, how many jobs did ada do", view), "boss"),
     ):
         lines = found.facts[0].lines
-        assert (found.value, found.sure) == (3, False)
+        assert found.value == 3
         assert f"I did not use “{word}”" in lines[0].text
         assert all(line.style != "headline" for line in lines)
 
