@@ -187,9 +187,9 @@ class Column:
         likely = self._with_text(max(key.split("-"), key=lambda run: (run.isdigit(), len(run))))
         return [value for value in likely if pattern.search(value if value.isascii() else normalise(value))]
 
-    def numbered(self, digits: str, before: str) -> list[str]:
+    def numbered(self, digits: str, before: str | None = None) -> list[str]:
         """AB-1234 for 1234, and AB-12 for "order 12"."""
-        if len(digits) < 4 and stem(before) not in self.stems:
+        if before is not None and len(digits) < 4 and stem(before) not in self.stems:
             return []
         likely = self._with_text(digits) if digits.isdecimal() and self.holds_identifiers else []
         return [value for value in likely if re.fullmatch(rf"\D+{digits}", value)]

@@ -125,7 +125,7 @@ def _equal(column: Column, wanted: str) -> list[str]:
         # In a column of ticks, an empty cell is the no.
         ticks = all(value.lower() in YES for value in column.values)
         return [value for value in column.values if value.lower() in side] + [""] * (ticks and side is NO)
-    return column.equal_to(wanted)
+    return column.equal_to(wanted) or (numbered if len(numbered := column.numbered(wanted)) == 1 else [])
 
 
 def _typed(column: Column, text: str) -> Any:

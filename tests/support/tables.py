@@ -7,6 +7,7 @@ import random
 import sqlite3
 
 from engine.agent.finish import FINISH
+from engine.agent.meaning import check_meaning
 from engine.agent.plans.chain import next_call
 from engine.agent.tool import Exchange, Run
 from engine.agent.tools import query, read, search
@@ -29,6 +30,7 @@ async def ask(text, view):
     if question.intent == "chain":
         run = Run(question, view)
         while (call := next_call(run)).tool != FINISH:
+            check_meaning(run, TOOLS[call.tool], call.args, list(TOOLS.values()))
             run.history.append(Exchange(call, await TOOLS[call.tool].call(run, call.args)))
         return "agent", "\n".join(e.observation.text for e in run.history if e.call.tool == "query"), None
     if question.intent in ("calculate", "list") and (

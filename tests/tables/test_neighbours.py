@@ -31,6 +31,7 @@ def view(tmp_path_factory):
     ("question", "says", "never"),
     [
         ("where is order PR-501", "Tarbert", "Mill"),
+        ("where is order 501", "Tarbert", "Mill"),
         ("where is order PR-502", "PR-502", "Pier"),
         ("who took delivery of PR-501", "Okafor", "Ada"),
         ("which fitter is PR-501 for", "Ada", "Okafor"),

@@ -1,5 +1,7 @@
 """The rule planner's steps for a chain: find the part in the product's documents, then look up each record."""
 
+import re
+
 from engine.agent.finish import FINISH
 from engine.agent.tool import Call, Run
 from engine.tables.chains import Chain, LookUp, Part, find_chain
@@ -10,7 +12,7 @@ from engine.text.normalise import normalise
 def next_call(run: Run) -> Call:
     chain = find_chain(run.question, run.view) or Chain(())
     calls = [call for part in chain.parts for call in _finding(part, run, first=part is chain.parts[0])]
-    calls += map(_query, chain.look_ups)
+    calls += (_query(look_up, run.question.text) for look_up in chain.look_ups)
     made = [(exchange.call.tool, exchange.call.args) for exchange in run.history]
     labels = [label for part in chain.parts if (label := _label(part, run))]
     done = Call(FINISH, {"evidence": labels}, "Every record in the chain has been looked up.")
@@ -34,10 +36,14 @@ def _label(part: Part, run: Run) -> str | None:
     return next((passage.label for passage in own if pattern.search(normalise(passage.quote))), None)
 
 
-def _query(look_up: LookUp) -> Call:
+def _query(look_up: LookUp, asked: str) -> Call:
+    # A call may hold only what was typed or shown, so AB-1234 goes as 1234 where that is all that was typed.
+    digits = re.sub(r"^\D+", "", look_up.value)
+    is_short = digits in re.findall(r"\d+", asked) and not identifier_pattern(look_up.value).search(asked)
+    value = digits if is_short and look_up.key.numbered(digits) == [look_up.value] else look_up.value
     arguments: dict[str, object] = {
         "table": look_up.sheet.name,
-        "where": [{"column": look_up.key.header, "value": look_up.value}],
+        "where": [{"column": look_up.key.header, "value": value}],
     }
     if look_up.asked:
         arguments["column"] = look_up.asked.header
