@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-LOW_PRIORITY = 15
+LOW_PRIORITY = 10
 _LENGTH = struct.Struct("<Q")
 # At low priority on a busy machine, a second of work takes many on the clock.
 _CLOCK_TO_CPU = 20

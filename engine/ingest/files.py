@@ -40,7 +40,8 @@ class Files:
 
 
 def reader_process() -> Worker:
-    return Worker(memory_bytes=_MEMORY_BYTES)
+    # It has its parent's priority. Any lower, and on a busy machine a person would wait minutes for it to start.
+    return Worker(niceness=0, memory_bytes=_MEMORY_BYTES)
 
 
 async def read_files(
