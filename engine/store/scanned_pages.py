@@ -15,9 +15,9 @@ async def load_pages(database: Database) -> dict[str, str]:
 
 async def save_pages(database: Database, file: str, pages: Mapping[str, str], are_all: bool = False) -> None:
     """With `are_all`, the file's other pages are dropped."""
-    own = scanned_pages.c.file == file
+    old = scanned_pages.delete().where(scanned_pages.c.file == file)
     async with database.transaction() as connection:
-        await connection.execute(scanned_pages.delete().where(own, are_all or scanned_pages.c.digest.in_(list(pages))))
+        await connection.execute(old if are_all else old.where(scanned_pages.c.digest.in_(list(pages))))
         if rows := [{"digest": digest, "file": file, "body": body} for digest, body in pages.items()]:
             await connection.execute(scanned_pages.insert(), rows)
 

@@ -137,7 +137,7 @@ def _line(box: Pixels, words: list[_Word], confidence: float, grey: Pixels, ink:
     rows = slice(max(int(top + baseline - 0.75 * size), 0), int(top + baseline) + 1)
     placed = (
         ScannedWord(text=text, left=start, right=end, stroke=round(stroke_of(grey[rows, start : end + 1]), 2))
-        for text, start, end in _extents(words, ink[rows].any(axis=0), left, right)
+        for text, start, end in _extents(words, ink[rows].sum(axis=0), left, right)
     )
     size = min(size, 2 * (right - left)) if bottom - top > 2 * (right - left) else size
     return ScannedLine(words=tuple(placed), baseline=top + baseline, size=round(size, 1), confidence=confidence)
