@@ -14,6 +14,7 @@ from engine.answer.spans import whole
 from engine.answer.stock import CLOSEST, NOT_FOUND
 from engine.answer.writer import Statement, quote, with_warnings_marked
 from engine.documents.access import Access
+from engine.documents.model import Section
 from engine.search.products import Products
 
 _LINKABLE = ("https://", "http://")
@@ -124,6 +125,12 @@ def _place(evidence: Evidence) -> str:
     return f"section {section.number}{heading}{f', page {page}' if page else ''}{_BY_OCR * section.by_ocr}"
 
 
+def _picture_quoted(section: Section, quotes: Sequence[str]) -> str:
+    """The picture file that a page shows, if that is where the words stand."""
+    pictured = (block for block in section.blocks if block.picture)
+    return next((block.picture for block in pictured if any(quote in block.full_text for quote in quotes)), "")
+
+
 def _citation(passages: Sequence[Evidence]) -> Citation:
     first = passages[0]
     quotes = list(dict.fromkeys(passage.quote for passage in passages))
@@ -132,7 +139,7 @@ def _citation(passages: Sequence[Evidence]) -> Citation:
         number=first.section.number,
         section=first.section.heading,
         page=_page(first),
-        file=first.document.file,
+        file=_picture_quoted(first.section, quotes) or first.document.file,
         quote="\n".join(q for q in quotes if not any(q != other and q in other for other in quotes)),
         title=first.document.title,
         url=_link(first),

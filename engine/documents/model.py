@@ -45,6 +45,8 @@ class Block(Record):
     page: int | None = None
     # Recognised in a picture, so any character of it may be wrong.
     by_ocr: bool = False
+    # The path of that picture, if it is a file of its own.
+    picture: str = ""
 
     @property
     def full_text(self) -> str:

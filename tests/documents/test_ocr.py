@@ -131,6 +131,7 @@ def test_a_picture_is_read_in_a_notice_and_not_in_a_manual(kind):
     reading = read_file(f"a.{kind}", data, Ocr(PAGES, {"list.png": strip()}))
     block = reading.sections[0].blocks[1]
     assert (block.text, block.by_ocr, reading.unread_parts) == (RANGE, True, ())
+    assert block.picture == ("list.png" if kind == "md" else "")
     manual = read_file(f"a.{kind}", holding_the_strip(kind, "Drain pump"), ocr := Ocr(PAGES, {"list.png": strip()}))
     assert (ocr.used, manual.awaits_ocr, [part.kind for part in manual.unread_parts]) == (set(), False, ["picture"])
 
@@ -230,3 +231,9 @@ async def test_a_service_may_start_before_ocr_does(tmp_path, database, recognise
     report = await ingest(folder, database, with_ocr=False)
     assert (report.read, report.awaits_ocr, recognised) == (("a.md",), True, [])
     assert (await load_library(database)).unread_files == ("scan.png",)
+
+
+async def test_a_scan_with_little_text_that_is_no_notice_holds_back_every_serial(tmp_path, database, recognised):
+    files = {**SPECS, "scan.png": saved(drawn([("Dear dealer", 20, 30)]))}
+    view = await view_after(write_folder(files, tmp_path / "docs"), database)
+    assert results("DP-320 A77 recalled?", view) == ["unknown"]

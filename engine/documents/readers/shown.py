@@ -27,15 +27,16 @@ def read_shown_pictures(
         if ocr is None:
             content.unread_parts[index] = picture.part.model_copy(update={"awaits_ocr": True})
             continue
+        path = locate(picture.part.file)
         try:
-            inner = read_picture_file(picture.data or ocr.shown.get(locate(picture.part.file), b""), ocr)
+            inner = read_picture_file(picture.data or ocr.shown.get(path, b""), ocr)
         except Unreadable:
             continue
         at = _place(content.parts, picture)
-        content.parts[at:at] = [_within(part) for part in inner.parts]
+        content.parts[at:at] = [_within(part, path) for part in inner.parts]
         if inner.parts and not inner.unread_parts:
             del content.unread_parts[index]
-            content.read_pictures += [locate(picture.part.file)] if picture.part.file else []
+            content.read_pictures += [path] if path else []
 
 
 def _text(part: Part) -> str:
@@ -48,11 +49,11 @@ def _place(parts: list[Part], picture: ShownPicture) -> int:
     return next(found, len(parts)) if before else len(parts)
 
 
-def _within(part: Part) -> Part:
+def _within(part: Part, path: str) -> Part:
     """A picture's own headings must not end the section that shows it, and its pages are not the document's."""
     if isinstance(part, Heading):
-        return Block(kind="paragraph", text=part.text, by_ocr=True)
+        return Block(kind="paragraph", text=part.text, by_ocr=True, picture=path)
     if not isinstance(part, Block):
         return part
     table = part.table and part.table.model_copy(update={"row_pages": ()})
-    return part.model_copy(update={"page": None, "table": table})
+    return part.model_copy(update={"page": None, "table": table, "picture": path})

@@ -63,7 +63,7 @@ def read_recalls(
     notices, warnings = read_notices([d for d in documents if d.sections], products, folder, list(readings))
     by_file = {document.file: document for document in documents}
     settled = vouched_for(read_corrections(folder), by_file, readings)
-    doubts = {doubt.file: doubt for doubt in _unread(readings, rules, by_file)}
+    doubts = {doubt.file: doubt for doubt in _unread(readings, rules, by_file, {n.document for n in notices})}
     for last, own in _lost(earlier, by_file, notices, readings):
         is_decided = last.file in earlier.settled and earlier.fingerprints.get(last.file) == prints[last.file]
         if last.file in settled or (is_decided and readings[last.file].sections):
@@ -97,16 +97,19 @@ def _with_pictures(fingerprint: str, reading: Reading, folder: Path) -> str:
 
 
 def _unread(
-    readings: Mapping[str, Reading], rules: Mapping[str, tuple[Rule, ...]], documents: Mapping[str, Document]
+    readings: Mapping[str, Reading],
+    rules: Mapping[str, tuple[Rule, ...]],
+    documents: Mapping[str, Document],
+    noticed: set[str],
 ) -> Iterator[Doubt]:
     """The files of which too little was read to say what they are about. A manual with a scanned page is none."""
     for file, reading in readings.items():
-        if reason := reading.fault or _too_little(reading, file):
+        if reason := reading.fault or _too_little(reading, file, file in documents and documents[file].id in noticed):
             access = documents[file].access if reading.sections else access_by(rules[file])
             yield Doubt(file=file, kind="unread", reasons=(reason,), access=access)
 
 
-def _too_little(reading: Reading, file: str) -> str:
+def _too_little(reading: Reading, file: str, is_notice: bool) -> str:
     if reading.front_matter.fault:
         return "its front matter cannot be read"
     length = sum(len(section.text) for section in reading.sections)
@@ -117,7 +120,8 @@ def _too_little(reading: Reading, file: str) -> str:
         return "it holds no text that can be read" if not reading.sections else "only a part of it could be read"
     if any(part.awaits_ocr and part.kind == "page" for part in reading.unread_parts):
         return "some of its pages wait for OCR"
-    if length < _LITTLE_TEXT and reading.sections and all(section.by_ocr for section in reading.sections):
+    is_scan = {block.by_ocr for section in reading.sections for block in section.blocks} == {True}
+    if is_scan and length < _LITTLE_TEXT and not is_notice:
         return "it is a scan or a picture in which OCR found little text"
     if "page" in kinds and (length < _A_LETTER or kinds.count("page") > len(pages)):
         return "some of its pages are pictures that could not be read"
