@@ -179,8 +179,6 @@ async def test_a_notice_read_by_ocr_recalls_at_once_and_clears_once_confirmed(tm
     files = {**SPECS, "n.md": notice("The pump can leak.\n\n![](list.png)"), "list.png": strip()}
     view = await view_after(folder := write_folder(files, tmp_path / "docs"), database)
     assert results(ASK, view) == ["affected", "unknown"]
-    # The name of the part is one more thing that OCR can mistake.
-    assert results("DP-320 K10900 recalled?", view) == ["unknown"]
     document = view.document("n")
     assert "OCR" in source_lines([Evidence(document, document.sections[0], RANGE)])[0].text
     library = await load_library(database)
@@ -237,3 +235,13 @@ async def test_a_scan_with_little_text_that_is_no_notice_holds_back_every_serial
     files = {**SPECS, "scan.png": saved(drawn([("Dear dealer", 20, 30)]))}
     view = await view_after(write_folder(files, tmp_path / "docs"), database)
     assert results("DP-320 A77 recalled?", view) == ["unknown"]
+
+
+async def test_a_scanned_notice_whose_part_may_be_misread_holds_back_serials_like_its_own(
+    tmp_path, database, recognised
+):
+    scan = drawn([("Safety recall: heater HT-2200", 20, 20), (RANGE, 20, 60)], (820, 110))
+    view = await view_after(write_folder({**SPECS, "scan.png": saved(scan)}, tmp_path / "docs"), database)
+    assert results("HT-2200 K10300, K10900 recalled?", view) == ["affected", "unknown"]
+    assert results("CB-6 K10900 recalled?", view) == ["unknown"]
+    assert results("CB-6 77-123456 recalled?", view) == ["no_recall"]

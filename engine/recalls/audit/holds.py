@@ -71,7 +71,8 @@ class _Audit:
         for notice in (*view.notices, *view.hidden_notices):
             self._notices[notice.document].append(notice)
         self._noticed = [document for document in documents if document.id in self._notices]
-        self._scanned = {document.file for document in self._noticed if document.by_ocr} & self._texts.keys()
+        # Those whose opening, which names what they recall, is a scan too.
+        self._scanned = {d.file for d in self._noticed if d.sections[0].blocks[0].by_ocr} & self._texts.keys()
         self._annexes = annexes(documents, self._noticed)
         self._worded = [
             text
