@@ -46,7 +46,7 @@ class Request:
     # The thread's part, with the id of the document that gave it.
     part: tuple[str, str] | None = None
     procedure: tuple[Span, ...] = ()
-    # Counted from 1; -1 is the last.
+    # Which step, from 1, with -1 for the last. For the next cause, how many remedies have failed.
     step: int = 0
     query: TableQuery | None = field(default=None, hash=False)
     # The thread's recall check, while the follow-ups are about its unit.

@@ -40,7 +40,7 @@ def read(said: Utterance, thread: Thread, view: View) -> list[Request]:
     alone = _alone(said, view)
     if said.tie == "other":
         return [alone]
-    if last.text and said.tie == "follows" and alone.intent in ("search", "follow"):
+    if last.text and (said.tie == "follows" or said.gives_detail) and alone.intent in ("search", "follow"):
         found = [_heeding_its_words(_on_the_subject(said, alone, last, view), view)]
     elif said.products or not last.products or alone.query or alone.identifiers:
         found = [alone]
@@ -87,7 +87,9 @@ def _next_cause(said: Utterance, thread: Thread, view: View) -> Request | None:
     last = thread.request
     is_same_fault = set(said.products) <= set(last.products) and set(said.identifiers) <= set(last.identifiers)
     if said.act == "tried" and said.tie == "follows" and is_same_fault and last.shown and not said.serials:
-        return replace(last, intent="next cause", edit="follow-up")
+        return replace(
+            last, intent="next cause", step=last.step + 1 if last.intent == "next cause" else 1, edit="follow-up"
+        )
     return None
 
 
@@ -106,7 +108,9 @@ def _on_the_subject(said: Utterance, alone: Request, last: Request, view: View) 
 
 
 def _heeding_its_words(request: Request, view: View) -> Request:
-    """Without the subject, if that would only bring back a passage that has none of the new words."""
+    """ "Which pump does it have?" goes without the subject, if that would bring a passage that has no pump."""
+    if not view.understand(request.text, request.products).wants.choice:
+        return request
     ranking = view.rank(request.text, request.products, subject=request.subject)
     own = {topic.word for topic in ranking.query.things if not (topic.is_earlier or topic.is_strange)}
     is_heeded = not own or any(topic.word in own for match in ranking.matches[:1] for topic in match.fit.held)

@@ -42,7 +42,8 @@ def asked_again(last: Request, *, corrects: bool = False) -> Request:
 
 def following(last: Request, text: str, view: View) -> Request:
     """New words on the same subject."""
-    earlier = replaced(view.products.without(view.products.names, last.in_full), last.unknown, "").lstrip(": ")
+    asked = replaced(view.products.without(view.products.names, last.text), last.unknown, "").lstrip(": ")
+    earlier = replace(last, text=asked).in_full
     subject = (last.subject or Subject(words="")).model_copy(update={"words": earlier[-_LONGEST_SUBJECT:]})
     return replace(
         last,

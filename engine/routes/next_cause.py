@@ -1,7 +1,9 @@
 """ "Did that, still stalls": the next passage on the same fault, and never one that the thread has seen."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from engine.answer.excerpt import CLOSEST, excerpt
 from engine.answer.findings import Evidence, Fact, Findings
@@ -9,15 +11,23 @@ from engine.answer.lines import headline
 from engine.answer.request import Request
 from engine.answer.spans import Span, whole
 from engine.search.view import View
+from engine.text.sentences import sentence_spans
 
 _MOST_TRIED = 12
 _LEAST_COVER = 0.6
 _SHORTEST = 40
+_FAILED = re.compile(
+    r"\W*if\b[^.,:\n]{0,80}"
+    r"\b(?:still|persists?|continues|remains|all else fails|(?:not|n't) (?:help|fix|solve|resolve))",
+    re.IGNORECASE,
+)
 _NO_MORE = Fact((headline("I found no further cause in the documents you can read."),))
 
 
 def next_cause(request: Request, view: View) -> Findings:
-    """A list of causes is read on first. After it come the other passages that fit the question, best first."""
+    """First what the answer's section says to do if it fails, then the rest of it, then the other passages that fit."""
+    if request.step == 1 and (onward := _if_that_fails(request.shown[-1], view)):
+        return Findings("answered", "search", evidence=onward)
     ranking = view.rank(request.text, request.products, subject=request.subject)
     passages = [_below(request.shown[-1], view)]
     for match in ranking.matches[:_MOST_TRIED]:
@@ -28,6 +38,27 @@ def next_cause(request: Request, view: View) -> Findings:
         if sum(len(passage.quote) for passage in unseen if not passage.aside) >= _SHORTEST:
             return Findings("answered", "search", evidence=unseen, sure=False)
     return Findings("not_found", "search", (_NO_MORE,))
+
+
+def _if_that_fails(span: Span, view: View) -> tuple[Evidence, ...]:
+    """From that sentence to the end of its paragraph, in the section or one under it."""
+    document = view.document(span.document)
+    section = span.section_in(document) if document else None
+    if not (document and section):
+        return ()
+    for other in document.sections[section.number - 1 :]:
+        if other.path[: len(section.path)] != section.path:
+            break
+        if other is not section and _FAILED.match(other.heading):
+            return (Evidence(document, other, other.text[:CLOSEST], page=other.page),)
+        for block, following in pairwise([*other.blocks, None]):
+            text = block.text if block else ""
+            if start := next((a for a, _ in sentence_spans(text) if _FAILED.match(text, a)), None):
+                return (Evidence(document, other, text[start : start + CLOSEST], page=other.page),)
+            if _FAILED.match(text) and block is not other.blocks[0]:
+                listed = [following.text] if following and text.rstrip("* ").endswith(":") else []
+                return (Evidence(document, other, "\n".join([text, *listed])[:CLOSEST], page=other.page),)
+    return ()
 
 
 def _below(span: Span, view: View) -> tuple[Evidence, ...]:

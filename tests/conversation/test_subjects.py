@@ -174,6 +174,13 @@ async def test_a_remedy_that_failed_leads_to_the_next_cause_and_never_to_the_sam
     assert "no further cause" in third.text
 
 
+async def test_what_the_answer_says_to_do_if_it_fails_comes_first(heaters):
+    await heaters.add({"stalls.md": STALLS.replace("stick.", "stick. If it still stalls, renew the shear pin.")})
+    reply = await heaters("auger stalls, chute jammed", "cleared it, still the same")
+    assert [citation.quote for citation in reply.citations] == ["If it still stalls, renew the shear pin."]
+    assert "idler" in (await heaters("did that too, no change")).text
+
+
 async def test_a_recall_question_on_a_discovered_product_never_quotes_another_products_notice(tmp_path, heaters):
     for name in ("aster.md", "aster-v2.md", "birch.md"):
         (heaters.folder / name).unlink()
