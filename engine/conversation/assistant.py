@@ -44,6 +44,7 @@ from engine.request.reading import read as read_requests
 from engine.request.utterance import Utterance, read_utterance, reads_as_question
 from engine.routes.router import run_fixed_route
 from engine.search.shelf import Shelf
+from engine.search.terms import terms
 from engine.search.view import View
 from engine.store.database import Database
 from engine.store.replies import load_conversation, load_reply
@@ -101,7 +102,7 @@ class Assistant:
             return Turn(message, reply, given.state, previous)
         mind = self.new_mind()
         request, findings, proposal = await self._work_out(said, requests, state, view, mind, on_step)
-        findings = with_rest_noted(_with_origin(findings, request, view))
+        findings = with_rest_noted(_with_origin(_unsure_if_beside(findings, request, view), request, view))
         statements = await mind.write(request, findings)
         reply = mind.sign(compose(request, findings, statements, view.products))
         reply = await asyncio.to_thread(with_ways_on, reply, findings, view)
@@ -251,6 +252,17 @@ def _stands(request: Request, findings: Findings) -> bool:
     # The next unit on the bench may be another product, so a product that was only assumed never clears a serial.
     clears = any(verdict.result != "affected" for verdict in findings.verdicts)
     return findings.status != "not_found" and not (request.assumes_product and clears)
+
+
+def _unsure_if_beside(findings: Findings, request: Request, view: View) -> Findings:
+    """A passage that only the thread's earlier words found is no sure answer to "and the fork?"."""
+    if not (request.subject and request.intent == "search" and findings.evidence):
+        return findings
+    things = view.understand(request.text, request.products).things
+    found = set(terms(" ".join(f"{e.document.title} {e.section.heading} {e.quote}" for e in findings.evidence)))
+    if not things or any(not found.isdisjoint(topic.terms) for topic in things):
+        return findings
+    return replace(findings, sure=False, evidence=tuple(replace(passage, lead="") for passage in findings.evidence))
 
 
 def _with_origin(findings: Findings, request: Request, view: View) -> Findings:

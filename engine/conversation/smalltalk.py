@@ -2,9 +2,11 @@
 
 from engine.answer.findings import Fact, Findings
 from engine.answer.lines import plain
+from engine.request.classifier import Act
 from engine.request.utterance import Utterance
 from engine.search.view import View
 
+_ACTS: tuple[Act, ...] = ("greeting", "thanks", "agreement")
 _HELP = (
     "Ask me about a product, a part, a procedure or a recall. I answer from the documents that you may read and say "
     "where the answer is from. If I can't, I can pass your question to a supervisor."
@@ -14,13 +16,17 @@ _HELP = (
 def smalltalk(said: Utterance, view: View) -> Findings | None:
     if not any(map(str.isalnum, said.text)):
         return _say("Noted." if said.text.strip("?") else _HELP)
-    if said.act not in ("greeting", "thanks") or said.products or any(map(str.isdigit, said.text)):
+    if said.act not in _ACTS or said.products or any(map(str.isdigit, said.text)):
         return None
-    others = said.words_beyond("greeting", "thanks")
+    others = said.words_beyond(*_ACTS)
     # One strange word may be a name or slang. A word of the documents makes it a question.
-    if len(others) > 1 or any(map(view.knows_word, others)) or ("?" in said.text and (others or said.act == "thanks")):
+    if (
+        len(others) > 1
+        or any(map(view.knows_word, others))
+        or ("?" in said.text and (others or said.act != "greeting"))
+    ):
         return None
-    return _say("Glad to help." if said.act == "thanks" else f"Hello! {_HELP}")
+    return _say({"thanks": "Glad to help.", "agreement": "Noted."}.get(said.act, f"Hello! {_HELP}"))
 
 
 def _say(text: str) -> Findings:

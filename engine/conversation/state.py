@@ -77,7 +77,8 @@ def _part(request: Request, findings: Findings, view: View) -> tuple[str, str] |
     asked = (request.identifiers[0], "") if len(request.identifiers) == 1 else None
     if request.part and asked and identifier_key(asked[0]) == identifier_key(request.part[0]):
         return request.part
-    return _answered_identifier(request, findings, view) or asked
+    kept = request.part if findings.status == "not_found" else None
+    return _answered_identifier(request, findings, view) or asked or kept
 
 
 def _answered_identifier(request: Request, findings: Findings, view: View) -> tuple[str, str] | None:

@@ -34,7 +34,7 @@ def with_detail(said: Utterance, thread: Thread, view: View) -> Request | None:
 
 
 def _product_chosen(said: Utterance, last: Request, thread: Thread, view: View) -> Request | None:
-    if said.serials or (not said.gives_detail and reads_as_question(said.text.rstrip("?"))):
+    if said.serials or (not said.gives_detail and said.asks_its_own):
         return None
     words = [*said.words_beyond("detail", "correction"), *said.identifiers]
     # The options' own words are taken first, as "standard" or "one" may be part of a name.
@@ -126,6 +126,6 @@ def _unknown_product(said: Utterance, last: Request, thread: Thread, view: View)
         return about(last, (), view, (" ".join(names),))
     query = view.understand(" ".join(names))
     is_strange = query.topics and all(topic.is_strange and len(topic.terms) == 1 for topic in query.topics)
-    is_a_name = is_strange and not (query.wants.kinds or reads_as_question(said.text.rstrip("?")))
+    is_a_name = is_strange and not (query.wants.kinds or said.asks_its_own)
     is_a_name |= bool(is_strange and (said.identifiers or re.search(r"(?i)\babout\b", said.text)))
     return about(last, (), view, (" ".join(names),)) if is_a_name else None

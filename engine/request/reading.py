@@ -9,7 +9,7 @@ from engine.request.details import with_detail
 from engine.request.intent import with_intent, with_numbers
 from engine.request.recall_checks import edited_check
 from engine.request.thread import Thread, about, following
-from engine.request.utterance import Utterance, read_utterance, replaced
+from engine.request.utterance import PRONOUN, Utterance, read_utterance, replaced
 from engine.search.view import View
 from engine.tables.editing import edit_query
 from engine.text.identifiers import identifier_key, shape
@@ -21,7 +21,6 @@ _STEP = re.compile(
     rf"|\b({'|'.join(_ORDINALS)}|last|final|\d{{1,3}}(?=st|nd|rd|th))(?:st|nd|rd|th)? step\b",
     re.IGNORECASE,
 )
-_PRONOUN = re.compile(r"\b(?:those|these|them|they|that (?:one|part)|it|that|this)\b", re.IGNORECASE)
 
 
 def read_alone(text: str, view: View) -> Request:
@@ -40,7 +39,9 @@ def read(said: Utterance, thread: Thread, view: View) -> list[Request]:
     alone = _alone(said, view)
     if said.tie == "other":
         return [alone]
-    if last.text and (said.tie == "follows" or said.gives_detail) and alone.intent in ("search", "follow"):
+    # A backstop: after an Affected verdict, "it" is that unit.
+    is_of_the_unit = bool((last.check or last).affected and PRONOUN.search(said.text))
+    if last.text and (said.leans_on_thread or is_of_the_unit) and alone.intent in ("search", "follow"):
         found = [_heeding_its_words(_on_the_subject(said, alone, last, view), view)]
     elif said.products or not last.products or alone.query or alone.identifiers:
         found = [alone]
@@ -59,16 +60,17 @@ def _edited(said: Utterance, thread: Thread, view: View) -> Request | None:
     if not (last := thread.request).text:
         return None
     if last.query and not said.serials and (query := edit_query(last.query, said.text, view)):
-        asked = replace(following(last, said.text, view), query=query, products=said.products or last.products)
-        edit = "detail" if thread.options and query in last.query.choices.values() else "follow-up"
-        return replace(asked, intent="list" if query.operation == "list" else "calculate", edit=edit)  # type: ignore[arg-type]
+        asked = replace(following(last, said.text), query=query, products=said.products or last.products)
+        if query in last.query.choices.values():
+            asked = replace(asked, edit="detail")
+        return replace(asked, intent="list" if query.operation == "list" else "calculate")
     return _of_the_procedure(said, last, view) or with_detail(said, thread, view) or _next_cause(said, thread, view)
 
 
 def _of_the_procedure(said: Utterance, last: Request, view: View) -> Request | None:
     if not last.procedure or said.identifiers or said.serials or not set(said.products) <= set(last.products):
         return None
-    asked = following(last, said.text, view)
+    asked = following(last, said.text)
     known = set(own_words(last.in_full))
     if step := _STEP.search(said.text):
         is_of_another = said.tie == "new" and len(set(own_words(_STEP.sub("", said.text))) - known) > 1
@@ -86,7 +88,8 @@ def _step_number(typed: str) -> int:
 def _next_cause(said: Utterance, thread: Thread, view: View) -> Request | None:
     last = thread.request
     is_same_fault = set(said.products) <= set(last.products) and set(said.identifiers) <= set(last.identifiers)
-    if said.act == "tried" and said.tie == "follows" and is_same_fault and last.shown and not said.serials:
+    was_a_remedy = last.shown and last.intent in ("search", "follow", "next cause")
+    if said.act == "tried" and said.tie == "follows" and is_same_fault and was_a_remedy and not said.serials:
         return replace(
             last, intent="next cause", step=last.step + 1 if last.intent == "next cause" else 1, edit="follow-up"
         )
@@ -97,7 +100,7 @@ def _on_the_subject(said: Utterance, alone: Request, last: Request, view: View) 
     """Search is given the new words alone, and weighs the earlier ones itself."""
     shapes = {shape(identifier_key(name)) for name in said.identifiers}
     outdated = [name for name in last.identifiers if shape(identifier_key(name)) in shapes]
-    asked = following(replace(last, text=replaced(last.text, (*outdated, *last.serials), "")), said.text, view)
+    asked = following(replace(last, text=replaced(last.text, (*outdated, *last.serials), "")), said.text)
     asked = replace(asked, intent=alone.intent, check=last if last.intent == "recall" else last.check)
     if said.products and said.products != last.products:
         assert asked.subject is not None
@@ -119,13 +122,13 @@ def _heeding_its_words(request: Request, view: View) -> Request:
 
 def _of_the_part(said: Utterance, last: Request, view: View) -> Request | None:
     """ "How many of those do we have?" is about the thread's part, if records or notices can answer for it."""
-    pronoun = _PRONOUN.search(said.text)
+    pronoun = PRONOUN.search(said.text)
     if not last.part or said.products or said.identifiers or said.serials:
         return None
     if not (said.act == "records" or (pronoun and said.tie == "follows")):
         return None
     name, source = last.part
-    text = _PRONOUN.sub(name, said.text, 1) if pronoun else f"{said.text.rstrip('?. ')} of {name}"
+    text = PRONOUN.sub(name, said.text, 1) if pronoun else f"{said.text.rstrip('?. ')} of {name}"
     lenders = (source,) if source else last.borrowed_from
     asked = with_intent(Request(text, part=last.part, borrowed_from=lenders, edit="follow-up"), view)
     is_answerable = asked.intent in ("chain", "list", "calculate", "recall")

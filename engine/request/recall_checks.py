@@ -13,7 +13,7 @@ from engine.recalls.subjects import names_something
 from engine.request.classifier import own_words
 from engine.request.intent import with_numbers
 from engine.request.thread import Thread, about, asked_again
-from engine.request.utterance import Utterance, reads_as_question, replaced
+from engine.request.utterance import PRONOUN, Utterance, replaced
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, shape
 
@@ -37,10 +37,10 @@ def edited_check(said: Utterance, thread: Thread, view: View) -> Request | None:
     if not numbers:
         if said.act == "usable" and not (said.products or said.identifiers) and check.serials:
             return replace(again, edit="follow-up")
-        if said.gives_detail and said.products and not said.identifiers and not reads_as_question(rest.rstrip("? ")):
+        if said.gives_detail and said.products and not said.identifiers and not said.asks_its_own:
             return with_numbers(again, view)
-        is_fragment = said.tie == "follows" and len(said.words) <= 2 and not reads_as_question(rest.rstrip("? "))
-        is_of_a_part = names_a_part and is_fragment and (not check.serials or bool(said.identifiers))
+        is_fragment = said.tie == "follows" and len(said.words) <= 2 and not said.asks_its_own
+        is_of_a_part = names_a_part and is_fragment and not PRONOUN.search(rest)
         return _of_its_own(said, again, view) if is_of_a_part and not thread.awaits else None
     if not (said.gives_detail or said.serials or not said.words or thread.awaits == "serial"):
         return None
@@ -49,8 +49,9 @@ def edited_check(said: Utterance, thread: Thread, view: View) -> Request | None:
     says_more = set(said.words_beyond("detail", "correction", "recall")) - set(own_words(check.text))
     if names_a_part or (says_more and not _is_fuller(numbers, check.serials)):
         # Its own words, such as "aftermarket", may bear on the verdict.
-        is_a_check = not NOTICE.search(rest) and (said.tie == "follows" or not reads_as_question(rest.rstrip("? ")))
-        return _of_its_own(said, replace(again, assumes_product=not said.products), view) if is_a_check else None
+        is_a_check = not NOTICE.search(rest) and (said.tie == "follows" or not said.asks_its_own)
+        is_tied = said.products or (said.goes_on and names_a_part and not again.assumes_product)
+        return _of_its_own(said, replace(again, assumes_product=not is_tied), view) if is_a_check else None
     listed = ", ".join(numbers)
     text = replaced(again.text, check.serials, listed) if check.serials else f"{again.text} serial {listed}"
     edited = with_numbers(replace(again, text=text), view)

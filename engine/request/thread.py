@@ -27,7 +27,10 @@ def about(request: Request, products: tuple[str, ...], view: View, unknown: tupl
         marked = replaced(view.products.without(view.products.names, text, "\0"), strangers, "\0", everywhere=True)
         before, found, after = marked.replace("\0 and \0", "\0").partition("\0")
         text = before + names + after.replace("\0", "") if found else f"{names}: {text}"
-    return replace(request, text=" ".join(text.split(" ")).lstrip(": "), products=products, unknown=unknown)
+    if request.subject and products != request.products:
+        words = view.products.without(view.products.names, request.subject.words).lstrip(": ")
+        request = replace(request, subject=request.subject.model_copy(update={"words": words}))
+    return replace(request, text=text.lstrip(": "), products=products, unknown=unknown)
 
 
 def asked_again(last: Request, *, corrects: bool = False) -> Request:
@@ -40,9 +43,9 @@ def asked_again(last: Request, *, corrects: bool = False) -> Request:
     )
 
 
-def following(last: Request, text: str, view: View) -> Request:
+def following(last: Request, text: str) -> Request:
     """New words on the same subject."""
-    asked = replaced(view.products.without(view.products.names, last.text), last.unknown, "").lstrip(": ")
+    asked = replaced(last.text, last.unknown, "").lstrip(": ")
     earlier = replace(last, text=asked).in_full
     subject = (last.subject or Subject(words="")).model_copy(update={"words": earlier[-_LONGEST_SUBJECT:]})
     return replace(

@@ -25,11 +25,14 @@ from engine.text.normalise import normalise
 
 # As much as the check for an emergency reads, so that its vector serves again.
 _READ = 800
+_LONGEST_FRAGMENT = 6
+_GOES_ON = re.compile(r"\W*(?:(?:ok|okay|k|so)\W+)*(?:(?:and\W+)?(?:what|how) about|and|also)\b", re.IGNORECASE)
 _ASKS = re.compile(
-    r"\?|^\W*(?:(?:and|so|ok|but|also)\W+)*"
+    r"\W*(?:(?:and|so|ok|but|also)\W+)*(?!(?:what|how) about)"
     r"(?:what|which|where|when|why|how|who|is|are|does|do|can|could|should|will|would|any|list|show|tell)s?\b",
     re.IGNORECASE,
 )
+PRONOUN = re.compile(r"\b(?:those|these|them|they|that (?:one|part)|it|that|this)\b", re.IGNORECASE)
 _SEVERAL = re.compile(r"\b(?i:the|any|many|some|those|these) ([^\W\d][\w-]*\d)s(?![\w-])")
 
 
@@ -48,6 +51,20 @@ class Utterance:
     @property
     def gives_detail(self) -> bool:
         return self.act in ("detail", "correction")
+
+    @property
+    def asks_its_own(self) -> bool:
+        """Whether it opens as a whole question does, and not as "what about" or a bare name."""
+        return _ASKS.match(self.text) is not None
+
+    @property
+    def goes_on(self) -> bool:
+        return _GOES_ON.match(self.text) is not None
+
+    @property
+    def leans_on_thread(self) -> bool:
+        is_of_the_job = self.act in ("tools", "warnings") and not self.words_beyond(self.act)
+        return self.tie == "follows" or self.gives_detail or is_of_the_job
 
     def words_beyond(self, *acts: Act) -> list[str]:
         """Without those that people say in any message of these acts."""
@@ -76,7 +93,7 @@ def read_utterance(message: str, view: View, likely: Collection[str] = ()) -> Ut
 
 
 def reads_as_question(text: str) -> bool:
-    return _ASKS.search(text) is not None
+    return "?" in text or bool(_ASKS.match(text) or (_GOES_ON.match(text) and len(text.split()) <= _LONGEST_FRAGMENT))
 
 
 def replaced(text: str, old: Iterable[str], new: str, *, everywhere: bool = False) -> str:

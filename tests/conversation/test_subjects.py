@@ -37,6 +37,26 @@ async def test_those_are_the_rows_behind_the_figure(dealer):
     assert (reply.route, reply.lines[0].text[:2]) == ("list", "16")
 
 
+async def test_a_products_name_alone_sets_the_product(heaters):
+    assert (await heaters("Birch")).status == "smalltalk"
+    assert "42" in (await heaters("inlet union torque?")).lines[0].text
+
+
+async def test_followups_are_read_without_the_encoders(keywords_alone, dealer):
+    assert "16" in (await dealer("rear axle torque on C-3?", "how about the T-7")).lines[0].text
+    assert "TL-114" in (await dealer(BLEED, "which tools are needed?", thread="b")).text
+    assert results(await dealer(CHECK, "oops, I meant 2509-0412", "can he ride it?", thread="c")) == ["affected"]
+
+
+async def test_the_last_answer_again_is_no_sure_answer_about_another_thing(dealer):
+    reply = await dealer("t7 crank torque", "and the fork?")
+    assert not (reply.sure and "Crank" in reply.text)
+
+
+async def test_a_check_goes_on_to_another_part(dealer):
+    assert "CH-42-2" in (await dealer("is the C-3 battery recalled?", "what about the charger")).lines[0].text
+
+
 async def test_a_question_for_the_manuals_leaves_the_table(dealer):
     assert "16" in (await dealer("list rejected claims", "rear axle torque on the T-7")).lines[0].text
 
