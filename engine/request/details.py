@@ -125,7 +125,6 @@ def _unknown_product(said: Utterance, last: Request, thread: Thread, view: View)
         # A part's number may stand in for the product.
         return about(last, (), view, (" ".join(names),))
     query = view.understand(" ".join(names))
-    is_strange = query.topics and all(topic.is_strange and len(topic.terms) == 1 for topic in query.topics)
+    is_strange = bool(query.topics) and all(topic.is_strange and len(topic.terms) == 1 for topic in query.topics)
     is_a_name = is_strange and not (query.wants.kinds or said.asks_its_own)
-    is_a_name |= bool(is_strange and (said.identifiers or re.search(r"(?i)\babout\b", said.text)))
     return about(last, (), view, (" ".join(names),)) if is_a_name else None

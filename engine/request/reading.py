@@ -75,7 +75,7 @@ def _of_the_procedure(said: Utterance, last: Request, view: View) -> Request | N
     if step := _STEP.search(said.text):
         is_of_another = said.tie == "new" and len(set(own_words(_STEP.sub("", said.text))) - known) > 1
         return None if is_of_another else replace(asked, intent="step", step=_step_number(step[1] or step[2]))
-    if said.act in ("tools", "warnings") and known.issuperset(filter(view.knows_word, said.words_beyond(said.act))):
+    if said.act in ("tools", "warnings") and not any(map(view.knows_word, set(said.words_beyond(said.act)) - known)):
         return replace(asked, intent=said.act)
     return None
 

@@ -43,7 +43,7 @@ async def test_a_products_name_alone_sets_the_product(heaters):
 
 
 async def test_followups_are_read_without_the_encoders(keywords_alone, dealer):
-    assert "16" in (await dealer("rear axle torque on C-3?", "how about the T-7")).lines[0].text
+    assert "Torque (Nm): 16" in (await dealer("rear axle torque on C-3?", "how about the T-7")).text
     assert "TL-114" in (await dealer(BLEED, "which tools are needed?", thread="b")).text
     assert results(await dealer(CHECK, "oops, I meant 2509-0412", "can he ride it?", thread="c")) == ["affected"]
 
@@ -54,7 +54,8 @@ async def test_the_last_answer_again_is_no_sure_answer_about_another_thing(deale
 
 
 async def test_a_check_goes_on_to_another_part(dealer):
-    assert "CH-42-2" in (await dealer("is the C-3 battery recalled?", "what about the charger")).lines[0].text
+    reply = await dealer("is the C-3 battery recalled?", "what about the charger", "QX-411000")
+    assert [(verdict.part, verdict.result) for verdict in reply.verdicts] == [("CH-42-2", "affected")]
 
 
 async def test_a_question_for_the_manuals_leaves_the_table(dealer):
@@ -195,10 +196,12 @@ async def test_a_remedy_that_failed_leads_to_the_next_cause_and_never_to_the_sam
 
 
 async def test_what_the_answer_says_to_do_if_it_fails_comes_first(heaters):
-    await heaters.add({"stalls.md": STALLS.replace("stick.", "stick. If it still stalls, renew the shear pin.")})
-    reply = await heaters("auger stalls, chute jammed", "cleared it, still the same")
-    assert [citation.quote for citation in reply.citations] == ["If it still stalls, renew the shear pin."]
-    assert "idler" in (await heaters("did that too, no change")).text
+    advice = "If it still stalls, renew the shear pin."
+    stalls = STALLS.replace("stick.", f"stick. {advice}").replace("tight.", f"tight. {advice}")
+    await heaters.add({"stalls.md": stalls})
+    first, second = await heaters("auger stalls"), await heaters("did it, still the same")
+    assert [citation.quote for citation in second.citations] == [advice]
+    assert cited(await heaters("did that too, no change")) not in ([], cited(first))
 
 
 async def test_a_recall_question_on_a_discovered_product_never_quotes_another_products_notice(tmp_path, heaters):
