@@ -12,12 +12,15 @@ from engine.answer.reply import Citation, Offered, Reply
 from engine.answer.request import Request
 from engine.answer.spans import whole
 from engine.answer.stock import CLOSEST, NOT_FOUND
+from engine.answer.surroundings import clipped
 from engine.answer.writer import Statement, quote, with_warnings_marked
 from engine.documents.access import Access
 from engine.documents.model import Section
 from engine.search.products import Products
 
 _LINKABLE = ("https://", "http://")
+# A title that is taken from a cover may run to several lines.
+_LONGEST_TITLE = 80
 _MOST_OTHERS = 3
 _LONGEST_OTHER = 700
 
@@ -112,7 +115,11 @@ def source_lines(evidence: Iterable[Evidence], products: Products | None = None)
 
 def _source(passages: Sequence[Evidence], products: Products | None) -> Line:
     first, document = passages[0], passages[0].document
-    name = document.title if document.title == document.id else f"{document.title} ({document.id})"
+    name = (
+        document.title
+        if document.title == document.id
+        else f"{clipped(document.title, _LONGEST_TITLE)} ({document.id})"
+    )
     if products and (label := products.label(document)):
         name = f"{label} · {name}"
     places = "; ".join(map(_place, sorted(passages, key=lambda passage: passage.section.number)))

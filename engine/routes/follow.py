@@ -176,8 +176,10 @@ def _references(origins: Iterable[Evidence], question: Request, view: View) -> l
 def _from_identifiers(question: Request, view: View) -> list[Reference]:
     """From the rows and sentences about a code in the question, if there are few enough to be about it alone."""
     for name in identifiers(question.text):
+        if view.products.named_in(name) or view.document(name):
+            continue
         places = [(d, s) for d, s in view.mentions(name) if _for_product(d, question, view)]
-        if view.products.named_in(name) or view.document(name) or len(places) > _MOST_ORIGINS:
+        if len(places) > _MOST_ORIGINS:
             continue
         pattern = identifier_pattern(name)
         origins = [p for place in places for p in passages(*place) if pattern.search(normalise(p.quote))]

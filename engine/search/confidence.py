@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from engine.search.features import is_remedy
 from engine.search.fitted import Features, softmax, weighed, weights_of
 from engine.search.ranking import Match, Ranking
 from engine.search.terms import terms
@@ -12,10 +13,12 @@ from engine.search.topics import ASKS, Topic
 
 Grade = Literal["sure", "closest", "not found"]
 
-SURE = 0.8
-NOT_FOUND = 0.35
+# The least chance of each that gives its grade.
+SURE = 0.83
+NOT_FOUND = 0.3
 
 _MOST_COUNTED = 3
+_TERSE = 7
 
 
 @dataclass(frozen=True)
@@ -43,61 +46,50 @@ def confidence(ranking: Ranking) -> Confidence:
 
 def signs(ranking: Ranking) -> Features:
     query, best = ranking.query, ranking.matches[0]
-    own, wants = best.features, query.wants
-    context = _context(best)
-    lacking = [topic for topic in best.fit.missing if not topic.worth_in(context) and not topic.is_aside]
-    strange = [topic for topic in query.needed if topic.is_strange]
+    own, wants, lacking = best.features, query.wants, lacking_near(best)
+    pairs = [(first, second) for first, second in pairwise(query.topics) if second.is_joined]
     found = {
         "always": 1,
         "odds": _log_odds(best.chance),
-        "odds of section": _log_odds(sum(m.chance for m in ranking.matches if _is_as_good(m, best))),
-        "cover": own["cover"],
+        "odds of section": _log_odds(sum(match.chance for match in ranking.matches if _is_as_good(match, best))),
         "cover near": own["cover near"],
-        "cover of sentence": own["cover of sentence"],
-        "cover of document": own["cover of document"],
-        "best cover": max(match.features["cover near"] for match in ranking.matches),
-        "holds all": own["holds all"],
         "phrasing": own["phrasing"],
         "label asked": own["label asked"],
-        "heading asked": own["heading asked"],
-        "names another thing": own["names another thing"],
-        "is the opposite": own["is the opposite"],
-        "lacking": min(len(lacking), _MOST_COUNTED),
-        "lacks a name": any(_is_a_name(*pair) for pair in pairwise(query.topics) if all(t in lacking for t in pair)),
-        "lacks a qualifier": any(
-            a in lacking and b in best.fit.held and b.is_joined for a, b in pairwise(query.topics)
-        ),
-        "lacks a head": any(a in best.fit.held and b in lacking and b.is_joined for a, b in pairwise(query.topics)),
+        "alike rows": own["alike rows"],
+        "remedy": is_remedy(best.piece),
+        "general, for a product": bool(query.products) and not best.products,
+        "lacks words": min(len(lacking), _MOST_COUNTED),
+        "lacks no word": not lacking,
+        "lacks words, for a value": bool(wants.kinds) * min(len(lacking), _MOST_COUNTED),
+        "lacks words, for steps": wants.steps * min(len(lacking), _MOST_COUNTED),
+        "lacks words, in a row": (best.piece.row is not None) * (1 - best.fit.cover),
+        "lacks a name": any(first in lacking and second in lacking for first, second in pairs),
+        "lacks a qualifier": any(first in lacking and second in best.fit.held for first, second in pairs),
+        "lacks a head": any(first in best.fit.held and second in lacking for first, second in pairs),
         "lacks a measure": any(topic.is_a_measure for topic in lacking),
-        "lacks an identifier": own["lacks an identifier"],
-        "holds an identifier": any(topic.is_identifier or topic.is_code for topic in best.fit.held),
-        "unknown identifier": bool(query.unknown),
-        "strange": len(strange) / max(len(query.needed), 1),
-        "length": math.log(len(query.needed) + 1),
-        "chatty": math.log(len(query.text.split()) / len(query.topics)),
-        "asks": ASKS.search(query.text) is not None,
-        "strange words": min(len(strange), 2),
-        "follows up": query.subject is not None,
-        "wants steps": wants.steps,
-        "wants a value": bool(wants.kinds),
+        "lacks the focus": query.focus in lacking and len(query.text.split()) <= _TERSE,
         "lacks the value": bool(wants.kinds) and not best.fit.has_value,
         "lacks such a value": bool(wants.kinds) and not best.fit.has_kind,
-        "lacking, for a value": bool(wants.kinds) * (1 - own["cover"]),
-        "lacking, in a row": own["row"] * (1 - own["cover"]),
-        "row": own["row"],
-        "record": own["record"],
-        "alike rows": own["alike rows"],
-        "size of section": own["size of section"],
-        "general, for a product": bool(query.products) and not best.products,
+        "holds an identifier": any(topic.is_identifier or topic.is_code for topic in best.fit.held),
+        "unknown identifier": bool(query.unknown),
+        "strange words": min(sum(topic.is_strange for topic in query.needed), _MOST_COUNTED),
+        "length": math.log(len(query.needed) + 1),
+        "asks": ASKS.search(query.text) is not None,
+        "follows up": query.subject is not None,
+        "wants a value": bool(wants.kinds),
+        "wants yes or no": wants.yes_or_no,
     }
     if ranking.encoders is None:
         return found
-    return found | {
-        "relevance": ranking.relevance(best),
-        "best relevance": max((m.relevance for m in ranking.matches if m.relevance is not None), default=0),
-        "meaning": own["meaning"],
-        "best cosine": ranking.best_cosine,
-    }
+    opinions = [match.relevance for match in ranking.matches if match.relevance is not None]
+    return found | {"best relevance": max(opinions, default=0), "meaning": own["meaning"]}
+
+
+def lacking_near(match: Match) -> list[Topic]:
+    """The words asked that neither the piece nor the text around it has. A table's other rows do not count."""
+    piece = match.piece
+    around = set(terms("\n".join(block.text[slice(*piece.span_near(block))] for block in piece.blocks_around)))
+    return [topic for topic in match.fit.missing if not topic.worth_in(around) and not topic.is_aside]
 
 
 def _log_odds(chance: float) -> float:
@@ -106,15 +98,3 @@ def _log_odds(chance: float) -> float:
 
 def _is_as_good(match: Match, best: Match) -> bool:
     return match.piece.section is best.piece.section or match.piece.text == best.piece.text
-
-
-def _context(match: Match) -> set[str]:
-    """The terms of the text around the piece, but not of a table's other rows."""
-    piece = match.piece
-    return set(terms("\n".join(block.text[slice(*piece.span_near(block))] for block in piece.blocks_around)))
-
-
-def _is_a_name(first: Topic, second: Topic) -> bool:
-    """Whether two words may name one thing, as "drain valve" does and "stopped suddenly" does not."""
-    words = (first.word, second.word)
-    return second.is_joined and all(len(word) > 3 and not word.endswith(("ed", "ing", "ly")) for word in words)

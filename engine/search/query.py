@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from engine.documents.model import Document
 from engine.search.english import OPPOSITES
@@ -56,6 +57,13 @@ class Query:
     @cached_property
     def needed(self) -> list[Topic]:
         return [topic for topic in self.topics if not topic.is_optional]
+
+    @cached_property
+    def focus(self) -> Topic | None:
+        """The last word of the first phrase, which in "fan belt deflection on a cold engine" is what is asked."""
+        own = [topic for topic in self.topics if not topic.is_filler and not topic.is_earlier]
+        pairs = pairwise([*own, None])
+        return next((topic for topic, after in pairs if topic and not (after and after.is_joined)), None)
 
     @cached_property
     def weight(self) -> float:

@@ -39,12 +39,6 @@ class Ranking:
     # Best first.
     matches: tuple[Match, ...]
     encoders: Encoders | None
-    best_cosine: float = 0
-
-    def relevance(self, match: Match) -> float:
-        if match.relevance is not None or self.encoders is None:
-            return match.relevance or 0
-        return self.encoders.rerank(self.query.for_encoders, [match.piece.passage])[0]
 
 
 def rank(reading: Reading, query: Query, allowed: Mask) -> Ranking:
@@ -61,7 +55,7 @@ def rank(reading: Reading, query: Query, allowed: Mask) -> Ranking:
     matches = ordered(matches, "ranker", encoders)
     if encoders:
         matches = ordered(reranked(matches, query, encoders), "reranker", encoders)
-    return Ranking(query, tuple(matches), encoders, found.best_cosine)
+    return Ranking(query, tuple(matches), encoders)
 
 
 def ordered(matches: Sequence[Match], model: str, encoders: Encoders | None) -> list[Match]:

@@ -39,13 +39,12 @@ class Retrieved:
     meaning: Scores
     # How plainly the question names each document.
     named: Scores
-    best_cosine: float
 
 
 def retrieve(reading: Reading, query: Query, allowed: Mask) -> Retrieved:
     index = reading.index
     held, keywords, section_keywords = _by_keywords(reading, query.topics, allowed)
-    meaning, best_cosine = _by_meaning(reading, query, allowed, keywords)
+    meaning = _by_meaning(reading, query, allowed, keywords)
     # Within a section that matches as a whole, the pieces that match come first.
     by_section = (section_keywords[index.section_of] + keywords / 2) * allowed
     # Meaning is one retriever against two of keywords, so it has two votes.
@@ -63,7 +62,7 @@ def retrieve(reading: Reading, query: Query, allowed: Mask) -> Retrieved:
         own = [number for number in reading.best_of_each_product(rough) if rough[number] > 0]
         candidates += sorted(own, key=lambda number: (-rough[number], number))[:_MOST_PRODUCTS]
     numbers = np.array(list(dict.fromkeys(candidates)), np.int32)
-    return Retrieved(numbers, held, keywords, section_keywords, meaning, named, best_cosine)
+    return Retrieved(numbers, held, keywords, section_keywords, meaning, named)
 
 
 def _best(scores: Scores, among: Mask, count: int) -> Numbers:
@@ -106,16 +105,15 @@ def _named(reading: Reading, topics: Sequence[Topic], held: Scores) -> Scores:
     return named
 
 
-def _by_meaning(reading: Reading, query: Query, allowed: Mask, keywords: Scores) -> tuple[Scores, float]:
+def _by_meaning(reading: Reading, query: Query, allowed: Mask, keywords: Scores) -> Scores:
     index = reading.index
     embedded = allowed & index.embedded
     if not index.encoders:
-        return np.zeros_like(keywords), 0
+        return np.zeros_like(keywords)
     cosines = index.similarities(index.encoders.embed_query(query.for_encoders)) if embedded.any() else keywords
     meaning = _standardised(cosines, embedded)
     # A row with no vector stands among the others where its keywords put it.
-    meaning = np.where(allowed & ~index.embedded, keywords * max(float(meaning.max()), _USUAL_BEST), meaning)
-    return meaning, float(cosines[embedded].max(initial=_USUAL_COSINE))
+    return np.where(allowed & ~index.embedded, keywords * max(float(meaning.max()), _USUAL_BEST), meaning)
 
 
 def _standardised(cosines: Scores, among: Mask) -> Scores:

@@ -13,6 +13,8 @@ from engine.search.reading import Readings
 from engine.search.subject import Subject
 from engine.search.terms import runs
 
+_KEPT_RANKINGS = 4
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -40,6 +42,7 @@ class View:
             self.documents
         )
         self.products = self._reading.products
+        self._rankings: dict[object, Ranking] = {}
         self._by_id = {document.id.casefold(): document for document in self.documents}
         current = [notice for notice in library.notices if notice.document.casefold() not in library.superseded]
         self.notices = tuple(notice for notice in current if self.document(notice.document))
@@ -100,6 +103,16 @@ class View:
         subject: Subject | None = None,
     ) -> Ranking:
         """The pieces behind `search`, with how each fits the question."""
+        key = (question, tuple(products), None if documents is None else tuple(documents), subject)
+        # Routes try one question in turn.
+        if (ranking := self._rankings.get(key)) is None:
+            ranking = self._rank(*key)
+            self._rankings = dict([*self._rankings.items(), (key, ranking)][-_KEPT_RANKINGS:])
+        return ranking
+
+    def _rank(
+        self, question: str, products: Sequence[str], documents: Collection[str] | None, subject: Subject | None
+    ) -> Ranking:
         reading = self._reading
         query = self.understand(question, products)
         query = following(query, subject, reading) if subject else query

@@ -56,6 +56,8 @@ _STEPS = re.compile(
     r"\bhow (?:do|can|should|would|could|to)\b|\b(?:steps|procedure|instructions|walk me through)\b|^(?:replac|instal)"
 )
 _NO_VALUE = re.compile(r"\b(?:why|where|means?|causes?|fix)\b|^(?:can|could|is|are|does|do|will|should)\b")
+# After the "it" that stands for a product's name.
+_YES_OR_NO = re.compile(r"(?:it\W+)?(?:can|could|is|are|does|do|will|should|ok|okay)\b")
 _BOUND = re.compile(r"\b(?:max|maximum|min|minimum)\b|(?:^|\bthe )(?:most|least) (?!\w+(?:ly|ant|ent|on)\b)")
 _CHOICE = re.compile(r"\b(?:which|what) (?!(?:is|are|was|do|does|did|should|can|if|about|happens|to)\b)")
 # "At full speed" and "under load" say when, and "to raise the pressure" says why. They ask for no value.
@@ -83,6 +85,7 @@ class Wants:
     choice: bool = False
     # Kinds that are no answer though any amount would do: hours do not say how much oil.
     never: frozenset[str] = frozenset()
+    yes_or_no: bool = False
 
     @property
     def is_a_measure(self) -> bool:
@@ -104,7 +107,7 @@ def wants(question: str) -> Wants:
         kinds = kinds or ([AMOUNT] if _BOUND.search(question) else [])
     choice = not kinds and not steps and _CHOICE.search(question) is not None
     never = ("time", "temperature") if kinds == [AMOUNT] and _HOW_MUCH_STUFF.search(question) else ()
-    return Wants(frozenset(kinds), steps, choice, frozenset(never))
+    return Wants(frozenset(kinds), steps, choice, frozenset(never), _YES_OR_NO.match(question) is not None)
 
 
 @lru_cache(maxsize=4096)

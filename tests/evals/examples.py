@@ -38,8 +38,9 @@ async def examples_of(question_set, talk):
     found = []
     for case in (case for case in question_set.cases if case.kind not in NOT_SEARCH):
         view = await talk.assistant.shelf.view(group_set([EVERYONE, *case.groups]))
-        async for turn, question, _ in conversation(talk, case):
-            found.append(example(question_set.name, case.id, turn, ranked(question, view)))
+        async for turn, question, reply in conversation(talk, case):
+            if reply.route != "agent":
+                found.append(example(question_set.name, case.id, turn, ranked(question, view)))
     return found
 
 

@@ -12,7 +12,7 @@ from engine.routes.search.not_found import not_found
 from engine.routes.search.others import others
 from engine.routes.search.several_products import for_each_choice, for_each_product
 from engine.routes.search.two_parts import second_part
-from engine.routes.search.which_product import answers_by_product, scope_of, which_product
+from engine.routes.search.which_product import ASK, answers_by_product, chance_of_another, scope_of, which_product
 from engine.search.view import View
 
 
@@ -27,8 +27,10 @@ def run(question: Request, view: View) -> Findings:
     if (answer := best_answer(ranking)) is None:
         return not_found(ranking)
     rivals = answers_by_product(ranking)
-    if asking := which_product(rivals, ranking):
+    if (chance := chance_of_another(rivals, ranking)) >= ASK:
+        asking = which_product(rivals)
         return for_each_choice(question, asking, view) or asking
+    answer = answer.doubted(chance)
     findings = disagreement(answer) or _answered(
         answer, second_part(question, answer, view), scope_of(answer.match, rivals, ranking.query)
     )

@@ -38,6 +38,11 @@ def stated_values(match: Match, query: Query) -> frozenset[str]:
     return _spelled(asked, match)
 
 
+def stated_numbers(match: Match, query: Query) -> frozenset[str]:
+    """Manuals space and abbreviate their units differently."""
+    return frozenset(number for value in stated_values(match, query) for number in _NUMBER.findall(value))
+
+
 def _spelled(values: Iterable[Value], match: Match) -> frozenset[str]:
     names = set(map(identifier_key, match.products))
     return frozenset(fold(value.text).replace(" ", "") for value in values if identifier_key(value.text) not in names)

@@ -5,15 +5,18 @@ from collections import defaultdict
 
 from engine.answer.findings import Findings
 from engine.answer.stock import WHICH_PRODUCT
-from engine.routes.search.comparison import gist, give_one_value, likeness, read_alike, stated_values
-from engine.search.fitted import Features, weighed, weights_of
+from engine.routes.search.comparison import gist, give_one_value, likeness, read_alike, stated_numbers, stated_values
+from engine.search.fitted import Features, softmax, weighed, weights_of
 from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
 from engine.text.normalise import fold, normalise
 
 # A product whose best passage holds less of the question than this, beside the best of all, is not offered.
 _LEAST_COVER = 0.5
+# By how much, in log odds, a passage about all products must lead to stand alone.
+_GENERAL_LEAD = 3.0
 _MOST_LISTED = 8
+ASK = 0.4
 
 
 def answers_by_product(ranking: Ranking) -> dict[str, Match]:
@@ -22,22 +25,26 @@ def answers_by_product(ranking: Ranking) -> dict[str, Match]:
     kinds = query.kinds_of(best.piece)
     named = {topic.word for topic in best.fit.held if topic.is_identifier or topic.worth_in(kinds)}
     answers: dict[str, Match] = {}
-    for match in ranking.matches:
-        holds_enough = match.fit.cover >= _LEAST_COVER * best.fit.cover and match.fit.has_value >= best.fit.has_value
-        if holds_enough and named <= {topic.word for topic in match.fit.held}:
+    # Those that have the kind of value asked for come first, if the best has it.
+    for match in sorted(ranking.matches, key=lambda match: match.fit.has_value < best.fit.has_value):
+        if match.fit.cover >= _LEAST_COVER * best.fit.cover and named <= {topic.word for topic in match.fit.held}:
             for product in match.products:
                 if not query.products or product in query.products:
                     answers.setdefault(product, match)
     return answers if len(query.products) != 1 else {}
 
 
-def which_product(answers: dict[str, Match], ranking: Ranking) -> Findings | None:
-    matches = list(answers.values())
-    if not any(_differs_by_column(match, ranking.query) for match in matches if match is ranking.matches[0]):
-        found = rivalry(answers, ranking)
-        if not found or weighed(found, weights_of("which product", with_encoders=ranking.encoders is not None)) < 0:
-            return None
-    documents = tuple(match.piece.document for match in matches)
+def chance_of_another(answers: dict[str, Match], ranking: Ranking) -> float:
+    """That the answer depends on a product which the asker has not named."""
+    if len(answers) > 1 and _differs_by_column(ranking.matches[0], ranking.query):
+        return 1
+    if (found := rivalry(answers, ranking)) is None:
+        return 0
+    return softmax([weighed(found, weights_of("which product", with_encoders=ranking.encoders is not None)), 0])[0]
+
+
+def which_product(answers: dict[str, Match]) -> Findings:
+    documents = tuple(match.piece.document for match in answers.values())
     options = tuple(sorted(answers))
     return Findings("clarify", "search", (WHICH_PRODUCT,), awaits="product", options=options, consulted=documents)
 
@@ -46,27 +53,29 @@ def rivalry(answers: dict[str, Match], ranking: Ranking) -> Features | None:
     """What tells whether another product has its own answer to the same question. None if all say the same."""
     query, best, matches = ranking.query, ranking.matches[0], list(answers.values())
     rival = next((other for other in matches[1:] if not _say_the_same(matches[0], other, query)), None)
-    if rival is None:
+    if rival is None or best.score - matches[0].score > _GENERAL_LEAD:
         return None
     first = matches[0]
-    ours, theirs = stated_values(first, query), stated_values(rival, query)
+    ours, theirs = (stated_numbers(match, query) for match in (first, rival))
+    alike = likeness(gist(first, query), gist(rival, query))
+    differ = bool(ours and theirs) and not (ours <= theirs or theirs <= ours)
     return {
         "always": 1,
         "gap": math.sqrt(best.score - rival.score),
         "general leads": math.sqrt(best.score - first.score),
         "cover": rival.fit.cover,
         "cover lost": max(first.fit.cover - rival.fit.cover, 0),
-        "likeness": likeness(gist(first, query), gist(rival, query)),
-        "same heading": likeness(first.piece.section.heading, rival.piece.section.heading),
+        "likeness": alike,
         "both have the value": first.fit.has_value and rival.fit.has_value,
-        "values differ": bool(ours and theirs) and ours != theirs,
-        "values agree": bool(ours) and ours == theirs,
-        "both rows": first.piece.row is not None and rival.piece.row is not None,
+        "numbers differ": differ,
+        "numbers differ in twins": differ * alike,
+        "numbers agree": bool(ours and theirs) and not differ,
         "wants a value": bool(query.wants.kinds),
         "products": math.log(len(set(map(id, matches)))),
         "declared": not any(map(query.all_products.is_discovered, answers)),
-        "narrowed": bool(query.products),
+        "narrowed": bool(query.products) or query.subject is not None,
         "length": math.log(len(query.needed) + 1),
+        "strange words": any(topic.is_strange for topic in query.needed),
     }
 
 
