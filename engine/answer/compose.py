@@ -11,7 +11,7 @@ from engine.answer.lines import Line
 from engine.answer.reply import Citation, Offered, Reply
 from engine.answer.request import Request
 from engine.answer.spans import whole
-from engine.answer.stock import CLOSEST, NOT_FOUND
+from engine.answer.stock import NOT_FOUND, closest
 from engine.answer.surroundings import clipped
 from engine.answer.writer import Statement, quote, with_warnings_marked
 from engine.documents.access import Access
@@ -34,8 +34,8 @@ def compose(
     remarks = [f"{fault} The evidence is quoted instead." for fault in objections(question, findings, statements)]
     if remarks:
         statements = [quote(replace(evidence, lead="")) for evidence in findings.evidence]
-    closest = [CLOSEST] if findings.status == "answered" and not findings.sure else []
-    parts: list[Fact | Statement] = [*closest, *findings.facts, *statements, *findings.caveats]
+    doubt = [closest(findings.evidence)] if findings.status == "answered" and not findings.sure else []
+    parts: list[Fact | Statement] = [*doubt, *findings.facts, *statements, *findings.caveats]
     cited = [evidence for part in parts for evidence in part.evidence]
     given = [*(evidence.document for evidence in (*cited, *findings.evidence, *findings.rest)), *findings.consulted]
     return Reply(

@@ -8,6 +8,7 @@ from engine.answer.procedure import procedure
 from engine.answer.prose import prose_evidence
 from engine.answer.rows import alike_rows, row_evidence
 from engine.answer.surroundings import clipped, grown, joined, places_of, sentences_near
+from engine.search.features import is_remedy
 from engine.search.pieces import Piece
 from engine.search.query import Query
 from engine.text.sentences import sentence_spans
@@ -56,7 +57,12 @@ def _excerpt(piece: Piece, query: Query, is_sure: bool) -> Excerpt:
         return _rows(piece, query, 0 if is_sure else CLOSEST)
     room = EXPLANATION if is_sure else CLOSEST
     found = prose_evidence(piece, query, room, narrow=is_sure)
-    return Excerpt((found,) if found.lead else (found, *_subsections(piece, room - len(found.quote))))
+    if found.lead and query.wants.kinds:
+        return Excerpt((found,))
+    if not (found.lead or query.wants.kinds) and is_remedy(piece):
+        # The heading is the symptom.
+        found = replace(found, lead=piece.section.heading)
+    return Excerpt((found, *_subsections(piece, room - len(found.quote))))
 
 
 def _subsections(piece: Piece, room: int) -> Iterator[Evidence]:

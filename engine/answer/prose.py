@@ -60,7 +60,18 @@ def prose_evidence(piece: Piece, query: Query, room: int = 0, *, narrow: bool = 
     lead = _lead(answering, [sentences[number].text for number in own if number != best], query)
     if any(_alters(s.text, lead, query) for s in sentences[first : last + 1] if s.text != answering):
         lead = ""
+    if query.wants.yes_or_no and not query.wants.kinds:
+        lead = _deciding([sentences[number].text for number in own], quote, query)
     return Evidence(piece.document, piece.section, quote, lead if lead in normalise(quote) else "", piece.block.page)
+
+
+def _deciding(sentences: Sequence[str], quote: str, query: Query) -> str:
+    """The one sentence that says yes or no, where it stands out and nothing in the quote qualifies it."""
+    weights = [weight_in(set(terms(sentence)), query.topics) for sentence in sentences]
+    sentence = sentences[weights.index(max(weights))]
+    stands_out = weights.count(max(weights)) == 1 and 2 * max(weights) > query.weight
+    is_whole = not (sentence.endswith(":") or _LEANS_BACK.match(sentence) or QUALIFIES.search(quote))
+    return normalise(sentence) if stands_out and is_whole and 2 * len(sentence) < len(quote) else ""
 
 
 def _alters(sentence: str, lead: str, query: Query) -> bool:

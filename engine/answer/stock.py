@@ -1,16 +1,24 @@
 """What several routes say in the same words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from engine.answer.findings import Fact
+from engine.answer.findings import Evidence, Fact
 from engine.answer.lines import headline, plain
+from engine.answer.surroundings import clipped
 from engine.documents.access import EVERYONE
 from engine.documents.model import Document
 from engine.search.view import View
 
+_LONGEST_HEADING = 60
+
 NOT_FOUND = Fact((headline("Not found in the documents you can read."),))
-CLOSEST = Fact((plain("This is the closest passage. Check that it fits."),))
 WHICH_PRODUCT = Fact((headline("Which product is this about?"),))
+
+
+def closest(evidence: Sequence[Evidence]) -> Fact:
+    """The line above a passage that may not be the answer."""
+    heading = next((f", “{clipped(e.section.heading, _LONGEST_HEADING)}”" for e in evidence if not e.aside), "")
+    return Fact((plain(f"This is the closest passage{heading}. Check that it fits."),))
 
 
 def documents_behind(products: Iterable[str], view: View) -> tuple[Document, ...]:

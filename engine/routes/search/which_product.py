@@ -15,6 +15,7 @@ from engine.text.normalise import fold, normalise
 _LEAST_COVER = 0.5
 # By how much, in log odds, a passage about all products must lead to stand alone.
 _GENERAL_LEAD = 3.0
+_TWINS = 0.6
 _MOST_LISTED = 8
 ASK = 0.4
 
@@ -40,7 +41,18 @@ def chance_of_another(answers: dict[str, Match], ranking: Ranking) -> float:
         return 1
     if (found := rivalry(answers, ranking)) is None:
         return 0
+    if _are_near_twins(list(answers.values()), ranking):
+        return 1
     return softmax([weighed(found, weights_of("which product", with_encoders=ranking.encoders is not None)), 0])[0]
+
+
+def _are_near_twins(matches: list[Match], ranking: Ranking) -> bool:
+    """A safety backstop: one word can reverse a step. Discovered products' manuals differ in many harmless ways."""
+    query, first = ranking.query, matches[0]
+    if first is not ranking.matches[0] or any(map(query.all_products.is_discovered, first.products)):
+        return False
+    twins = (other for other in matches[1:] if likeness(first.piece.text, other.piece.text) >= _TWINS)
+    return any(other.fit.cover >= first.fit.cover and not _say_the_same(first, other, query) for other in twins)
 
 
 def which_product(answers: dict[str, Match]) -> Findings:
