@@ -20,6 +20,7 @@ from engine.recalls.settling import dismissal
 from engine.store.database import Database
 from engine.store.inbox import INBOX, receive
 from engine.store.library import load_library
+from engine.store.scanned_pages import save_pages
 from engine.store.schema import all_tables
 from engine.store.vectors import load_vectors, save_vectors
 from tests.support.heaters import HEATERS
@@ -28,10 +29,13 @@ from tests.support.slack import MANIFEST, PATIENCE, Shop, verdict
 
 FILES = HEATERS | {
     "corpus.toml": '[access]\n"**" = ["everyone"]\n"prices.csv" = ["service", "supervisors"]\n',
+    "draft.md": "---\nacess: [supervisors]\n---\n# Rota\n\nThe key above is misspelt.\n",
     "old price list.doc": "An old format.",
     "prices.csv": "part,price\nCP-100,80\nCP-200,340\n",
     "skills/returns/SKILL.md": "---\nname: returns\ndescription: Taking a return.\n---\n# Returns\n\n1. Tag the box.\n",
 }
+# It leaves the folder, and its restriction is remembered.
+WAGES = "---\naccess: [supervisors]\n---\n# Wages\n\nPay rises in May.\n"
 ORDERING = {"title": "Order a part", "verbs": ["order"], "groups": ["service"], "limit": 100, "once": True}
 LOOKUP = {"table": "prices", "key": "part", "amount": "price", "undo_minutes": 0, "expires_hours": 1e6}
 CONFIG = Config(actions={"order_part": ORDERING | LOOKUP})
@@ -92,7 +96,10 @@ async def open_workshop(db, workspace_file=None):
 
 async def write_history(db, workspace_file, folder):
     async with Database.open(str(db)) as database:
-        await ingest(write_folder(FILES, folder), database)
+        await ingest(write_folder(FILES | {"wages.md": WAGES}, folder), database)
+        (folder / "wages.md").unlink()
+        await ingest(folder, database)
+        await save_pages(database, "scan.png", {"digest": '{"text": "Überholt"}'})
         library = await load_library(database)
         async with database.transaction() as connection:
             await decide(connection, dismissal(library.doubts[0], library), DEPUTY)
