@@ -10,6 +10,14 @@ from engine.store.problems import take_untold_problems
 from tests.support.library import DEALER, read_folder
 
 
+def pytest_collection_modifyitems(config, items):
+    """Plain `pytest` leaves out the slow tests. Whoever names a path, a marker or a keyword gets what they name."""
+    if config.args_source is pytest.Config.ArgsSource.ARGS or config.option.markexpr or config.option.keyword:
+        return
+    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+    items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
 @pytest.fixture
 async def database(tmp_path):
     async with Database.open(str(tmp_path / "test.db")) as opened:

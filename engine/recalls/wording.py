@@ -62,8 +62,8 @@ def overview(subject: Subject, view: View) -> list[Fact]:
         return [Fact((said,)), *_notice_facts(findings, view), *basis]
     if holds := holds_on(subject, "", view):
         why = plain(f"{holds[0].reason[:1].upper()}{holds[0].reason[1:]}.")
-        said = Fact((headline(f"Cannot tell whether {subject} has a recall."), why, plain(_NOT_CLEARED)))
-        return [said, *(Fact(tuple(quoted(e.quote)), (e,)) for e in holds[0].evidence), *basis]
+        held = Fact((headline(f"Cannot tell whether {subject} has a recall."), why, plain(_NOT_CLEARED)))
+        return [held, *(Fact(tuple(quoted(e.quote)), (e,)) for e in holds[0].evidence), *basis]
     if subject.doubt or has_hidden_notice(subject, view) or any(may_concern(n, subject) for n in view.notices):
         return [Fact((headline(f"Cannot tell whether {subject} has a recall."), plain(_NOT_CLEARED))), *basis]
     return [Fact((headline(f"The documents hold no recall notice for {subject}."),)), *basis]
