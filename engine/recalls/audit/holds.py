@@ -13,15 +13,18 @@ from engine.documents.notice import Notice, Passage
 from engine.recalls import phrases
 from engine.recalls.audit.account import Account, Place, account_for
 from engine.recalls.audit.annexes import annexes
+from engine.recalls.audit.follow_ups import follow_up_in, may_follow_up, references_of
+from engine.recalls.audit.leftovers import leftovers
 from engine.recalls.audit.scope import Bearing, Scope
 from engine.recalls.audit.shapes import Shape
 from engine.recalls.audit.suspects import FAULT, first_passage, is_foreign
-from engine.recalls.audit.text import Text, text_of
+from engine.recalls.audit.text import Line, Text, text_of
 from engine.recalls.matching import Subject, notices_about
 from engine.recalls.parts import stems_of
 from engine.recalls.products import known_products
 from engine.recalls.serials import compact, lists, series
 from engine.search.view import View
+from engine.text.identifiers import identifier_pattern, identifiers
 from engine.text.normalise import normalise
 
 NOT_SETTLED = "the documents you can read do not settle it"
@@ -35,6 +38,14 @@ _WARNS = "a document on it reads like a safety notice, and I could not work out 
 _FOREIGN = "a document on it is in a language that I cannot read, and it may be a recall notice"
 _LISTED = "a notice that also speaks of it lists this serial, and I could not work out for which part"
 _SPOKEN_OF = "a document that is not a notice speaks of its recall"
+_LEFT_OVER = "the notice has a number or a date that may mean more units than the serials that I read from it"
+_FOLLOWS = "a document names its recall notice, and may change which units that covers"
+_NAMED = "a recall notice names it, and I could not work out whether that recall covers it"
+_SAME_PART = "the notice lists this serial under another number, which may be the same part"
+_PLAINLY_SPARED = re.compile(
+    rf"(?:[\w,/()-]+ ){{1,12}}(?:{phrases.SPARES.pattern})(?: (?:by|in|under) th\w+ \w+)?\W*", re.IGNORECASE
+)
+_ONLY_LISTS = re.compile(r"(?:[\s,;&]|\b(?:and|or|the|models?)\b|\S*\d\S*)*", re.IGNORECASE)
 _LONGEST_QUOTE = 400
 _MOST_KEPT = 200
 
@@ -106,7 +117,7 @@ class _Audit:
             for text in self._worded:
                 if bearing(text) in ("subject", "product"):
                     general += self._of_words(text, scope, about)
-            self._general[key] = general
+            self._general[key] = [*general, *self._of_own_notices(about), *self._of_naming_notices(scope, about)]
         holds = list(self._general[key])
         if not compact(serial):
             strays = [(self._texts.get(doubt.file), doubt) for doubt in view.doubts if doubt.kind == "serials"]
@@ -114,6 +125,7 @@ class _Audit:
             holds += [self._hold(text, _WARNS, doubt.passages[:1]) for text, doubt in named]
         else:
             holds += self._of_other_notices(serial, scope, about)
+            holds += self._of_other_models(serial, subject, about)
             shape = Shape.of(serial)
             for text in self._texts_having(shape):
                 if text.document.file in self._scanned:
@@ -176,7 +188,7 @@ class _Audit:
         for line in text.lines:
             if phrases.SPARES.search(line.text) or phrases.NO_RECALL.search(line.text):
                 continue
-            passage = Passage(section=line.section.number, quote=line.quote[:_LONGEST_QUOTE])
+            passage = passage_of(line)
             if notices := self._notices.get(document.id):
                 # A notice on one part may go on to another.
                 is_other_part = scope.is_called_in(line.text) and not _is_of_kind(scope, notices)
@@ -184,6 +196,42 @@ class _Audit:
                     yield self._hold(text, _WARNS, [passage])
             elif is_open and phrases.NOTICE.search(line.text) and scope.is_numbered_in(f"{line.text} {title}"):
                 yield self._hold(text, _SPOKEN_OF, [passage])
+
+    def _of_own_notices(self, about: set[str]) -> Iterator[Hold]:
+        """What its notices, and the letters that name them, say beyond their serials."""
+        own = [document for document in self._noticed if document.id in about]
+        for text in (text for document in own if (text := self._texts.get(document.file))):
+            for line in leftovers(text, self._notices[text.document.id])[:1]:
+                yield self._hold(text, _LEFT_OVER, [passage_of(line)])
+        readable = [document for document in own if document.file in self._readable]
+        references = references_of(readable, [notice for d in readable for notice in self._notices[d.id]])
+        for text in self._texts.values() if references else ():
+            is_letter = may_follow_up(text, self._notices.get(text.document.id, []))
+            if is_letter and (passage := next(follow_up_in(text, references), None)):
+                yield self._hold(text, _FOLLOWS, [passage])
+
+    def _of_naming_notices(self, scope: Scope, about: set[str]) -> Iterator[Hold]:
+        """ "No recall found" needs every notice to be silent on it, or to say no more than that it is not affected."""
+        is_noticed = any(d.id in about and d.file in self._readable for d in self._noticed)
+        for text in (text for d in self._noticed if not is_noticed and (text := self._texts.get(d.file))):
+            sections = {number for notice in self._notices[text.document.id] for number in notice.sections}
+            lines = text.lines if scope.is_numbered_in(text.whole) else ()
+            naming = (line for line in lines if line.section.number in sections and scope.is_numbered_in(line.text))
+            if line := next((line for line in naming if not _PLAINLY_SPARED.fullmatch(line.text)), None):
+                yield self._hold(text, _NAMED, [passage_of(line)])
+
+    def _of_other_models(self, serial: str, subject: Subject, about: set[str]) -> Iterator[Hold]:
+        """Two numbers in one statement are two things only where it merely lists them, or gives each its serials."""
+        own = identifier_pattern(subject.name)
+        for text in (text for d in self._noticed if d.id in about and (text := self._texts.get(d.file))):
+            rules = [rule for notice in self._notices[text.document.id] for rule in notice.rules if rule.spans]
+            models = {model for rule in rules if rule.covers and lists(rule, serial) for model in rule.models}
+            others = [identifier_pattern(m) for m in models if identifiers(m) and not own.search(m)]
+            others = others if subject.name not in {model for r in rules if lists(r, serial) for model in r.models} else []
+            for line in (x for x in (text.lines[1:] if others else ()) if not x.table and own.search(x.text)):
+                is_read = any(normalise(rule.quote.strip("… ")) in line.quote for rule in rules)
+                if not is_read and any(_are_related(own, other, line.text) for other in others):
+                    yield self._hold(text, _SAME_PART, [passage_of(line)], is_pointed=True)
 
     def _of_other_notices(self, serial: str, scope: Scope, about: set[str]) -> Iterator[Hold]:
         """A rule explains its numbers only for the thing that it was read for."""
@@ -228,6 +276,15 @@ def passage_at(place: Place) -> Passage:
         window = quote[max(at - _LONGEST_QUOTE // 2, 0) : at + _LONGEST_QUOTE // 2]
         quote = re.sub(r"^\S*\s|\s\S*$", "", window) if token.text in window[20:-20] else window
     return Passage(section=place.line.section.number, quote=quote)
+
+
+def passage_of(line: Line) -> Passage:
+    return Passage(section=line.section.number, quote=line.quote[:_LONGEST_QUOTE])
+
+
+def _are_related(one: re.Pattern[str], other: re.Pattern[str], text: str) -> bool:
+    spans = sorted(match.span() for pattern in (one, other) if (match := pattern.search(text)))
+    return len(spans) == 2 and not _ONLY_LISTS.fullmatch(text, spans[0][1], max(spans[1][0], spans[0][1]))
 
 
 def _why_partial(document: Document) -> str:

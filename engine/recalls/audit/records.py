@@ -44,8 +44,11 @@ def is_one_units(line: str, serials: int, text: Text) -> bool:
     """Whether a line belongs to a claim or the like, which has two serials only if one replaced the other."""
     if serials > 1 and not _EXCHANGED.search(line):
         return False
-    is_filed = text.document.quoted_whole or (_OF_RECORDS.search(text.name) and not _OF_A_RECALL.search(text.name))
-    return bool(is_filed or _OPENS_A_RECORD.match(line))
+    return is_a_record(text) or _OPENS_A_RECORD.match(line) is not None
+
+
+def is_a_record(text: Text) -> bool:
+    return bool(text.document.quoted_whole or (_OF_RECORDS.search(text.name) and not _OF_A_RECALL.search(text.name)))
 
 
 def gives_an_end(header: str) -> bool:

@@ -4,13 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from engine.documents.access import EVERYONE
 from engine.documents.doubt import Doubt
 from engine.documents.model import Document, UnreadPart
 from engine.documents.notice import SERIAL, Notice, Passage
 from engine.recalls import phrases
 from engine.recalls.audit.account import SERIAL_WORD, Account, account_for
 from engine.recalls.audit.annexes import annexes
-from engine.recalls.audit.holds import passage_at
+from engine.recalls.audit.follow_ups import follow_up_in, may_follow_up, references_of
+from engine.recalls.audit.holds import passage_at, passage_of
+from engine.recalls.audit.leftovers import leftovers
 from engine.recalls.audit.shapes import Shape
 from engine.recalls.audit.suspects import (
     FAULT,
@@ -20,6 +23,7 @@ from engine.recalls.audit.suspects import (
     is_foreign,
     is_standing,
     warnings_in,
+    withdraws,
 )
 from engine.recalls.audit.text import SHORT, Text
 from engine.recalls.serials import compact, form
@@ -40,7 +44,9 @@ def survey(documents: Sequence[Document], notices: Sequence[Notice], names: Sequ
     own: defaultdict[str, list[Notice]] = defaultdict(list)
     for notice in notices:
         own[notice.document].append(notice)
-    belonging = annexes(documents, [document for document in documents if document.id in own])
+    noticed = [document for document in documents if document.id in own]
+    belonging = annexes(documents, noticed)
+    references = [(document, references_of([document], notices)) for document in noticed]
     known = {compact(name) for name in (*names, *(d.id for d in documents), *(s for n in notices for s in n.subjects))}
     recalled = set(shapes_in(notices))
     for document in documents:
@@ -53,8 +59,24 @@ def survey(documents: Sequence[Document], notices: Sequence[Notice], names: Sequ
             doubt = Doubt(file=document.file, kind="serials", reasons=(reason,), passages=strays) if strays else None
         else:
             doubt = _of_other(text, recalled, known)
+        if not doubt and may_follow_up(text, own.get(document.id, [])):
+            doubt = _of_follow_up(text, references)
         if doubt:
             yield doubt
+
+
+def _of_follow_up(text: Text, references: Sequence[tuple[Document, set[str]]]) -> Doubt | None:
+    """The doubt must not tell this document's readers of a notice that they may not read."""
+    document, everyone = text.document, frozenset([EVERYONE])
+    numbers = {
+        number
+        for notice, own in references
+        if notice is not document and (notice.access == document.access or notice.access.allows(everyone))
+        for number in own
+    }
+    passages = tuple(dict.fromkeys(follow_up_in(text, numbers)))[:_MOST_PASSAGES]
+    reason = "it names a recall notice, and may change which units that covers"
+    return Doubt(file=document.file, kind="serials", reasons=(reason,), passages=passages) if passages else None
 
 
 def shapes_in(notices: Sequence[Notice]) -> list[Shape]:
@@ -100,6 +122,9 @@ def _of_notice(text: Text, notices: Sequence[Notice], known: set[str]) -> Doubt 
     passages = [Passage(section=rule.section, quote=rule.quote) for rule in doubted]
     if strays := strays_in(text, shapes_in(notices), notices, known):
         reasons.append("it has numbers like its serials that may mean further units")
+    if left := leftovers(text, notices)[:_MOST_PASSAGES]:
+        reasons.append("it has a number or a date that may mean further units")
+        strays += tuple(map(passage_of, left))
     if foreign := [line for line in text.lines if not line.table and is_foreign(line.text[:500])][:1]:
         reasons.append("a part of it is in another language")
         strays += (Passage(section=foreign[0].section.number, quote=foreign[0].quote[:400]),)
@@ -144,7 +169,8 @@ def _of_other(text: Text, recalled: set[Shape], known: set[str]) -> Doubt | None
         return Doubt(file=document.file, kind="warning", reasons=(_BY_OCR,), passages=passages, is_partial=True)
     if hint := hint_in(text):
         reason = "it may be a safety notice, and was not read as one"
-        return Doubt(file=document.file, kind="warning", reasons=(reason,), passages=(hint, *strays), is_faint=True)
+        is_faint = not withdraws(hint.quote)
+        return Doubt(file=document.file, kind="warning", reasons=(reason,), passages=(hint, *strays), is_faint=is_faint)
     reason = "it has serials that may be those of a recall, and was not read as a notice"
     return Doubt(file=document.file, kind="serials", reasons=(reason,), passages=strays) if strays else None
 

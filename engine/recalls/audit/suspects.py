@@ -99,18 +99,18 @@ def warnings_in(text: Text) -> Iterator[Passage]:
 
 
 def hint_in(text: Text) -> Passage | None:
-    """In a mail or a bulletin, one word of harm or of what to do. Elsewhere, a plain order to withdraw units."""
+    """In a mail or a bulletin, one word of harm, of serials or of what to do. Elsewhere, an order to withdraw."""
     if not text.is_short or _STANDING_TEXT.search(text.document.title):
         return None
-    signs = (FAULT, _HARM, _ACTION) if is_announced(text) else ()
+    signs = (FAULT, _HARM, _ACTION, phrases.FIELD) if is_announced(text) else ()
     if not signs and is_standing(text):
         return None
-    found = (x for x in text.lines if any(s.search(x.text) for s in signs) or (not x.table and _withdraws(x.text)))
+    found = (x for x in text.lines if any(s.search(x.text) for s in signs) or (not x.table and withdraws(x.text)))
     line = next(found, None)
     return Passage(section=line.section.number, quote=line.quote[:_LONGEST_QUOTE]) if line else None
 
 
-def _withdraws(line: str) -> bool:
+def withdraws(line: str) -> bool:
     """Whether it orders all units out, or some that it picks by their numbers or their age."""
     picks_some = _PICKS.search(line) and _MUST.search(line)
     return bool(picks_some or (_WITHDRAWS.search(line) and not _ONLY_IF.search(line)))
