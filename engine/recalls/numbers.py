@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from engine.documents.notice import SERIAL
 from engine.recalls import phrases
+from engine.recalls.logged import is_logged_as_serial
 from engine.recalls.mentions import sections_naming
 from engine.recalls.phrases import phrase
 from engine.recalls.products import known_products
@@ -20,6 +21,8 @@ ASKS_ABOUT_RECALL = phrase(
     rf"{_NAMES_RECALL.pattern}|safe|ok(?:ay)?|clear(?:ed)?|good to (?:go|use|sell)"
     r"|(?:in|under|against|by) (?:the|that|this|any) (?:\w+ ){0,2}(?:bulletin|notice|range|advisory)"
 )
+# Of a part's number this asks what fits. Of a serial it asks for a verdict.
+ASKS_TO_RELEASE = phrase(r"(?:can|may|should) (?:i|we|they) (?:still )?(?:sell|fit|use|install|ship|hand|release)")
 _TOKEN = re.compile(r"[^\W_]+(?:[-_./?*]+[^\W_]+)*")
 _CUE = re.compile(
     rf"({phrases.FIELD.pattern})(?:[\s:#=.\"'(-]|\b(?:is|are|was|of|reads?|says?|shows?|numbers?|on (?:the|its"
@@ -65,6 +68,8 @@ def read_numbers(text: str, view: View, *, is_check: bool = False) -> tuple[list
     chosen = chosen or [
         n for n in candidates if shapes.fit(n.text) and (is_asked or not n.text.isdigit() or n in unknown)
     ]
+    logged = (n for n in candidates if len(compact(n.text)) >= _SHORTEST and is_logged_as_serial(n.text, view))
+    chosen = chosen or (list(logged) if is_asked or ASKS_TO_RELEASE.search(text) else [])
     is_plain = is_check or _NAMES_RECALL.search(text) or (is_asked and known_products(view).named_in(text))
     chosen = chosen or (unknown[-1:] if is_plain else [])
     found: dict[str, Number] = {}

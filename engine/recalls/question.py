@@ -10,7 +10,7 @@ from engine.recalls import phrases
 from engine.recalls.attachment import attachments
 from engine.recalls.matching import Subject
 from engine.recalls.mentions import sections_naming
-from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number, read_numbers
+from engine.recalls.numbers import ASKS_ABOUT_RECALL, ASKS_TO_RELEASE, Number, read_numbers
 from engine.recalls.owners import doubt_of_owner, may_be_of_another
 from engine.recalls.phrases import phrase
 from engine.recalls.products import known_products
@@ -55,7 +55,7 @@ def serials_in(question: Request, view: View) -> list[str]:
 def is_recall_check(question: Request, view: View) -> bool:
     text = in_singular(question.text, view)
     if serials := serials_in(question, view):
-        if ASKS_ABOUT_RECALL.search(text):
+        if ASKS_ABOUT_RECALL.search(text) or ASKS_TO_RELEASE.search(text):
             return True
         # Without a word of recalls, a serial that a record holds is looked up there.
         notices = {notice.document for notice in view.notices}

@@ -11,6 +11,7 @@ from engine.recalls.audit.holds import holds_on
 from engine.recalls.check import Check, has_hidden_notice
 from engine.recalls.judgement import Finding, Unit
 from engine.recalls.listing import evidence_for
+from engine.recalls.logged import may_be_a_recalled_unit
 from engine.recalls.matching import Subject, may_concern, notices_about
 from engine.search.view import View
 
@@ -58,7 +59,10 @@ def overview(subject: Subject, view: View) -> list[Fact]:
     basis = [Fact(tuple(quoted(subject.evidence.quote)), (subject.evidence,))] if subject.evidence else []
     if about:
         findings = [Finding(notice, "unknown", "", notice.rules) for notice in about[-_MOST_NOTICES:]]
-        said = headline(f"There is a recall on {subject}; whether a unit is affected depends on its serial.")
+        rules = [rule for notice in about for rule in notice.rules]
+        is_for_all = rules and not any(rule.spans or rule.doubt or rule.excludes for rule in rules)
+        depends = "" if is_for_all else "; whether a unit is affected depends on its serial"
+        said = headline(f"There is a recall on {subject}{depends}.")
         return [Fact((said,)), *_notice_facts(findings, view), *basis]
     if holds := holds_on(subject, "", view):
         why = plain(f"{holds[0].reason[:1].upper()}{holds[0].reason[1:]}.")
@@ -66,6 +70,9 @@ def overview(subject: Subject, view: View) -> list[Fact]:
         return [held, *(Fact(tuple(quoted(e.quote)), (e,)) for e in holds[0].evidence), *basis]
     if subject.doubt or has_hidden_notice(subject, view) or any(may_concern(n, subject) for n in view.notices):
         return [Fact((headline(f"Cannot tell whether {subject} has a recall."), plain(_NOT_CLEARED))), *basis]
+    if may_be_a_recalled_unit(subject, view):
+        why = plain('That number may be a recalled part\'s serial. Ask again with the part, and the word "serial".')
+        return [Fact((headline(f"Cannot tell whether {subject} has a recall."), why, plain(_NOT_CLEARED))), *basis]
     return [Fact((headline(f"The documents hold no recall notice for {subject}."),)), *basis]
 
 

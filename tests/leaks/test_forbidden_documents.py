@@ -111,6 +111,39 @@ async def test_a_forbidden_successor_withdraws_a_document_as_if_it_were_deleted(
     assert before != withdrawn == await replies(talk, asked, ())
 
 
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "# Zebra notes\n\nBP-48-1 {} ging zurück. BP-36-2 {} auch.",
+        "# Zebra\n\n## t7 battery serial {}\n\n## c3 battery serial {}\n\nIt is 77 Nm.",
+        "# Zebra\n\nAbout BULLETIN-2026-09: add the BP-48-1, and {} as well as {}.",
+        "# Zebra bulletin\n\nWe have found that BP-48-1 and BP-36-2 can catch fire. Stop selling {} and {}.",
+    ],
+)
+async def test_any_forbidden_document_can_only_turn_a_clear_verdict_into_the_same_unknown(talk, kind):
+    """The random changes leave serials out, since they may do this much."""
+    asked = [
+        ["t7 battery serial 2509-7777 recalled?"],
+        ["t7 battery 2509-7777 recalled?"],
+        ["c3 battery serial 2509-0950 recalled?"],
+        ["c3 battery serial 2509-0412 recalled?"],
+        ["BP-48-2 serial 2509-7777 recalled?"],
+    ]
+    before, seen = await replies(talk, asked, ()), []
+    # What is said must not depend on whether it holds the very serial, or on the kind of document.
+    other = "# Safety recall: BP-48-1 and BP-36-2\n\nSerials 2601-0001 to 2601-0002 are recalled. Do not charge it."
+    for text in (kind.format("2509-7777", "2509-0950"), kind.format("2509-0412", "2509-0003"), other):
+        await talk.add({"service/secret.md": text})
+        seen.append(await replies(talk, asked, ()))
+    assert seen[0] == seen[1] == seen[2]
+    for question, reply in seen[0].items():
+        if before[question]["verdicts"][0]["result"] in ("affected", "unknown"):
+            assert reply == before[question]
+        else:
+            assert reply["verdicts"][0]["result"] == "unknown"
+            assert not any(word in str(reply).lower() for word in ("secret", "zebra"))
+
+
 async def test_a_forbidden_notice_only_turns_clear_verdicts_on_its_part_into_unknown(talk):
     its_part = [["t7 battery serial 2509-0412 recalled?"], ["t7 battery serial 2509-7777 recalled?"]]
     others = [*ALWAYS, ["t7 fork serial F25-02517 recalled?"], ["ch-42-2 serial QX-412650 recalled?"]]

@@ -117,6 +117,24 @@ AWKWARD = {
     "by-last-digits": letter("Please return DP-310 pumps with a number ending in 50.", "Note"),
     "rest-on-a-portal": with_first("The full list is on the dealer portal."),
     "under-not-affected": with_first("## Not affected\n\nSteel pumps.\n\nK10900 to K10990 have the plastic rotor."),
+    "by-product-politely": letter("As a precaution, owners of a DW-40 are asked to switch it off.", "A message"),
+    "count-in-a-footnote": with_first("[^1]: And the 600 that followed."),
+    "count-beside-the-range": {"n.md": notice("Serials K10200 to K10400 plus 50 spares are recalled.")},
+    "more-units-than-serials": with_first("In all, 800 pumps were shipped with the bad seal."),
+    "end-spelt-out": with_first("Update 3 May: the upper limit is now ten thousand nine hundred and ninety."),
+    "by-week": with_first("Pumps built up to week 30 are being looked at and should be kept in the workshop."),
+    "same-part": {
+        "n.md": notice(
+            "Serials K10200 to K10400 of the DP-310 and K10900 to K10990 of the DP-320 are recalled. "
+            "The DP-320 is sold as a spare under the number DP-310 too."
+        )
+    },
+    "spared-unless": {
+        "n.md": notice(
+            "Serials 7100 to 7200 are recalled. The DP-310 is not affected unless it is red.", "Recall: XP-9"
+        )
+    },
+    "amended-in-words": after_first("# Amendment to SB-7\n\nThe blue ones join it.", "a.md"),
     "restricted-mail": {"n.md": notice("Swap DP-310 K10900 to K10990.", "Memo", "access: [managers]")},
 }
 

@@ -31,7 +31,7 @@ READ = [
     (f"{BASE} No other pumps are affected. Serials outside this range are safe.", RANGE),
     ("Serials K10200 to K10400 are recalled; other pumps are not affected.", RANGE),
     ("Serials K10200 to K10400 are recalled and other pumps are not affected.", RANGE),
-    ("About 1,200 pumps made from 3 March 2025 to 9 May 2025, serials K10200 to K10400, are affected.", RANGE),
+    ("About 200 pumps made from 3 March 2025 to 9 May 2025, serials K10200 to K10400, are affected.", RANGE),
     (f"{BASE} The serial is on the housing, for example K99999. Call 555-0100 and quote code RC-88.", RANGE),
     (f"{BASE} Serials have one letter and five digits. Record the old and the new serial number.", RANGE),
     (f"{BASE}\n\n## Remedy\n\n1. Fit kit RK-9.\n2. Torque the clamp to 12 Nm.\n3. Claim 0.5 hours.", RANGE),

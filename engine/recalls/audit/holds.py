@@ -227,7 +227,9 @@ class _Audit:
             rules = [rule for notice in self._notices[text.document.id] for rule in notice.rules if rule.spans]
             models = {model for rule in rules if rule.covers and lists(rule, serial) for model in rule.models}
             others = [identifier_pattern(m) for m in models if identifiers(m) and not own.search(m)]
-            others = others if subject.name not in {model for r in rules if lists(r, serial) for model in r.models} else []
+            others = (
+                others if subject.name not in {model for r in rules if lists(r, serial) for model in r.models} else []
+            )
             for line in (x for x in (text.lines[1:] if others else ()) if not x.table and own.search(x.text)):
                 is_read = any(normalise(rule.quote.strip("… ")) in line.quote for rule in rules)
                 if not is_read and any(_are_related(own, other, line.text) for other in others):

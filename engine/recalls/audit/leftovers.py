@@ -48,7 +48,7 @@ class _Numbers:
         self._ends = {compact(end).strip(ANY) for span in spans for end in (span.first, span.last)} - {""}
         self._listed = {value for rule in notice.rules for value in rule.others}
         self._serials = _any_of(self._ends)
-        self._names = _any_of(map(compact, (*notice.subjects, notice.document, *identifiers(notice.title))))
+        self._names = _any_of(map(compact, (*notice.subjects, *identifiers(f"{notice.document} : {notice.title}"))))
         self._titled = set(_NUMBER.findall(notice.title))
         self._sizes = {_size(span) for span in spans}
         self._room = sum(map(_room, (rule for rule in notice.rules if not rule.excludes)))
@@ -143,5 +143,8 @@ def _room(rule: Rule) -> float:
 
 def _any_of(values: Iterable[str]) -> re.Pattern[str]:
     """However they are spaced. Each is compact."""
-    written = ("[-./, ]?".join(map(re.escape, value)) for value in sorted(set(values), key=len, reverse=True) if value)
+    written = (
+        rf"\b{value}\b" if value.isalpha() else "[-./, ]?".join(map(re.escape, value))
+        for value in sorted(set(values) - {""}, key=len, reverse=True)
+    )
     return re.compile(rf"(?<![0-9])(?:{'|'.join(written) or '(?!)'})(?![0-9])", re.IGNORECASE)
