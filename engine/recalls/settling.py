@@ -11,16 +11,18 @@ from engine.documents.doubt import Decision, Doubt
 from engine.documents.library import Library
 from engine.documents.model import Document, Product
 from engine.documents.notice import SERIAL, Notice, Passage, Rule, Span
+from engine.recalls import phrases
 from engine.recalls.audit.account import Account
 from engine.recalls.audit.annexes import annexes
 from engine.recalls.audit.holds import passage_at
 from engine.recalls.audit.survey import accounts_of, serial_shapes, shapes_in, shapes_of_codes
-from engine.recalls.audit.text import Text
+from engine.recalls.audit.suspects import is_standing
+from engine.recalls.audit.text import SHORT, Text
 from engine.recalls.reading.corrections import UnreadableEntry, rules_of
 from engine.recalls.reading.glued import RUN_TOGETHER
 from engine.recalls.reading.ranges import Context
 from engine.recalls.reading.reader import read_as_notice
-from engine.recalls.serials import compact, fault, lists
+from engine.recalls.serials import compact, fault, lists, series
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 from engine.text.normalise import normalise
 
@@ -62,12 +64,14 @@ def proposed(doubt: Doubt, library: Library) -> list[Notice]:
     noticed = [d for d in library.documents if any(notice.document == d.id for notice in library.notices)]
     parent = annexes([document], noticed).get(document.file)
     earlier = [notice for notice in library.notices if parent and notice.document == parent.id]
-    text, names = Text(document), _names(notices if own else [], document, library)
+    text = Text(document)
+    parts = [] if own else _specified_in(text, library)
+    names = _names(notices if own else [], document, library) | set(map(compact, parts))
     quoted = shapes_of_codes(" ".join(passage.quote for passage in doubt.passages))
     shapes = list(dict.fromkeys([*shapes_in([*notices, *earlier]), *quoted, *serial_shapes(text)]))
     strays = [rule for a in accounts_of(text, shapes, notices, names, is_annex=True) for rule in _stray_rules(a)]
     if not own:
-        notices = [_with_subjects(notices[0], earlier, strays, library)]
+        notices = [_with_subjects(_with_parts(notices[0], parts), earlier, strays, library)]
     return [_sure(notice, [rule for rule in strays if rule.section in notice.sections]) for notice in notices]
 
 
@@ -174,6 +178,24 @@ def _names(own: Sequence[Notice], document: Document, library: Library) -> set[s
     titled = (code for other in library.documents if other is not document for code in identifiers(other.title))
     recalled = (name for notice in (own or library.notices) for name in notice.subjects)
     return {compact(name) for name in (*titled, *recalled, *(other.id for other in library.documents))}
+
+
+def _specified_in(text: Text, library: Library) -> list[str]:
+    """Its codes that a product's specification gives as parts. Written like serials, they may have been read as such."""
+    document = text.document
+    others = (d for d in library.documents if d is not document and (d.access == document.access or _is_open(d)))
+    specifications = [other for other in map(Text, others) if is_standing(other) and other.is_short]
+    products = {compact(product.name) for product in (*library.products, *_declared(library))}
+    codes = [code for code in dict.fromkeys(identifiers(text.prose[:SHORT])) if compact(code) not in products]
+    lines = [line for other in specifications for line in other.whole.splitlines() if not phrases.FIELD.search(line)]
+    written = {compact(code) for line in lines for code in identifiers(line)}
+    return [code for code in codes if compact(code) in written and series(code)][:_MOST_NAMES]
+
+
+def _with_parts(notice: Notice, parts: Sequence[str]) -> Notice:
+    misread = [rule for rule in notice.rules if _is_one(rule) and rule.spans[0].first in parts]
+    rules = tuple(rule for rule in notice.rules if rule not in misread)
+    return notice.model_copy(update={"rules": rules, "mentions": tuple(dict.fromkeys((*parts, *notice.mentions)))})
 
 
 def _declared(library: Library) -> list[Product]:

@@ -27,7 +27,11 @@ def may_follow_up(text: Text, notices: Sequence[Notice]) -> bool:
     """`notices` were read from it. One with rules is checked by them; a procedure or a claim only cites a notice."""
     if any(notice.rules for notice in notices):
         return False
-    return bool(notices) or (text.is_short and not is_standing(text) and not is_a_record(text))
+    return bool(notices) or is_a_letter(text)
+
+
+def is_a_letter(text: Text) -> bool:
+    return text.is_short and not is_standing(text) and not is_a_record(text)
 
 
 def follow_up_in(text: Text, references: Iterable[str]) -> Iterator[Passage]:

@@ -13,11 +13,12 @@ from engine.documents.notice import Notice, Passage
 from engine.recalls import phrases
 from engine.recalls.audit.account import Account, Place, account_for
 from engine.recalls.audit.annexes import annexes
-from engine.recalls.audit.follow_ups import follow_up_in, may_follow_up, references_of
+from engine.recalls.audit.follow_ups import follow_up_in, is_a_letter, may_follow_up, references_of
 from engine.recalls.audit.leftovers import leftovers
+from engine.recalls.audit.records import is_log, is_one_units
 from engine.recalls.audit.scope import Bearing, Scope
 from engine.recalls.audit.shapes import Shape
-from engine.recalls.audit.suspects import FAULT, first_passage, is_foreign
+from engine.recalls.audit.suspects import FAULT, first_passage, is_foreign, remarks_in
 from engine.recalls.audit.text import Line, Text, text_of
 from engine.recalls.matching import Subject, notices_about
 from engine.recalls.parts import stems_of
@@ -40,11 +41,9 @@ _LISTED = "a notice that also speaks of it lists this serial, and I could not wo
 _SPOKEN_OF = "a document that is not a notice speaks of its recall"
 _LEFT_OVER = "the notice has a number or a date that may mean more units than the serials that I read from it"
 _FOLLOWS = "a document names its recall notice, and may change which units that covers"
+_REMARK = "a mail or a note speaks of it, and no one has confirmed that it is no recall"
 _NAMED = "a recall notice names it, and I could not work out whether that recall covers it"
 _SAME_PART = "the notice lists this serial under another number, which may be the same part"
-_PLAINLY_SPARED = re.compile(
-    rf"(?:[\w,/()-]+ ){{1,12}}(?:{phrases.SPARES.pattern})(?: (?:by|in|under) th\w+ \w+)?\W*", re.IGNORECASE
-)
 _ONLY_LISTS = re.compile(r"(?:[\s,;&]|\b(?:and|or|the|models?)\b|\S*\d\S*)*", re.IGNORECASE)
 _LONGEST_QUOTE = 400
 _MOST_KEPT = 200
@@ -117,7 +116,8 @@ class _Audit:
             for text in self._worded:
                 if bearing(text) in ("subject", "product"):
                     general += self._of_words(text, scope, about)
-            self._general[key] = [*general, *self._of_own_notices(about), *self._of_naming_notices(scope, about)]
+            general += [*self._of_own_notices(about), *self._of_naming_notices(scope, about), *self._of_letters(scope)]
+            self._general[key] = general
         holds = list(self._general[key])
         if not compact(serial):
             strays = [(self._texts.get(doubt.file), doubt) for doubt in view.doubts if doubt.kind == "serials"]
@@ -213,12 +213,21 @@ class _Audit:
     def _of_naming_notices(self, scope: Scope, about: set[str]) -> Iterator[Hold]:
         """ "No recall found" needs every notice to be silent on it, or to say no more than that it is not affected."""
         is_noticed = any(d.id in about and d.file in self._readable for d in self._noticed)
-        for text in (text for d in self._noticed if not is_noticed and (text := self._texts.get(d.file))):
+        for text in (text for d in self._noticed if not (is_noticed or d.id in about) and (text := self._texts.get(d.file))):
             sections = {number for notice in self._notices[text.document.id] for number in notice.sections}
-            lines = text.lines if scope.is_numbered_in(text.whole) else ()
-            naming = (line for line in lines if line.section.number in sections and scope.is_numbered_in(line.text))
-            if line := next((line for line in naming if not _PLAINLY_SPARED.fullmatch(line.text)), None):
+            lines = text.lines if scope.is_or_has_one_in(text.whole) else ()
+            naming = (line for line in lines if line.section.number in sections and scope.is_or_has_one_in(line.text))
+            if line := next((line for line in naming if not scope.is_plainly_spared_by(line.text)), None):
                 yield self._hold(text, _NAMED, [passage_of(line)])
+
+    def _of_letters(self, scope: Scope) -> Iterator[Hold]:
+        """A maker's word on a part may be a line in a mail, with no serial and none of a notice's words."""
+        for text in self._texts.values():
+            if text.document.id in self._notices or not (is_a_letter(text) and scope.is_numbered_in(text.whole)):
+                continue
+            for line in remarks_in(text, scope.is_numbered_in):
+                if not (is_log(line.table, text) if line.table else is_one_units(line.text, 1, text)):
+                    yield self._hold(text, _REMARK, [passage_of(line)])
 
     def _of_other_models(self, serial: str, subject: Subject, about: set[str]) -> Iterator[Hold]:
         """Two numbers in one statement are two things only where it merely lists them, or gives each its serials."""

@@ -4,15 +4,15 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from os.path import commonprefix
 
 from engine.documents.notice import Notice, Rule, Span
+from engine.recalls import phrases
 from engine.recalls.audit.text import Line, Text
-from engine.recalls.serials import ANY, compact
+from engine.recalls.serials import ANY, compact, series
 from engine.search.english import STOP_WORDS
 from engine.text.identifiers import identifiers
 
-_NUMBER = re.compile(r"(?<![\w$€£#./:,-])(?:\d{1,3}(?:,\d{3})+|\d+)(?![\w%°\"'/-]|[.,:]\d| \d/\d\b)")
+_NUMBER = re.compile(r"(?<![\w$€£#./:,-])(?:\d{1,3}(?:,\d{3})+|\d+)(?![\w%°\"'/-]|[.,:]\d| \d/)")
 _SPELT_OUT = re.compile(r"(?i)\b(?:hundred|thousand|dozen)\b")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DATE = re.compile(rf"\b(?:\d\d? {_MONTH}|{_MONTH} \d\d?\b(?: (?:and|to|through) \d\d?\b)?|(?:19|20)\d\d\b)")
@@ -23,6 +23,12 @@ _MEASURE = re.compile(
     r"|hour|minute|day|year|month|digit|character|letter|number|speed)s?)\b"
 )
 _ITEM_MARK = re.compile(r"(?:^|(?<=[:;] )|(?<=; or )|(?<=; and ))\(?\d\)")
+# A backstop for groups that have no number: one joined to the serials, or one that a statement opens with.
+_JOINED = re.compile(
+    r"¤(?:[^¤]*\b(?:(?:along|together) with|as well as|plus)\b|\)?,? (?:and|or) (?=the|its|any|those|some))"
+    r"(?![^¤]*(?:¤|\b(?:serial|label|number|model|code)))"
+)
+_GROUP = re.compile(r"(?i)(?:any |all |every )?((?:[a-z]+ ){1,2}?)(?:from|made|built|produced|manufactured|shipped) ")
 _WORD_AFTER = re.compile(r" ([^\W\d]+)")
 _LONGEST_STATEMENT = 2000
 _LONGEST_COUNT = 4
@@ -60,7 +66,7 @@ class _Numbers:
         if len(text) > _LONGEST_STATEMENT:
             text = f"{text[: _LONGEST_STATEMENT // 2].rpartition(' ')[0]} {text[-500:].partition(' ')[2]}"
         first, rest = self._serials.search(text), self._unexplained(text)
-        if _SPELT_OUT.search(rest):
+        if _SPELT_OUT.search(rest) or (_JOINED.search(self._serials.sub("¤", text)) if first else self._is_group(text)):
             return True
         for number in self._numbers(rest):
             count = int(number[0].replace(",", ""))
@@ -83,6 +89,12 @@ class _Numbers:
                 counts = (cell for cell in cells if cell.isdecimal() and len(cell) <= _LONGEST_COUNT)
                 if any(int(n) not in (1, place) and self._unexplained(n).strip() for n in counts):
                     yield row
+
+    def _is_group(self, text: str) -> bool:
+        """ "Pumps from the second plant …" picks units, where "The pumps …" describes those that were picked."""
+        words = group[1].casefold().split() if (group := _GROUP.match(text)) else []
+        is_of_units = words and words[-1].removesuffix("s") in (*self._nouns, "anything", "everything", "those")
+        return bool(is_of_units and words[0] not in ("the", "these") and not phrases.is_verdict(text))
 
     def _serials_in(self, row: Line) -> int:
         listed = self._listed and any(compact(cell) in self._listed for cell in row.text.split("\t"))
@@ -132,7 +144,8 @@ def _size(span: Span) -> float:
     first, last = compact(span.first), compact(span.last)
     if span.place != "whole" or ANY in first + last or not (first and last):
         return math.inf
-    shared = len(commonprefix([first, last]))
+    shared = next((at for at, pair in enumerate(zip(first, last, strict=False)) if len(set(pair)) > 1), len(first))
+    shared = shared if len(first) == len(last) else len(series(first))
     low, high = first[shared:] or "0", last[shared:] or "0"
     return abs(int(high) - int(low)) + 1 if (low + high).isdecimal() else math.inf
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
+from engine.recalls import phrases
 from engine.recalls.matching import Subject, notices_about
 from engine.recalls.parts import parts_numbered, parts_of
 from engine.recalls.products import known_products
@@ -17,6 +18,7 @@ from engine.text.normalise import words
 Bearing = Literal["subject", "product", "other", "none"]
 
 _VAGUE = frozenset(["unit", "assembly", "module", "part", "set", "pack", "kit"])
+_PLAIN = frozenset(map(stem, words("the model and or is are by in under this recall notice campaign action")))
 
 
 class Scope:
@@ -39,6 +41,7 @@ class Scope:
         self._siblings -= set(map(identifier_key, own))
         labels = [words(subject.label or subject.called), *(part.label for part in fitted)]
         nouns = [next((word for word in reversed(label) if word not in _VAGUE), "") for label in labels]
+        self._label_words = {stem(word) for label in labels for word in label}
         self.nouns = {stem(noun) for noun in nouns if noun}
         # Where there is no number, what its notices call it.
         self._brands = {name for n in notices_about(subject, view.notices) for name in n.names if not self._products}
@@ -69,6 +72,17 @@ class Scope:
 
     def is_numbered_in(self, text: str) -> bool:
         return self._name.search(text) is not None
+
+    def is_or_has_one_in(self, text: str) -> bool:
+        """Whether it has the subject's number, or that of one of its parts."""
+        return self._own.search(text) is not None
+
+    def is_plainly_spared_by(self, statement: str) -> bool:
+        """Whether it says that some numbers are not affected, with no word that could narrow that."""
+        rest, count = phrases.SPARES.subn("", statement)
+        for code in identifiers(rest):
+            rest = rest.replace(code, "")
+        return count == 1 and set(map(stem, words(rest))) <= _PLAIN | self._label_words
 
     def has_product_in(self, text: str) -> bool:
         return not self._products.isdisjoint(self._known.named_in(text)) or bool(self._product_names.search(text))

@@ -1,11 +1,11 @@
 """Documents that read like a safety notice, though none was read from them. This only ever holds a verdict back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from engine.documents.notice import Passage
 from engine.recalls import phrases
-from engine.recalls.audit.text import Text
+from engine.recalls.audit.text import Line, Text
 from engine.recalls.phrases import phrase
 from engine.text.normalise import normalise, words
 
@@ -108,6 +108,14 @@ def hint_in(text: Text) -> Passage | None:
     found = (x for x in text.lines if any(s.search(x.text) for s in signs) or (not x.table and withdraws(x.text)))
     line = next(found, None)
     return Passage(section=line.section.number, quote=line.quote[:_LONGEST_QUOTE]) if line else None
+
+
+def remarks_in(text: Text, is_on_it: Callable[[str], bool]) -> list[Line]:
+    """Where a mail or a note names a part at all, or another short document does so with a word of harm."""
+    is_message = text.document.file.casefold().endswith((".eml", ".msg", ".txt")) or _A_MESSAGE.search(text.prose[:400])
+    naming = [line for line in text.lines if is_on_it(line.text) and not phrases.SPARES.search(line.text)]
+    telling = [line for line in naming if any(sign.search(line.text) for sign in (FAULT, _HARM, _ACTION, _FINDING))]
+    return telling or (naming[::-1] if is_message else [])
 
 
 def withdraws(line: str) -> bool:
