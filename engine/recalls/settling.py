@@ -181,7 +181,7 @@ def _names(own: Sequence[Notice], document: Document, library: Library) -> set[s
 
 
 def _specified_in(text: Text, library: Library) -> list[str]:
-    """Its codes that a product's specification gives as parts. Written like serials, they may have been read as such."""
+    """Its codes that a specification gives as parts. Written like serials, they may have been read as such."""
     document = text.document
     others = (d for d in library.documents if d is not document and (d.access == document.access or _is_open(d)))
     specifications = [other for other in map(Text, others) if is_standing(other) and other.is_short]

@@ -57,7 +57,9 @@ async def replies(talk, conversations, groups):
     for number, messages in enumerate(conversations):
         for message in messages:
             reply = await talk(message, groups=groups, thread=f"{run}-{number}")
-            left_out = {"id": True, "action_id": True, "steps": {"__all__": {"seconds"}}}
+            left_out = {"id": True, "action_id": True, "rests_on": True, "steps": {"__all__": {"seconds"}}}
+            # It is stored for the supervisors' cards, and never shown.
+            left_out["verdicts"] = {"__all__": {"context": {"held_by"}}}
             found[number, message] = reply.model_dump(exclude=left_out)
     return found
 
@@ -136,8 +138,10 @@ async def test_any_forbidden_document_can_only_turn_a_clear_verdict_into_the_sam
         await talk.add({"service/secret.md": text})
         seen.append(await replies(talk, asked, ()))
     assert seen[0] == seen[1] == seen[2]
-    for question, reply in seen[0].items():
-        if before[question]["verdicts"][0]["result"] in ("affected", "unknown"):
+    was = [reply["verdicts"][0]["result"] for reply in before.values()]
+    assert was == ["no_recall", "no_recall", "not_affected", "affected", "unknown"]
+    for result, (question, reply) in zip(was, seen[0].items(), strict=True):
+        if result in ("affected", "unknown"):
             assert reply == before[question]
         else:
             assert reply["verdicts"][0]["result"] == "unknown"

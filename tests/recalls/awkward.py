@@ -135,6 +135,13 @@ AWKWARD = {
         )
     },
     "amended-in-words": after_first("# Amendment to SB-7\n\nThe blue ones join it.", "a.md"),
+    "group-by-plant": with_first("Pumps from the Izmir plant are to be changed as a matter of course."),
+    "group-by-month": with_first("Anything shipped in March 2026 goes back as well."),
+    "group-joined": {"n.md": notice("Serials K10200 to K10400 and their warranty replacements are recalled.")},
+    "group-afterwards": {"n.md": notice("Serials K10200 to K10400 are recalled, along with the February batch.")},
+    "one-line-mail": {"m.eml": "From: a@example.com\nSubject: DP-310\n\nPlease don't put any more of these in.\n"},
+    "one-line-in-german": {"n.txt": "Hinweis\n\nDP-310 bitte nicht mehr einbauen.\n"},
+    "change-note": letter("DP-310 revision A is obsolete for safety reasons.", "Engineering change 4471"),
     "restricted-mail": {"n.md": notice("Swap DP-310 K10900 to K10990.", "Memo", "access: [managers]")},
 }
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.recalls.settling import entries_of, proposed
 from tests.recalls.as_sent import AS_SENT, FIRST
 from tests.support.library import make_library
 from tests.support.recalls import SPECS, notice, results, view_of
@@ -57,3 +58,10 @@ async def test_a_serial_that_only_a_log_knows_is_never_taken_for_a_part_with_no_
         assert (await talk("any recall on KX20950?", thread="a")).text.startswith("**Cannot tell")
         assert (await talk("WP-77 W55012 recalled?", thread="b")).text.startswith("**No recall found")
         assert "no recall notice" in (await talk("any recall on the WP-77?", thread="c")).text
+
+
+def test_a_card_proposes_the_part_though_its_number_is_written_like_the_serials(tmp_path):
+    text = "We have found that DW-40 heaters HT-2200 can crack. Stop using those with serials HA5000 to HA5900."
+    library = make_library({**SPECS, "b.md": notice(text, "Service bulletin")}, tmp_path)
+    entries = entries_of(proposed(library.doubts[0], library))
+    assert (entries.subjects, entries.serials) == (("HT-2200",), ("HA5000 to HA5900",))

@@ -14,6 +14,7 @@ from engine.documents.model import Block
 from engine.documents.readers.decode import decode
 from engine.documents.readers.dialects import plain_directives, plain_markdown
 from engine.documents.readers.html import html_content, html_parts, parse
+from engine.documents.readers.long_tables import with_plain_rows, without_plain_rows
 from engine.documents.readers.mdx import plain_mdx, uses_components
 from engine.documents.readers.parts import Content, Part, squeeze
 from engine.documents.readers.specifications import with_specifications
@@ -74,11 +75,17 @@ def _read(data: bytes, simplify: Callable[[str], str], disabled: list[str]) -> C
             return [Block(kind="paragraph", text=squeeze(text))]
         return html_parts(parse(parser.renderInline(plain_markdown(plain_templates(text, page)))))
 
-    root = parse(parser.render(body))
-    for tag in root.find_all("div", {"data-label": _MARKUP}):
-        tag["data-label"] = " ".join(part.text for part in inline(str(tag["data-label"])) if isinstance(part, Block))
-    content = html_content(root)
-    parts = with_specifications(content.parts, front_matter.own, front_matter.metadata.title, inline)
+    def rendered(markdown: str) -> Content:
+        root = parse(parser.render(markdown))
+        for tag in root.find_all("div", {"data-label": _MARKUP}):
+            tag["data-label"] = " ".join(p.text for p in inline(str(tag["data-label"])) if isinstance(p, Block))
+        return html_content(root)
+
+    shorter, held = without_plain_rows(body)
+    content = rendered(shorter)
+    if (parts := with_plain_rows(content.parts, held)) is None:
+        parts = (content := rendered(body)).parts
+    parts = with_specifications(parts, front_matter.own, front_matter.metadata.title, inline)
     return Content(parts, front_matter=front_matter, unread_parts=content.unread_parts, pictures=content.pictures)
 
 

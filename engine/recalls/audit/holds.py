@@ -213,7 +213,9 @@ class _Audit:
     def _of_naming_notices(self, scope: Scope, about: set[str]) -> Iterator[Hold]:
         """ "No recall found" needs every notice to be silent on it, or to say no more than that it is not affected."""
         is_noticed = any(d.id in about and d.file in self._readable for d in self._noticed)
-        for text in (text for d in self._noticed if not (is_noticed or d.id in about) and (text := self._texts.get(d.file))):
+        for text in (
+            text for d in self._noticed if not (is_noticed or d.id in about) and (text := self._texts.get(d.file))
+        ):
             sections = {number for notice in self._notices[text.document.id] for number in notice.sections}
             lines = text.lines if scope.is_or_has_one_in(text.whole) else ()
             naming = (line for line in lines if line.section.number in sections and scope.is_or_has_one_in(line.text))
@@ -223,9 +225,9 @@ class _Audit:
     def _of_letters(self, scope: Scope) -> Iterator[Hold]:
         """A maker's word on a part may be a line in a mail, with no serial and none of a notice's words."""
         for text in self._texts.values():
-            if text.document.id in self._notices or not (is_a_letter(text) and scope.is_numbered_in(text.whole)):
+            if text.document.id in self._notices or not (is_a_letter(text) and scope.is_or_has_one_in(text.whole)):
                 continue
-            for line in remarks_in(text, scope.is_numbered_in):
+            for line in remarks_in(text, scope.is_or_has_one_in):
                 if not (is_log(line.table, text) if line.table else is_one_units(line.text, 1, text)):
                     yield self._hold(text, _REMARK, [passage_of(line)])
 

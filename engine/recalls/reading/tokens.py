@@ -39,7 +39,7 @@ _NO_VALUE = re.compile(
     r"|\b(?:about|approximately|some|total of) [\d,]+ (?!(?:to|through|and)\b)(?=[a-z])"
     r"|\b\d\d?(?:st|nd|rd|th)\b|(?<=st )\d\d?(?= (?:digit|character|number|letter|serial))"
     r"|\b\d\d?(?::\d\d)? ?[ap]\.m\b|(?<![\w-])\d{1,4}(?:[.,]\d+)?[- ]?(?:inch(?:es)?|mm|cm|kg|lbs?|volts?|watts?"
-    r"|k?Wh?|V|Ah|amps?|units|cups?|%|feet|foot|ft|pounds?|hp|cc|btu)(?![\w-])"
+    r"|k?Wh?|V|Hz|Nm|Ah|amps?|units|cups?|%|feet|foot|ft|pounds?|hp|cc|btu)(?![\w-])"
     r"|(?<![\w-])\d\d? (?:digits|characters) (?:long|in length)"
     r"|(?<![\w-])\d{1,4}-(?-i:(?!thr|xx)[a-z]{4,})\b",
     re.IGNORECASE,
