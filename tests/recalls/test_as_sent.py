@@ -38,8 +38,9 @@ def test_a_procedure_or_a_claim_may_cite_a_notice(tmp_path):
     assert results("DP-310 serial K10950 recalled?", view_of({**SPECS, **FIRST, **files}, tmp_path)) == ["not_affected"]
 
 
-def test_a_part_that_a_notice_plainly_spares_is_cleared(tmp_path):
-    files = {"n.md": notice("Serials K10200 to K10400 are recalled. The DP-320 is not affected by this recall.")}
+@pytest.mark.parametrize("said", ["The DP-320 is not affected.", "DP-320 pumps use another seal and are not recalled."])
+def test_a_part_that_a_notice_plainly_spares_is_cleared(said, tmp_path):
+    files = {"n.md": notice(f"Serials K10200 to K10400 are recalled. {said}")}
     assert results("DP-320 serial K20950 recalled?", view_of({**SPECS, **files}, tmp_path)) == ["no_recall"]
 
 

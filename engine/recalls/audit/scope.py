@@ -18,6 +18,7 @@ from engine.text.normalise import words
 Bearing = Literal["subject", "product", "other", "none"]
 
 _VAGUE = frozenset(["unit", "assembly", "module", "part", "set", "pack", "kit"])
+_WHY_SPARED = re.compile(r"\b(?:uses?|ha(?:ve|s)) [^,;.]* and(?= (?:is|are) )")
 _PLAIN = frozenset(map(stem, words("the model and or is are by in under this recall notice campaign action")))
 
 
@@ -79,7 +80,7 @@ class Scope:
 
     def is_plainly_spared_by(self, statement: str) -> bool:
         """Whether it says that some numbers are not affected, with no word that could narrow that."""
-        rest, count = phrases.SPARES.subn("", statement)
+        rest, count = phrases.SPARES.subn("", _WHY_SPARED.sub("", statement))
         for code in identifiers(rest):
             rest = rest.replace(code, "")
         return count == 1 and set(map(stem, words(rest))) <= _PLAIN | self._label_words
