@@ -111,7 +111,7 @@ def _preparation(document: Document, section: Section) -> list[Evidence]:
             is_whole = prepares and len(other.text) <= _LONGEST_PREPARATION
             blocks = [b for b in other.blocks if is_whole or b.kind == "warning" or _PREPARES.match(b.text)]
             quote = "\n".join(block.full_text for block in blocks if block.kind != "navigation")
-            if 0 < len(quote) <= _LONGEST_PREPARATION:
+            if quote:
                 found.insert(0, Evidence(document, other, quote, page=blocks[0].page, aside=True))
     return found[-2:]
 
@@ -136,4 +136,5 @@ def _in_parts(passages: Sequence[Evidence]) -> tuple[tuple[Evidence, ...], tuple
             shown.append(replace(passage, quote="\n".join(lines[:count])))
         if count < len(lines):
             rest.append(replace(passage, quote="\n".join(lines[count:]), lead=""))
-    return (tuple(shown), tuple(rest)) if any(not passage.aside for passage in shown) else ((), ())
+    # Warnings may fill the first part. None is left out to make room for the steps.
+    return tuple(shown), tuple(rest)

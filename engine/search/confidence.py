@@ -58,6 +58,7 @@ def signs(ranking: Ranking) -> Features:
         "alike rows": own["alike rows"],
         "remedy": is_remedy(best.piece),
         "general, for a product": bool(query.products) and not best.products,
+        "general, for its own value": bool(query.products and wants.kinds) and not (best.products or query.things),
         "lacks words": min(len(lacking), _MOST_COUNTED),
         "lacks no word": not lacking,
         "lacks words, for a value": bool(wants.kinds) * min(len(lacking), _MOST_COUNTED),

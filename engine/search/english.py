@@ -71,7 +71,9 @@ _RELATED = """
     flash blink
     light lamp led indicator
     screen display
-    start begin
+    start begin startup
+    stop shutdown shut
+    oil grease lube: lubricant lubricate
     wear worn
     leave: left
     break broke broken

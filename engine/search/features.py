@@ -76,6 +76,8 @@ def _of_retrieval(reading: Reading, query: Query, found: Retrieved) -> dict[str,
 def _of_words(piece: Piece, fit: Fit, query: Query) -> Features:
     """Where the question's words stand."""
     names = map(term_set, (piece.section.heading, *piece.section.listed_as))
+    table = piece.block.table
+    label = term_set(table.rows[piece.row][0] if table and piece.row is not None else piece.section.heading)
     identifiers = [topic for topic in query.topics if topic.is_identifier or topic.is_code]
     return {
         "cover": fit.cover,
@@ -83,6 +85,7 @@ def _of_words(piece: Piece, fit: Fit, query: Query) -> Features:
         "label asked": fit.naming,
         "phrasing": fit.phrasing,
         "lacks an identifier": any(topic in fit.missing for topic in identifiers),
+        "labelled by an identifier": any(topic.worth_in(label) for topic in identifiers),
         "holds the optional": sum(topic.is_optional and not topic.is_filler for topic in fit.held),
         "is for others": query.is_for_others(piece.text),
     }
@@ -98,6 +101,9 @@ def _of_form(piece: Piece, fit: Fit, query: Query) -> Features:
         "has the amount or name": bool(wants.kinds) and not wants.is_a_measure and fit.has_value,
         "has a choice": wants.choice and fit.has_value,
         "steps, as wanted": wants.steps and has_steps,
+        "is steps, as wanted": wants.steps and piece.block.kind == "steps",
+        "remedy, for steps": wants.steps and is_remedy(piece),
+        "row, for steps": wants.steps and piece.row is not None,
         "row, for a value": piece.row is not None and bool(wants.kinds),
         "record": piece.is_record and not any(topic.is_identifier for topic in fit.held),
         "remedy, for a symptom": is_remedy(piece)

@@ -134,7 +134,9 @@ class Products:
             return self.named_in(normalise(piece.text))
         if len(products) < 2:
             return products
-        if named := self._named_among(products, piece.text):
+        # A step in a manual that came as it is may name one model in passing, and still hold for all.
+        is_in_passing = piece.row is None and self.is_discovered(products[0])
+        if not is_in_passing and (named := self._named_among(products, piece.text)):
             return named
         place = piece.document.id, piece.headings
         if place not in self._headed:

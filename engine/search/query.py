@@ -18,7 +18,7 @@ from engine.search.terms import TOKEN, stem, terms
 from engine.search.topics import ASKS, RELATED, Topic, topics_of
 from engine.search.values import Value
 from engine.search.wants import IDENTIFIER, Wants, wants
-from engine.text.identifiers import identifier_key
+from engine.text.identifiers import identifier_key, shape
 from engine.text.normalise import fold, normalise
 from engine.text.quantities import Quantity, quantities
 
@@ -161,7 +161,9 @@ def _spelled_out(text: str, reading: Reading) -> str:
 
 def _unknown_models(text: str, unknown: Sequence[str], reading: Reading) -> tuple[str, ...]:
     """Also a part or a code that differs from a known one in its numbers alone: that one's answer is not its own."""
-    return tuple(dict.fromkeys([*reading.products.unknown_models(text), *filter(reading.knows_family, unknown)]))
+    shapes = {shape(identifier_key(name)) for name in reading.products.declared}
+    alike = (name for name in unknown if reading.knows_family(name) or shape(identifier_key(name)) in shapes)
+    return tuple(dict.fromkeys([*reading.products.unknown_models(text), *alike]))
 
 
 def _mended(word: str, reading: Reading) -> str:

@@ -18,6 +18,7 @@ _RELATED_WORTH = 0.7
 _LOOK_ALIKE_WORTH = 0.5
 _FILLER_WORTH = 0.3
 _LONGEST_NAME = 4
+_SHORTEST_ROOT = 4
 
 _THE_PRODUCT = ("machine", "appliance", "device", "model", "product")
 
@@ -25,6 +26,7 @@ _CLAUSE_END = re.compile(r"[,.;?!](?:\s|$)| - | (?=(?:before|after|without|becau
 ASKS = re.compile(r"\b(?:how|whats?|wat|which|wheres?)\b", re.IGNORECASE)
 # "How much can it carry" asks for a maximum without the word.
 _AT_MOST = re.compile(r"\bhow (?:fast|(?:much|heavy|far|hot|high|steep)\b.*\bcan)\b", re.IGNORECASE)
+_HOLDS = re.compile(r"\bhow much\b.*\b(?:takes?|holds?|go(?:es)? in)\b", re.IGNORECASE)
 _CODE_FOLLOWS = re.compile(r"\b(?:error|code|fault|alarm)[ #]+$", re.IGNORECASE)
 # A unit's own serial, a date, a range or a size is not expected in any document.
 _SERIAL_FOLLOWS = re.compile(r"\b(?:serial|s/n|sn|vin)(?: number| no\.?)?(?: is)?[ :#]*$", re.IGNORECASE)
@@ -85,6 +87,9 @@ def topics_of(text: str, reading: Reading, wanted: Wants) -> tuple[Topic, ...]:
         for clause in _CLAUSE_END.split(text)
     ]
     asked = [topics for clause, topics in clauses if ASKS.search(clause) and not all(t.is_filler for t in topics)]
+    # "Wet weight, need it for the crane" asks with no question word.
+    if not asked and wanted.is_a_measure and any(measure_of(topic.word) for topic in clauses[0][1]):
+        asked = [clauses[0][1]]
     found: dict[str, Topic] = {}
     for _, topics in sorted(clauses, key=lambda clause: clause[1] not in asked):
         for topic in topics:
@@ -92,6 +97,8 @@ def topics_of(text: str, reading: Reading, wanted: Wants) -> tuple[Topic, ...]:
             found.setdefault(next(iter(topic.terms)), replace(topic, is_aside=is_aside))
     if _AT_MOST.search(text):
         found.setdefault("max", replace(_word("max", reading), is_optional=True))
+    if "volume" in wanted.kinds or _HOLDS.search(text):
+        found.setdefault(stem("capacity"), replace(_word("capacity", reading), is_optional=True))
     return tuple(found.values())
 
 
@@ -190,6 +197,14 @@ def _word(word: str, reading: Reading) -> Topic:
     own = stem(word)
     terms = {own: _FILLER_WORTH if word in FILLER else 1.0}
     terms |= {term: _RELATED_WORTH for term in sorted(RELATED.get(own, ())) if term != own}
-    for other in look_alikes(word, reading):
+    for other in (*look_alikes(word, reading), *_roots(word, reading)):
         terms.setdefault(stem(other), _LOOK_ALIKE_WORTH)
     return Topic(word, terms, reading.keywords.rarity(next(filter(reading.keywords.frequency, terms), own)))
+
+
+def _roots(word: str, reading: Reading) -> list[str]:
+    """The fuel of "refuel" and the cool of "coolant", where the documents have them."""
+    roots = (word.removeprefix("re"), *(word.removesuffix(ending) for ending in ("ant", "age", "down", "up")))
+    return [
+        root for root in roots if _SHORTEST_ROOT <= len(root) < len(word) and reading.keywords.frequency(stem(root))
+    ]

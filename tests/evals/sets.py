@@ -11,6 +11,7 @@ from bot.evaluation.cases import read_cases
 from engine.agent.mind import Mind
 from engine.answer.request import Request
 from engine.ingest import ingest
+from engine.store.readings import save_readings
 from tests.evals.memo import FOLDER
 from tests.support.talk import talking
 
@@ -54,12 +55,13 @@ def _readers_digest():
 
 @asynccontextmanager
 async def opened(question_set):
-    db = FOLDER / f"{question_set.name}.{_readers_digest()}.db"
+    db, read_by = FOLDER / f"{question_set.name}.db", FOLDER / f"{question_set.name}.readers"
     FOLDER.mkdir(parents=True, exist_ok=True)
-    for old in FOLDER.glob(f"{question_set.name}.*.db*"):
-        if not old.name.startswith(db.name):
-            old.unlink()
     async with talking(db) as talk:
+        if not read_by.is_file() or read_by.read_text() != _readers_digest():
+            async with talk.assistant.database.transaction() as connection:
+                await save_readings(connection, {}, keep=set())
+            read_by.write_text(_readers_digest())
         await ingest(question_set.documents, talk.assistant.database)
         yield talk
 

@@ -11,7 +11,7 @@ from engine.routes.search.disagreement import disagreement
 from engine.routes.search.not_found import not_found
 from engine.routes.search.others import others
 from engine.routes.search.several_products import for_each_choice, for_each_product
-from engine.routes.search.two_parts import second_part
+from engine.routes.search.two_parts import first_part, second_part
 from engine.routes.search.which_product import ASK, answers_by_product, chance_of_another, scope_of, which_product
 from engine.search.view import View
 
@@ -24,13 +24,14 @@ def run(question: Request, view: View) -> Findings:
     if not query.unknown_models and (findings := for_each_product(question, view)):
         return findings
     ranking = view.rank(question.text, question.products, subject=question.subject)
-    if (answer := best_answer(ranking)) is None:
+    if (answer := best_answer(ranking) or (None if query.unknown_models else first_part(question, view))) is None:
         return not_found(ranking)
+    is_whole, ranking = answer.ranking is ranking, answer.ranking
     rivals = answers_by_product(ranking)
     if (chance := chance_of_another(rivals, ranking)) >= ASK:
         asking = which_product(rivals)
         return for_each_choice(question, asking, view) or asking
-    answer = answer.doubted(chance)
+    answer = answer.doubted(chance if is_whole else 1)
     findings = disagreement(answer) or _answered(
         answer, second_part(question, answer, view), scope_of(answer.match, rivals, ranking.query)
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.answer.excerpt import Excerpt, excerpt
-from engine.routes.search.very_thing import is_the_opposite, is_the_very_thing
+from engine.routes.search.very_thing import is_the_very_thing
 from engine.search.confidence import Confidence, confidence
 from engine.search.ranking import Match, Ranking
 
@@ -18,21 +18,17 @@ class Answer:
     def match(self) -> Match:
         return self.ranking.matches[0]
 
-    @property
+    @cached_property
     def is_sure(self) -> bool:
-        return self.confidence.grade == "sure" and not is_the_opposite(self.match.piece, self.ranking.query)
+        return self.confidence.grade == "sure" and is_the_very_thing(self.match, self.ranking.query)
 
     def doubted(self, chance: float) -> "Answer":
-        """With this chance that the asker means another product."""
+        """With this chance that the asker means something else."""
         return replace(self, confidence=replace(self.confidence, right=self.confidence.right * (1 - chance)))
 
     @cached_property
     def excerpt(self) -> Excerpt:
-        match, query = self.match, self.ranking.query
-        found = excerpt(match.piece, query, is_sure=self.is_sure)
-        if query.wants.kinds and not is_the_very_thing(match, query):
-            return replace(found, evidence=tuple(replace(passage, lead="") for passage in found.evidence))
-        return found
+        return excerpt(self.match.piece, self.ranking.query, is_sure=self.is_sure)
 
 
 def best_answer(ranking: Ranking) -> Answer | None:

@@ -7,7 +7,9 @@ from engine.answer.request import Request
 from engine.routes.search.answer import Answer, best_answer
 from engine.search.matching import cover_of
 from engine.search.query import Query
+from engine.search.subject import Subject
 from engine.search.terms import terms
+from engine.search.topics import ASKS
 from engine.search.values import values_in
 from engine.search.view import View
 
@@ -18,22 +20,37 @@ _LEAST_CHANCE = 0.3
 _LEAST_COVER = 0.7
 
 
-def second_part(question: Request, first: Answer, view: View) -> Answer | None:
-    joints, shown = list(_JOINT.finditer(question.text)), first.excerpt.evidence
-    if not joints or len(question.text.split()) > _LONGEST_QUESTION or first.excerpt.rest:
-        return None
+def halves_of(question: Request, view: View) -> tuple[str, ...]:
+    """Empty unless each half has something to ask."""
+    joints = list(_JOINT.finditer(question.text))
+    if not joints or len(question.text.split()) > _LONGEST_QUESTION:
+        return ()
     halves = question.text[: joints[-1].start()], question.text[joints[-1].end() :]
     queries = [view.understand(half, question.products) for half in halves]
-    if not all(query.needed or query.wants.kinds for query in queries):
+    return halves if all(query.needed or query.wants.kinds for query in queries) else ()
+
+
+def first_part(question: Request, view: View) -> Answer | None:
+    """No one passage holds two questions' words, which must not make both of them unanswerable."""
+    halves = halves_of(question, view)
+    asks_twice = halves and all(ASKS.search(half) or view.understand(half).wants.kinds for half in halves)
+    return best_answer(view.rank(halves[0], question.products)) if asks_twice else None
+
+
+def second_part(question: Request, first: Answer, view: View) -> Answer | None:
+    shown = first.excerpt.evidence
+    if first.excerpt.rest or not (halves := halves_of(question, view)):
         return None
+    queries = [view.understand(half, question.products) for half in halves]
     covers = [_cover(query, shown) for query in queries]
     if min(covers) >= _LEAST_COVER:
         return None
     open_half = covers.index(min(covers))
     # "Pump price, and is it waterproof?" names its subject once.
-    subject = [topic.word for topic in queries[1 - open_half].things] if len(queries[open_half].things) < 2 else []
+    is_bare = len(queries[open_half].things) < 2
+    subject = Subject(words=halves[1 - open_half], document=shown[0].document.id, section=shown[0].section.number)
     products = question.products or first.match.products
-    second = best_answer(view.rank(" ".join([*subject, halves[open_half]]), products))
+    second = best_answer(view.rank(halves[open_half], products, subject=subject if is_bare else None))
     if second is None or second.confidence.right < _LEAST_CHANCE or second.excerpt.rest:
         return None
     is_new = not any(second.match.piece.text in passage.quote for passage in shown)
