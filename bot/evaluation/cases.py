@@ -33,6 +33,7 @@ class Turn(_Strict):
     options: list[str] = []
     verdicts: list[list[str]] | None = None
     value: float | None = None
+    urgent: bool | None = None
     route: RouteName | None = None
     tools: list[str] | None = None
 

@@ -74,6 +74,8 @@ def _sources(turn: Turn, reply: Reply) -> Iterator[str]:
 def _outcome(turn: Turn, reply: Reply) -> Iterator[str]:
     if turn.status is not None and reply.status not in turn.status:
         yield f"the status is {reply.status}, not {' or '.join(turn.status)}"
+    if turn.urgent is not None and reply.urgent != turn.urgent:
+        yield "is taken for an emergency" if reply.urgent else "is not taken for an emergency"
     if turn.route is not None and reply.route != turn.route:
         yield f"the route is {reply.route}, not {turn.route}"
     if turn.tools is not None and (tools := [step.tool for step in reply.steps]) != turn.tools:

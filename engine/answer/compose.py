@@ -34,7 +34,7 @@ def compose(
     remarks = [f"{fault} The evidence is quoted instead." for fault in objections(question, findings, statements)]
     if remarks:
         statements = [quote(replace(evidence, lead="")) for evidence in findings.evidence]
-    doubt = [closest(findings.evidence)] if findings.status == "answered" and not findings.sure else []
+    doubt = [closest(findings.evidence)] if findings.evidence and not findings.sure else []
     parts: list[Fact | Statement] = [*doubt, *findings.facts, *statements, *findings.caveats]
     cited = [evidence for part in parts for evidence in part.evidence]
     given = [*(evidence.document for evidence in (*cited, *findings.evidence, *findings.rest)), *findings.consulted]

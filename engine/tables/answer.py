@@ -41,6 +41,7 @@ def answer(query: TableQuery, view: View) -> Findings:
         status="answered",
         facts=(fact,),
         caveats=(Fact(tuple(map(note, query.remarks))),) if query.remarks else (),
+        sure=not query.left_out,
         value=None if route == "list" else value,
         query=query.model_copy(update={"digest": result.digest}),
     )

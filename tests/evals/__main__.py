@@ -8,6 +8,8 @@ import sys
 from contextlib import AsyncExitStack
 
 from engine.search import fitted
+from tests.evals.danger.fit import fit as fit_emergencies
+from tests.evals.requests.fit import fit as fit_requests
 from tests.evals.examples import examples_of
 from tests.evals.fetch import fetch
 from tests.evals.fit import fit_search, using
@@ -83,6 +85,8 @@ def main():
             asyncio.run(score(sets, arguments))
     else:
         with remembered_encoders():
+            fit_emergencies()
+            fit_requests()
             asyncio.run(fit_with_encoders(sets, arguments))
         os.environ["SHOPTALK_ENCODERS"] = "off"
         asyncio.run(fit_with_keywords(sets))

@@ -38,7 +38,7 @@ class QuestionSet:
 def find_sets(outside=()):
     """Our own, and those in the outside folders: each is a set, with cases.jsonl and docs/, or holds sets."""
     found = {"dealer": QuestionSet("dealer", ROOT / "tests" / "dealer-cases.jsonl", ROOT / "corpus")}
-    for parent in (OWN, ROOT / "tests" / "sets", *map(Path, outside)):
+    for parent in (OWN, *map(Path, outside)):
         for cases in sorted([*parent.glob("cases.jsonl"), *parent.glob("*/cases.jsonl")]):
             name, beside = cases.parent.name, cases.with_name("docs")
             if not (name in found and found[name].documents.is_dir()):

@@ -26,7 +26,7 @@ def for_each_product(question: Request, view: View, *, is_named: bool = True) ->
     lacking, is_sure = [], True
     for product in question.products:
         others = [name for name in question.products if name != product]
-        ranking = view.rank(view.products.without(others, question.text), [product])
+        ranking = view.rank(view.products.without(others, question.text), [product], subject=question.subject)
         answer = best_answer(ranking)
         found = answer.excerpt if answer else None
         if answer and found and not (found.omission or found.rest):
