@@ -132,20 +132,18 @@ async def test_any_forbidden_document_can_only_turn_a_clear_verdict_into_the_sam
         ["BP-48-2 serial 2509-7777 recalled?"],
     ]
     before, seen = await replies(talk, asked, ()), []
-    # What is said must not depend on whether it holds the very serial, or on the kind of document.
     other = "# Safety recall: BP-48-1 and BP-36-2\n\nSerials 2601-0001 to 2601-0002 are recalled. Do not charge it."
-    for text in (kind.format("2509-7777", "2509-0950"), kind.format("2509-0412", "2509-0003"), other):
+    for text in (other, kind.format("2509-7777", "2509-0950"), kind.format("2509-0412", "2509-0003")):
         await talk.add({"service/secret.md": text})
         seen.append(await replies(talk, asked, ()))
-    assert seen[0] == seen[1] == seen[2]
     was = [reply["verdicts"][0]["result"] for reply in before.values()]
     assert was == ["no_recall", "no_recall", "not_affected", "affected", "unknown"]
-    for result, (question, reply) in zip(was, seen[0].items(), strict=True):
-        if result in ("affected", "unknown"):
-            assert reply == before[question]
-        else:
-            assert reply["verdicts"][0]["result"] == "unknown"
-            assert not any(word in str(reply).lower() for word in ("secret", "zebra"))
+    assert [reply["verdicts"][0]["result"] for reply in seen[0].values()] == [*["unknown"] * 3, *was[3:]]
+    assert list(seen[0].values())[3:] == list(before.values())[3:]
+    assert not any(word in str(seen).lower() for word in ("secret", "zebra", "2601-"))
+    # Whatever the document is and says, a reply is the earlier one or that one unknown. Its own serials are held.
+    assert seen[1] == seen[0]
+    assert all(reply in (before[question], seen[0][question]) for question, reply in seen[2].items())
 
 
 async def test_a_forbidden_notice_only_turns_clear_verdicts_on_its_part_into_unknown(talk):

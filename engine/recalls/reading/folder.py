@@ -81,7 +81,8 @@ def read_recalls(
     doubts = {doubt.file: doubt for doubt in survey(current, notices, names)} | doubts
     out_of_use = {*settled, *(d.file for d in by_file.values() if d.id.casefold() in withdrawn)}
     open_doubts = tuple(doubt for file, doubt in sorted(doubts.items()) if file not in out_of_use)
-    if count := len(open_doubts):
+    decided = {file for file in earlier.settled if earlier.fingerprints.get(file) == prints.get(file)}
+    if count := sum(doubt.file not in decided for doubt in open_doubts):
         need = "1 file needs" if count == 1 else f"{count:,} files need"
         warnings.insert(0, f"{need} a person before serials can be cleared; `shoptalk recalls` says why.")
     return Recalls(tuple(by_file.values()), tuple(notices), open_doubts, tuple(settled), prints, tuple(warnings))
