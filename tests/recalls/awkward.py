@@ -142,6 +142,8 @@ AWKWARD = {
     "one-line-mail": {"m.eml": "From: a@example.com\nSubject: DP-310\n\nPlease don't put any more of these in.\n"},
     "one-line-in-german": {"n.txt": "Hinweis\n\nDP-310 bitte nicht mehr einbauen.\n"},
     "change-note": letter("DP-310 revision A is obsolete for safety reasons.", "Engineering change 4471"),
+    "in-a-first-empty-heading": letter("## Swap DP-310 K10900 to K10990\n\n## Prices\n\nUnchanged."),
+    "in-a-last-empty-heading": with_first("## K10900 to K10990"),
     "restricted-mail": {"n.md": notice("Swap DP-310 K10900 to K10990.", "Memo", "access: [managers]")},
 }
 

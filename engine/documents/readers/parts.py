@@ -61,6 +61,7 @@ _WARNING = re.compile(
 _WARNING_ALONE = re.compile(r"\W*(?:warning|caution|danger|attention|important)\W*", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?:][\"'”’)\]]*$")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|approx|ca|cf|figs?|nos?|max|min|vs|inc|ref|[a-z])\.$", re.IGNORECASE)
+_LIKE_A_SERIAL = re.compile(r"\d{5}|\d{3}-\d{3}|[A-Z]-?\d{4}")
 _STATEMENT = re.compile(r"[.!]$|[^\W\d].*\d")
 _LABELLED = re.compile(r"[A-Z][\w /()#.-]{0,30}: \S")
 
@@ -94,7 +95,7 @@ def paragraph(text: str, page: int | None = None) -> Block:
 
 
 def _with_lone_headings_as_text(parts: Sequence[Part]) -> Iterator[Part]:
-    """A heading with nothing under it makes no section. If it states something, such as a step, it is kept as text."""
+    """A heading with nothing under it makes no section. If it states something, such as a step or a serial, it is kept."""
     visible = [part for part in parts if not isinstance(part, Link)]
     lone = {
         id(part)
@@ -102,10 +103,19 @@ def _with_lone_headings_as_text(parts: Sequence[Part]) -> Iterator[Part]:
         if isinstance(part, Heading) and isinstance(after, Heading) and after.level <= part.level
     }
     text_above = False
+    # With no text above them, they wait for the first section, so that the sections keep their numbers.
+    waiting: list[Block] = []
     for part in parts:
-        text_above |= isinstance(part, Block)
-        is_text = isinstance(part, Heading) and text_above and id(part) in lone and _STATEMENT.search(part.text)
-        yield paragraph(part.text) if is_text and isinstance(part, Heading) else part
+        if isinstance(part, Block) and not text_above:
+            text_above = True
+            yield from waiting
+        if isinstance(part, Heading) and id(part) in lone:
+            has_serial = _LIKE_A_SERIAL.search(part.text)
+            if text_above and (has_serial or _STATEMENT.search(part.text)):
+                yield paragraph(part.text)
+                continue
+            waiting += [paragraph(part.text)] if has_serial else []
+        yield part
 
 
 def sections_of(parts: Sequence[Part]) -> tuple[Section, ...]:
