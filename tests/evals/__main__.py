@@ -9,11 +9,11 @@ from contextlib import AsyncExitStack
 
 from engine.search import fitted
 from tests.evals.danger.fit import fit as fit_emergencies
-from tests.evals.requests.fit import fit as fit_requests
 from tests.evals.examples import examples_of
 from tests.evals.fetch import fetch
 from tests.evals.fit import fit_search, using
 from tests.evals.memo import remembered_encoders
+from tests.evals.requests.fit import fit as fit_requests
 from tests.evals.score import HEADER, Score, score_set
 from tests.evals.sets import find_sets, opened
 
