@@ -6,8 +6,8 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from bot.slack.settings import SlackSettings
+from engine.actions.settings import ActionSettings
 from engine.agent.outside.settings import ServerName, ServerSettings
-from engine.desk.actions.settings import ActionSettings
 from engine.desk.settings import DeskSettings
 from engine.documents.toml import read_toml
 from engine.errors import SetupError

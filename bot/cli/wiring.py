@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 
 from bot.cli.config import Config
-from engine.agent.mind import Mind
 from engine.agent.outside.toolbox import Toolbox
+from engine.agent.reasoner import Reasoner
 from engine.conversation.assistant import Assistant
 from engine.errors import SetupError
 from engine.search.models import load_encoders
-from engine.search.shelf import Shelf
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 from engine.store.engines import sqlite_file
 
@@ -25,20 +25,20 @@ def existing(db: str) -> str:
 @asynccontextmanager
 async def open_assistant(db: str, config: Config, model: str | None = None) -> AsyncIterator[Assistant]:
     outside = Toolbox(config.servers, offered=bool(model))
-    async with _minds(model, config) as new_mind, Database.open(db) as database, aclosing(outside):
+    async with _reasoners(model, config) as new_reasoner, Database.open(db) as database, aclosing(outside):
         # Now, so that a command stops at its start if they cannot be had.
         await asyncio.to_thread(load_encoders)
-        yield Assistant(database, Shelf(database), config.desk, new_mind, config.actions, outside)
+        yield Assistant(database, ViewCache(database), config.desk, new_reasoner, config.actions, outside)
 
 
 @asynccontextmanager
-async def _minds(model: str | None, config: Config) -> AsyncIterator[Callable[[], Mind]]:
+async def _reasoners(model: str | None, config: Config) -> AsyncIterator[Callable[[], Reasoner]]:
     if not model:
-        yield Mind
+        yield Reasoner
         return
     # pydantic-ai and a provider's SDK take seconds to import.
     from engine.llm.client import open_client
-    from engine.llm.mind import ModelMind
+    from engine.llm.reasoner import ModelReasoner
 
     async with open_client(model, config.model) as client:
-        yield lambda: ModelMind(client)
+        yield lambda: ModelReasoner(client)

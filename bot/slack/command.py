@@ -48,7 +48,7 @@ async def _whoami(app: App, person_id: str) -> str:
 
 async def _describe(app: App, person_id: str) -> str:
     person = await app.directory.person(person_id)
-    count = len((await app.assistant.shelf.view(person.groups)).documents)
+    count = len((await app.assistant.view_cache.view(person.groups)).documents)
     return escape(
         f"You are {_STANDINGS.get(person.standing, 'from outside this workspace')}. "
         f"Your groups: {', '.join(sorted(person.groups)) or 'none'}. "

@@ -9,9 +9,9 @@ from bot.slack.api import Refused
 from bot.slack.directory import Bindings
 from bot.slack.settings import SlackSettings
 from bot.slack.workspace import Workspace
+from engine.actions.settings import Declared
 from engine.agent.outside.toolbox import Toolbox
 from engine.conversation.assistant import Assistant
-from engine.desk.actions.settings import Declared
 from engine.desk.settings import DeskSettings
 from engine.documents.access import EVERYONE, group_set
 from engine.documents.library import Library
@@ -24,7 +24,7 @@ BOUND_GROUPS = "bound groups"
 
 
 async def group_names(assistant: Assistant, settings: SlackSettings) -> set[str]:
-    library = await assistant.shelf.library()
+    library = await assistant.view_cache.library()
     return names_in(library, settings, assistant.desk, assistant.actions, assistant.outside)
 
 

@@ -75,7 +75,7 @@ async def _share_file(app: App, job: Job, reply: Reply, person: str, place: Plac
     name = f"list-{reply.id}.csv"
     file_id = await _earlier_try(app, job, place, name) if job.attempts > 1 else None
     if file_id is None:
-        view = await app.assistant.shelf.view((await app.directory.person(person)).groups)
+        view = await app.assistant.view_cache.view((await app.directory.person(person)).groups)
         if not (reply.query and (content := await asyncio.to_thread(as_csv, reply.query, view))):
             return False
         slot = await app.api.insist("files.getUploadURLExternal", filename=name, length=len(content))

@@ -34,13 +34,13 @@ def _watch_recalls(app: App) -> None:
     async def if_library_changed() -> None:
         nonlocal judged
         if (generation := await library_generation(app.database)) != judged:
-            await notify_changed(app.database, app.assistant.shelf)
-            await give_verdicts(app.database, app.assistant.shelf)
+            await notify_changed(app.database, app.assistant.view_cache)
+            await give_verdicts(app.database, app.assistant.view_cache)
             judged = generation
 
     async def again() -> None:
-        await notify_changed(app.database, app.assistant.shelf)
-        await give_verdicts(app.database, app.assistant.shelf, since=time.time() - 3600)
+        await notify_changed(app.database, app.assistant.view_cache)
+        await give_verdicts(app.database, app.assistant.view_cache, since=time.time() - 3600)
 
     app.every(5, "watch recalls", if_library_changed)
     # For a check that was under way while the library changed.

@@ -18,7 +18,7 @@ from engine.conversation.message import Message
 from engine.conversation.turn import Turn
 from engine.desk.escalation import on_failure
 from engine.store import chat
-from engine.store.chat import Seat, Wording
+from engine.store.chat import Participant, Wording
 from engine.store.database import Connection
 from engine.store.queue import Job
 from engine.store.replies import load_conversation, load_resting_on, save_conversation
@@ -37,7 +37,7 @@ class Ask:
     # With no thread, the reply starts one.
     place: Place
     # The conversation that this continues.
-    seat: Seat | None
+    participant: Participant | None
     incoming: Incoming | None = None
     # The reply to this message before it was edited.
     outdates: str | None = None
@@ -60,30 +60,32 @@ class Questions:
         incoming = Incoming.model_validate(job.payload)
         async with self._app.database.glance() as connection:
             earlier = await chat.find_wording(connection, incoming.channel, incoming.ts)
-            seat = await _seat_for(connection, incoming)
-            anyones_seat = seat or await chat.find_seat(connection, channel=incoming.channel, thread=incoming.thread)
+            participant = await _participant_for(connection, incoming)
+            any_participant = participant or await chat.find_participant(
+                connection, channel=incoming.channel, thread=incoming.thread
+            )
         if earlier and (earlier.digest == incoming.digest or earlier.edited > incoming.edited):
             return
         if incoming.is_deleted:
-            await _forget(job, incoming, earlier, seat)
+            await _forget(job, incoming, earlier, participant)
             return
         is_addressed = incoming.mentions_bot or incoming.place.is_direct or earlier is not None
-        is_heard = is_addressed or anyones_seat is not None
+        is_heard = is_addressed or any_participant is not None
         is_urgent = is_heard and await self._app.assistant.is_emergency(incoming.text, incoming.forwarded)
-        if not (is_addressed or seat or is_urgent):
+        if not (is_addressed or participant or is_urgent):
             await _overhear(job, incoming)
             return
         person = await self._asker(incoming.person, is_urgent=is_urgent)
         if person.standing == "bot":
             return
-        ask = Ask(person, incoming.text, incoming.place, seat, incoming, earlier.reply if earlier else None)
+        ask = Ask(person, incoming.text, incoming.place, participant, incoming, earlier.reply if earlier else None)
         if is_urgent:
             is_advice = not is_addressed and await emergencies.is_handling_one(self._app, person, incoming.place)
             await (_overhear(job, incoming) if is_advice else self._answer(job, ask))
             return
         if earlier is None and await self._is_taken(job, person, incoming):
             return
-        if not is_addressed and not (seat and await self._is_for_bot(person, incoming, seat)):
+        if not is_addressed and not (participant and await self._is_for_bot(person, incoming, participant)):
             await _overhear(job, incoming)
         elif incoming.has_files and not incoming.text:
             async with job.finishing() as connection:
@@ -101,13 +103,13 @@ class Questions:
         reply_id, _, index = click.value.partition(" ")
         reply, asker = await self._app.load_reply(reply_id) or (None, None)
         async with self._app.database.glance() as connection:
-            seat = await chat.find_seat(connection, asking=reply_id)
+            participant = await chat.find_participant(connection, asking=reply_id)
         if reply and asker != person.id:
             await self._app.whisper(click, "Only the person who asked can choose. Mention me to ask your own question.")
-        elif reply is None or seat is None or click.place is None:
+        elif reply is None or participant is None or click.place is None:
             await self._app.whisper(click, "That question is no longer open. Please ask it again.")
         else:
-            await self._answer(job, Ask(person, reply.options[int(index)], click.place, seat))
+            await self._answer(job, Ask(person, reply.options[int(index)], click.place, participant))
 
     async def _on_open(self, job: Job, person: Person, click: Gesture) -> None:
         """Anyone may read on, in a conversation of their own. What they get is read through their own view."""
@@ -117,20 +119,22 @@ class Questions:
         if not spans or click.place is None:
             await self._app.whisper(click, "That answer is no longer stored. Please ask again.")
             return
-        seat = await self._seat_at(click.place, person)
-        await self._answer(job, Ask(person, words, click.place, seat, opens=spans), click)
+        participant = await self._participant_at(click.place, person)
+        await self._answer(job, Ask(person, words, click.place, participant, opens=spans), click)
 
     async def _on_emergency(self, job: Job, person: Person, click: Gesture) -> None:
         """Anyone who sees the button may press it, as anyone may type a report."""
         if (found := await self._app.load_reply(click.value)) is None or click.place is None:
             await self._app.whisper(click, "That message is no longer stored. Mention me with the word emergency.")
             return
-        seat = await self._seat_at(click.place, person)
-        await self._answer(job, Ask(person, found[0].message, click.place, seat, is_emergency=True))
+        participant = await self._participant_at(click.place, person)
+        await self._answer(job, Ask(person, found[0].message, click.place, participant, is_emergency=True))
 
-    async def _seat_at(self, place: Place, person: Person) -> Seat | None:
+    async def _participant_at(self, place: Place, person: Person) -> Participant | None:
         async with self._app.database.glance() as connection:
-            return await chat.find_seat(connection, channel=place.channel, thread=place.thread or "", person=person.id)
+            return await chat.find_participant(
+                connection, channel=place.channel, thread=place.thread or "", person=person.id
+            )
 
     async def _asker(self, person_id: str, *, is_urgent: bool) -> Person:
         try:
@@ -151,18 +155,20 @@ class Questions:
                 return True
         return False
 
-    async def _is_for_bot(self, person: Person, incoming: Incoming, seat: Seat) -> bool:
+    async def _is_for_bot(self, person: Person, incoming: Incoming, participant: Participant) -> bool:
         async with self._app.database.glance() as connection:
-            posts = await chat.find_posts(connection, channel=seat.channel, thread=seat.thread, person=person.id)
-        since = seat.interrupted
+            posts = await chat.find_posts(
+                connection, channel=participant.channel, thread=participant.thread, person=person.id
+            )
+        since = participant.interrupted
         follows_bot = since is None or any(since < float(post.message) < float(incoming.ts) for post in posts)
         follows_bot = follows_bot and not incoming.edited and not incoming.mentions_others
-        message = Message(incoming.text, person.id, person.groups, seat.conversation)
+        message = Message(incoming.text, person.id, person.groups, participant.conversation)
         return await self._app.assistant.is_for_bot(message, follows_bot=follows_bot)
 
     async def _answer(self, job: Job, ask: Ask, click: Gesture | None = None) -> None:
         here = f"{ask.place.channel}:{ask.place.thread or job.key}"
-        thread = ask.seat.conversation if ask.seat else here
+        thread = ask.participant.conversation if ask.participant else here
         forwarded = ask.incoming.forwarded if ask.incoming else ""
         message = Message(ask.text, ask.person.id, ask.person.groups, thread, ask.opens, forwarded, ask.is_emergency)
         with self._status.working(ask.place) as on_step:
@@ -174,18 +180,22 @@ class Questions:
             return
         place = delivery.place
         conversation = here if place == ask.place else f"{place.channel}:{turn.reply.id}"
-        seat = Seat(place.channel, place.thread or replies.unposted(turn.reply.id), ask.person.id, conversation)
+        participant = Participant(
+            place.channel, place.thread or replies.unposted(turn.reply.id), ask.person.id, conversation
+        )
         async with job.finishing() as connection:
             # Supervisors must learn where an emergency was reported, wherever its safety step goes.
             await turn.save(
                 connection, place=(ask.place if turn.reply.urgent else place).model_dump(), thread=conversation
             )
             await _record_wording(connection, job, ask, turn)
-            await _record_seat(connection, ask, turn, seat)
+            await _record_participant(connection, ask, turn, participant)
             if place != ask.place and ask.place.thread:
                 # The asker may still follow up where they asked. What they go on to say in private stays there.
                 await save_conversation(connection, here, ask.person.id, turn.state.model_dump(mode="json"))
-                await chat.save_seat(connection, Seat(ask.place.channel, ask.place.thread, ask.person.id, here))
+                await chat.save_participant(
+                    connection, Participant(ask.place.channel, ask.place.thread, ask.person.id, here)
+                )
             await replies.send(connection, job.lane, delivery)
 
     async def _address(self, turn: Turn, ask: Ask) -> tuple[Turn, replies.Delivery]:
@@ -212,12 +222,14 @@ class Questions:
                 await _withdraw(connection, job, earlier.reply)
 
 
-async def _seat_for(connection: Connection, incoming: Incoming) -> Seat | None:
+async def _participant_for(connection: Connection, incoming: Incoming) -> Participant | None:
     channel, person = incoming.channel, incoming.person
-    seat = await chat.find_seat(connection, channel=channel, thread=incoming.thread, person=person)
-    if seat or not incoming.place.is_direct:
-        return seat
-    recent = await chat.find_seat(connection, channel=channel, person=person, since=time.time() - _RECENT_SECONDS)
+    participant = await chat.find_participant(connection, channel=channel, thread=incoming.thread, person=person)
+    if participant or not incoming.place.is_direct:
+        return participant
+    recent = await chat.find_participant(
+        connection, channel=channel, person=person, since=time.time() - _RECENT_SECONDS
+    )
     # Someone quick may answer under a message before the bot has noted that message's id.
     return recent if recent and (incoming.thread == incoming.ts or replies.is_unposted(recent.thread)) else None
 
@@ -248,7 +260,7 @@ async def _withdraw(connection: Connection, job: Job, reply_id: str, sparing: st
             await replies.outdate(connection, job.lane, each, job.person)
 
 
-async def _forget(job: Job, deleted: Incoming, earlier: Wording | None, seat: Seat | None) -> None:
+async def _forget(job: Job, deleted: Incoming, earlier: Wording | None, participant: Participant | None) -> None:
     """A verdict must not stand without the question that says which unit it is for. Other answers may."""
     if earlier is None or earlier.reply is None:
         return
@@ -257,14 +269,14 @@ async def _forget(job: Job, deleted: Incoming, earlier: Wording | None, seat: Se
         resting = await load_resting_on(connection, earlier.reply)
         for reply in (reply for reply in resting if reply["verdicts"]):
             await replies.outdate(connection, job.lane, reply["id"], job.person)
-        state = await load_conversation(connection, seat.conversation, job.person) if seat else None
-        if seat and state and any(reply["id"] == state["reply_id"] for reply in resting):
-            await save_conversation(connection, seat.conversation, job.person, {"reply_id": state["reply_id"]})
+        state = await load_conversation(connection, participant.conversation, job.person) if participant else None
+        if participant and state and any(reply["id"] == state["reply_id"] for reply in resting):
+            await save_conversation(connection, participant.conversation, job.person, {"reply_id": state["reply_id"]})
 
 
-async def _record_seat(connection: Connection, ask: Ask, turn: Turn, seat: Seat) -> None:
+async def _record_participant(connection: Connection, ask: Ask, turn: Turn, participant: Participant) -> None:
     """Notes whose turn it was, and what now waits for their click. Small talk and reading leave the choices open."""
-    reply, asking = turn.reply, ask.seat.asking if ask.seat else None
+    reply, asking = turn.reply, ask.participant.asking if ask.participant else None
     if asking:
         await chat.stop_asking(connection, asking)
     if asking and reply.status != "smalltalk" and not (reply.opened and turn.state.reply_id == asking):
@@ -273,4 +285,4 @@ async def _record_seat(connection: Connection, ask: Ask, turn: Turn, seat: Seat)
         asking = None
     if (incoming := ask.incoming) and incoming.thread != incoming.ts:
         await chat.interrupt(connection, incoming.channel, incoming.thread, float(incoming.ts))
-    await chat.save_seat(connection, replace(seat, asking=reply.id if reply.options else asking))
+    await chat.save_participant(connection, replace(participant, asking=reply.id if reply.options else asking))

@@ -148,12 +148,14 @@ async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: P
         async with app.database.transaction() as connection:
             await chat.rethread(connection, first.channel, unposted(reply.id), first.message)
             if planned.thread and (
-                seat := await chat.find_seat(
+                participant := await chat.find_participant(
                     connection, channel=planned.channel, thread=planned.thread, person=job.person
                 )
             ):
                 # It was moved only now, and the conversation follows it.
-                await chat.save_seat(connection, chat.Seat(first.channel, first.message, job.person, seat.conversation))
+                await chat.save_participant(
+                    connection, chat.Participant(first.channel, first.message, job.person, participant.conversation)
+                )
     if not reply.urgent:
         await _point(app, job, delivery, [plain(delivery.pointer)])
     if is_long:

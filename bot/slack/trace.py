@@ -51,7 +51,7 @@ async def _trace(app: App, reply: Reply, viewer: Person) -> list[Line]:
         may_read = may_read and access.allows(viewer.groups)
         lines += [headline(f"{number}. {step.tool}"), *(_step(step) if may_read else [note(_HIDDEN)])]
     if may_read_all and reply.query and reply.query.digest:
-        lines += await asyncio.to_thread(explain, reply.query, await app.assistant.shelf.view(viewer.groups))
+        lines += await asyncio.to_thread(explain, reply.query, await app.assistant.view_cache.view(viewer.groups))
     if not may_read_all:
         lines += [headline("Sources"), note(_HIDDEN)]
     elif reply.citations:

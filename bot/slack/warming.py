@@ -26,9 +26,9 @@ class Warmer:
         if (generation := await library_generation(self._app.database)) == self._generation:
             return
         if self._owns_process:
-            await self._app.assistant.shelf.renew()
+            await self._app.assistant.view_cache.renew()
         for group in [EVERYONE, *sorted(self._app.directory.bindings)[:_MOST_GROUPS]]:
-            view = await self._app.assistant.shelf.view(frozenset([EVERYONE, group]))
+            view = await self._app.assistant.view_cache.view(frozenset([EVERYONE, group]))
             if view.documents:
                 await asyncio.to_thread(view.search, view.documents[0].title)
         if self._owns_process:

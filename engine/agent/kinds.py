@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from engine.agent.tool import ToolError
-from engine.search.terms import stem
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, is_identifier, shape
 from engine.text.normalise import words
+from engine.text.terms import stem
 
 _ID_WORDS = frozenset(["id", "ids", "no", "nr", "num", "number", "ref", "reference"])
 # As a table's row and JSON both spell it: `order_id: AB-12`, `"orderId": "AB-12"`.

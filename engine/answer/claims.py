@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from engine.search.english import FILLER
-from engine.search.terms import terms
+from engine.text.english import FILLER
 from engine.text.normalise import fold, words
 from engine.text.sentences import sentence_spans
+from engine.text.terms import terms
 
 _LIKE_A_VERDICT = re.compile(
     r"\b(?:recall\w*|(?:un)?affected|(?:un)?safe(?:ly)?|all[ -]clear|cleared|cannot tell|good to go|fine|harmless"

@@ -3,11 +3,11 @@
 import re
 
 from engine.answer.request import Request
-from engine.search.english import STOP_WORDS
-from engine.search.terms import stem, terms
+from engine.text.english import STOP_WORDS
 from engine.text.identifiers import identifier_pattern, identifiers
 from engine.text.normalise import words
 from engine.text.quantities import Quantity, quantities, units
+from engine.text.terms import stem, terms
 
 _NUMBER = re.compile(r"(?:(?<![^\s(])-)?(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905

@@ -9,7 +9,7 @@ from engine.documents.model import Document, Section
 from engine.search.matching import fit, weight_in
 from engine.search.pieces import Piece
 from engine.search.query import Query
-from engine.search.terms import term_set
+from engine.text.terms import term_set
 
 # What a reply's 3,000 characters and 5 sections leave beside its notes and source, and what quoting a line takes.
 _ROOM = 2400

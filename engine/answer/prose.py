@@ -8,10 +8,10 @@ from engine.answer.surroundings import Sentence, grown, joined, length, places_o
 from engine.search.matching import answering_sentence, weight_in
 from engine.search.pieces import Piece, labelled_items
 from engine.search.query import Query
-from engine.search.terms import terms
 from engine.search.values import values_in
 from engine.search.wants import AMOUNT
 from engine.text.normalise import normalise
+from engine.text.terms import terms
 
 _SHORT_BLOCK = 450
 _SHORT_LIST = 900

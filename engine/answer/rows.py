@@ -8,13 +8,13 @@ from itertools import takewhile
 from engine.answer.findings import Evidence
 from engine.answer.prose import QUALIFIES
 from engine.answer.surroundings import clipped
-from engine.search.english import FILLER
 from engine.search.matching import fit, weight_in
 from engine.search.pieces import Piece
 from engine.search.query import Query
-from engine.search.terms import term_set, terms
 from engine.search.values import cell_value
 from engine.search.wants import AMOUNT
+from engine.text.english import FILLER
+from engine.text.terms import term_set, terms
 
 _NEIGHBOURS = 60
 _LONGEST_LEAD = 120

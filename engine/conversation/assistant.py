@@ -4,10 +4,14 @@ import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from engine.actions.action import Proposal
+from engine.actions.propose import Offer, propose, proposing_tool
+from engine.actions.request import read_request
+from engine.actions.settings import Declared
 from engine.agent.loop import OnStep, run_agent
-from engine.agent.mind import Mind
 from engine.agent.outside.toolbox import Toolbox
 from engine.agent.planner import Rerouted
+from engine.agent.reasoner import Reasoner
 from engine.agent.tool import Run, Tool
 from engine.agent.tools import query, read, recall_status, search
 from engine.agent.tools.load_skill import skill_tools
@@ -29,10 +33,6 @@ from engine.conversation.message import Message
 from engine.conversation.smalltalk import smalltalk
 from engine.conversation.state import Conversation, remember
 from engine.conversation.turn import Turn
-from engine.desk.actions.action import Proposal
-from engine.desk.actions.propose import Offer, propose, proposing_tool
-from engine.desk.actions.request import read_request
-from engine.desk.actions.settings import Declared
 from engine.desk.danger.alarm import Alarm
 from engine.desk.danger.grading import alarm_in
 from engine.desk.handover import asks_for_person
@@ -43,12 +43,12 @@ from engine.documents.library import Library
 from engine.request.reading import read as read_requests
 from engine.request.utterance import Utterance, read_utterance, reads_as_question
 from engine.routes.router import run_fixed_route
-from engine.search.shelf import Shelf
-from engine.search.terms import terms
 from engine.search.view import View
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 from engine.store.replies import load_conversation, load_reply
 from engine.text.normalise import fold, normalise, well_formed
+from engine.text.terms import terms
 
 LONGEST_MESSAGE = 8000
 _MOST_NAMED = 10
@@ -61,15 +61,15 @@ _TOO_LONG = f"That is more than I can take in one message. Please ask again in u
 @dataclass
 class Assistant:
     database: Database
-    shelf: Shelf
+    view_cache: ViewCache
     desk: DeskSettings = field(default_factory=DeskSettings)
-    new_mind: Callable[[], Mind] = Mind
+    new_reasoner: Callable[[], Reasoner] = Reasoner
     actions: Declared = field(default_factory=dict)
     outside: Toolbox = field(default_factory=Toolbox)
 
     async def answer(self, message: Message, on_step: OnStep | None = None) -> Turn:
         """Works out the reply. Nothing is stored until the caller saves the turn."""
-        view = await self.shelf.ready_view(message.groups)
+        view = await self.view_cache.ready_view(message.groups)
         state, previous = await self._recollect(message, view)
         is_a_choice = message.opens or (previous and fold(message.text) in map(fold, previous.options))
         alarm = None if is_a_choice else await self.alarm(message.text, message.forwarded)
@@ -100,11 +100,11 @@ class Assistant:
         if given := await asyncio.to_thread(_without_a_question, message, said, requests, state, previous, view):
             reply = given.reply.model_copy(update={"message": message.text[:LONGEST_MESSAGE]})
             return Turn(message, reply, given.state, previous)
-        mind = self.new_mind()
-        request, findings, proposal = await self._work_out(said, requests, state, view, mind, on_step)
+        reasoner = self.new_reasoner()
+        request, findings, proposal = await self._work_out(said, requests, state, view, reasoner, on_step)
         findings = with_rest_noted(_with_origin(_unsure_if_beside(findings, request, view), request, view))
-        statements = await mind.write(request, findings)
-        reply = mind.sign(compose(request, findings, statements, view.products))
+        statements = await reasoner.write(request, findings)
+        reply = reasoner.sign(compose(request, findings, statements, view.products))
         reply = await asyncio.to_thread(with_ways_on, reply, findings, view)
         rests_on = state.reply_id if request.edit or request.assumes_product else None
         reply = reply.model_copy(
@@ -120,7 +120,7 @@ class Assistant:
 
     async def is_for_bot(self, message: Message, *, follows_bot: bool) -> bool:
         """Whether a reply in a shared thread, with no mention, is meant for the bot."""
-        view = await self.shelf.view(message.groups)
+        view = await self.view_cache.view(message.groups)
         state, previous = await self._recollect(message, view)
         text = normalise(message.text[:LONGEST_MESSAGE])
         if previous is None:
@@ -146,7 +146,7 @@ class Assistant:
         if not (ids := list(document_ids)):
             return {}
         wanted = {id_.casefold() for id_ in ids}
-        library = await self.shelf.library()
+        library = await self.view_cache.library()
         documents = (*library.documents, *(document for skill in library.skills for document in skill.documents))
         found = {id_.casefold(): access for id_, access in self.outside.access.items()}
         found |= {d.id.casefold(): d.access for d in documents if d.id.casefold() in wanted}
@@ -165,17 +165,17 @@ class Assistant:
         requests: list[Request],
         state: Conversation,
         view: View,
-        mind: Mind,
+        reasoner: Reasoner,
         on_step: OnStep | None,
     ) -> tuple[Request, Findings, Proposal | None]:
         if self.actions:
-            library = await self.shelf.library()
+            library = await self.view_cache.library()
             as_typed = Request(said.text, said.products or state.request.products)
             for request in (as_typed, *(r for r in requests[:1] if r.edit in ("detail", "correction"))):
                 if offer := await asyncio.to_thread(self._offer, request, state.request.part, view, library):
                     return request, offer.findings, offer.proposal
         for request in requests:
-            findings, proposal = await self._find(request, view, mind, on_step)
+            findings, proposal = await self._find(request, view, reasoner, on_step)
             if _stands(request, findings):
                 break
         return request, findings, proposal
@@ -185,14 +185,14 @@ class Assistant:
         return propose(action, self.actions, view, library) if action else None
 
     async def _find(
-        self, request: Request, view: View, mind: Mind, on_step: OnStep | None
+        self, request: Request, view: View, reasoner: Reasoner, on_step: OnStep | None
     ) -> tuple[Findings, Proposal | None]:
-        route = await mind.route(request, view)
+        route = await reasoner.route(request, view)
         if route != "agent":
             return await asyncio.to_thread(run_fixed_route, route, request, view), None
         run = Run(request, view)
         try:
-            findings = await run_agent(run, mind, await self._tools(view), on_step)
+            findings = await run_agent(run, reasoner, await self._tools(view), on_step)
         except Rerouted as instead:
             return await asyncio.to_thread(run_fixed_route, instead.route, request, view), None
         offers = [step.observation.data for step in run.history if isinstance(step.observation.data, Offer)]
@@ -201,7 +201,7 @@ class Assistant:
         return findings, None
 
     async def _tools(self, view: View) -> list[Tool]:
-        proposing = proposing_tool(self.actions, view, await self.shelf.library()) if self.actions else None
+        proposing = proposing_tool(self.actions, view, await self.view_cache.library()) if self.actions else None
         return [*_TOOLS, *skill_tools(view), *await self.outside.tools(view.groups), *filter(None, [proposing])]
 
 

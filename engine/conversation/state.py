@@ -11,10 +11,10 @@ from engine.answer.spans import Span, spans_of
 from engine.request.thread import Thread
 from engine.routes.procedure import procedure_in
 from engine.search.subject import Subject
-from engine.search.terms import terms
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifiers
 from engine.text.normalise import normalise
+from engine.text.terms import terms
 
 _LONGEST_LABEL = 4
 _MOST_SHOWN = 100

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from engine.actions.action import Proposal
+from engine.actions.machine import save_proposal
 from engine.answer.reply import Reply
 from engine.conversation.message import Message
 from engine.conversation.state import Conversation
-from engine.desk.actions.action import Proposal
-from engine.desk.actions.machine import save_proposal
 from engine.desk.escalation import on_reply
 from engine.desk.recall_log import record_checks
 from engine.store.database import Connection

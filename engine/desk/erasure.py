@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from engine.desk.actions.action import SETTLED
+from engine.actions.action import SETTLED
 from engine.desk.kept import find_kept, publish
 from engine.desk.kept_answer import Kept, title_by
 from engine.desk.review import UNFINISHED

@@ -4,10 +4,11 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
+from engine.actions.actor import Actor
 from engine.answer.reply import Reply
 from engine.desk.intercept import ASKED_FOR_PERSON
 from engine.desk.queue import get_review, make_move, open_review, unfinished
-from engine.desk.review import UNFINISHED, Actor, Cause, Matter, Move, Review
+from engine.desk.review import UNFINISHED, Cause, Matter, Move, Review
 from engine.store.database import Connection, insert
 from engine.store.tables.reviews import feedback
 from engine.text.normalise import fold

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
+from engine.actions.actor import NOT_A_SUPERVISOR, Actor, Refused
 from engine.desk.grounds import new_grounds
 from engine.desk.kept_answer import FLAG_WORDS, ORIGIN, Content, Flag, Kept, day_of, title_by
 from engine.desk.queue import find_reviews, get_review, history, redraw_card
-from engine.desk.review import NOT_A_SUPERVISOR, Actor, Refused
 from engine.documents.access import EVERYONE, Access, group_set
 from engine.documents.model import Block, Document, Section
 from engine.search.view import View

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from engine.search.terms import stem, terms
 from engine.text.identifiers import identifier_key, identifiers
+from engine.text.terms import stem, terms
 
 # Of the shorter question's words, the share that the other must have too.
 _ALIKE = 0.6

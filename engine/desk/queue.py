@@ -6,7 +6,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from engine.desk.review import TRANSITIONS, UNFINISHED, Actor, Cause, Event, Matter, Move, Refused, Review, next_state
+from engine.actions.actor import Actor, Refused
+from engine.desk.review import TRANSITIONS, UNFINISHED, Cause, Event, Matter, Move, Review, next_state
 from engine.store.database import Connection, insert
 from engine.store.outbox import enqueue
 from engine.store.tables.reviews import review_events, reviews

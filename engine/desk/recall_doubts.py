@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from engine.desk.review import Refused
+from engine.actions.actor import Refused
 from engine.documents.access import Access
 from engine.documents.doubt import Decision, Doubt, doubt_key
 from engine.documents.library import Library

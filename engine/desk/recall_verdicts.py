@@ -18,8 +18,8 @@ from engine.recalls.matching import Subject
 from engine.recalls.question import read_question
 from engine.recalls.serials import compact
 from engine.recalls.wording import facts_for
-from engine.search.shelf import Shelf
 from engine.search.view import View
+from engine.search.view_cache import ViewCache
 from engine.store.database import Connection, Database
 from engine.store.outbox import enqueue
 from engine.store.tables.recall_checks import recall_checks
@@ -27,7 +27,7 @@ from engine.store.tables.recall_checks import recall_checks
 _Row = sa.Row[Any]
 
 
-async def give_verdicts(database: Database, shelf: Shelf, since: float = 0) -> None:
+async def give_verdicts(database: Database, view_cache: ViewCache, since: float = 0) -> None:
     """Checks again what was asked after `since`. Any number of processes may run it, any number of times."""
     columns = recall_checks.c
     is_waiting = sa.or_(
@@ -41,7 +41,7 @@ async def give_verdicts(database: Database, shelf: Shelf, since: float = 0) -> N
         replies[row.reply].append(row)
     told: set[tuple[str, str, str]] = set()
     for own in replies.values():
-        view = await shelf.view(frozenset(own[0].groups))
+        view = await view_cache.view(frozenset(own[0].groups))
         if not (settled := await asyncio.to_thread(_settled, own, view)):
             continue
         async with database.transaction() as connection:

@@ -20,8 +20,8 @@ from engine.recalls.judge import judge
 from engine.recalls.judgement import CLEAR, Finding, Judgement, Unit
 from engine.recalls.serials import compact
 from engine.recalls.wording import describe, stop_use
-from engine.search.shelf import Shelf
 from engine.search.view import View
+from engine.search.view_cache import ViewCache
 from engine.store.database import Connection, Database
 from engine.store.outbox import enqueue
 from engine.store.tables.recall_checks import recall_checks
@@ -40,7 +40,7 @@ class _Change:
     judgement: Judgement
 
 
-async def notify_changed(database: Database, shelf: Shelf) -> None:
+async def notify_changed(database: Database, view_cache: ViewCache) -> None:
     """Judges the cleared serials again. Any number of processes may run it, any number of times."""
     is_open = sa.or_(recall_checks.c[_PERSON] != "affected", recall_checks.c[_SUPERVISORS] != "affected")
     # One that could not be told at first may have been cleared since.
@@ -54,7 +54,7 @@ async def notify_changed(database: Database, shelf: Shelf) -> None:
     for_supervisors: list[_Change] = []
     every_notice: tuple[Notice, ...] = ()
     for groups, own in readers.items():
-        view = await shelf.view(groups)
+        view = await view_cache.view(groups)
         every_notice = (*view.notices, *view.hidden_notices)
         changes = await asyncio.to_thread(_changes, own, view, True)
         for_supervisors += changes

@@ -4,7 +4,7 @@ import time
 
 import sqlalchemy as sa
 
-from engine.desk.actions.action import SETTLED
+from engine.actions.action import SETTLED
 from engine.desk.report import DAY
 from engine.desk.review import UNFINISHED
 from engine.store.database import Database

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from engine.actions.actor import NOT_A_SUPERVISOR, Actor, Refused
 from engine.documents.model import Record
 
 State = Literal["open", "claimed", "waiting", "answered", "dismissed"]
@@ -75,23 +76,6 @@ class Event(Record):
     owner: str | None
     private: bool
     created: float
-
-
-@dataclass(frozen=True)
-class Actor:
-    person: str
-    is_supervisor: bool = False
-
-
-class Refused(Exception):
-    """Nothing was changed. The message is for the person who tried; `holder`, if set, is who has the review."""
-
-    def __init__(self, message: str, holder: str | None = None) -> None:
-        super().__init__(message)
-        self.holder = holder
-
-
-NOT_A_SUPERVISOR = "Only a supervisor can do that. Nothing was changed."
 
 
 def next_state(review: Review, move: Move, actor: Actor) -> State:

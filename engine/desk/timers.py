@@ -4,8 +4,8 @@ from typing import Literal
 
 import sqlalchemy as sa
 
-from engine.desk.actions.action import Action
-from engine.desk.actions.machine import awaiting_supervisor
+from engine.actions.action import Action
+from engine.actions.machine import awaiting_supervisor
 from engine.desk.queue import unfinished
 from engine.desk.report import DAY
 from engine.desk.review import Review

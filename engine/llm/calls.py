@@ -13,7 +13,7 @@ from pydantic_core import from_json
 
 from engine.agent.finish import FINISH, FINISH_DESCRIPTION, Finish
 from engine.agent.tool import Call, Run, Tool
-from engine.search.terms import terms
+from engine.text.terms import terms
 
 UNREADABLE = "(unreadable)"
 CUT_OFF = "The reply was cut off, so nothing was run. Make one short call."

@@ -9,8 +9,8 @@ from engine.recalls import phrases
 from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number
 from engine.recalls.products import known_products
 from engine.recalls.serials import form
-from engine.search.english import FILLER, STOP_WORDS
 from engine.search.view import View
+from engine.text.english import FILLER, STOP_WORDS
 from engine.text.normalise import fold
 
 _TOKEN = re.compile(r"¤+|§+|[^\W_]+(?:[-_./][^\W_]+)*|[,;.?!\n]| - ")

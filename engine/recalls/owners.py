@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from engine.documents.notice import Notice
 from engine.recalls.attachment import Attachment, content_of
 from engine.recalls.audit.holds import NOT_SETTLED
+from engine.recalls.foreign_names import written
 from engine.recalls.matching import Subject, is_about, notices_about
 from engine.recalls.nicknames import Names, is_word_for_product, words_for
 from engine.recalls.parts import label_of, parts_numbered, parts_of, stems_of
 from engine.recalls.phrases import phrase
 from engine.recalls.products import known_products
 from engine.recalls.serials import compact, holds, lists
-from engine.recalls.strangers import written
 from engine.recalls.subjects import called, recalled_parts
 from engine.search.view import View
 from engine.text.normalise import normalise, words

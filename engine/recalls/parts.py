@@ -11,12 +11,12 @@ from engine.documents.model import Document, Section, Table
 from engine.recalls.mentions import sections_naming
 from engine.recalls.products import known_products
 from engine.recalls.serials import series
-from engine.search.english import STOP_WORDS
-from engine.search.terms import stem
 from engine.search.view import View
+from engine.text.english import STOP_WORDS
 from engine.text.identifiers import identifier_key, identifiers, is_identifier
 from engine.text.normalise import normalise, words
 from engine.text.sentences import sentence_spans
+from engine.text.terms import stem
 
 _FILLER = re.compile(r"(?:[\s,:(#-]|\b(?:part|number|no\.?|model|type|p/n|pn|ref\.?|code|item)\b)*$", re.IGNORECASE)
 _IS = re.compile(

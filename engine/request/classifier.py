@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.search.encoders import Vectors
-from engine.search.english import FILLER, STOP_WORDS
+from engine.text.english import FILLER, STOP_WORDS
 from engine.text.normalise import words
 
 # What the message does. A `question` is for whichever route can read it.

@@ -9,9 +9,9 @@ from engine.request.intent import with_intent, with_numbers
 from engine.request.loose_names import chosen, standing
 from engine.request.thread import Thread, about, asked_again
 from engine.request.utterance import Utterance, reads_as_question, replaced
-from engine.search.terms import stem
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, shape
+from engine.text.terms import stem
 
 # An identifier, a number, a code in capitals, or a lone letter such as an axis.
 _CODE = re.compile(r"(?<![\w'./-])(?:[\w./-]*\d[\w/-]*|[A-Z]{2,4}|[b-hj-zB-HJ-Z])(?![\w'/-])")

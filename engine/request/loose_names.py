@@ -8,8 +8,8 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from engine.search.products import Products
-from engine.search.terms import runs, stem
 from engine.search.view import View
+from engine.text.terms import runs, stem
 
 # What a word is worth by where it stands. In titles and paths it gains the share of the documents that have it.
 _NAME, _TITLE, _COVER = 3.0, 1.0, 0.5

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 from weakref import WeakKeyDictionary
 
-from engine.search.english import FILLER, STOP_WORDS
 from engine.search.products import Products
+from engine.text.english import FILLER, STOP_WORDS
 from engine.text.quantities import quantities
 
 _ARTICLE = re.compile(r"\b(?:the|an?|my|our|this|that|his|her|their) $", re.IGNORECASE)

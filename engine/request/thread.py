@@ -23,8 +23,8 @@ def about(request: Request, products: tuple[str, ...], view: View, unknown: tupl
     """The same words, of other products. Their names take the place of the old ones, or else open the words."""
     text, names = request.text, " and ".join((*products, *unknown))
     if view.products.named_in(text) != products or request.unknown or unknown:
-        strangers = (*request.unknown, *view.products.unknown_models(text)) if request.edit else ()
-        marked = replaced(view.products.without(view.products.names, text, "\0"), strangers, "\0", everywhere=True)
+        foreign = (*request.unknown, *view.products.unknown_models(text)) if request.edit else ()
+        marked = replaced(view.products.without(view.products.names, text, "\0"), foreign, "\0", everywhere=True)
         before, found, after = marked.replace("\0 and \0", "\0").partition("\0")
         text = before + names + after.replace("\0", "") if found else f"{names}: {text}"
     if request.subject and products != request.products:

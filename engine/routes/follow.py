@@ -10,11 +10,11 @@ from engine.answer.request import Request
 from engine.documents.model import Document, Section
 from engine.routes.references import Reference, part_references, passages, references
 from engine.routes.search import best_evidence
-from engine.search.english import FILLER, STOP_WORDS
-from engine.search.terms import TOKEN, terms
 from engine.search.view import View
+from engine.text.english import FILLER, STOP_WORDS
 from engine.text.identifiers import identifier_pattern, identifiers
 from engine.text.normalise import normalise
+from engine.text.terms import TOKEN, terms
 
 _REFERS = re.compile(
     r"\b(?:(?:points?|refers?|sends?|links?|directs?) (?:me |you |us )?to|referenced|referred to|linked"

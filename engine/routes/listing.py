@@ -4,7 +4,6 @@ from engine.answer.findings import Fact, Findings
 from engine.answer.lines import headline, item, note
 from engine.answer.request import Request
 from engine.recalls.listing import recalled
-from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.across import Use, asks_for_the_rest, part_asked_about, uses
 from engine.tables.answer import answer
@@ -12,6 +11,7 @@ from engine.tables.english import GRAMMAR, NEUTRAL, stem_set
 from engine.tables.interpret import interpret
 from engine.tables.report import counted
 from engine.tables.wording import Wording, read_wording
+from engine.text.terms import stem
 
 _ABOUT_RECALLS = stem_set("recall part component product model safety notice bulletin active open affected subject")
 

@@ -7,9 +7,9 @@ from engine.answer.findings import Findings
 from engine.answer.request import Request
 from engine.documents.skill import Skill
 from engine.routes import search
-from engine.search.terms import terms
 from engine.search.view import View
 from engine.text.sentences import sentence_spans
+from engine.text.terms import terms
 
 _ASKS_FOR_A_PROCESS = re.compile(
     r"\b(?:how (?:do|should|can|would) (?:i|we|you)|how to|what (?:do|should) (?:i|we) do|what now|process|procedure"

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from engine.documents.model import Document
 from engine.search.definitions import defined_in
-from engine.search.english import FILLER, STOP_WORDS
+from engine.text.english import FILLER, STOP_WORDS
 from engine.text.normalise import normalise
 
 _WORD = re.compile(r"[^\W_]+(?:[-/&.][^\W_]+)*")

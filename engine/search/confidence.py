@@ -8,8 +8,8 @@ from typing import Literal
 from engine.search.features import is_remedy
 from engine.search.fitted import Features, softmax, weighed, weights_of
 from engine.search.ranking import Match, Ranking
-from engine.search.terms import terms
 from engine.search.topics import ASKS, Topic
+from engine.text.terms import terms
 
 Grade = Literal["sure", "closest", "not found"]
 

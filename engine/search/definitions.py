@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from engine.documents.model import Block, Document
-from engine.search.english import STOP_WORDS
+from engine.text.english import STOP_WORDS
 from engine.text.normalise import normalise
 
 _SHORT = r"[A-Za-z][A-Za-z\d/&.-]{1,9}"

@@ -9,21 +9,21 @@ import numpy as np
 
 from engine.search.fitted import Features
 from engine.search.keywords import Scores
+from engine.search.lexicon import Lexicon
 from engine.search.matching import Fit
 from engine.search.pieces import Piece
 from engine.search.query import Query
-from engine.search.reading import Reading
 from engine.search.retrieval import Retrieved
-from engine.search.terms import term_set
+from engine.text.terms import term_set
 
 _NEAR = 2
 _OF_FAULTS = term_set("troubleshooting fault error alarm diagnosis diagnostic symptom problem cause remedy solution")
 _RULES = re.compile(r"\b(?:not|never|must|only|can|cannot|may|should|avoid|recommend\w*)\b|n't", re.IGNORECASE)
 
 
-def features(reading: Reading, query: Query, found: Retrieved, fits: Sequence[Fit]) -> list[Features]:
-    pieces = [reading.index.pieces[number] for number in found.candidates.tolist()]
-    columns = {name: values.tolist() for name, values in _of_retrieval(reading, query, found).items()}
+def features(lexicon: Lexicon, query: Query, found: Retrieved, fits: Sequence[Fit]) -> list[Features]:
+    pieces = [lexicon.index.pieces[number] for number in found.candidates.tolist()]
+    columns = {name: values.tolist() for name, values in _of_retrieval(lexicon, query, found).items()}
     keys = [(id(piece.block), *(t.word for t in fit.held)) for piece, fit in zip(pieces, fits, strict=True)]
     alike = Counter(key for key, piece in zip(keys, pieces, strict=True) if piece.row is not None)
     return [
@@ -32,14 +32,14 @@ def features(reading: Reading, query: Query, found: Retrieved, fits: Sequence[Fi
         | _of_form(piece, fit, query)
         | _of_thread(piece, query)
         | {"alike rows": math.log(alike[key] or 1)}
-        | {"own product": bool(query.products and reading.products.of_piece(piece))}
+        | {"own product": bool(query.products and lexicon.products.of_piece(piece))}
         for place, (piece, fit, key) in enumerate(zip(pieces, fits, keys, strict=True))
     ]
 
 
-def _of_retrieval(reading: Reading, query: Query, found: Retrieved) -> dict[str, Scores]:
+def _of_retrieval(lexicon: Lexicon, query: Query, found: Retrieved) -> dict[str, Scores]:
     """How the piece scored, and how its neighbours, its section and its document did."""
-    index, numbers = reading.index, found.candidates
+    index, numbers = lexicon.index, found.candidates
     sections, documents = index.section_of[numbers], index.document_of[numbers]
     starts, sizes = index.section_starts[sections], index.section_sizes[sections]
     near = np.clip(numbers[:, None] + np.arange(-_NEAR, _NEAR + 1), starts[:, None], (starts + sizes - 1)[:, None])

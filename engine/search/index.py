@@ -11,7 +11,7 @@ from engine.search.encoders import Encoders, Vectors
 from engine.search.keywords import Many, Mask, Numbers, Postings, Scores
 from engine.search.long_tables import Rows, Split, by_table
 from engine.search.pieces import Piece, path_words, pieces_of, section_openers
-from engine.search.terms import runs, terms
+from engine.text.terms import runs, terms
 
 # Few enough to stay in the processor's cache, and for BLAS not to start its threads.
 _ROWS_AT_ONCE = 512

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from engine.documents.model import Document
-from engine.search.terms import runs, terms
+from engine.text.terms import runs, terms
 
 _END_OF_A_PHRASE = re.compile(
     r"[,.;:(]| (?:with|for|on|in|of|that|which|from|by|to|and|has|have|built|rated|made|designed)\b", re.IGNORECASE

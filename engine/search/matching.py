@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from engine.search.pieces import Piece
 from engine.search.query import Query
-from engine.search.terms import term_list, term_set
 from engine.search.topics import Topic
 from engine.search.values import Value, row_values, spans_value, values_in
 from engine.text.sentences import sentence_spans
+from engine.text.terms import term_list, term_set
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from engine.search.discovery import discover
 from engine.search.families import models_like
 from engine.search.kinds import kind_terms
 from engine.search.pieces import Piece
-from engine.search.terms import runs
 from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import fold, normalise
+from engine.text.terms import runs
 
 _MOST_IN_A_LABEL = 4
 _MOST_UNKNOWN = 5

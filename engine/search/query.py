@@ -8,19 +8,19 @@ from functools import cached_property
 from itertools import pairwise
 
 from engine.documents.model import Document
-from engine.search.english import OPPOSITES
+from engine.search.lexicon import Lexicon
 from engine.search.pieces import Piece
 from engine.search.products import Products
-from engine.search.reading import Reading
 from engine.search.spelling import mended
 from engine.search.subject import Subject
-from engine.search.terms import TOKEN, stem, terms
 from engine.search.topics import ASKS, RELATED, Topic, topics_of
 from engine.search.values import Value
 from engine.search.wants import IDENTIFIER, Wants, wants
+from engine.text.english import OPPOSITES
 from engine.text.identifiers import identifier_key, shape
 from engine.text.normalise import fold, normalise
 from engine.text.quantities import Quantity, quantities
+from engine.text.terms import TOKEN, stem, terms
 
 # Of a long message, the start sets the scene and the end asks.
 _WORDS_AT_EACH_END = 50
@@ -93,34 +93,34 @@ class Query:
         return bool(named) and set(named).isdisjoint(self.products)
 
 
-def understand(question: str, reading: Reading, products: Sequence[str] = ()) -> Query:
+def understand(question: str, lexicon: Lexicon, products: Sequence[str] = ()) -> Query:
     """The names of `products` and the ids of documents are no topics: they only say where to look."""
     words = [word[:_LONGEST_WORD] for word in normalise(question).split()]
     del words[_WORDS_AT_EACH_END:-_WORDS_AT_EACH_END]
-    text = _PLAIN_WORD.sub(lambda word: _mended(word[0], reading), " ".join(words))
-    rest = reading.products.without(products, text, "it")
-    documents = [document for token in TOKEN.findall(rest) if (document := reading.document_called(token))]
-    rest = TOKEN.sub(lambda token: "," if reading.document_called(token[0]) else token[0], rest)
+    text = _PLAIN_WORD.sub(lambda word: _mended(word[0], lexicon), " ".join(words))
+    rest = lexicon.products.without(products, text, "it")
+    documents = [document for token in TOKEN.findall(rest) if (document := lexicon.document_called(token))]
+    rest = TOKEN.sub(lambda token: "," if lexicon.document_called(token[0]) else token[0], rest)
     wanted = wants(fold(rest))
-    topics = _with_abbreviations(rest, reading, wanted)
+    topics = _with_abbreviations(rest, lexicon, wanted)
     unknown = tuple(topic.word for topic in topics if topic.is_identifier and topic.is_strange)
     return Query(
         text=text,
-        for_encoders=_spelled_out(reading.products.without(products, text).lstrip(": "), reading),
+        for_encoders=_spelled_out(lexicon.products.without(products, text).lstrip(": "), lexicon),
         topics=topics,
         wants=wanted,
         unknown=unknown,
-        unknown_models=_unknown_models(rest, unknown, reading),
+        unknown_models=_unknown_models(rest, unknown, lexicon),
         quantities=tuple(quantities(rest)),
         documents=tuple(documents),
         products=tuple(products),
-        all_products=reading.products,
+        all_products=lexicon.products,
     )
 
 
-def following(query: Query, subject: Subject, reading: Reading) -> Query:
+def following(query: Query, subject: Subject, lexicon: Lexicon) -> Query:
     """The query with the thread's words beside its own. A new measure, or the other side, takes the old one's place."""
-    earlier = understand(reading.products.without(reading.products.names, subject.words), reading)
+    earlier = understand(lexicon.products.without(lexicon.products.names, subject.words), lexicon)
     asks_anew = bool(query.wants.kinds or query.wants.steps or ASKS.search(query.text))
     replaced = {OPPOSITES.get(topic.word) for topic in query.topics}
     kept = [
@@ -138,35 +138,35 @@ def following(query: Query, subject: Subject, reading: Reading) -> Query:
     )
 
 
-def _with_abbreviations(text: str, reading: Reading, wanted: Wants) -> tuple[Topic, ...]:
+def _with_abbreviations(text: str, lexicon: Lexicon, wanted: Wants) -> tuple[Topic, ...]:
     """The topics, each also matched by its other form. An abbreviation that no document uses gives way to its words."""
-    pairs = reading.abbreviations.expansions(text)
+    pairs = lexicon.abbreviations.expansions(text)
     for typed, other in pairs:
-        if len(typed) < len(other) and not all(map(reading.keywords.frequency, terms(typed))):
+        if len(typed) < len(other) and not all(map(lexicon.keywords.frequency, terms(typed))):
             text = re.sub(rf"\b{re.escape(typed)}\b", other.replace("\\", ""), text)
-    topics = list(topics_of(text, reading, wanted))
+    topics = list(topics_of(text, lexicon, wanted))
     for typed, other in pairs:
-        known = [term for term in terms(other) if reading.keywords.frequency(term)]
+        known = [term for term in terms(other) if lexicon.keywords.frequency(term)]
         if known:
-            stand_in, own = {max(known, key=reading.keywords.rarity): _OTHER_FORM_WORTH}, set(terms(typed))
+            stand_in, own = {max(known, key=lexicon.keywords.rarity): _OTHER_FORM_WORTH}, set(terms(typed))
             topics = [t if own.isdisjoint(t.terms) else replace(t, terms=t.terms | stand_in | t.terms) for t in topics]
     return tuple(topics)
 
 
-def _spelled_out(text: str, reading: Reading) -> str:
+def _spelled_out(text: str, lexicon: Lexicon) -> str:
     """The encoders know few of a trade's abbreviations."""
-    longer = [other for typed, other in reading.abbreviations.expansions(text) if len(other) > len(typed)]
+    longer = [other for typed, other in lexicon.abbreviations.expansions(text) if len(other) > len(typed)]
     return f"{text} ({', '.join(longer)})" if longer else text
 
 
-def _unknown_models(text: str, unknown: Sequence[str], reading: Reading) -> tuple[str, ...]:
+def _unknown_models(text: str, unknown: Sequence[str], lexicon: Lexicon) -> tuple[str, ...]:
     """Also a part or a code that differs from a known one in its numbers alone: that one's answer is not its own."""
-    shapes = {shape(identifier_key(name)) for name in reading.products.declared}
-    alike = (name for name in unknown if reading.knows_family(name) or shape(identifier_key(name)) in shapes)
-    return tuple(dict.fromkeys([*reading.products.unknown_models(text), *alike]))
+    shapes = {shape(identifier_key(name)) for name in lexicon.products.declared}
+    alike = (name for name in unknown if lexicon.knows_family(name) or shape(identifier_key(name)) in shapes)
+    return tuple(dict.fromkeys([*lexicon.products.unknown_models(text), *alike]))
 
 
-def _mended(word: str, reading: Reading) -> str:
+def _mended(word: str, lexicon: Lexicon) -> str:
     folded = word.casefold()
-    better = folded if stem(folded) in RELATED else mended(folded, reading)
+    better = folded if stem(folded) in RELATED else mended(folded, lexicon)
     return word if better == folded else better

@@ -7,10 +7,10 @@ from engine.search.encoders import Encoders
 from engine.search.features import features
 from engine.search.fitted import Features, softmax, weighed, weights_of
 from engine.search.keywords import Mask
+from engine.search.lexicon import Lexicon
 from engine.search.matching import Fit, fit
 from engine.search.pieces import Piece
 from engine.search.query import Query
-from engine.search.reading import Reading
 from engine.search.retrieval import retrieve
 
 # The reranker costs more than all the rest, so it reads few pieces, and none that has next to no chance.
@@ -41,16 +41,16 @@ class Ranking:
     encoders: Encoders | None
 
 
-def rank(reading: Reading, query: Query, allowed: Mask) -> Ranking:
-    encoders = reading.index.encoders
+def rank(lexicon: Lexicon, query: Query, allowed: Mask) -> Ranking:
+    encoders = lexicon.index.encoders
     if not allowed.any() or not query.topics:
         return Ranking(query, (), encoders)
-    found = retrieve(reading, query, allowed)
-    pieces = [reading.index.pieces[number] for number in found.candidates.tolist()]
+    found = retrieve(lexicon, query, allowed)
+    pieces = [lexicon.index.pieces[number] for number in found.candidates.tolist()]
     fits = [fit(piece, query) for piece in pieces]
     matches = [
-        Match(piece, reading.products.of_piece(piece), fitting, own)
-        for piece, fitting, own in zip(pieces, fits, features(reading, query, found, fits), strict=True)
+        Match(piece, lexicon.products.of_piece(piece), fitting, own)
+        for piece, fitting, own in zip(pieces, fits, features(lexicon, query, found, fits), strict=True)
     ]
     matches = ordered(matches, "ranker", encoders)
     if encoders:

@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 
 from engine.search.keywords import Mask, Numbers, Scores
+from engine.search.lexicon import Lexicon
 from engine.search.query import Query
-from engine.search.reading import Reading
 from engine.search.topics import Topic
 
 _CANDIDATES = 40
@@ -41,15 +41,15 @@ class Retrieved:
     named: Scores
 
 
-def retrieve(reading: Reading, query: Query, allowed: Mask) -> Retrieved:
-    index = reading.index
-    held, keywords, section_keywords = _by_keywords(reading, query.topics, allowed)
-    meaning = _by_meaning(reading, query, allowed, keywords)
+def retrieve(lexicon: Lexicon, query: Query, allowed: Mask) -> Retrieved:
+    index = lexicon.index
+    held, keywords, section_keywords = _by_keywords(lexicon, query.topics, allowed)
+    meaning = _by_meaning(lexicon, query, allowed, keywords)
     # Within a section that matches as a whole, the pieces that match come first.
     by_section = (section_keywords[index.section_of] + keywords / 2) * allowed
     # Meaning is one retriever against two of keywords, so it has two votes.
     lists = [keywords, by_section, meaning, meaning] if index.encoders else [keywords, by_section]
-    named = _named(reading, query.topics, held)
+    named = _named(lexicon, query.topics, held)
     fused = np.zeros(len(allowed), np.float32)
     scopes = [allowed, allowed & (named[index.document_of] > _NAMED)] if named.max() > _NAMED else [allowed]
     for scores, scope in product(lists, scopes):
@@ -59,7 +59,7 @@ def retrieve(reading: Reading, query: Query, allowed: Mask) -> Retrieved:
     if len(query.products) != 1:
         # "Which product?" needs each product's own answer.
         rough = np.where(allowed, fused + keywords / _DEPTH, 0)
-        own = [number for number in reading.best_of_each_product(rough) if rough[number] > 0]
+        own = [number for number in lexicon.best_of_each_product(rough) if rough[number] > 0]
         candidates += sorted(own, key=lambda number: (-rough[number], number))[:_MOST_PRODUCTS]
     numbers = np.array(list(dict.fromkeys(candidates)), np.int32)
     return Retrieved(numbers, held, keywords, section_keywords, meaning, named)
@@ -73,9 +73,9 @@ def _best(scores: Scores, among: Mask, count: int) -> Numbers:
     return numbers[np.argsort(-scores[numbers], kind="stable")[:count]].astype(np.int32)
 
 
-def _by_keywords(reading: Reading, topics: Sequence[Topic], allowed: Mask) -> tuple[Scores, Scores, Scores]:
+def _by_keywords(lexicon: Lexicon, topics: Sequence[Topic], allowed: Mask) -> tuple[Scores, Scores, Scores]:
     """Each topic counts once, by the best of its terms. A related word never counts for more than the word asked."""
-    index, keywords = reading.index, reading.keywords
+    index, keywords = lexicon.index, lexicon.keywords
     held = np.zeros((len(topics), len(allowed)), np.float32)
     pieces, sections = np.zeros(len(allowed), np.float32), np.zeros(len(index.section_starts), np.float32)
     for worths, topic in zip(held, topics, strict=True):
@@ -92,9 +92,9 @@ def _by_keywords(reading: Reading, topics: Sequence[Topic], allowed: Mask) -> tu
     return held, pieces / (pieces.max() or 1), sections / (sections.max() or 1)
 
 
-def _named(reading: Reading, topics: Sequence[Topic], held: Scores) -> Scores:
+def _named(lexicon: Lexicon, topics: Sequence[Topic], held: Scores) -> Scores:
     """A word of a title or a path names its documents as far as the others do without it."""
-    index = reading.index
+    index = lexicon.index
     named = np.zeros(len(index.document_starts), np.float32)
     for topic, worths in zip(topics, held, strict=True):
         has_it = np.zeros(len(named), np.bool_)
@@ -105,8 +105,8 @@ def _named(reading: Reading, topics: Sequence[Topic], held: Scores) -> Scores:
     return named
 
 
-def _by_meaning(reading: Reading, query: Query, allowed: Mask, keywords: Scores) -> Scores:
-    index = reading.index
+def _by_meaning(lexicon: Lexicon, query: Query, allowed: Mask, keywords: Scores) -> Scores:
+    index = lexicon.index
     embedded = allowed & index.embedded
     if not index.encoders:
         return np.zeros_like(keywords)

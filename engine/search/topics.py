@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from engine.search.english import FILLER, STOP_WORDS, related_words
-from engine.search.reading import Reading
+from engine.search.lexicon import Lexicon
 from engine.search.spelling import look_alikes
-from engine.search.terms import TOKEN, runs, stem
 from engine.search.wants import IDENTIFIER, Wants, measure_of
+from engine.text.english import FILLER, STOP_WORDS, related_words
 from engine.text.identifiers import identifier_key, is_identifier
 from engine.text.normalise import fold
 from engine.text.quantities import quantities, units
+from engine.text.terms import TOKEN, runs, stem
 
 _RELATED_WORTH = 0.7
 _LOOK_ALIKE_WORTH = 0.5
@@ -79,11 +79,11 @@ class Topic:
         return max((worth for term, worth in self.terms.items() if term in terms), default=0.0)
 
 
-def topics_of(text: str, reading: Reading, wanted: Wants) -> tuple[Topic, ...]:
+def topics_of(text: str, lexicon: Lexicon, wanted: Wants) -> tuple[Topic, ...]:
     """Each once, those of the clauses that ask first."""
     asking = _asking_words(fold(text), wanted)
     clauses = [
-        (clause, _with_compounds(_clause_topics(clause, reading, asking), reading))
+        (clause, _with_compounds(_clause_topics(clause, lexicon, asking), lexicon))
         for clause in _CLAUSE_END.split(text)
     ]
     asked = [topics for clause, topics in clauses if ASKS.search(clause) and not all(t.is_filler for t in topics)]
@@ -96,9 +96,9 @@ def topics_of(text: str, reading: Reading, wanted: Wants) -> tuple[Topic, ...]:
             is_aside = bool(asked) and topics not in asked and not topic.is_identifier
             found.setdefault(next(iter(topic.terms)), replace(topic, is_aside=is_aside))
     if _AT_MOST.search(text):
-        found.setdefault("max", replace(_word("max", reading), is_optional=True))
+        found.setdefault("max", replace(_word("max", lexicon), is_optional=True))
     if "volume" in wanted.kinds or _HOLDS.search(text):
-        found.setdefault(stem("capacity"), replace(_word("capacity", reading), is_optional=True))
+        found.setdefault(stem("capacity"), replace(_word("capacity", lexicon), is_optional=True))
     return tuple(found.values())
 
 
@@ -116,54 +116,54 @@ def _asking_words(text: str, wanted: Wants) -> set[str]:
     return asking | {run for quantity in quantities(text) for run in runs(quantity.text) if run.isalpha()}
 
 
-def _clause_topics(text: str, reading: Reading, asking: set[str]) -> Iterator[Topic]:
+def _clause_topics(text: str, lexicon: Lexicon, asking: set[str]) -> Iterator[Topic]:
     previous_end = -2
-    for token, start, end in _tokens(text, reading):
+    for token, start, end in _tokens(text, lexicon):
         before = text[:start]
-        if _is_a_name(token, reading) and not _NO_NAME.fullmatch(token) and not _SERIAL_FOLLOWS.search(before):
-            yield replace(_identifier(token, reading), is_joined=start == previous_end + 1)
+        if _is_a_name(token, lexicon) and not _NO_NAME.fullmatch(token) and not _SERIAL_FOLLOWS.search(before):
+            yield replace(_identifier(token, lexicon), is_joined=start == previous_end + 1)
             previous_end = end
             continue
-        for word in (word for word in _words(token, reading) if word not in STOP_WORDS):
-            topic = _word(word, reading)
+        for word in (word for word in _words(token, lexicon) if word not in STOP_WORDS):
+            topic = _word(word, lexicon)
             yield replace(
                 topic,
                 is_code=token.isdigit() and _CODE_FOLLOWS.search(before) is not None,
                 is_optional=word in FILLER or word in asking or (is_identifier(token) and word.isdigit()),
                 is_joined=start <= previous_end + 1,
-                is_strange=not any(map(reading.keywords.frequency, topic.terms)),
+                is_strange=not any(map(lexicon.keywords.frequency, topic.terms)),
             )
             previous_end = previous_end if word in FILLER else end
 
 
-def _is_a_name(token: str, reading: Reading) -> bool:
+def _is_a_name(token: str, lexicon: Lexicon) -> bool:
     """Also "3HC", which looks like an amount but has no unit."""
     if is_identifier(token):
         return True
     is_amount = token.isalpha() or any(quantities(form) for form in (token, token.upper()))
-    return not is_amount and reading.keywords.frequency(identifier_key(token)) > 0
+    return not is_amount and lexicon.keywords.frequency(identifier_key(token)) > 0
 
 
-def _with_compounds(topics: Iterator[Topic], reading: Reading) -> list[Topic]:
+def _with_compounds(topics: Iterator[Topic], lexicon: Lexicon) -> list[Topic]:
     """Two words that the documents write as one, such as "key pad", are both matched by it."""
     found = list(topics)
     for place, (first, second) in enumerate(pairwise(found.copy())):
         whole = stem(first.word + second.word)
-        if second.is_joined and whole.isalpha() and reading.keywords.frequency(whole):
+        if second.is_joined and whole.isalpha() and lexicon.keywords.frequency(whole):
             found[place : place + 2] = [replace(t, terms=t.terms | {whole: 1.0}) for t in found[place : place + 2]]
     return found
 
 
-def _tokens(text: str, reading: Reading) -> Iterator[tuple[str, int, int]]:
+def _tokens(text: str, lexicon: Lexicon) -> Iterator[tuple[str, int, int]]:
     """The text's tokens, with those joined that spell an identifier, as "AB 12 3" does."""
     found = list(TOKEN.finditer(text))
     while found:
-        length = next((n for n in range(min(_LONGEST_NAME, len(found)), 1, -1) if _spell_one(found[:n], reading)), 1)
+        length = next((n for n in range(min(_LONGEST_NAME, len(found)), 1, -1) if _spell_one(found[:n], lexicon)), 1)
         yield "-".join(match[0] for match in found[:length]), found[0].start(), found[length - 1].end()
         del found[:length]
 
 
-def _spell_one(tokens: Sequence[re.Match[str]], reading: Reading) -> bool:
+def _spell_one(tokens: Sequence[re.Match[str]], lexicon: Lexicon) -> bool:
     """Whether the tokens, with only spaces between, are a known identifier or plainly one of the same family."""
     name, first = "-".join(token[0] for token in tokens), tokens[0][0]
     if tokens[0].string[tokens[0].start() : tokens[-1].end()].replace(" ", "-") != name or not is_identifier(name):
@@ -171,40 +171,40 @@ def _spell_one(tokens: Sequence[re.Match[str]], reading: Reading) -> bool:
     if first.casefold() in STOP_WORDS - {"t", "m", "s", "d"} or not first[0].isalpha():
         return False
     is_plain = len(runs(name)) > 2 and all(token[0].isdigit() for token in tokens[1:])
-    return reading.keywords.frequency(identifier_key(name)) > 0 or (is_plain and reading.knows_family(name))
+    return lexicon.keywords.frequency(identifier_key(name)) > 0 or (is_plain and lexicon.knows_family(name))
 
 
-def _words(token: str, reading: Reading) -> list[str]:
+def _words(token: str, lexicon: Lexicon) -> list[str]:
     parts = runs(token)
     whole = "".join(parts)
-    return [whole] if whole.isalpha() and reading.keywords.frequency(stem(whole)) else parts
+    return [whole] if whole.isalpha() and lexicon.keywords.frequency(stem(whole)) else parts
 
 
-def _identifier(token: str, reading: Reading) -> Topic:
+def _identifier(token: str, lexicon: Lexicon) -> Topic:
     key = identifier_key(token)
     terms = {key: 1.0}
-    if not reading.keywords.frequency(key) and reading.knows(token):
+    if not lexicon.keywords.frequency(key) and lexicon.knows(token):
         # The documents write it with spaces, so its rarest run stands for it.
-        terms[max(map(stem, runs(token)), key=reading.keywords.rarity)] = 1.0
+        terms[max(map(stem, runs(token)), key=lexicon.keywords.rarity)] = 1.0
     # People type the start of a long model number.
-    terms |= dict.fromkeys(() if reading.knows(token) else reading.identifiers_opening(key), 1.0)
-    known = [term for term in terms if reading.keywords.frequency(term)]
-    rarity = min(map(reading.keywords.rarity, known or terms))
+    terms |= dict.fromkeys(() if lexicon.knows(token) else lexicon.identifiers_opening(key), 1.0)
+    known = [term for term in terms if lexicon.keywords.frequency(term)]
+    rarity = min(map(lexicon.keywords.rarity, known or terms))
     return Topic(token, terms, rarity, is_identifier=True, is_strange=not known)
 
 
-def _word(word: str, reading: Reading) -> Topic:
+def _word(word: str, lexicon: Lexicon) -> Topic:
     own = stem(word)
     terms = {own: _FILLER_WORTH if word in FILLER else 1.0}
     terms |= {term: _RELATED_WORTH for term in sorted(RELATED.get(own, ())) if term != own}
-    for other in (*look_alikes(word, reading), *_roots(word, reading)):
+    for other in (*look_alikes(word, lexicon), *_roots(word, lexicon)):
         terms.setdefault(stem(other), _LOOK_ALIKE_WORTH)
-    return Topic(word, terms, reading.keywords.rarity(next(filter(reading.keywords.frequency, terms), own)))
+    return Topic(word, terms, lexicon.keywords.rarity(next(filter(lexicon.keywords.frequency, terms), own)))
 
 
-def _roots(word: str, reading: Reading) -> list[str]:
+def _roots(word: str, lexicon: Lexicon) -> list[str]:
     """The fuel of "refuel" and the cool of "coolant", where the documents have them."""
     roots = (word.removeprefix("re"), *(word.removesuffix(ending) for ending in ("ant", "age", "down", "up")))
     return [
-        root for root in roots if _SHORTEST_ROOT <= len(root) < len(word) and reading.keywords.frequency(stem(root))
+        root for root in roots if _SHORTEST_ROOT <= len(root) < len(word) and lexicon.keywords.frequency(stem(root))
     ]

@@ -7,11 +7,11 @@ from engine.documents.access import Groups
 from engine.documents.library import Library
 from engine.documents.model import Block, Document, Section
 from engine.search.index import Index
+from engine.search.lexicon import Lexicons
 from engine.search.query import Query, following, understand
 from engine.search.ranking import Ranking, rank
-from engine.search.reading import Readings
 from engine.search.subject import Subject
-from engine.search.terms import runs
+from engine.text.terms import runs
 
 _KEPT_RANKINGS = 4
 
@@ -31,17 +31,17 @@ class Hit:
 class View:
     """What one set of groups may read. Nothing in it depends on the documents that they may not, but for safety."""
 
-    def __init__(self, library: Library, groups: Groups, readings: Readings | None = None) -> None:
-        """Without the shelf's `readings` it builds an index of its own, of keywords alone."""
+    def __init__(self, library: Library, groups: Groups, lexicons: Lexicons | None = None) -> None:
+        """Without the cache's `lexicons` it builds an index of its own, of keywords alone."""
         self.groups = groups
         readable = [document for document in library.documents if document.access.allows(groups)]
         self.documents = tuple(d for d in readable if d.id.casefold() not in library.superseded)
         # For `compare` alone.
         self.superseded = tuple(d for d in readable if d.id.casefold() in library.superseded)
-        self._reading = (readings or Readings(Index.of(library), library.products, dict(library.glossary))).of(
+        self._lexicon = (lexicons or Lexicons(Index.of(library), library.products, dict(library.glossary))).of(
             self.documents
         )
-        self.products = self._reading.products
+        self.products = self._lexicon.products
         self._rankings: dict[object, Ranking] = {}
         self._by_id = {document.id.casefold(): document for document in self.documents}
         current = [notice for notice in library.notices if notice.document.casefold() not in library.superseded]
@@ -62,21 +62,21 @@ class View:
 
     def mentions(self, identifier: str) -> list[tuple[Document, Section]]:
         """Every section that holds this identifier, however it is typed."""
-        return [(piece.document, piece.section) for piece in self._reading.mentions(identifier)]
+        return [(piece.document, piece.section) for piece in self._lexicon.mentions(identifier)]
 
     def sections_with(self, letter: str, is_wanted: Callable[[str], bool]) -> Iterator[tuple[Document, Section]]:
         """The section of each piece that holds a wanted word, of the words that open with this letter."""
-        reading = self._reading
-        for word in sorted(filter(is_wanted, reading.words_opening(letter))):
-            numbers = reading.index.piece_words.holding_all([word])
-            for number in numbers[reading.readable[numbers]].tolist():
-                yield reading.index.pieces[number].document, reading.index.pieces[number].section
+        lexicon = self._lexicon
+        for word in sorted(filter(is_wanted, lexicon.words_opening(letter))):
+            numbers = lexicon.index.piece_words.holding_all([word])
+            for number in numbers[lexicon.readable[numbers]].tolist():
+                yield lexicon.index.pieces[number].document, lexicon.index.pieces[number].section
 
     def knows_word(self, word: str) -> bool:
         """Whether a document has the word, in the singular or the plural."""
         if len(parts := runs(word)) != 1:
-            return any(self._reading.mentions(word))
-        return any(map(self._reading.word_frequency, (parts[0], parts[0].removesuffix("s"), f"{parts[0]}s")))
+            return any(self._lexicon.mentions(word))
+        return any(map(self._lexicon.word_frequency, (parts[0], parts[0].removesuffix("s"), f"{parts[0]}s")))
 
     def search(
         self, query: str, products: Sequence[str] = (), limit: int = 5, documents: Collection[str] | None = None
@@ -93,7 +93,7 @@ class View:
         return list(hits.values())[:limit]
 
     def understand(self, question: str, products: Sequence[str] = ()) -> Query:
-        return understand(question, self._reading, products)
+        return understand(question, self._lexicon, products)
 
     def rank(
         self,
@@ -113,12 +113,12 @@ class View:
     def _rank(
         self, question: str, products: Sequence[str], documents: Collection[str] | None, subject: Subject | None
     ) -> Ranking:
-        reading = self._reading
+        lexicon = self._lexicon
         query = self.understand(question, products)
-        query = following(query, subject, reading) if subject else query
-        allowed = reading.about([None, *products]) if products else reading.readable
+        query = following(query, subject, lexicon) if subject else query
+        allowed = lexicon.about([None, *products]) if products else lexicon.readable
         if documents is not None:
-            allowed = allowed & reading.index.pieces_in([d for d in map(self.document, documents) if d])
+            allowed = allowed & lexicon.index.pieces_in([d for d in map(self.document, documents) if d])
         elif query.documents:
-            allowed = allowed & reading.index.pieces_in(query.documents)
-        return rank(reading, query, allowed)
+            allowed = allowed & lexicon.index.pieces_in(query.documents)
+        return rank(lexicon, query, allowed)

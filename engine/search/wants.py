@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.search.english import FILLER, STOP_WORDS
+from engine.text.english import FILLER, STOP_WORDS
 from engine.text.quantities import units
 
 IDENTIFIER = "identifier"

@@ -12,7 +12,7 @@ from engine.store.tables.chat import chat_changes, chat_posts, chat_questions, c
 
 
 @dataclass(frozen=True)
-class Seat:
+class Participant:
     """One person's part in one thread."""
 
     channel: str
@@ -47,26 +47,26 @@ class Post:
     person: str
 
 
-_SEATS = sa.select(*chat_threads.c[tuple(Seat.__annotations__)]).order_by(chat_threads.c.created.desc()).limit(1)
+_SEATS = sa.select(*chat_threads.c[tuple(Participant.__annotations__)]).order_by(chat_threads.c.created.desc()).limit(1)
 _SEATS = _SEATS.where(chat_threads.c.created >= sa.bindparam("since"))
 _WORDINGS = sa.select(*chat_questions.c[tuple(Wording.__annotations__)])
 _POSTS = sa.select(*chat_posts.c[tuple(Post.__annotations__)]).order_by(chat_posts.c.part)
 _CHANGES = sa.select(chat_changes).where(chat_changes.c.created >= sa.bindparam("since"))
 
 
-async def find_seat(connection: Connection, *, since: float = 0, **columns: str) -> Seat | None:
-    """The latest seat that has these values."""
+async def find_participant(connection: Connection, *, since: float = 0, **columns: str) -> Participant | None:
+    """The latest participant that has these values."""
     row = (await connection.execute(_having(_SEATS, *columns), {**columns, "since": since})).first()
-    return Seat(*row) if row else None
+    return Participant(*row) if row else None
 
 
-async def save_seat(connection: Connection, seat: Seat) -> None:
-    await put(connection, chat_threads, asdict(seat) | {"created": time.time()})
+async def save_participant(connection: Connection, participant: Participant) -> None:
+    await put(connection, chat_threads, asdict(participant) | {"created": time.time()})
 
 
 async def rethread(connection: Connection, channel: str, old: str, new: str) -> None:
-    """Give a seat the id of its thread, unless its person has already spoken there."""
-    if await find_seat(connection, channel=channel, thread=new) is None:
+    """Give a participant the id of their thread, unless they have already spoken there."""
+    if await find_participant(connection, channel=channel, thread=new) is None:
         await connection.execute(chat_threads.update().filter_by(channel=channel, thread=old).values(thread=new))
 
 

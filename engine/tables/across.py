@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section
-from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.english import GRAMMAR, NEUTRAL, name_words, stem_set
 from engine.tables.sheets import sheets
@@ -14,6 +13,7 @@ from engine.tables.wording import Wording
 from engine.text.identifiers import identifier_pattern, identifiers
 from engine.text.normalise import normalise
 from engine.text.sentences import sentence_spans
+from engine.text.terms import stem
 
 _PRODUCTS = stem_set("model product machine unit one device equipment version variant")
 _USING = (

@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Literal
 
-from engine.search.terms import stem
 from engine.tables.cells import date_of, is_blank, measure
 from engine.tables.english import CURRENCY, MONEY, QUANTITY, STOCK, name_words, stem_set, unmarked, word_set
 from engine.text.identifiers import identifier_key, identifier_pattern, is_identifier
 from engine.text.normalise import normalise
+from engine.text.terms import stem
 
 Row = tuple[str, ...]
 Kind = Literal["text", "number", "date", "flag"]

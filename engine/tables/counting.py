@@ -1,11 +1,11 @@
 """What "how many" counts: rows, different values, or pieces."""
 
 from engine.answer.query import Operation
-from engine.search.terms import stem
 from engine.tables.columns import Column
 from engine.tables.draft import Draft
 from engine.tables.english import GRAMMAR, RECORDS, stem_set
 from engine.tables.measures import chosen_measure
+from engine.text.terms import stem
 
 _GOODS = stem_set("item part product")
 _DIFFERENT = "different|distinct|unique|kinds|types|skus|numbers"

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeVar
 
 from engine.answer.query import Filter, Having, Operation, Period, TableQuery, Test
-from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.columns import Column
 from engine.tables.english import NEGATIONS, VERBS, is_small, stem_set, word_set
@@ -12,6 +11,7 @@ from engine.tables.matching import Match, find_matches, header_likeness, names_t
 from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording
 from engine.text.normalise import normalise
+from engine.text.terms import stem
 
 Option = TypeVar("Option")
 

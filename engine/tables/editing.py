@@ -9,7 +9,7 @@ from engine.search.view import View
 from engine.tables.draft import Draft
 from engine.tables.english import VERBS, is_small, name_words
 from engine.tables.execute import execute
-from engine.tables.interpret import Reading, readings, settle
+from engine.tables.interpret import Interpretation, readings, settle
 from engine.tables.scope import FIGURES, is_look_up
 from engine.tables.select import find_sheet
 from engine.tables.sheets import Sheet
@@ -60,7 +60,7 @@ def _chosen(last: TableQuery, words: str) -> TableQuery | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _follows(reading: Reading, goes_on: bool) -> bool:
+def _follows(reading: Interpretation, goes_on: bool) -> bool:
     draft, query, wording = reading.draft, reading.query, reading.draft.wording
     figure = draft.cue(*FIGURES, "much", "newest", "oldest")
     if query.unused:
@@ -88,7 +88,7 @@ def _asks_of_stock(draft: Draft) -> bool:
     return draft.sheet.stock is None and draft.wording.says("in stock|on hand|do we have")
 
 
-def _merged(last: TableQuery, reading: Reading, sheet: Sheet) -> TableQuery:
+def _merged(last: TableQuery, reading: Interpretation, sheet: Sheet) -> TableQuery:
     draft, new = reading.draft, reading.query
     narrows = draft.wording.says(_POINTS_BACK)
     tested = {each.column for each in (*new.where, *new.either, *new.share)}

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from engine.search.english import FILLER, STOP_WORDS
-from engine.search.terms import stem
+from engine.text.english import FILLER, STOP_WORDS
 from engine.text.normalise import fold
+from engine.text.terms import stem
 
 
 def word_set(text: str) -> frozenset[str]:

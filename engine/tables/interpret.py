@@ -9,7 +9,6 @@ from weakref import ReferenceType, ref
 
 from engine.answer.query import QueryError, TableQuery
 from engine.answer.request import Request
-from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.draft import Draft
 from engine.tables.english import GRAMMAR, MONEY, SYNONYM
@@ -21,6 +20,7 @@ from engine.tables.periods import UnclearPeriod
 from engine.tables.scope import is_about, is_relevant, word_for_rows
 from engine.tables.sheets import Sheet, sheets
 from engine.tables.wording import Wording, wordings
+from engine.text.terms import stem
 
 _CLOSE = 0.3
 _MOST_READINGS = 12
@@ -30,7 +30,7 @@ _LONGEST_LABEL = 70
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     query: TableQuery
     draft: Draft
     # What sets it apart from the other readings on its table.
@@ -71,16 +71,16 @@ class Reading:
         return len(self.query.unused), bool(self.query.problem)
 
 
-def interpret(question: Request, view: View) -> Reading | None:
+def interpret(question: Request, view: View) -> Interpretation | None:
     """None unless the question clearly asks for rows or a figure from a table that the reader can see."""
     return _interpret(question, ref(view), datetime.date.today())
 
 
 @lru_cache(maxsize=8)
-def _interpret(question: Request, viewed: ReferenceType[View], today: datetime.date) -> Reading | None:
+def _interpret(question: Request, viewed: ReferenceType[View], today: datetime.date) -> Interpretation | None:
     view = viewed()
     assert view is not None
-    found: list[Reading] = []
+    found: list[Interpretation] = []
     for wording in wordings(question, view):
         relevant = [sheet for sheet in sheets(view) if is_relevant(sheet, wording, view)]
         found += (r for r in readings(wording, relevant, view) if is_about(r.draft, r.query))
@@ -89,7 +89,9 @@ def _interpret(question: Request, viewed: ReferenceType[View], today: datetime.d
     return settle(found) if found else None
 
 
-def readings(wording: Wording, tables: Sequence[Sheet], view: View, last: TableQuery | None = None) -> list[Reading]:
+def readings(
+    wording: Wording, tables: Sequence[Sheet], view: View, last: TableQuery | None = None
+) -> list[Interpretation]:
     """On each table alone and, where words are left over, joined to the tables that it points to."""
     found = [reading for sheet in tables for reading in islice(_forks(wording, sheet, view, last), _MOST_READINGS)]
     lacking = sorted((r for r in found if r.query.unused and r.sheet.is_data), key=lambda reading: -reading.fit)
@@ -105,7 +107,7 @@ def readings(wording: Wording, tables: Sequence[Sheet], view: View, last: TableQ
     return found
 
 
-def settle(found: Sequence[Reading]) -> Reading | None:
+def settle(found: Sequence[Interpretation]) -> Interpretation | None:
     """The best reading. Where others are as good and give another result, its query offers them all."""
     best = min(found, key=_rank)
     if named := [r for r in found if r.draft.naming > best.draft.naming + _CLOSE and r.fit > best.fit - _CLOSE]:
@@ -122,7 +124,7 @@ def settle(found: Sequence[Reading]) -> Reading | None:
         return None
     if any(best.faults) or len(close) + len(rivals) == 1:
         return best
-    outcomes: dict[object, Reading] = {}
+    outcomes: dict[object, Interpretation] = {}
     for reading in (*close, *(rival for rival in rivals if rival.sheet.is_data)):
         outcomes.setdefault(_outcome(reading), reading)
     options = [reading for outcome, reading in outcomes.items() if outcome is not None][:_MOST_CHOICES]
@@ -136,13 +138,13 @@ def settle(found: Sequence[Reading]) -> Reading | None:
     return replace(best, query=best.query.model_copy(update={"choices": choices}))
 
 
-def _rank(reading: Reading) -> tuple[object, ...]:
+def _rank(reading: Interpretation) -> tuple[object, ...]:
     sheet = reading.sheet
     age = -(sheet.date or datetime.date.min).toordinal()
     return *reading.faults, -round(reading.fit, 1), not sheet.is_data, -len(sheet.sources), age
 
 
-def _outcome(reading: Reading) -> object:
+def _outcome(reading: Interpretation) -> object:
     try:
         result = execute(reading.query, reading.sheet)
     except QueryError:
@@ -153,14 +155,16 @@ def _outcome(reading: Reading) -> object:
 
 def _forks(
     wording: Wording, sheet: Sheet, view: View, last: TableQuery | None, picks: tuple[int, ...] = ()
-) -> Iterator[Reading]:
+) -> Iterator[Interpretation]:
     draft = Draft(wording, sheet, view, picks, last)
     query = _read(draft)
     if len(draft.forks) > len(picks):
         for pick in range(len(draft.forks[len(picks)])):
             yield from _forks(wording, sheet, view, last, (*picks, pick))
     else:
-        yield Reading(query, draft, ", ".join(names[pick] for names, pick in zip(draft.forks, picks, strict=False)))
+        yield Interpretation(
+            query, draft, ", ".join(names[pick] for names, pick in zip(draft.forks, picks, strict=False))
+        )
 
 
 def _read(draft: Draft) -> TableQuery:

@@ -1,9 +1,9 @@
 """What the columns mean that a question names but that have no part in its query yet."""
 
-from engine.search.terms import stem
 from engine.tables.columns import Column
 from engine.tables.draft import Draft
 from engine.tables.english import RECORDS
+from engine.text.terms import stem
 
 
 def settle_other_columns(draft: Draft) -> None:

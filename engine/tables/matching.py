@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from engine.search.terms import stem
 from engine.search.view import View
 from engine.tables.columns import NAMING, Column
 from engine.tables.english import (
@@ -30,6 +29,7 @@ from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording
 from engine.text.identifiers import identifier_key
 from engine.text.normalise import normalise
+from engine.text.terms import stem
 
 _STOCK, _OF_TIME = stem_set(STOCK), word_set(f"{DURATION} times")
 _ASKING = ("where", "wheres", "when", "whens", "who", "whos", "whose", "whoever")

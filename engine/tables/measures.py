@@ -5,13 +5,13 @@ from functools import reduce
 from itertools import combinations, pairwise
 
 from engine.answer.query import QueryError
-from engine.search.terms import stem
 from engine.tables.columns import Column, Computed
 from engine.tables.draft import Draft
 from engine.tables.english import CURRENCY, DURATION, MONEY, PRICE, likeness, stem_set, word_set
 from engine.tables.matching import Match
 from engine.tables.select import find_column
 from engine.tables.sheets import Sheet
+from engine.text.terms import stem
 
 _SIGNS = {"+": "and plus & +", "*": "times x multiplied * ×", "-": "minus less"}
 _PRICE, _CURRENCY = stem_set(PRICE), stem_set(CURRENCY)

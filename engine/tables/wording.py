@@ -7,11 +7,11 @@ from text_to_num import alpha2digit
 
 from engine.answer.query import Test
 from engine.answer.request import Request
-from engine.search.terms import TOKEN
 from engine.search.view import View
 from engine.tables.cells import measure
 from engine.tables.english import unmarked
 from engine.tables.periods import Stretch, stretches
+from engine.text.terms import TOKEN
 
 _TOKEN = re.compile(rf"\d+(?:,\d{{3}})+(?:\.\d+)?|{TOKEN.pattern}|[$€£%#×&]|(?<= )[+*](?= )")
 _CLAUSE_END = re.compile(r"[,;:?!]\s|\.\s|\s-\s")

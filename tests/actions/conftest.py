@@ -1,10 +1,10 @@
 import pytest
 
 from bot.cli.config import load_config
+from engine.actions.actor import Actor
+from engine.actions.machine import confirm, get_action, make_move
+from engine.actions.runner import Runner
 from engine.conversation.message import Message
-from engine.desk.actions.machine import confirm, get_action, make_move
-from engine.desk.actions.runner import Runner
-from engine.desk.review import Actor
 from engine.store.tables.actions import actions
 from tests.support.library import DEALER
 from tests.support.receiver import receiving
@@ -45,8 +45,8 @@ class Counter:
             return await make_move(connection, action_id, move, actor, declared)
 
     async def tick(self, action_id):
-        shelf, declared = self.assistant.shelf, self.assistant.actions
-        await Runner(self.database, shelf, declared, self.groups_of, "supervisors", self.call_tool).tick()
+        view_cache, declared = self.assistant.view_cache, self.assistant.actions
+        await Runner(self.database, view_cache, declared, self.groups_of, "supervisors", self.call_tool).tick()
         async with self.database.reading() as connection:
             return await get_action(connection, action_id)
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import pytest
 
-from engine.desk.actions.ledger import audit_rows, ledger_rows
-from engine.desk.review import Refused
+from engine.actions.actor import Refused
+from engine.actions.ledger import audit_rows, ledger_rows
 from tests.support.library import DEALER
 
 SMALL, LARGE = "refund order 4412", "refund order 4414"

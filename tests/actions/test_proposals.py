@@ -1,10 +1,10 @@
 import pytest
 
 from bot.cli.config import load_config
+from engine.actions.lookup import fault_in
+from engine.actions.propose import proposing_tool
 from engine.agent.tool import Run, ToolError
 from engine.answer.request import Request
-from engine.desk.actions.lookup import fault_in
-from engine.desk.actions.propose import proposing_tool
 from engine.errors import SetupError
 from tests.support.talk import talking
 
@@ -80,9 +80,9 @@ async def test_a_typed_yes_confirms_nothing(counter):
 
 
 async def test_a_planner_cannot_propose_a_key_that_it_made_up(counter):
-    shelf = counter.assistant.shelf
-    view = await shelf.view(await counter.groups_of("tech"))
-    tool = proposing_tool(counter.assistant.actions, view, await shelf.library())
+    view_cache = counter.assistant.view_cache
+    view = await view_cache.view(await counter.groups_of("tech"))
+    tool = proposing_tool(counter.assistant.actions, view, await view_cache.library())
     run = Run(Request("give the customer their money back for 4412"), view)
     with pytest.raises(ToolError, match="must come from"):
         await tool.call(run, {"action": "refund_order", "key": "4414"})

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.agent.loop import run_agent
-from engine.agent.mind import Mind
+from engine.agent.reasoner import Reasoner
 from engine.agent.tool import Call, Run
 from engine.answer.checks import evidence_text
 from engine.answer.compose import compose
@@ -49,7 +49,7 @@ class RandomPlanner:
     async def next_call(self, run, tools):
         choice, sample = self.random.choice, self.random.sample
         if self.random.random() < 0.25:
-            return await Mind().next_call(run, tools)
+            return await Reasoner().next_call(run, tools)
         if self.random.random() < 0.15:
             tool = choice(tools)
             return Call(choice([tool.name, "delete"]), {choice([*tool.parameters["properties"], "x"]): self.draw(JUNK)})

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from engine.agent.loop import MAX_STEPS, run_agent
-from engine.agent.mind import Mind
+from engine.agent.reasoner import Reasoner
 from engine.agent.tool import Arguments, Call, Observation, Run, tool
 from tests.support.library import make_library
 from tests.support.planners import TOOLS, Scripted, call, guards, question_of, reply_to, view_of
@@ -131,7 +131,7 @@ async def test_the_status_is_told_each_step_and_names_no_document(service):
     async def on_step(number, activity):
         told.append((number, activity))
 
-    await run_agent(Run(question_of(AFFECTED, service), service), Mind(), TOOLS, on_step)
+    await run_agent(Run(question_of(AFFECTED, service), service), Reasoner(), TOOLS, on_step)
     assert told == [(1, "Searching the documents"), (2, "Checking the recall notices"), (3, "Reading a document")]
 
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from engine.conversation.assistant import Assistant
 from engine.conversation.message import Message
 from engine.search.models import load_encoders
-from engine.search.shelf import Shelf
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 from tests.support.tables import as_csv
 
@@ -58,7 +58,7 @@ async def main(folder):
     plain = time.process_time() - start
     print(f"{plain * 1000:6.0f} ms CPU  a plain loop")
     async with Database.open(str(folder / "db")) as database:
-        assistant = Assistant(database, Shelf(database))
+        assistant = Assistant(database, ViewCache(database))
         for question in QUESTIONS:
             start = time.process_time()
             reply = (await assistant.answer(Message(question, "asker", frozenset(["everyone"]), question))).reply

@@ -20,7 +20,7 @@ NAMES = (
 async def products(tmp_path):
     async with talking(tmp_path / "db", folder=tmp_path / "docs") as talk:
         await talk.add({f"{name}.md": f"---\nproducts: [{name}]\n---\n# {name}\n\nIt works." for name in NAMES})
-        return (await talk.assistant.shelf.view(frozenset(["everyone"]))).products
+        return (await talk.assistant.view_cache.view(frozenset(["everyone"]))).products
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from engine.conversation.assistant import Assistant
 from engine.conversation.message import Message
 from engine.documents.access import group_set
-from engine.search.shelf import Shelf
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 from tests.support.desk import ASKER, PLACE
 
@@ -11,7 +11,7 @@ from tests.support.desk import ASKER, PLACE
 @pytest.fixture
 async def assistant(dealer_db):
     async with Database.open(dealer_db) as database:
-        yield Assistant(database, Shelf(database))
+        yield Assistant(database, ViewCache(database))
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
+from engine.actions.actor import Refused
 from engine.desk.kept import FLAGGED, Invalid, flag_outdated, keep, kept_for, retire
-from engine.desk.review import Refused
 from engine.ingest import ingest
 from tests.support.desk import ASKER, SAM, content, move, opened, queued
 from tests.support.library import DEALER
@@ -20,7 +20,7 @@ async def kept(assistant, filled, review=None, actor=SAM, version=0, groups=BOSS
     if review is None:
         review = await opened(assistant.database, key=filled.question)
         await move(assistant.database, review, "answer", SAM, filled.answer)
-    view = await assistant.shelf.view(groups)
+    view = await assistant.view_cache.view(groups)
     async with assistant.database.transaction() as connection:
         await keep(connection, review.id, filled, actor, "Sam Example", view, version)
     return review
@@ -39,7 +39,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 async def bleed_id(assistant):
-    return next(document.id for document in (await assistant.shelf.view(BOSS)).documents if document.file == BLEED)
+    return next(document.id for document in (await assistant.view_cache.view(BOSS)).documents if document.file == BLEED)
 
 
 async def test_it_answers_the_same_question_in_other_words(assistant, say):
@@ -77,7 +77,7 @@ async def test_it_can_be_edited_retired_and_brought_back(assistant, say):
     assert "256" in (await say(QUESTION)).text
     with pytest.raises(Refused, match="Someone else changed"):
         await kept(assistant, content(QUESTION, "stale"), review, version=1)
-    view = await assistant.shelf.view(BOSS)
+    view = await assistant.view_cache.view(BOSS)
     async with assistant.database.transaction() as connection:
         await retire(connection, review.id, SAM, view)
     assert "256" not in (await say(QUESTION)).text

@@ -3,15 +3,15 @@
 import asyncio
 import time
 
+from engine.actions.actor import Refused
 from engine.conversation.assistant import Assistant
 from engine.desk.kept import FLAGGED, flag_outdated
 from engine.desk.queue import CARD
 from engine.desk.report import DAY, DIGEST, send_digest_when_due
-from engine.desk.review import Refused
 from engine.desk.settings import DeskSettings
 from engine.desk.timers import CHASE, chase_overdue
 from engine.ingest import ingest
-from engine.search.shelf import Shelf
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 from tests.desk.test_kept import kept
 from tests.support.desk import KIM, SAM, content, move, opened, queued
@@ -29,7 +29,7 @@ async def test_each_race_between_two_processes_has_one_winner(tmp_path):
         assert [result.holder for result in results if isinstance(result, Refused)] in (["sam"], ["kim"])
 
         await ingest(write_folder({"a.md": "# A\n\nWords."}, tmp_path), one)
-        await kept(Assistant(one, Shelf(one)), content("Why?", "Because.", rests_on=("a",)))
+        await kept(Assistant(one, ViewCache(one)), content("Why?", "Because.", rests_on=("a",)))
         await ingest(write_folder({"a.md": "# A\n\nOther words."}, tmp_path), one)
         later = time.time() + 7 * DAY
         await asyncio.gather(*(flag_outdated(each, later) for each in (one, two)))

@@ -4,8 +4,9 @@ from typing import get_args
 
 import pytest
 
+from engine.actions.actor import Actor, Refused
 from engine.desk.queue import CARD, MAX_TEXT, history
-from engine.desk.review import TRANSITIONS, Actor, Move, Refused, State
+from engine.desk.review import TRANSITIONS, Move, State
 from engine.desk.settings import DeskSettings
 from engine.desk.timers import CHASE, chase_overdue
 from engine.store.database import Database

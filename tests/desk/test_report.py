@@ -66,7 +66,7 @@ async def test_a_question_is_unanswered_only_while_no_answer_to_it_is_kept(assis
     await move(assistant.database, review, "answer", SAM, "A loose plug.")
     await kept(assistant, content("Meaning of code E99", "A loose plug."), review)
     assert await listed() == ["what does E98 mean"]
-    view = await assistant.shelf.view(BOSS)
+    view = await assistant.view_cache.view(BOSS)
     async with assistant.database.transaction() as connection:
         await retire(connection, review.id, SAM, view)
     assert await listed() == ["what does E98 mean", "what does E99 mean"]

@@ -12,7 +12,7 @@ from engine.documents.worker import LOW_PRIORITY, Worker
 from engine.ingest import files, ingest, run, snapshot
 from engine.ingest.progress import as_lines
 from engine.ingest.watch import Watcher
-from engine.search.shelf import Shelf
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 from engine.store.library import load_library
 from tests.support import readers
@@ -109,18 +109,18 @@ async def test_a_new_file_that_is_restricted_while_it_is_read_is_never_open(fold
     assert await readable(database) == ["costs.md", "pump.md"]
 
 
-async def served(shelf):
-    return [document.file for document in (await shelf.ready_view(EVERYONE)).documents]
+async def served(view_cache):
+    return [document.file for document in (await view_cache.ready_view(EVERYONE)).documents]
 
 
 async def test_questions_go_on_while_new_text_is_indexed(folder, database):
-    shelf = Shelf(database)
-    await shelf.renew()
-    before = await shelf.ready_view(EVERYONE)
+    view_cache = ViewCache(database)
+    await view_cache.renew()
+    before = await view_cache.ready_view(EVERYONE)
     await ingest(write_folder({"belt.md": "Check the belt.", "pump.md": "Prime it twice."}, folder), database)
-    assert await shelf.ready_view(EVERYONE) is before
-    await shelf.renew()
-    assert await served(shelf) == ["belt.md", "costs.md", "pump.md"]
+    assert await view_cache.ready_view(EVERYONE) is before
+    await view_cache.renew()
+    assert await served(view_cache) == ["belt.md", "costs.md", "pump.md"]
 
 
 WITHDRAWALS = {
@@ -133,14 +133,14 @@ WITHDRAWALS = {
 
 @pytest.mark.parametrize("way", WITHDRAWALS)
 async def test_no_question_is_answered_from_before_a_withdrawal(folder, database, way):
-    shelf = Shelf(database)
-    await shelf.renew()
-    before = await shelf.ready_view(EVERYONE)
+    view_cache = ViewCache(database)
+    await view_cache.renew()
+    before = await view_cache.ready_view(EVERYONE)
     await ingest(write_folder({"belt.md": "Check the belt."}, folder), database)
-    assert await shelf.ready_view(EVERYONE) is before
+    assert await view_cache.ready_view(EVERYONE) is before
     WITHDRAWALS[way](folder)
     await ingest(folder, database)
-    assert await shelf.ready_view(EVERYONE) is await shelf.view(EVERYONE) is not before
+    assert await view_cache.ready_view(EVERYONE) is await view_cache.view(EVERYONE) is not before
 
 
 def test_progress_gives_the_time_left():

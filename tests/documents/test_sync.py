@@ -62,7 +62,7 @@ async def keep_an_answer(assistant):
     review = await opened(assistant.database)
     await move(assistant.database, review, "answer", SAM, "Prime it first.")
     filled = content("Why does the pump run dry?", "Prime it first.", rests_on=("pump",))
-    view = await assistant.shelf.view(frozenset({"everyone", "supervisors"}))
+    view = await assistant.view_cache.view(frozenset({"everyone", "supervisors"}))
     async with assistant.database.transaction() as connection:
         await keep(connection, review.id, filled, SAM, "Sam Example", view)
     return review

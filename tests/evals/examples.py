@@ -7,8 +7,8 @@ from bot.evaluation.checks import says
 from engine.answer.excerpt import excerpt, glimpse
 from engine.documents.access import EVERYONE, group_set
 from engine.search.ranking import Ranking
-from engine.search.terms import runs
 from engine.text.normalise import words
+from engine.text.terms import runs
 from tests.evals.sets import conversation
 
 # Other routes answer these.
@@ -37,7 +37,7 @@ async def examples_of(question_set, talk):
     """The conversation is really held, so that a follow-up is searched as the product reads it."""
     found = []
     for case in (case for case in question_set.cases if case.kind not in NOT_SEARCH):
-        view = await talk.assistant.shelf.view(group_set([EVERYONE, *case.groups]))
+        view = await talk.assistant.view_cache.view(group_set([EVERYONE, *case.groups]))
         async for turn, question, reply in conversation(talk, case):
             if reply.route != "agent":
                 found.append(example(question_set.name, case.id, turn, ranked(question, view)))

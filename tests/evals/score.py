@@ -37,7 +37,7 @@ class Score:
 async def score_set(question_set, talk):
     score = Score(question_set.name)
     for case in question_set.cases:
-        view = await talk.assistant.shelf.view(group_set([EVERYONE, *case.groups]))
+        view = await talk.assistant.view_cache.view(group_set([EVERYONE, *case.groups]))
         passed, shown, wrong = True, True, False
         async for turn, question, reply in conversation(talk, case):
             missed = faults(case.kind, turn, reply, (*view.documents, *view.superseded))

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from bot.evaluation.cases import read_cases
-from engine.agent.mind import Mind
+from engine.agent.reasoner import Reasoner
 from engine.answer.request import Request
 from engine.ingest import ingest
 from engine.store.readings import save_readings
@@ -70,12 +70,12 @@ async def conversation(talk, case):
     """Each turn of the case, with the question that it was first taken for, and the reply."""
     thread, routed = uuid.uuid4().hex, []
 
-    class Watched(Mind):
+    class Watched(Reasoner):
         async def route(self, question, view):
             routed.append(question)
             return await super().route(question, view)
 
-    talk.assistant.new_mind = Watched
+    talk.assistant.new_reasoner = Watched
     for turn in case.turns:
         routed.clear()
         reply = await talk(turn.say, groups=case.groups, thread=thread)

@@ -40,7 +40,7 @@ async def test_however_badly_it_plans_nothing_leaks_and_nothing_is_cleared(deale
         monkeypatch.setenv("OPENAI_BASE_URL", url)
         monkeypatch.delenv("OPENAI_API_KEY", raising=False)
         async with open_assistant(dealer_db, Config(model=SETTINGS), "openai-chat:local") as assistant:
-            view = await assistant.shelf.view(group_set(["everyone", "service"]))
+            view = await assistant.view_cache.view(group_set(["everyone", "service"]))
             replies = [await ask(assistant, Request(question=text, groups=["service"])) for text in QUESTIONS]
     for reply, verdicts in zip(replies, QUESTIONS.values(), strict=True):
         print(reply.status, reply.route, [(step.tool, step.args, step.guard) for step in reply.steps], reply.remarks)

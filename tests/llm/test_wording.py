@@ -7,7 +7,7 @@ import pytest
 
 from engine.answer.compose import compose
 from engine.llm.client import open_client
-from engine.llm.mind import ModelMind
+from engine.llm.reasoner import ModelReasoner
 from engine.llm.settings import ModelSettings
 from engine.routes.router import run_fixed_route
 from tests.support.library import make_library
@@ -133,9 +133,9 @@ async def test_the_router_sees_readable_skills_and_they_never_narrow_an_audience
     question = question_of(TORQUE, view)
     openai.script = [f"search\n{GOOD}", GOOD]
     async with open_client(openai.model, ModelSettings()) as client:
-        mind = ModelMind(client)
-        findings = run_fixed_route(await mind.route(question, view), question, view)
-        reply = mind.sign(compose(question, findings, await mind.write(question, findings)))
+        reasoner = ModelReasoner(client)
+        findings = run_fixed_route(await reasoner.route(question, view), question, view)
+        reply = reasoner.sign(compose(question, findings, await reasoner.write(question, findings)))
     sent = [json.dumps(request) for request in openai.requests]
     assert [description in request for request in sent] == seen
     assert (len(skills), "discounts" in sent[0]) == (2, False)

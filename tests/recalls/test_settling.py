@@ -40,9 +40,9 @@ async def recalls(kitchen, unsure=False, **orders):
 
 
 async def messages(kitchen):
-    database, shelf = kitchen.assistant.database, kitchen.assistant.shelf
-    await notify_changed(database, shelf)
-    await give_verdicts(database, shelf)
+    database, view_cache = kitchen.assistant.database, kitchen.assistant.view_cache
+    await notify_changed(database, view_cache)
+    await give_verdicts(database, view_cache)
     async with database.reading() as connection:
         rows = await connection.execute(OUTBOX.table.select().filter_by(kind="notice").order_by("id"))
     return [" ".join(line["text"] for line in row.payload["lines"]) for row in rows if "person" in row.payload]
@@ -151,7 +151,7 @@ async def test_an_owed_verdict_is_for_the_part_that_the_decision_shows_it_to_be(
 
 async def test_erasing_a_supervisor_keeps_their_decision(kitchen):
     await kitchen.add({"old.doc": b"x"})
-    database, library = kitchen.assistant.database, await kitchen.assistant.shelf.library()
+    database, library = kitchen.assistant.database, await kitchen.assistant.view_cache.library()
     async with database.transaction() as connection:
         await decide(connection, dismissal(library.doubts[0], library), "U0BOSS001")
     await erase(database, "U0BOSS001")

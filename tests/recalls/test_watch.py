@@ -27,7 +27,7 @@ async def told(kitchen, files):
     """Every message so far, after two processes have each run the watch."""
     await kitchen.add(files)
     assistant = kitchen.assistant
-    await asyncio.gather(*(notify_changed(assistant.database, assistant.shelf) for _ in range(2)))
+    await asyncio.gather(*(notify_changed(assistant.database, assistant.view_cache) for _ in range(2)))
     async with assistant.database.reading() as connection:
         query = sa.select(outbox.c.payload).where(outbox.c.kind == "notice").order_by("id")
         payloads = (await connection.scalars(query)).all()

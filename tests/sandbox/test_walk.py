@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from playwright.async_api import expect
 
-from engine.desk.actions.ledger import ledger_rows
+from engine.actions.ledger import ledger_rows
 from engine.store.database import Database
 from tests.support.browser import PHONE, visiting
 from tests.support.demo import ask, demo

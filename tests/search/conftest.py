@@ -5,7 +5,7 @@ from engine.answer.request import Request
 from engine.answer.writer import quote
 from engine.routes import search
 from engine.search.index import Index
-from engine.search.reading import Readings
+from engine.search.lexicon import Lexicons
 from engine.search.view import View
 from engine.text.normalise import normalise
 from tests.support.library import make_library
@@ -33,7 +33,7 @@ def view_of(tmp_path_factory, encoders, embedded):
             new = [passage for passage in passages if passage not in embedded]
             embedded.update(zip(new, encoders.embed_passages(new), strict=True))
             index.add_vectors(encoders, [embedded[passage].tobytes() for passage in passages])
-        return View(library, frozenset(["everyone", *groups]), Readings(index, library.products))
+        return View(library, frozenset(["everyone", *groups]), Lexicons(index, library.products))
 
     return make
 

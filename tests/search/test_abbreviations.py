@@ -2,7 +2,7 @@ import pytest
 
 from engine.errors import SetupError
 from engine.search.index import Index
-from engine.search.reading import Readings
+from engine.search.lexicon import Lexicons
 from tests.support.library import make_library
 
 FILES = {
@@ -21,8 +21,8 @@ def expand(tmp_path):
     def expansions(text, files=FILES, groups=()):
         library = make_library(files, tmp_path)
         readable = [d for d in library.documents if d.access.allows(frozenset(["everyone", *groups]))]
-        reading = Readings(Index.of(library), library.products, dict(library.glossary)).of(readable)
-        return reading.abbreviations.expansions(text)
+        lexicon = Lexicons(Index.of(library), library.products, dict(library.glossary)).of(readable)
+        return lexicon.abbreviations.expansions(text)
 
     return expansions
 

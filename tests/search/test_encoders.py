@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from engine.ingest import ingest
 from engine.search import vector_cache
-from engine.search.shelf import Shelf
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 from engine.store.vectors import load_vectors
 from tests.support.library import write_folder
@@ -19,12 +19,12 @@ def test_a_vector_does_not_depend_on_its_batch(real_encoders):
 async def test_only_new_text_is_embedded_and_old_text_is_gone(real_encoders, database, tmp_path, monkeypatch):
     embedded, embed = [], real_encoders.embed_passages
     monkeypatch.setattr(real_encoders, "embed_passages", lambda texts: embedded.extend(texts) or embed(texts))
-    folder, shelf = write_folder(FILES, tmp_path / "docs"), Shelf(database)
+    folder, view_cache = write_folder(FILES, tmp_path / "docs"), ViewCache(database)
     await ingest(folder, database)
-    assert (await shelf.view(EVERYONE)).knows_word("blue")
+    assert (await view_cache.view(EVERYONE)).knows_word("blue")
     await ingest(write_folder({"b.md": "# Door\n\nThe door spring is red."}, folder), database)
-    assert not (await shelf.view(EVERYONE)).knows_word("blue")
-    await Shelf(database).view(EVERYONE)
+    assert not (await view_cache.view(EVERYONE)).knows_word("blue")
+    await ViewCache(database).view(EVERYONE)
     assert [text.split()[-1] for text in embedded] == ["litres.", "blue.", "red."]
     assert len(await load_vectors(database)) == 2
 
@@ -41,7 +41,7 @@ async def test_the_samples_vectors_outlive_their_database(real_encoders, tmp_pat
 
 async def test_one_view_serves_many_threads(real_encoders, database, tmp_path):
     await ingest(write_folder(FILES, tmp_path / "docs"), database)
-    view = await Shelf(database).view(EVERYONE)
+    view = await ViewCache(database).view(EVERYONE)
     questions = [f"{words} {n}" for n in range(6) for words in ("tank volume", "spring colour")]
     with ThreadPoolExecutor(6) as pool:
         found = list(pool.map(view.search, questions))

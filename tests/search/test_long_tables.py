@@ -6,7 +6,7 @@ import pytest
 
 from engine.search.index import Index
 from engine.search.keywords import Postings
-from engine.search.terms import runs, terms
+from engine.text.terms import runs, terms
 from tests.support.library import make_library
 from tests.support.tables import as_csv
 

@@ -33,12 +33,12 @@ async def test_an_edit_is_searched_at_once_and_the_other_documents_are_not_read_
     files = {f"{part}.md": f"# {part}\n\nThe {part} is green." for part in ("belt", "fan", "pump")}
     async with talking(str(tmp_path / "shop.db"), folder=tmp_path / "docs") as talk:
         await talk.add(files)
-        await talk.assistant.shelf.view(group_set(["everyone"]))
+        await talk.assistant.view_cache.view(group_set(["everyone"]))
         read, pieces_of = [], index.pieces_of
         monkeypatch.setattr(index, "pieces_of", lambda document: read.append(document.file) or pieces_of(document))
         (tmp_path / "docs" / "belt.md").unlink()
         await talk.add({"fan.md": "# fan\n\nThe fan is purple."})
-        view = await talk.assistant.shelf.view(group_set(["everyone"]))
+        view = await talk.assistant.view_cache.view(group_set(["everyone"]))
     assert read == ["fan.md"]
     assert [document.file for document, _ in view.mentions("green")] == ["pump.md"]
     assert [document.file for document, _ in view.mentions("purple")] == ["fan.md"]

@@ -4,7 +4,7 @@ from engine.desk.erasure import erase
 from engine.desk.recall_watch import notify_changed
 from engine.errors import SetupError
 from engine.ingest import ingest
-from engine.search.shelf import Shelf
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 from tests.support.command import complaint, run_shoptalk
 from tests.support.desk import queued
@@ -87,7 +87,7 @@ async def test_the_supervisors_still_hear_of_a_later_recall_of_a_serial_that_the
     wider = {"recall.md": FILES["recall.md"].replace("P24-1999", "P24-2999")}
     async with Database.open(used) as database:
         await ingest(write_folder(FILES | wider, tmp_path / "docs"), database)
-        await notify_changed(database, Shelf(database))
+        await notify_changed(database, ViewCache(database))
         [notice] = await queued(database, "notice")
     assert notice["supervisors"]
     assert "P24-2500" in str(notice["lines"])

@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from engine.desk.actions.machine import confirm, find_actions, make_move, save_proposal
-from engine.desk.actions.runner import Runner
-from engine.desk.review import Refused
-from engine.search.shelf import Shelf
+from engine.actions.actor import Refused
+from engine.actions.machine import confirm, find_actions, make_move, save_proposal
+from engine.actions.runner import Runner
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 from engine.store.tables.actions import actions
 from tests.support.desk import KIM, SAM, move, opened
@@ -47,7 +47,7 @@ async def test_an_action_is_approved_once_and_run_once(both, used):
     approvals = zip(both, (SAM, KIM), strict=True)
     [won] = await winners(*(within(db, make_move, waiting.id, "approve", by, CONFIG.actions) for db, by in approvals))
     assert won.state == "ready"
-    await asyncio.gather(*(Runner(db, Shelf(db), CONFIG.actions, groups_of, "supervisors").tick() for db in both))
+    await asyncio.gather(*(Runner(db, ViewCache(db), CONFIG.actions, groups_of, "supervisors").tick() for db in both))
     events = [event for event in (await all_rows(used))["action_events"] if event["action"] == waiting.id]
     assert [event["move"] for event in events][-4:] == ["send_up", "approve", "start", "succeed"]
 

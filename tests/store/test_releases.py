@@ -8,10 +8,10 @@ from contextlib import closing
 
 import pytest
 
+from engine.actions.action import Action
+from engine.actions.ledger import ledger_rows
 from engine.answer.reply import Reply
 from engine.conversation.state import Conversation
-from engine.desk.actions.action import Action
-from engine.desk.actions.ledger import ledger_rows
 from engine.desk.kept_answer import Kept
 from engine.desk.report import DAY
 from engine.desk.review import Event, Review

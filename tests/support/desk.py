@@ -4,9 +4,10 @@ import datetime
 
 import sqlalchemy as sa
 
+from engine.actions.actor import Actor
 from engine.desk.kept_answer import Content
 from engine.desk.queue import get_review, make_move, open_review
-from engine.desk.review import Actor, Matter
+from engine.desk.review import Matter
 from engine.store.tables.queues import outbox
 
 ASKER = Actor("asker")

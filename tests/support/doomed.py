@@ -6,10 +6,10 @@ import signal
 from contextlib import asynccontextmanager
 from itertools import count
 
-from engine.desk.actions.machine import confirm, get_action, make_move
-from engine.desk.actions.runner import Runner
-from engine.desk.review import Actor
-from engine.search.shelf import Shelf
+from engine.actions.actor import Actor
+from engine.actions.machine import confirm, get_action, make_move
+from engine.actions.runner import Runner
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 
 GROUPS = frozenset(["service", "supervisors"])
@@ -48,4 +48,4 @@ async def _advance(db, declared, action_id, fatal_moment):
                     await confirm(connection, action_id, Actor("tech"), GROUPS, declared)
                 elif (await get_action(connection, action_id)).state == state:
                     await make_move(connection, action_id, "approve", Actor("boss", is_supervisor=True), declared)
-        await Runner(database, Shelf(database), declared, _groups_of, "supervisors").tick()
+        await Runner(database, ViewCache(database), declared, _groups_of, "supervisors").tick()

@@ -13,7 +13,7 @@ def command(
 ) -> None:
     """Print the actions that were done or undone, as CSV."""
     from bot.cli.wiring import existing
-    from engine.desk.actions import ledger
+    from engine.actions import ledger
     from engine.store.database import Database
     from engine.text.spreadsheet import write_csv
 

@@ -6,8 +6,8 @@ from contextlib import aclosing
 
 from bot.cli.config import Config
 from bot.cli.doctor.finding import Finding, Findings
+from engine.actions.lookup import fault_in
 from engine.agent.outside.toolbox import Toolbox
-from engine.desk.actions.lookup import fault_in
 from engine.documents.library import Library
 from engine.errors import SetupError
 from engine.llm.settings import ModelSettings

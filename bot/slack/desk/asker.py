@@ -9,10 +9,10 @@ from bot.slack.app import App, Said
 from bot.slack.blocks import Page, pages
 from bot.slack.desk.card import desk_button, review_for
 from bot.slack.desk.reach import tell_asker
-from bot.slack.desk.sight import actor, place_of
+from bot.slack.desk.visibility import actor, place_of
 from bot.slack.posts import Place
+from engine.actions import actor
 from engine.answer.lines import Line, headline, note, plain, quoted
-from engine.desk import review as rules
 from engine.desk.queue import TO_ASKER, get_event, make_move, note_asked_in, unfinished
 from engine.desk.review import Event, Review
 from engine.request.utterance import reads_as_question
@@ -95,7 +95,7 @@ async def _listen(app: App, job: Job, said: Said) -> None:
         if await _replies_to(app, said, review):
             text = said.text or "(A message with no words, such as a photo.)"
             # If the review was closed this instant, the message goes to the bot like any other.
-            with suppress(rules.Refused):
+            with suppress(actor.Refused):
                 async with job.finishing() as connection:
                     private = said.place != place_of(review)
                     await make_move(connection, review.id, "add", actor(said.person), text, private=private)
@@ -118,4 +118,4 @@ async def _replies_to(app: App, said: Said, review: Review) -> bool:
         return False
     # Outside the thread, it is the reply only if they have not talked with the bot since the question.
     async with app.database.reading() as connection:
-        return await chat.find_seat(connection, since=review.changed, channel=asked_in.channel) is None
+        return await chat.find_participant(connection, since=review.changed, channel=asked_in.channel) is None

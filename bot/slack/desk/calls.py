@@ -11,7 +11,7 @@ from bot.slack.desk.asker import remind
 from bot.slack.desk.card import card_blocks, card_name, review_for, title
 from bot.slack.desk.parts import excerpt
 from bot.slack.desk.reach import call, chased, supervisors
-from bot.slack.desk.sight import Reader, Sight, sight_of
+from bot.slack.desk.visibility import Reader, Visibility, visibility_of
 from bot.slack.directory import Person
 from engine.answer.lines import Line, note
 from engine.desk.queue import MAX_TEXT, TO_SUPERVISORS, get_event
@@ -68,15 +68,18 @@ async def _call(
     app: App, job: Job, review: Review, people: Sequence[str], news: str, event: Event | None = None
 ) -> None:
     async def draw(reader: Reader) -> list[Json]:
-        sight = await sight_of(app, review, reader)
-        return [*blocks(_words(event, sight)), *(card_blocks(review, sight) if isinstance(reader, Person) else ())]
+        visibility = await visibility_of(app, review, reader)
+        return [
+            *blocks(_words(event, visibility)),
+            *(card_blocks(review, visibility) if isinstance(reader, Person) else ()),
+        ]
 
     await call(app, job, card_name(review), people, news, draw, title(review))
 
 
-def _words(event: Event | None, sight: Sight) -> list[Line]:
+def _words(event: Event | None, visibility: Visibility) -> list[Line]:
     if event is None or not event.text:
         return []
-    if sight.private_words or (sight.words and not event.private):
+    if visibility.private_words or (visibility.words and not event.private):
         return excerpt(event.text, MAX_TEXT, rows=20)
     return [note("A supervisor can read it under Details.")]

@@ -7,7 +7,7 @@ from bot.slack.app import App
 from bot.slack.blocks import Page, actions, blocks, button, escape
 from bot.slack.desk.parts import context, section
 from bot.slack.desk.reach import show_card
-from bot.slack.desk.sight import Reader, Sight, matter_lines, place_of, sight_of
+from bot.slack.desk.visibility import Reader, Visibility, matter_lines, place_of, visibility_of
 from engine.desk.kept import kept_for
 from engine.desk.kept_answer import Kept
 from engine.desk.queue import CARD, find_reviews
@@ -58,7 +58,7 @@ def standing(review: Review) -> str:
     return _STANDING[review.state].format(owner=review.owner, person=review.person)
 
 
-def card_blocks(review: Review, sight: Sight, kept: Kept | None = None, footnote: str = "") -> list[Json]:
+def card_blocks(review: Review, visibility: Visibility, kept: Kept | None = None, footnote: str = "") -> list[Json]:
     place = place_of(review)
     where = " in a direct message" if place.is_direct else f" in <#{place.channel}>"
     first, *others = _BUTTONS[review.state]
@@ -68,8 +68,8 @@ def card_blocks(review: Review, sight: Sight, kept: Kept | None = None, footnote
     else:
         lead = desk_button(first, review.id, style=None if first == "details" else "primary")
     return [
-        section(f"*{title(review)}* from <@{review.person}>{where if sight.words else ''}"),
-        *blocks(matter_lines(review, sight)),
+        section(f"*{title(review)}* from <@{review.person}>{where if visibility.words else ''}"),
+        *blocks(matter_lines(review, visibility)),
         context(" · ".join(filter(None, [escape(review.matter.why).rstrip("."), f"*{standing(review)}*", footnote]))),
         *actions([lead, *(desk_button(name, review.id) for name in others)]),
     ]
@@ -92,7 +92,7 @@ async def _deliver(app: App, job: Job) -> None:
         kept = await kept_for(connection, review.id)
 
     async def draw(reader: Reader) -> Page:
-        body = card_blocks(review, await sight_of(app, review, reader), kept)
+        body = card_blocks(review, await visibility_of(app, review, reader), kept)
         return Page(escape(f"{title(review)}: {review.matter.why}"), body)
 
     await show_card(app, job, card_name(review), draw)

@@ -10,7 +10,7 @@ from bot.slack.blocks import blocks, escape, modal
 from bot.slack.desk.card import standing, title
 from bot.slack.desk.gates import number, opening, require_supervisor
 from bot.slack.desk.parts import context, excerpt, section
-from bot.slack.desk.sight import Sight, matter_lines, place_of, question_of, sight_of
+from bot.slack.desk.visibility import Visibility, matter_lines, place_of, question_of, visibility_of
 from bot.slack.directory import Person
 from engine.answer.lines import Line, headline, note, plain, quoted
 from engine.desk.queue import MAX_TEXT, get_review, history
@@ -41,13 +41,13 @@ async def _build(app: App, person: Person, click: Gesture) -> Json:
     async with app.database.reading() as connection:
         review = await get_review(connection, number(click.value))
         events = await history(connection, review.id)
-    sight = await sight_of(app, review, person)
+    visibility = await visibility_of(app, review, person)
     body = [
         section(f"*{title(review)}* from <@{review.person}>{await _link(app, review)}"),
-        *blocks(matter_lines(review, sight, whole=True)),
+        *blocks(matter_lines(review, visibility, whole=True)),
         context(f"{escape(review.matter.why)} {standing(review)}."),
         *blocks(await _bots_reply(app, review, person)),
-        *blocks(await _own_evidence(app, review, person, sight)),
+        *blocks(await _own_evidence(app, review, person, visibility)),
         section("*History*"),
         *(block for event in events[-_EVENTS:] for block in _event(event)),
     ]
@@ -75,11 +75,11 @@ async def _bots_reply(app: App, review: Review, person: Person) -> list[Line]:
     return [heading, *reply.lines[:_REPLY_LINES], *rest, *steps]
 
 
-async def _own_evidence(app: App, review: Review, person: Person, sight: Sight) -> list[Line]:
+async def _own_evidence(app: App, review: Review, person: Person, visibility: Visibility) -> list[Line]:
     """The supervisor often may read what the asker may not."""
-    view = await app.assistant.shelf.view(person.groups)
-    products = review.matter.products if sight.details else ()
-    hits = await asyncio.to_thread(view.search, question_of(review, sight), products, _HITS)
+    view = await app.assistant.view_cache.view(person.groups)
+    products = review.matter.products if visibility.details else ()
+    hits = await asyncio.to_thread(view.search, question_of(review, visibility), products, _HITS)
     asker = await app.directory.person(review.person)
     lines = [headline("Nearest passages that you may read")]
     for hit in hits:

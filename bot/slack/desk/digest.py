@@ -34,7 +34,7 @@ async def _deliver(app: App, job: Job) -> None:
 
 async def _build(app: App, person: Person, click: Gesture) -> Json:
     require_supervisor(person)
-    view = await app.assistant.shelf.view(person.groups)
+    view = await app.assistant.view_cache.view(person.groups)
 
     def may_read(documents: Sequence[str]) -> bool:
         return all(map(view.document, documents))

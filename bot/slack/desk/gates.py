@@ -8,9 +8,9 @@ from bot.slack.blocks import blocks, modal
 from bot.slack.desk.home import show_home
 from bot.slack.directory import Person
 from bot.slack.notices import say
+from engine.actions.actor import NOT_A_SUPERVISOR, Refused
 from engine.answer.lines import plain
 from engine.desk.kept import Invalid
-from engine.desk.review import NOT_A_SUPERVISOR, Refused
 from engine.store.queue import Job
 
 

@@ -10,11 +10,11 @@ from bot.slack.blocks import actions, blocks, button, escape, plain_text
 from bot.slack.desk.actions import card as action_card
 from bot.slack.desk.card import card_blocks, desk_button, standing, title
 from bot.slack.desk.parts import context, excerpt, section
-from bot.slack.desk.sight import sight_of
+from bot.slack.desk.visibility import visibility_of
 from bot.slack.directory import Person
+from engine.actions.action import STANDING, Action
+from engine.actions.machine import awaiting_supervisor
 from engine.answer.lines import headline, item, note, plain
-from engine.desk.actions.action import STANDING, Action
-from engine.desk.actions.machine import awaiting_supervisor
 from engine.desk.examples import example_questions
 from engine.desk.kept import find_kept, may_manage
 from engine.desk.queue import unfinished
@@ -38,7 +38,7 @@ def install(app: App) -> None:
 
 
 async def show_home(app: App, person: Person, banner: str = "", kept_from: int = 0) -> None:
-    view = await app.assistant.shelf.view(person.groups)
+    view = await app.assistant.view_cache.view(person.groups)
     body = blocks([headline(banner)])
     if person.is_supervisor:
         body += await _queue(app, person)
@@ -73,7 +73,7 @@ async def _queue(app: App, person: Person) -> list[Json]:
     body = [_header(f"Review queue: {len(requests) or 'nothing'} waiting")]
     for shown, request in enumerate(requests):
         if isinstance(request, Review):
-            card = card_blocks(request, await sight_of(app, request, person), footnote=_age(request))
+            card = card_blocks(request, await visibility_of(app, request, person), footnote=_age(request))
         else:
             card = await action_card.card_blocks(app, request, request.state, person, _age(request))
         if len(body) + len(card) >= _QUEUE_BLOCKS:

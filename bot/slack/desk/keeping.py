@@ -14,14 +14,14 @@ from bot.slack.desk.card import desk_button
 from bot.slack.desk.gates import acting, checking, number, opening, require_supervisor, typed
 from bot.slack.desk.parts import choose_many, field, option, text_box
 from bot.slack.desk.reach import tell_supervisors
-from bot.slack.desk.sight import actor, question_of, sight_of
+from bot.slack.desk.visibility import actor, question_of, visibility_of
 from bot.slack.directory import Person
+from engine.actions.actor import Refused
 from engine.answer.lines import note, plain
 from engine.desk.grounds import grounds
 from engine.desk.kept import FLAGGED, Invalid, checked, flag_outdated, keep, kept_for, managed, retire
 from engine.desk.kept_answer import FLAG_WORDS, Content, day_of
 from engine.desk.queue import MAX_TEXT, get_review, history
-from engine.desk.review import Refused
 from engine.documents.access import EVERYONE
 from engine.search.view import View
 from engine.store.queue import Job
@@ -40,7 +40,7 @@ def install(app: App) -> None:
 
 async def _form(app: App, person: Person, click: Gesture) -> Json:
     require_supervisor(person)
-    review_id, view = number(click.value), await app.assistant.shelf.view(person.groups)
+    review_id, view = number(click.value), await app.assistant.view_cache.view(person.groups)
     async with app.database.reading() as connection:
         kept = await kept_for(connection, review_id) and await managed(connection, review_id, view)
     content = kept.content if kept else await _draft(app, person, review_id)
@@ -79,13 +79,13 @@ async def _draft(app: App, person: Person, review_id: int) -> Content:
         review, events = await get_review(connection, review_id), await history(connection, review_id)
     if review.state != "answered":
         raise Refused("Answer the request first.")
-    sight = await sight_of(app, review, person)
+    visibility = await visibility_of(app, review, person)
     return Content(
-        question=question_of(review, sight),
+        question=question_of(review, visibility),
         answer=next(event.text for event in reversed(events) if event.move == "answer"),
         groups=(),
         review_date=_next_review(app),
-        products=review.matter.products if sight.details else (),
+        products=review.matter.products if visibility.details else (),
         rests_on=review.matter.documents,
     )
 
@@ -137,7 +137,7 @@ def _content(app: App, form: Gesture, view: View) -> Content:
 async def _check(app: App, person: Person, form: Gesture) -> None:
     require_supervisor(person)
     if not form.inputs.get("retire"):
-        view = await app.assistant.shelf.view(person.groups)
+        view = await app.assistant.view_cache.view(person.groups)
         async with app.database.reading() as connection:
             await checked(connection, number(form.value.partition(" ")[0]), _content(app, form, view), view)
 
@@ -145,7 +145,7 @@ async def _check(app: App, person: Person, form: Gesture) -> None:
 async def _save(app: App, job: Job, person: Person, form: Gesture) -> None:
     require_supervisor(person)
     review_id, version = map(number, form.value.split())
-    view = await app.assistant.shelf.view(person.groups)
+    view = await app.assistant.view_cache.view(person.groups)
     async with job.finishing() as connection:
         if form.inputs.get("retire"):
             await retire(connection, review_id, actor(person), view)

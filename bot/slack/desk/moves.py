@@ -10,12 +10,13 @@ from bot.slack.desk.card import title
 from bot.slack.desk.gates import acting, checking, number, opening, typed
 from bot.slack.desk.parts import context, field, option, section, text_box
 from bot.slack.desk.reach import supervisors
-from bot.slack.desk.sight import actor, matter_lines, place_of, sight_of
+from bot.slack.desk.visibility import actor, matter_lines, place_of, visibility_of
 from bot.slack.directory import Person
 from bot.slack.questions import COMMAND
+from engine.actions.actor import Actor, Refused
 from engine.answer.lines import note, quoted
 from engine.desk.queue import MAX_TEXT, get_review, history, make_move, plan_move
-from engine.desk.review import Actor, Move, Refused, Review, next_state
+from engine.desk.review import Move, Review, next_state
 from engine.documents.access import EVERYONE
 from engine.store.inbox import receive
 from engine.store.queue import Job
@@ -73,7 +74,7 @@ async def _form(app: App, person: Person, click: Gesture) -> Json:
     next_state(review, move, actor(person))
     body = [
         section(f"*{title(review)}* from <@{review.person}>"),
-        *blocks(matter_lines(review, await sight_of(app, review, person))),
+        *blocks(matter_lines(review, await visibility_of(app, review, person))),
     ]
     if move == "reassign":
         name, submit = "Reassign", "Reassign"

@@ -8,7 +8,7 @@ from bot.slack.api import Json, Refused
 from bot.slack.app import App
 from bot.slack.blocks import Page
 from bot.slack.desk.parts import section
-from bot.slack.desk.sight import Reader
+from bot.slack.desk.visibility import Reader
 from bot.slack.posts import Place
 from engine.store.chat import Post
 from engine.store.queue import Job

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from engine.desk.danger.alarm import Hazard
 from engine.search.encoders import Vectors
-from engine.search.terms import stem
 from engine.text.normalise import words
+from engine.text.terms import stem
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 _NAMED = 0.75

@@ -95,7 +95,7 @@ def paragraph(text: str, page: int | None = None) -> Block:
 
 
 def _with_lone_headings_as_text(parts: Sequence[Part]) -> Iterator[Part]:
-    """A heading with nothing under it makes no section. If it states something, such as a step or serial, it is kept."""
+    """A heading with nothing under it makes no section. If it states something, such as a step or serial, it stays."""
     visible = [part for part in parts if not isinstance(part, Link)]
     lone = {
         id(part)

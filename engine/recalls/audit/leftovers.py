@@ -9,7 +9,7 @@ from engine.documents.notice import Notice, Rule, Span
 from engine.recalls import phrases
 from engine.recalls.audit.text import Line, Text
 from engine.recalls.serials import ANY, compact, series
-from engine.search.english import STOP_WORDS
+from engine.text.english import STOP_WORDS
 from engine.text.identifiers import identifiers
 
 _NUMBER = re.compile(r"(?<![\w$€£#./:,-])(?:\d{1,3}(?:,\d{3})+|\d+)(?![\w%°\"'/-]|[.,:]\d| \d/)")

@@ -9,10 +9,10 @@ from engine.recalls.matching import Subject, notices_about
 from engine.recalls.parts import parts_numbered, parts_of
 from engine.recalls.products import known_products
 from engine.recalls.serials import series
-from engine.search.terms import stem
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 from engine.text.normalise import words
+from engine.text.terms import stem
 
 # `product`: it names the machine that the part is in, and not the part.
 Bearing = Literal["subject", "product", "other", "none"]

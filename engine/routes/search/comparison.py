@@ -7,12 +7,12 @@ from engine.answer.excerpt import excerpt
 from engine.search.matching import answering_sentence, weight_in
 from engine.search.query import Query
 from engine.search.ranking import Match
-from engine.search.terms import terms
 from engine.search.values import Value, row_values, values_in
 from engine.text.conditions import conditions
 from engine.text.identifiers import identifier_key
 from engine.text.normalise import fold, normalise
 from engine.text.sentences import sentence_spans
+from engine.text.terms import terms
 
 _WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|(?:(?<!\w)-)?\d+(?:[.,/]\d+)*|[<>≤≥+]")
 _NUMBER = re.compile(r"\d+(?:[.,/]\d+)*")

@@ -10,7 +10,7 @@ from engine.routes.search.answer import Answer
 from engine.routes.search.comparison import gist, likeness, stated_values
 from engine.search.query import Query
 from engine.search.ranking import Match
-from engine.search.terms import terms
+from engine.text.terms import terms
 
 _REACH = 4.0
 _ALIKE = 0.3

@@ -8,10 +8,10 @@ from engine.routes.search.answer import Answer, best_answer
 from engine.search.matching import cover_of
 from engine.search.query import Query
 from engine.search.subject import Subject
-from engine.search.terms import terms
 from engine.search.topics import ASKS
 from engine.search.values import values_in
 from engine.search.view import View
+from engine.text.terms import terms
 
 _JOINT = re.compile(r"[,;?]? (?:and also|and|also|plus|[&+]) |[?;] (?=\w)", re.IGNORECASE)
 _LONGEST_QUESTION = 30

@@ -4,12 +4,12 @@ import re
 from itertools import pairwise
 
 from engine.search.confidence import lacking_near
-from engine.search.english import OPPOSITES
 from engine.search.pieces import Piece
 from engine.search.query import Query
 from engine.search.ranking import Match
-from engine.search.terms import stem, term_list, term_set
 from engine.search.wants import measure_of
+from engine.text.english import OPPOSITES
+from engine.text.terms import stem, term_list, term_set
 
 _LONGEST_NAME = 4
 # "Pump data" is about the pump.

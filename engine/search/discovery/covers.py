@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 from engine.documents.model import Document
 from engine.search.discovery.found import Found
 from engine.search.discovery.names import LABEL, Prose, is_model_number, key
-from engine.search.english import STOP_WORDS
-from engine.search.terms import runs
+from engine.text.english import STOP_WORDS
 from engine.text.normalise import normalise
 from engine.text.quantities import quantities
+from engine.text.terms import runs
 
 _MODEL = re.compile(
     r"(?<![\w./-])(?:[A-Z]{1,5}-?\d{1,5}(?:-?[A-Z]{1,4}\d{0,2})?(?:-\d{1,4}[A-Z]?)?|\d{3,4}[A-Z]{1,3}"

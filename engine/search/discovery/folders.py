@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from engine.documents.model import Document
 from engine.search.discovery.found import Found, share_ranges
 from engine.search.discovery.names import LABEL, VERSION, WORD, Prose, capitalised, is_model_number, key
-from engine.search.terms import runs
+from engine.text.terms import runs
 
 _ORDER = re.compile(r"^\d{1,2}[-_. ]+(?=[^\W\d])")
 _FRONT_PAGES = frozenset(("", "index", "readme", "intro", "introduction", "overview"))

@@ -10,7 +10,7 @@ from engine.documents.model import Document
 from engine.search.discovery.covers import cover_of
 from engine.search.discovery.found import Found
 from engine.search.discovery.names import LABEL, MANUAL, Prose, capitalised, key
-from engine.search.english import STOP_WORDS
+from engine.text.english import STOP_WORDS
 
 # What kind of book it is.
 _KIND = re.compile(

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from engine.documents.model import Document
-from engine.search.english import STOP_WORDS
-from engine.search.terms import runs
+from engine.text.english import STOP_WORDS
 from engine.text.normalise import normalise
 from engine.text.quantities import quantities
+from engine.text.terms import runs
 
 VERSION = re.compile(
     r"(?:(?:v|ver|version|rev|revision|release|mk|mark|gen)[-_. ]?)?\d{1,2}(?:\.(?:\d{1,2}|x)){0,2}", re.I

@@ -10,9 +10,9 @@ from pathlib import PurePosixPath
 from engine.documents.model import Document
 from engine.search.discovery.found import Found, share_ranges
 from engine.search.discovery.names import LABEL, MANUAL, WORD, Prose, Usage, capitalised, is_model_number, key
-from engine.search.english import STOP_WORDS
-from engine.search.terms import runs
+from engine.text.english import STOP_WORDS
 from engine.text.normalise import fold, normalise
+from engine.text.terms import runs
 
 _LONGEST_TITLE = 12
 _LONGEST_NAME = 4

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from bot.cli.config import load_config
-from engine.desk.actions.ledger import ledger_rows
+from engine.actions.ledger import ledger_rows
 from engine.desk.timers import chase_overdue
 from tests.support.library import DEALER
 from tests.support.receiver import receiving

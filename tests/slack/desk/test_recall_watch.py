@@ -21,7 +21,7 @@ async def test_a_cleared_serial_that_is_recalled_later_is_told_once(closed_shop,
         await ingest(write_folder(wider, tmp_path / "folder"), shop.app.database)
         await shop.slack.wait_for(lambda: len(told()) == 2)
     async with closed_shop.serving() as shop:
-        await notify_changed(shop.app.database, shop.app.assistant.shelf)
+        await notify_changed(shop.app.database, shop.app.assistant.view_cache)
         await shop.settled()
     assert sorted(post.channel == shop.reviews.id for post in told()) == [False, True]
     assert shop.floor.id not in {post.channel for post in told()}

@@ -8,12 +8,12 @@ from bot.slack.app import App
 from bot.slack.blocks import Page, actions, blocks, button, escape
 from bot.slack.desk.parts import context, section
 from bot.slack.desk.reach import call, chased, show_card
-from bot.slack.desk.sight import Reader, sight_of_request
+from bot.slack.desk.visibility import Reader, visibility_of_request
 from bot.slack.directory import Person
 from bot.slack.posts import Place
+from engine.actions.action import STANDING, Action, Move, State
+from engine.actions.machine import CARD, get_action
 from engine.answer.lines import Line, headline, note, plain
-from engine.desk.actions.action import STANDING, Action, Move, State
-from engine.desk.actions.machine import CARD, get_action
 from engine.desk.report import duration
 from engine.desk.timers import ACTION_CHASE
 from engine.store.queue import Job
@@ -60,9 +60,9 @@ async def card_blocks(app: App, action: Action, posted_for: State, reader: Reade
 
 async def arguments(app: App, action: Action, reader: Reader) -> list[Line]:
     proposal = action.proposal
-    sight = partial(sight_of_request, app, reader, action.person, Place.model_validate(action.place))
-    shows_key = (await sight(proposal.documents)).details
-    shows_amount = (await sight([*proposal.documents, *filter(None, [proposal.table])])).details
+    visibility = partial(visibility_of_request, app, reader, action.person, Place.model_validate(action.place))
+    shows_key = (await visibility(proposal.documents)).details
+    shows_amount = (await visibility([*proposal.documents, *filter(None, [proposal.table])])).details
     hidden = "You may not read the amount." if isinstance(reader, Person) else "The rest is under Details."
     return [
         headline(proposal.wording if shows_key else proposal.title),

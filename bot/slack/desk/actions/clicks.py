@@ -8,13 +8,13 @@ from bot.slack.blocks import blocks, modal
 from bot.slack.desk.actions.card import DETAILS, MOVE, arguments, load
 from bot.slack.desk.gates import acting, opening, require_supervisor
 from bot.slack.desk.parts import context
-from bot.slack.desk.sight import actor
+from bot.slack.desk.visibility import actor
 from bot.slack.directory import Person
 from bot.slack.replies import close_choices
+from engine.actions.action import STANDING, TRANSITIONS
+from engine.actions.machine import confirm, make_move
+from engine.actions.runner import Runner
 from engine.answer.lines import note, plain
-from engine.desk.actions.action import STANDING, TRANSITIONS
-from engine.desk.actions.machine import confirm, make_move
-from engine.desk.actions.runner import Runner
 from engine.documents.access import Groups
 from engine.store.queue import Job
 
@@ -46,7 +46,9 @@ async def _run(app: App) -> None:
         return (await app.directory.person(person)).groups
 
     assistant, supervisors = app.assistant, app.settings.supervisors
-    await Runner(app.database, assistant.shelf, assistant.actions, groups_of, supervisors, assistant.outside.act).tick()
+    await Runner(
+        app.database, assistant.view_cache, assistant.actions, groups_of, supervisors, assistant.outside.act
+    ).tick()
     app.outbox.wake()
 
 

@@ -11,10 +11,10 @@ from bot.slack.blocks import pages
 from bot.slack.desk.actions.card import load, move_buttons
 from bot.slack.desk.reach import tell_asker
 from bot.slack.posts import Place
+from engine.actions.action import Action, Move
+from engine.actions.machine import TO_REQUESTER, messages_before
 from engine.answer.lines import Line, note, plain
 from engine.answer.reply import Reply
-from engine.desk.actions.action import Action, Move
-from engine.desk.actions.machine import TO_REQUESTER, messages_before
 from engine.store.queue import Job
 
 

@@ -12,7 +12,7 @@ from bot.slack.app import App
 from bot.slack.blocks import Page, actions, blocks, button
 from bot.slack.desk.parts import context
 from bot.slack.desk.reach import show_card
-from bot.slack.desk.sight import Reader
+from bot.slack.desk.visibility import Reader
 from bot.slack.directory import Person
 from engine.answer.lines import Line, headline, item, note, plain
 from engine.desk.erasure import ERASED
@@ -42,7 +42,7 @@ def install(app: App) -> None:
         async with app.database.reading() as connection:
             latest = await connection.scalar(sa.select(sa.func.max(recall_checks.c.created)))
         if (now := (await library_generation(app.database), latest)) != seen:
-            await raise_cards(app.database, await app.assistant.shelf.library())
+            await raise_cards(app.database, await app.assistant.view_cache.library())
             seen = now
 
     app.on_delivery(CARD, partial(_deliver, app))
@@ -65,7 +65,7 @@ async def doubt_blocks(one: Waiting, library: Library, with_buttons: bool = True
 
 
 async def _deliver(app: App, job: Job) -> None:
-    card, library = job.payload["card"], await app.assistant.shelf.library()
+    card, library = job.payload["card"], await app.assistant.view_cache.library()
     async with app.database.reading() as connection:
         rows, open_ = await doubt_rows(connection, recall_doubts.c.card == card), await waiting(connection, library)
 

@@ -11,10 +11,10 @@ from bot.slack.desk.doubts.card import CONFIRM, CORRECT, DISMISS, READ, REOPEN, 
 from bot.slack.desk.gates import acting, checking, opening, require_supervisor, typed
 from bot.slack.desk.parts import field, option, text_box
 from bot.slack.directory import Person
+from engine.actions.actor import Refused
 from engine.answer.lines import headline, note, plain, quoted
 from engine.desk.kept import Invalid
 from engine.desk.recall_doubts import Waiting, decide, doubt_rows, raise_cards, reopen, single_out, waiting
-from engine.desk.review import Refused
 from engine.documents.doubt import Decision, Doubt
 from engine.documents.library import Library
 from engine.recalls.settling import (
@@ -54,7 +54,7 @@ def install(app: App) -> None:
 
 async def _waiting(app: App, person: Person) -> tuple[dict[str, Waiting], Library]:
     require_supervisor(person)
-    library = await app.assistant.shelf.library()
+    library = await app.assistant.view_cache.library()
     async with app.database.reading() as connection:
         return await waiting(connection, library), library
 
@@ -83,7 +83,7 @@ async def _store(app: App, job: Job, person: Person, decision: Decision) -> None
 
 async def _redraw(app: App) -> None:
     """At once. Should this be cut short, the next poll does it."""
-    await raise_cards(app.database, await app.assistant.shelf.library())
+    await raise_cards(app.database, await app.assistant.view_cache.library())
 
 
 async def _click(
@@ -95,7 +95,7 @@ async def _click(
 
 async def _reopen(app: App, job: Job, person: Person, click: Gesture) -> None:
     require_supervisor(person)
-    library = await app.assistant.shelf.library()
+    library = await app.assistant.view_cache.library()
     async with job.finishing() as connection:
         row = (await doubt_rows(connection, recall_doubts.c.key == click.value)).get(click.value)
         if row is None or not row.decision:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from engine.desk.actions.settings import ActionSettings, Declared
+from engine.actions.settings import ActionSettings, Declared
 from engine.documents.model import Document
-from engine.search.terms import TOKEN, terms
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 from engine.text.normalise import normalise
+from engine.text.terms import TOKEN, terms
 
 _COURTESY = (
     r"\W*(?:(?:ok|okay|yes|yeah|so|then|now|and|great|thanks|hey|hi|right|just|please|pls|plz)\W+)*"

@@ -8,8 +8,9 @@ from bot.slack.app import App
 from bot.slack.desk.parts import excerpt
 from bot.slack.directory import Person
 from bot.slack.posts import Place
+from engine.actions.actor import Actor
 from engine.answer.lines import Line, note
-from engine.desk.review import Actor, Review
+from engine.desk.review import Review
 from engine.documents.access import EVERYONE, Groups
 from engine.text.normalise import fold
 
@@ -18,7 +19,7 @@ Reader = Person | str
 
 
 @dataclass(frozen=True)
-class Sight:
+class Visibility:
     # What the asker typed; what anyone wrote in private; and what the bot took from documents.
     words: bool = False
     private_words: bool = False
@@ -33,42 +34,42 @@ def place_of(review: Review) -> Place:
     return Place.model_validate(review.place)
 
 
-async def sight_of(app: App, review: Review, reader: Reader) -> Sight:
+async def visibility_of(app: App, review: Review, reader: Reader) -> Visibility:
     matter = review.matter
-    return await sight_of_request(app, reader, review.person, place_of(review), matter.documents, matter.products)
+    return await visibility_of_request(app, reader, review.person, place_of(review), matter.documents, matter.products)
 
 
-async def sight_of_request(
+async def visibility_of_request(
     app: App, reader: Reader, asker: str, asked_in: Place, documents: Sequence[str], products: Sequence[str] = ()
-) -> Sight:
+) -> Visibility:
     """What was asked in private goes only where all readers are supervisors. In doubt, nothing is shown."""
     if isinstance(reader, Person):
         if not reader.is_supervisor and reader.id != asker:
-            return Sight()
-        return Sight(True, True, await _may_see(app, [reader.groups], documents, products))
+            return Visibility()
+        return Visibility(True, True, await _may_see(app, [reader.groups], documents, products))
     try:
         readers = (await app.directory.audience(reader)).readers
         only_supervisors = all(app.settings.supervisors in groups for groups in readers)
         words = only_supervisors or await _was_public(app, asked_in, readers)
     except SlackError:
-        return Sight()
-    return Sight(words, only_supervisors, words and await _may_see(app, readers, documents, products))
+        return Visibility()
+    return Visibility(words, only_supervisors, words and await _may_see(app, readers, documents, products))
 
 
-def matter_lines(review: Review, sight: Sight, *, whole: bool = False) -> list[Line]:
+def matter_lines(review: Review, visibility: Visibility, *, whole: bool = False) -> list[Line]:
     matter = review.matter
-    if not sight.words:
+    if not visibility.words:
         return [note("The question is not for this channel. A supervisor can read it under Details.")]
     lines = excerpt(matter.typed, 8000, rows=25) if whole else excerpt(matter.typed)
-    if sight.details and matter.question and fold(matter.question) not in fold(matter.typed):
+    if visibility.details and matter.question and fold(matter.question) not in fold(matter.typed):
         lines.append(note(f"Understood as: {matter.question[:500]}"))
-    if sight.details and matter.details:
+    if visibility.details and matter.details:
         lines.append(note(f"Known: {' · '.join(matter.details)}"[:500]))
     return lines
 
 
-def question_of(review: Review, sight: Sight) -> str:
-    return review.matter.question if sight.details and review.matter.question else review.matter.typed
+def question_of(review: Review, visibility: Visibility) -> str:
+    return review.matter.question if visibility.details and review.matter.question else review.matter.typed
 
 
 async def _was_public(app: App, asked_in: Place, readers: Collection[Groups]) -> bool:
@@ -81,6 +82,6 @@ async def _may_see(app: App, readers: Collection[Groups], documents: Sequence[st
         return False
     # A product's very name may be known only from restricted documents.
     for groups in readers if products else ():
-        if not set(products).issubset((await app.assistant.shelf.view(groups)).products.names):
+        if not set(products).issubset((await app.assistant.view_cache.view(groups)).products.names):
             return False
     return True

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
+from engine.actions.action import Proposal
+from engine.actions.lookup import look_up
+from engine.actions.machine import within_limit
+from engine.actions.request import Request
+from engine.actions.settings import ActionSettings, Declared
 from engine.agent.tool import Arguments, Observation, Run, Tool, ToolError, tool
 from engine.answer.findings import Fact, Findings
 from engine.answer.lines import headline, note, plain
-from engine.desk.actions.action import Proposal
-from engine.desk.actions.lookup import look_up
-from engine.desk.actions.machine import within_limit
-from engine.desk.actions.request import Request
-from engine.desk.actions.settings import ActionSettings, Declared
 from engine.documents.library import Library
 from engine.search.view import View
 from engine.text.identifiers import identifier_pattern

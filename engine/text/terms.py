@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import Stemmer
 
-from engine.search.english import STOP_WORDS, american
+from engine.text.english import STOP_WORDS, american
 from engine.text.identifiers import identifier_key, is_identifier
 from engine.text.normalise import fold, normalise
 

@@ -17,24 +17,24 @@ from engine.search.view import View
 _MOST_ROWS = 500
 
 
-def stranger(subject: Subject, text: str, view: View) -> str:
+def foreign_name_doubt(subject: Subject, text: str, view: View) -> str:
     """A reason to doubt the subject: the question also names a model that does not go with it."""
     notices = notices_about(subject, view.notices)
     others = [name for name in codes_in(text) if not any(names(notice, name) for notice in notices)]
     others = [name for name in others if compact(name) not in compact(subject.name)]
     if not subject.is_described:
-        strangers = [name for name in others if is_stranger(name, text, view, subject.product or subject.name)]
-        return f"no document you can read knows {strangers[0]}. Check that number" if strangers else ""
+        foreign = [name for name in others if is_foreign(name, text, view, subject.product or subject.name)]
+        return f"no document you can read knows {foreign[0]}. Check that number" if foreign else ""
     text_of_notices = compact(written(notices, view))
     own = stems_of(" ".join(word for notice in notices for word in notice.names))
     # A name right after the brand is a model's. One elsewhere may be anybody's, such as the customer's.
     proper = [name for brand, name in re.findall(r"(?=\b(\w+) ([A-Z][a-z]{2,})\b)", text) if stems_of(brand) & own]
     proper = [name for name in proper if content_of(name, view)]
-    strangers = [name for name in (*filter(is_code, others), *proper) if compact(name) not in text_of_notices]
-    return f'the notice names other models than the "{strangers[0]}". Check the model on the label' if strangers else ""
+    foreign = [name for name in (*filter(is_code, others), *proper) if compact(name) not in text_of_notices]
+    return f'the notice names other models than the "{foreign[0]}". Check the model on the label' if foreign else ""
 
 
-def is_stranger(name: str, text: str, view: View, product: str = "") -> bool:
+def is_foreign(name: str, text: str, view: View, product: str = "") -> bool:
     """Whether a code that no document holds looks like a model or a part number."""
     if sections_naming(name, view) or view.document(name):
         return False

@@ -4,7 +4,7 @@ import datetime
 
 import sqlalchemy as sa
 
-from engine.desk.actions.action import UNDOING, Proposal
+from engine.actions.action import UNDOING, Proposal
 from engine.store.database import Connection
 from engine.store.tables.actions import action_events, actions
 

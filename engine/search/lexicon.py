@@ -16,9 +16,9 @@ from engine.search.index import Index
 from engine.search.keywords import Keywords, Mask, Scores
 from engine.search.pieces import Piece
 from engine.search.products import Products
-from engine.search.terms import runs
 from engine.text.identifiers import identifier_key, identifier_pattern
 from engine.text.normalise import normalise
+from engine.text.terms import runs
 
 _MOST_LONGER = 12
 _SHORTEST_OPENING = 5
@@ -29,7 +29,7 @@ def _family(key: str) -> str:
     return re.sub(r"\d+", "9", key)
 
 
-class Reading:
+class Lexicon:
     def __init__(
         self, index: Index, catalogue: Sequence[Product], documents: Sequence[Document], glossary: Mapping[str, str]
     ) -> None:
@@ -101,17 +101,17 @@ class Reading:
         return self.keywords.frequency(identifier_key(identifier)) > 0 or any(self.mentions(identifier))
 
 
-class Readings:
-    """Groups that may read the same documents share one reading, for as long as a view holds it."""
+class Lexicons:
+    """Groups that may read the same documents share one lexicon, for as long as a view holds it."""
 
     def __init__(self, index: Index, catalogue: Sequence[Product], glossary: Mapping[str, str] | None = None) -> None:
         self._index, self._catalogue, self._glossary = index, catalogue, glossary or {}
-        self._made: WeakValueDictionary[tuple[str, ...], Reading] = WeakValueDictionary()
+        self._made: WeakValueDictionary[tuple[str, ...], Lexicon] = WeakValueDictionary()
         self._making = threading.Lock()
 
-    def of(self, documents: Sequence[Document]) -> Reading:
+    def of(self, documents: Sequence[Document]) -> Lexicon:
         key = tuple(document.id for document in documents)
         with self._making:
-            if (reading := self._made.get(key)) is None:
-                reading = self._made[key] = Reading(self._index, self._catalogue, documents, self._glossary)
-            return reading
+            if (lexicon := self._made.get(key)) is None:
+                lexicon = self._made[key] = Lexicon(self._index, self._catalogue, documents, self._glossary)
+            return lexicon

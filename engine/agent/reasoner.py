@@ -15,7 +15,7 @@ from engine.routes.router import choose_route
 from engine.search.view import View
 
 
-class Mind:
+class Reasoner:
     """One is made for each message, so a subclass may count what that message has cost."""
 
     async def route(self, question: Request, view: View) -> RouteName:

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from engine.desk.actions.action import (
+from engine.actions.action import (
     FOR_A_SUPERVISOR,
     READY,
     STANDING,
@@ -20,8 +20,8 @@ from engine.desk.actions.action import (
     Role,
     State,
 )
-from engine.desk.actions.settings import ActionSettings, Declared
-from engine.desk.review import NOT_A_SUPERVISOR, Actor, Refused
+from engine.actions.actor import NOT_A_SUPERVISOR, Actor, Refused
+from engine.actions.settings import ActionSettings, Declared
 from engine.documents.access import Groups
 from engine.store.database import Connection, insert
 from engine.store.outbox import enqueue

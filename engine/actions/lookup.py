@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+from engine.actions.settings import ActionSettings
 from engine.answer.findings import Evidence
-from engine.desk.actions.settings import ActionSettings
 from engine.documents.library import Library
 from engine.documents.model import Document, Section, Table
 from engine.text.identifiers import identifier_key

@@ -8,14 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from engine.desk.actions import webhook
-from engine.desk.actions.action import READY, TRANSITIONS, UNDOING, Action, Move, State
-from engine.desk.actions.lookup import look_up
-from engine.desk.actions.machine import CODE, find_actions, get_action, make_move, within_limit
-from engine.desk.actions.settings import ActionSettings, Declared
-from engine.desk.review import Refused
+from engine.actions import webhook
+from engine.actions.action import READY, TRANSITIONS, UNDOING, Action, Move, State
+from engine.actions.actor import Refused
+from engine.actions.lookup import look_up
+from engine.actions.machine import CODE, find_actions, get_action, make_move, within_limit
+from engine.actions.settings import ActionSettings, Declared
 from engine.documents.access import Groups
-from engine.search.shelf import Shelf
+from engine.search.view_cache import ViewCache
 from engine.store.database import Database
 from engine.store.tables.actions import actions
 
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Runner:
     database: Database
-    shelf: Shelf
+    view_cache: ViewCache
     declared: Declared
     # A person's groups as they are now. If it raises, their action waits for the next round.
     groups_of: Callable[[str], Awaitable[Groups]]
@@ -70,7 +70,7 @@ class Runner:
             return "The person who approved it is no longer a supervisor."
         if not (action.approver or within_limit(proposal, settings)):
             return "The limit has changed. Ask again."
-        entry = await asyncio.to_thread(look_up, settings, proposal.key, await self.shelf.library())
+        entry = await asyncio.to_thread(look_up, settings, proposal.key, await self.view_cache.library())
         if entry and entry.already_done:
             return "The records show that it was already done."
         if proposal.amount != (entry.amount * proposal.quantity if entry and entry.amount else None):

@@ -8,8 +8,8 @@ from engine.documents.library import Library
 from engine.documents.model import Document
 from engine.search.embedding import vectors_of
 from engine.search.index import Index
+from engine.search.lexicon import Lexicons
 from engine.search.models import load_encoders
-from engine.search.reading import Readings
 from engine.search.view import View
 from engine.store.database import Database
 from engine.store.library import library_generation, load_library
@@ -23,11 +23,11 @@ class _Edition:
 
     generation: int = -1
     library: Library = field(default_factory=Library)
-    readings: Readings | None = None
+    lexicons: Lexicons | None = None
     views: dict[Groups, View] = field(default_factory=dict)
 
 
-class Shelf:
+class ViewCache:
     """After a change, callers wait for the new views: the old ones may show too much."""
 
     def __init__(self, database: Database) -> None:
@@ -51,10 +51,10 @@ class Shelf:
         async with self._building:
             edition = await self._current()
             if groups not in edition.views:
-                edition.readings = edition.readings or await self._index(edition.library)
+                edition.lexicons = edition.lexicons or await self._index(edition.library)
                 if len(edition.views) == _KEPT_VIEWS:
                     del edition.views[next(iter(edition.views))]
-                edition.views[groups] = await asyncio.to_thread(View, edition.library, groups, edition.readings)
+                edition.views[groups] = await asyncio.to_thread(View, edition.library, groups, edition.lexicons)
             return edition.views[groups]
 
     async def ready_view(self, groups: Groups) -> View:
@@ -86,12 +86,12 @@ class Shelf:
                     self._edition = _Edition(generation, library)
         return self._edition
 
-    async def _index(self, library: Library) -> Readings:
+    async def _index(self, library: Library) -> Lexicons:
         index = self._last_index = await asyncio.to_thread(Index.of, library, self._last_index)
         if encoders := await asyncio.to_thread(load_encoders):
             vectors = await vectors_of(self._database, encoders, index.pieces)
             await asyncio.to_thread(index.add_vectors, encoders, vectors)
-        return Readings(index, library.products, dict(library.glossary))
+        return Lexicons(index, library.products, dict(library.glossary))
 
 
 def _withdraws_nothing(old: Library, new: Library) -> bool:

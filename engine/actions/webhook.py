@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import aiohttp
 
-from engine.desk.actions.settings import ActionSettings
+from engine.actions.settings import ActionSettings
 
 # The move that a call's result makes, and why.
 Outcome = tuple[Literal["succeed", "fail", "lose_track"], str]

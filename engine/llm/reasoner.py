@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, SystemPromptPart, TextPart, UserPromptPart
 
-from engine.agent.mind import Mind
 from engine.agent.planner import Rerouted
+from engine.agent.reasoner import Reasoner
 from engine.agent.tool import Call, Run, Tool
 from engine.answer.checks import may_be_worded, objections
 from engine.answer.findings import Evidence, Findings, RouteName
@@ -23,8 +23,8 @@ from engine.llm.client import Client, Meter, ModelFailure
 from engine.llm.drafts import UnknownLabel, read_statements, split_route
 from engine.llm.planner import ModelPlanner
 from engine.routes.router import GOING_ON, run_fixed_route
-from engine.search.terms import terms
 from engine.search.view import View
+from engine.text.terms import terms
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ _DRAFTS = 2
 _DOWN = "The language model was unavailable, so this reply was made without it."
 
 
-class ModelMind(Mind):
+class ModelReasoner(Reasoner):
     def __init__(self, client: Client) -> None:
         self._meter = Meter(client)
         self._down = False
