@@ -11,7 +11,7 @@ from bot.slack.desk.card import desk_button, review_for
 from bot.slack.desk.reach import tell_asker
 from bot.slack.desk.visibility import actor, place_of
 from bot.slack.posts import Place
-from engine.actions import actor
+from engine.actions.actor import Refused as MoveRefused
 from engine.answer.lines import Line, headline, note, plain, quoted
 from engine.desk.queue import TO_ASKER, get_event, make_move, note_asked_in, unfinished
 from engine.desk.review import Event, Review
@@ -95,7 +95,7 @@ async def _listen(app: App, job: Job, said: Said) -> None:
         if await _replies_to(app, said, review):
             text = said.text or "(A message with no words, such as a photo.)"
             # If the review was closed this instant, the message goes to the bot like any other.
-            with suppress(actor.Refused):
+            with suppress(MoveRefused):
                 async with job.finishing() as connection:
                     private = said.place != place_of(review)
                     await make_move(connection, review.id, "add", actor(said.person), text, private=private)
