@@ -6,11 +6,13 @@ import logging
 import secrets
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from engine.answer.lines import plain
 from engine.answer.reply import Reply
+from engine.attachments.model import MAX_PHOTO_BYTES, Attachment, too_large
 from engine.conversation.assistant import Assistant
 from engine.conversation.message import Message
 from engine.documents.access import EVERYONE, group_set
@@ -25,15 +27,29 @@ class Request(BaseModel, coerce_numbers_to_str=True):
     question: str
     groups: list[str] | None = None
     thread: str | None = None
+    attachments: list[Path] | None = None
 
 
 async def ask(assistant: Assistant, request: Request) -> Reply:
     groups = group_set([EVERYONE, *(request.groups or [])])
     thread = request.thread or secrets.token_hex(8)
-    turn = await assistant.answer(Message(well_formed(request.question), PERSON, groups, thread))
+    attached = tuple([await asyncio.to_thread(_load, path) for path in request.attachments or ()])
+    turn = await assistant.answer(Message(well_formed(request.question), PERSON, groups, thread, attachments=attached))
     async with assistant.database.transaction() as connection:
         await turn.save(connection)
     return turn.reply
+
+
+def _load(path: Path) -> Attachment:
+    name = well_formed(path.name)
+    try:
+        if not path.is_file():
+            return Attachment(name, fault="there is no such file")
+        if path.stat().st_size > MAX_PHOTO_BYTES:
+            return Attachment(name, fault=too_large(MAX_PHOTO_BYTES))
+        return Attachment(name, path.read_bytes())
+    except OSError as error:
+        return Attachment(name, fault=str(error.strerror).lower())
 
 
 def print_json(reply: Reply) -> None:

@@ -35,7 +35,8 @@ async def evaluate(cases: Sequence[Case], folder: Path, db: str, config: Config,
 async def _passes(case: Case, assistant: Assistant, documents: Sequence[Document]) -> bool:
     thread = f"eval-{uuid.uuid4()}"
     for number, turn in enumerate(case.turns, start=1):
-        reply = await ask(assistant, Request(question=turn.say, groups=case.groups, thread=thread))
+        request = Request(question=turn.say, groups=case.groups, thread=thread, attachments=turn.attach)
+        reply = await ask(assistant, request)
         if missed := faults(case.kind, turn, reply, documents):
             print(f"FAILED {case.id}, turn {number}: {turn.say}", *(f"  - {fault}" for fault in missed), sep="\n")
             print_reply(reply)

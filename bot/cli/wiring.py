@@ -28,7 +28,9 @@ async def open_assistant(db: str, config: Config, model: str | None = None) -> A
     async with _reasoners(model, config) as new_reasoner, Database.open(db) as database, aclosing(outside):
         # Now, so that a command stops at its start if they cannot be had.
         await asyncio.to_thread(load_encoders)
-        yield Assistant(database, ViewCache(database), config.desk, new_reasoner, config.actions, outside)
+        assistant = Assistant(database, ViewCache(database), config.desk, new_reasoner, config.actions, outside)
+        async with aclosing(assistant.reader):
+            yield assistant
 
 
 @asynccontextmanager

@@ -1,8 +1,9 @@
 """A case file: one JSON object a line."""
 
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from engine.answer.findings import RouteName, Status
 from engine.documents.readers.decode import decode
@@ -23,7 +24,9 @@ class Place(_Strict):
 
 
 class Turn(_Strict):
-    say: str = Field(min_length=1)
+    say: str
+    # In the file they are relative to its own folder.
+    attach: list[Path] = []
     status: list[Status] | None = None
     says: list[list[str]] = []
     never_says: list[str] = []
@@ -41,6 +44,12 @@ class Turn(_Strict):
     @classmethod
     def _as_choices(cls, wanted: object) -> object:
         return [[one] if isinstance(one, str) else one for one in wanted] if isinstance(wanted, list) else wanted
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.say or self.attach):
+            raise ValueError("a turn needs `say` or `attach`")
+        return self
 
 
 class Case(BaseModel):
@@ -63,4 +72,6 @@ def read_cases(path: Path) -> list[Case]:
             fault = error.errors()[0]
             place = ".".join(map(str, fault["loc"])) or "each line must be one JSON object"
             raise SetupError(f"{path}, line {number}: {place}: {fault['msg']}.") from error
+    for turn in (turn for case in cases for turn in case.turns):
+        turn.attach = [path.parent / file for file in turn.attach]
     return cases

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from engine.actions.action import Proposal
 from engine.actions.propose import Offer, propose, proposing_tool
@@ -20,6 +21,8 @@ from engine.answer.findings import Fact, Findings
 from engine.answer.lines import note, plain
 from engine.answer.reply import Reply
 from engine.answer.request import Request
+from engine.attachments.reader import Reader
+from engine.conversation.attached import answer_whole, answers_reading
 from engine.conversation.browsing import (
     Browsed,
     browse,
@@ -66,6 +69,7 @@ class Assistant:
     new_reasoner: Callable[[], Reasoner] = Reasoner
     actions: Declared = field(default_factory=dict)
     outside: Toolbox = field(default_factory=Toolbox)
+    reader: Reader = field(default_factory=Reader)
 
     async def answer(self, message: Message, on_step: OnStep | None = None) -> Turn:
         """Works out the reply. Nothing is stored until the caller saves the turn."""
@@ -79,7 +83,9 @@ class Assistant:
             findings = await asyncio.to_thread(emergency, said, hazard, view, self.desk, state.request.products)
             given = await asyncio.to_thread(_as_aside, findings, state, view)
             return Turn(message, given.reply.model_copy(update={"message": said}), given.state, previous)
-        turn = await self._answer_calmly(message, state, previous, view, on_step)
+        answer = partial(self._answer_calmly, previous=previous, view=view, on_step=on_step)
+        contents = await self.reader.read(message.attachments)
+        turn = replace(await answer_whole(message, contents, state, view, answer), previous=previous)
         doubt = {"message": said, "may_be_urgent": True}
         return replace(turn, reply=turn.reply.model_copy(update=doubt)) if alarm else turn
 
@@ -125,7 +131,9 @@ class Assistant:
         text = normalise(message.text[:LONGEST_MESSAGE])
         if previous is None:
             return False
-        if reads_on(text, state) or asks_for_person(text):
+        if reads_on(text, state) or asks_for_person(text) or answers_reading(text, state):
+            return True
+        if message.attachments and (state.awaits or (follows_bot and not text)):
             return True
         said, requests = await asyncio.to_thread(_read, replace(message, text=text), state, view)
         if said.act != "chatter" and _is_awaited(requests[0], state):
@@ -209,7 +217,7 @@ def _read(message: Message, state: Conversation, view: View) -> tuple[Utterance,
     """A click's label, and a message that is too long, are not read."""
     text = "" if message.opens or len(message.text) > LONGEST_MESSAGE else message.text
     said = read_utterance(text, view, state.options if state.awaits == "product" else state.request.products)
-    return said, read_requests(said, state, view)
+    return said, [message.request] if message.request else read_requests(said, state, view)
 
 
 def _is_awaited(request: Request, state: Conversation) -> bool:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from engine.answer.request import Request
 from engine.answer.spans import Span
+from engine.attachments.model import Attachment
 from engine.documents.access import Groups
 
 
@@ -16,7 +18,10 @@ class Message:
     thread: str
     # For a click: what it opens. `text` is then only the button's label.
     opens: tuple[Span, ...] = ()
-    # The words of the messages that it forwards. They are read only for an emergency.
+    # The words of the messages that it forwards.
     forwarded: str = ""
     # They pressed the button that says so.
     is_emergency: bool = False
+    attachments: tuple[Attachment, ...] = ()
+    # What it asks, where that is settled already and `text` need not be read for it.
+    request: Request | None = None

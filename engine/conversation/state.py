@@ -29,6 +29,9 @@ class Conversation(Thread):
     others: tuple[Span, ...] = ()
     # The last reply showed a section or a document, so `whole` has nothing to add to it.
     is_reading: bool = False
+    # What photos gave, each with its kind, until the asker confirms it; and those values that "yes" would confirm.
+    unconfirmed: dict[str, str] = {}
+    confirming: tuple[str, ...] = ()
 
     def after(self, reply: Reply) -> "Conversation":
         """With the places that this reply leads on to."""

@@ -1,4 +1,5 @@
 import asyncio
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +12,9 @@ def command(
     db: Db = DEFAULT_DB,
     groups: Annotated[str, typer.Option(help="The asker's groups besides everyone, such as a,b.")] = "",
     thread: Annotated[str | None, typer.Option(help="Questions with the same thread are one conversation.")] = None,
+    attach: Annotated[
+        list[Path] | None, typer.Option(exists=True, dir_okay=False, help="A photo or a list that goes with it.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the reply as JSON.")] = False,
     batch: Annotated[bool, typer.Option("--batch", help="JSON Lines in, JSON Lines out.")] = False,
     config: ConfigFile = None,
@@ -22,6 +26,10 @@ def command(
     from bot.cli.terminal import print_reply
     from bot.cli.wiring import existing, open_assistant
 
+    if attach and batch:
+        raise typer.BadParameter('With --batch, give each line its own "attachments".')
+    if attach and question is None:
+        question = ""
     if batch == (question is not None):
         raise typer.BadParameter("Give a question, or --batch with questions on standard input.")
 
@@ -30,7 +38,7 @@ def command(
             if question is None:
                 await asking.ask_batch(assistant)
             else:
-                request = asking.Request(question=question, groups=groups.split(","), thread=thread)
+                request = asking.Request(question=question, groups=groups.split(","), thread=thread, attachments=attach)
                 reply = await asking.ask(assistant, request)
                 if as_json:
                     asking.print_json(reply)

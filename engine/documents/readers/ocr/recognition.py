@@ -90,10 +90,24 @@ _Word = tuple[str, int, int]
 def _read(grey: Pixels) -> tuple[Pixels, list[_Found]]:
     grey = straightened(np.ascontiguousarray(grey))
     with _LOCK:
-        result = _engine()(np.dstack([grey] * 3))
+        result = _engine()(np.dstack([grey] * 3), use_det=True, use_rec=True, return_word_box=True)
     if not getattr(result, "txts", None):
         return grey, []
     return grey, list(zip(result.boxes, result.txts, result.scores, result.word_results, strict=False))
+
+
+def find_lines(pixels: Pixels) -> list[Pixels]:
+    """The corners of each line, clockwise."""
+    with _LOCK:
+        boxes = getattr(_engine()(pixels, use_det=True, use_rec=False, return_word_box=False), "boxes", None)
+    return [] if boxes is None else list(boxes)
+
+
+def read_lines(strips: list[Pixels]) -> list[tuple[str, float]]:
+    """The text and confidence of each picture of one line."""
+    with _LOCK:
+        results = [_engine()(strip, use_det=False, use_rec=True, return_word_box=False) for strip in strips]
+    return [(result.txts[0], result.scores[0]) if getattr(result, "txts", None) else ("", 0) for result in results]
 
 
 def _confidence(found: list[_Found]) -> float:
