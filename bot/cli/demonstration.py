@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shlex
 import signal
 import sys
 from contextlib import AsyncExitStack, nullcontext
@@ -74,6 +75,7 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        print(f"The database is {db}. Try: shoptalk ledger --db {shlex.quote(str(db))}", file=sys.stderr)
         print(f"Open {slack.url}/ in a browser. Ctrl+C stops the demo.", flush=True)
         await stop.wait()
 

@@ -12,6 +12,7 @@ from bot.slack.settings import SlackSettings, Timing
 from bot.slack.tasks import Tasks
 from bot.slack.worker import GiveUp, Kind, Work, Worker
 from bot.slack.workspace import Identity
+from engine.actions.changes import Amendment
 from engine.answer.reply import Reply
 from engine.conversation.assistant import Assistant
 from engine.documents.access import Access
@@ -62,6 +63,9 @@ Check = Callable[[Person, Gesture], Awaitable[dict[str, str]]]
 
 
 class App:
+    # Answers the form under a proposal like a message in that place. `Questions` sets it.
+    amend: Callable[[Job, Person, Place, Amendment], Awaitable[None]]
+
     def __init__(
         self,
         assistant: Assistant,

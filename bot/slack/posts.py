@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 
-from bot.slack.api import Api, Json, RateLimited, Refused, Unclear
+from bot.slack.api import Api, Json, RateLimited, Refused, SlackError, Unclear
 from bot.slack.blocks import Page
 from bot.slack.workspace import Identity
 from engine.documents.model import Record
@@ -77,6 +77,14 @@ class Posts:
                 return
         async with self._database.transaction(brief=True) as connection:
             await save_post(connection, post)
+
+    async def link(self, post: Post) -> str | None:
+        """None if Slack will not say: nothing should wait for a link."""
+        with suppress(SlackError):
+            return str(
+                (await self._api.call("chat.getPermalink", channel=post.channel, message_ts=post.message))["permalink"]
+            )
+        return None
 
     async def update(self, post: Post, page: Page) -> None:
         await self._api.insist(

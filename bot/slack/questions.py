@@ -12,6 +12,8 @@ from bot.slack.notices import say
 from bot.slack.posts import Place
 from bot.slack.status import Status
 from bot.slack.worker import Kind
+from engine.actions.changes import Amendment
+from engine.actions.machine import withdraw
 from engine.answer.compose import without_hints
 from engine.answer.spans import Span
 from engine.conversation.message import Message
@@ -44,6 +46,7 @@ class Ask:
     # What a click opens.
     opens: tuple[Span, ...] = ()
     is_emergency: bool = False
+    amendment: Amendment | None = None
 
 
 class Questions:
@@ -55,6 +58,7 @@ class Questions:
         app.on_click(replies.CHOOSE, self._on_choice)
         app.on_click(offers.OPEN, self._on_open)
         app.on_click(emergencies.DECLARE, self._on_emergency)
+        app.amend = self._on_amendment
 
     async def _on_message(self, job: Job) -> None:
         incoming = Incoming.model_validate(job.payload)
@@ -130,6 +134,10 @@ class Questions:
         participant = await self._participant_at(click.place, person)
         await self._answer(job, Ask(person, found[0].message, click.place, participant, is_emergency=True))
 
+    async def _on_amendment(self, job: Job, person: Person, place: Place, amendment: Amendment) -> None:
+        participant = await self._participant_at(place, person)
+        await self._answer(job, Ask(person, amendment.text, place, participant, amendment=amendment))
+
     async def _participant_at(self, place: Place, person: Person) -> Participant | None:
         async with self._app.database.glance() as connection:
             return await chat.find_participant(
@@ -171,6 +179,7 @@ class Questions:
         thread = ask.participant.conversation if ask.participant else here
         forwarded = ask.incoming.forwarded if ask.incoming else ""
         message = Message(ask.text, ask.person.id, ask.person.groups, thread, ask.opens, forwarded, ask.is_emergency)
+        message = replace(message, replaces=ask.outdates, amendment=ask.amendment)
         with self._status.working(ask.place) as on_step:
             turn = await self._app.assistant.answer(message, on_step)
             turn, delivery = await self._address(turn, ask)
@@ -190,6 +199,9 @@ class Questions:
             )
             await _record_wording(connection, job, ask, turn)
             await _record_participant(connection, ask, turn, participant)
+            for action, move in turn.moves:
+                if move == "cancel" and action.proposal.reply:
+                    await replies.close_choices(connection, action.proposal.reply, ask.person.id, "Cancelled.")
             if place != ask.place and ask.place.thread:
                 # The asker may still follow up where they asked. What they go on to say in private stays there.
                 await save_conversation(connection, here, ask.person.id, turn.state.model_dump(mode="json"))
@@ -254,10 +266,12 @@ async def _record_wording(connection: Connection, job: Job, ask: Ask, turn: Turn
 
 async def _withdraw(connection: Connection, job: Job, reply_id: str, sparing: str = "") -> None:
     """The reply, and each that rests on it."""
-    resting = [reply["id"] for reply in await load_resting_on(connection, reply_id)]
+    resting = {reply["id"]: reply for reply in await load_resting_on(connection, reply_id)}
     for each in dict.fromkeys([reply_id, *resting]):
         if each != sparing:
             await replies.outdate(connection, job.lane, each, job.person)
+            if action_id := resting.get(each, {}).get("action_id"):
+                await withdraw(connection, action_id, job.key)
 
 
 async def _forget(job: Job, deleted: Incoming, earlier: Wording | None, participant: Participant | None) -> None:
@@ -279,9 +293,12 @@ async def _record_participant(connection: Connection, ask: Ask, turn: Turn, part
     reply, asking = turn.reply, ask.participant.asking if ask.participant else None
     if asking:
         await chat.stop_asking(connection, asking)
-    if asking and reply.status != "smalltalk" and not (reply.opened and turn.state.reply_id == asking):
+    is_aside = (reply.status == "smalltalk" or reply.opened) and turn.state.reply_id == asking
+    if asking and not is_aside:
         if asking != ask.outdates:
-            await replies.close_choices(connection, asking, ask.person.id)
+            # A click leaves no message of its own, so the choice stays where its buttons were.
+            chose = f"You chose: {ask.text}" if turn.previous and ask.text in turn.previous.options else ""
+            await replies.close_choices(connection, asking, ask.person.id, chose)
         asking = None
     if (incoming := ask.incoming) and incoming.thread != incoming.ts:
         await chat.interrupt(connection, incoming.channel, incoming.thread, float(incoming.ts))

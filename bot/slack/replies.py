@@ -7,7 +7,7 @@ from functools import partial
 from bot.slack import emergencies, long_lists, offers, trace
 from bot.slack.api import RateLimited, Refused, SlackError, Unclear
 from bot.slack.app import App
-from bot.slack.blocks import Page, actions, button, pages
+from bot.slack.blocks import Page, actions, blocks, button, pages
 from bot.slack.notices import say
 from bot.slack.posts import Place
 from engine.answer.lines import Line, note, plain
@@ -27,7 +27,6 @@ CHOOSE = "choose"
 
 _UNPOSTED = "unposted:"
 _MOST_CHOICES = 25
-_ECHO_LENGTH = 300
 # Brief trouble at Slack must not take an answer out of its thread.
 _TRIES_FOR_THE_THREAD = 5
 _MOVED = "I have answered you in a direct message."
@@ -89,9 +88,10 @@ async def outdate(connection: Connection, lane: str, reply_id: str, person: str)
     await enqueue(connection, "outdated", lane, {"reply": reply_id, "person": person}, f"outdated:{reply_id}")
 
 
-async def close_choices(connection: Connection, reply_id: str, person: str) -> None:
-    """In a lane of its own: edits have a low rate limit, and no answer should wait for this one."""
-    await enqueue(connection, "chosen", reply_id, {"reply": reply_id, "person": person}, f"chosen:{reply_id}")
+async def close_choices(connection: Connection, reply_id: str, person: str, outcome: str = "") -> None:
+    """`outcome` takes the buttons' place. In a lane of its own, since edits have a low rate limit."""
+    payload = {"reply": reply_id, "person": person, "outcome": outcome}
+    await enqueue(connection, "chosen", reply_id, payload, f"chosen:{reply_id}")
 
 
 async def _narrow(app: App, delivery: Delivery, access: Access, *, may_wait: bool) -> Delivery:
@@ -157,7 +157,8 @@ async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: P
                     connection, chat.Participant(first.channel, first.message, job.person, participant.conversation)
                 )
     if not reply.urgent:
-        await _point(app, job, delivery, [plain(delivery.pointer)])
+        url = await app.posts.link(first) if delivery.origin else None
+        await _point(app, job, delivery, [Line(style="text", text=delivery.pointer, url=url)])
     if is_long:
         await long_lists.send_rest(app, job, reply, delivery.person, delivery.place)
 
@@ -170,7 +171,8 @@ async def _point(app: App, job: Job, delivery: Delivery, lines: list[Line]) -> N
 
 def _render(app: App, reply: Reply, *, echo: bool, choices: bool = True) -> list[Page]:
     """With `echo`, the question is repeated, after the answer so that a verdict stays the first line."""
-    asked = reply.message if len(reply.message) <= _ECHO_LENGTH else reply.message[:_ECHO_LENGTH] + "…"
+    # "The C-3" says little away from its thread.
+    asked = reply.question if reply.rests_on and reply.question else reply.message
     lines = [*long_lists.split(reply)[0], *([note(f"You asked: {asked}")] if echo else [])]
     options = reply.options[:_MOST_CHOICES] if choices else ()
     offering = [*app.reply_choices, *app.reply_buttons] if choices else app.reply_buttons
@@ -209,5 +211,7 @@ async def _remove_choices(app: App, job: Job) -> None:
     posts, found = await app.posts.find(job.payload["reply"]), await app.load_reply(job.payload["reply"])
     if posts and found:
         shown = await offers.for_readers(app, *found, Place(channel=posts[-1].channel))
+        page = _render(app, shown, echo=posts[0].thread is None, choices=False)[-1]
+        page.blocks.extend(blocks([plain(job.payload.get("outcome", ""))]))
         with suppress(Refused):
-            await app.posts.update(posts[-1], _render(app, shown, echo=posts[0].thread is None, choices=False)[-1])
+            await app.posts.update(posts[-1], page)

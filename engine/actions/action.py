@@ -3,6 +3,7 @@
 from decimal import Decimal
 from typing import Any, Literal
 
+from engine.answer.draft import Draft, Item
 from engine.documents.model import Record
 
 State = Literal[
@@ -62,8 +63,8 @@ SETTLED: tuple[State, ...] = (*WITHOUT_EFFECT, "done")
 STANDING: dict[State, str] = {
     "proposed": "Waiting for the requester to confirm",
     "waiting": "Waiting for a supervisor's approval",
-    "ready": "About to run",
-    "running": "Running",
+    "ready": "Under way",
+    "running": "Under way",
     "unclear": "It is not known whether this went through; a supervisor will check",
     "resend_ready": "About to be sent again",
     "resending": "Being sent again",
@@ -90,6 +91,11 @@ class Proposal(Record):
     title: str
     key: str
     quantity: int = 1
+    is_counted: bool = False
+    # What the requester said that it is for.
+    note: str = ""
+    # The id of the reply that shows it.
+    reply: str | None = None
     # Looked up by code, whoever asked. Only readers of the document `table` may see it.
     amount: Decimal | None = None
     currency: str = ""
@@ -99,7 +105,12 @@ class Proposal(Record):
 
     @property
     def wording(self) -> str:
-        return f"{self.title}: {f'{self.quantity} × ' if self.quantity > 1 else ''}{self.key}"
+        return f"{self.title}: {f'{self.quantity} × ' if self.is_counted or self.quantity > 1 else ''}{self.key}"
+
+    @property
+    def draft(self) -> Draft:
+        item = Item(key=self.key, quantity=self.quantity, document=next(iter(self.documents), ""))
+        return Draft(name=self.name, items=(item,), note=self.note, stored=(self.id,))
 
     @property
     def amount_text(self) -> str:
@@ -113,7 +124,7 @@ class Action(Record):
     proposal: Proposal
     state: State
     approver: str | None
-    # Why it stands as it does, in words that hold no amount.
+    # Why it stands as it does. Only a supervisor's reason for rejecting it may hold an amount.
     detail: str
     # When the present state runs out: an expiry, the end of a lease, or the end of the time to undo.
     due: float | None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Actor:
     person: str
     is_supervisor: bool = False
+    name: str = ""
 
 
 class Refused(Exception):

@@ -33,6 +33,7 @@ CARD = "action_card"
 TO_REQUESTER = "action_to_requester"
 
 CODE = Actor("")
+EDITED = "You edited the message that asked for it."
 # Longer than any call may take, so a run that outlasts it has lost its process.
 LEASE_SECONDS = 90.0
 _CONFIRM_WITHIN_SECONDS = 24 * 3600
@@ -70,14 +71,14 @@ async def save_proposal(
     row = {"id": proposal.id, "person": person, "place": place, "proposal": proposal.model_dump(mode="json")}
     timing = {"due": now + _CONFIRM_WITHIN_SECONDS, "chases": 0, "created": now, "changed": now}
     await connection.execute(actions.insert().values(**row, **timing, state="proposed", detail=""))
-    await _record(connection, proposal.id, "ask", "", "proposed", person, "")
+    await _record(connection, proposal.id, "ask", "", "proposed", Actor(person), "")
 
 
 async def confirm(connection: Connection, action_id: str, actor: Actor, groups: Groups, declared: Declared) -> Action:
     """The requester's yes: the action is ready to run, waits for approval, or is refused as a repeat."""
     action = await get_action(connection, action_id, lock=True)
     proposal, settings = action.proposal, declared.get(action.proposal.name)
-    _check(action, "confirm", actor)
+    check_move(action, "confirm", actor)
     if settings is None or not settings.permits(groups):
         return await make_move(connection, action_id, "refuse", CODE, declared, "It is no longer open to you.")
     if settings.once and not await _claim(connection, proposal):
@@ -87,16 +88,45 @@ async def confirm(connection: Connection, action_id: str, actor: Actor, groups: 
     return await make_move(connection, action_id, move, actor, declared)
 
 
+async def claimant(connection: Connection, proposal: Proposal) -> Action | None:
+    """The action that has done the same once-only thing, or is on its way to."""
+    claim = sa.select(action_claims.c.action).filter_by(name=proposal.name, key=identifier_key(proposal.key))
+    return next(iter(await find_actions(connection, actions.c.id.in_(claim))), None)
+
+
+async def withdraw(connection: Connection, action_id: str, key: str) -> None:
+    """The message that asked for it was edited. It is cancelled if it still can be, or else is said to stand."""
+    action = await get_action(connection, action_id, lock=True)
+    if action.state in TRANSITIONS["cancel"][1]:
+        quiet = action.state == "proposed"
+        await make_move(connection, action_id, "cancel", Actor(action.person), {}, EDITED, quiet=quiet)
+    elif action.state not in WITHOUT_EFFECT and action.place is not None:
+        detail = "Your edit came too late to change this request, so it stands."
+        news = {"action": action.id, "person": action.person} | _news(0, "proposed", action.state, detail)
+        await enqueue(connection, TO_REQUESTER, f"action:{action.id}:requester", news, f"stands:{action.id}:{key}")
+
+
 def within_limit(proposal: Proposal, settings: ActionSettings) -> bool:
     return proposal.amount is not None and proposal.amount <= settings.limit
 
 
 async def make_move(
-    connection: Connection, action_id: str, move: Move, actor: Actor, declared: Declared, detail: str = ""
+    connection: Connection,
+    action_id: str,
+    move: Move,
+    actor: Actor,
+    declared: Declared,
+    detail: str = "",
+    *,
+    quiet: bool = False,
+    private: bool = False,
 ) -> Action:
-    """Makes one move, or raises Refused. The row is locked, so of two who race the second is refused."""
+    """Makes one move, or raises Refused. The row is locked, so of two who race the second is refused.
+
+    With `quiet`, the caller tells the requester. A `private` detail goes to them alone, not to where they asked.
+    """
     action = await get_action(connection, action_id, lock=True)
-    _check(action, move, actor)
+    check_move(action, move, actor)
     state = TRANSITIONS[move][1][action.state]
     changes: dict[str, Any] = {"state": state, "detail": detail, "due": _due(state, declared.get(action.proposal.name))}
     changes |= {"chases": 0, "changed": time.time()}
@@ -105,12 +135,18 @@ async def make_move(
     await connection.execute(actions.update().where(actions.c.id == action_id).values(changes))
     if state in WITHOUT_EFFECT:
         await connection.execute(action_claims.delete().where(action_claims.c.action == action_id))
-    event = await _record(connection, action_id, move, action.state, state, actor.person, detail)
-    await _announce(connection, action, state, detail, event)
+    event = await _record(connection, action_id, move, action.state, state, actor, detail)
+    settings = declared.get(action.proposal.name)
+    # With no other system to wait for, "Done" follows at once.
+    takes_time = state == "ready" and settings is not None and bool(settings.url or settings.tool)
+    told = {"quiet": quiet, "private": private, "by": actor.person if actor.person != action.person else ""}
+    news = _news(event, action.state, state, detail) | told if takes_time or _is_news(action.state, state) else None
+    await _announce(connection, action, state, news, event)
     return action.model_copy(update=changes)
 
 
-def _check(action: Action, move: Move, actor: Actor) -> None:
+def check_move(action: Action, move: Move, actor: Actor) -> None:
+    """Raises Refused if this person may not make it now."""
     roles, leads = TRANSITIONS[move]
     own = actor.person == action.person
     holds: dict[Role, bool] = {
@@ -150,22 +186,25 @@ async def _claim(connection: Connection, proposal: Proposal) -> bool:
 
 
 async def _record(
-    connection: Connection, action_id: str, move: str, before: str, state: State, person: str, detail: str
+    connection: Connection, action_id: str, move: str, before: str, state: State, actor: Actor, detail: str
 ) -> int:
-    row = {"action": action_id, "move": move, "before": before, "state": state, "person": person, "detail": detail}
+    row = {"action": action_id, "move": move, "before": before, "state": state, "detail": detail}
+    row |= {"person": actor.person, "name": actor.name}
     added = await connection.execute(
         action_events.insert().values(**row, created=time.time()).returning(action_events.c.id)
     )
     return int(added.scalar_one())
 
 
-async def _announce(connection: Connection, before: Action, state: State, detail: str, event: int) -> None:
+async def _announce(
+    connection: Connection, before: Action, state: State, news: dict[str, Any] | None, event: int
+) -> None:
     if before.place is None:
         return
     payload = {"action": before.id, "person": before.person}
-    if _is_news(before.state, state):
-        news = payload | _news(event, before.state, state, detail)
-        await enqueue(connection, TO_REQUESTER, f"action:{before.id}:requester", news, f"{TO_REQUESTER}:{event}")
+    if news:
+        lane = f"action:{before.id}:requester"
+        await enqueue(connection, TO_REQUESTER, lane, payload | news, f"{TO_REQUESTER}:{event}")
     if state == "waiting" or (before.state != "proposed" and state not in UNDER_WAY):
         await enqueue(connection, CARD, f"action:{before.id}", payload, f"{CARD}:{event}")
 

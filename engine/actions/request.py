@@ -1,77 +1,73 @@
-"""Reads "please refund order 12" or "order a new one for it" as an action with its key, with no language model."""
+"""Reads "please refund order 12" or "order a new one for it" as a draft of an action, with no language model.
+
+Every word is accounted for. What is neither the thing, its quantity, a note nor courtesy is `unread`.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
+from engine.actions.counts import in_digits, read_count
 from engine.actions.settings import ActionSettings, Declared
-from engine.documents.model import Document
+from engine.actions.things import Keys, Things
+from engine.answer.draft import Draft, Item
+from engine.answer.request import Request
 from engine.search.view import View
-from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
-from engine.text.normalise import normalise
-from engine.text.terms import TOKEN, terms
+from engine.text.identifiers import identifier_key, identifier_pattern
+from engine.text.terms import TOKEN, stem, terms
 
-_COURTESY = (
-    r"\W*(?:(?:ok|okay|yes|yeah|so|then|now|and|great|thanks|hey|hi|right|just|please|pls|plz)\W+)*"
-    r"(?P<asks>(?:can|could|would|will) (?:you|u)|i(?:'d| would) like (?:you )?to|(?:i |we )?(?:need|want) (?:you )?to"
-    r"|go ahead and|let'?s)?\W*(?:(?:please|pls|just)\W+)*"
+_OPENING = (
+    r"\W*(?:(?:ok|okay|yes|yeah|no|so|then|now|and|also|great|thanks|hey|hi|right|just|actually|please|pls|plz)\W+)*"
+    r"(?:(?P<asks>(?:can|could|would|will) (?:you|u|someone)|(?:i|we)(?:'?d| would) like (?:you )?to"
+    r"|go ahead and|let'?s|(?:i |we )?(?:need|want|have) (?:you )?to)|(?P<wonders>(?:can|could|may) (?:i|we)))?"
+    r"\W*(?:(?:please|pls|just|also)\W+)*"
 )
-_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_OBJECT = re.compile(
-    rf"(?:an?|the|another|some|me|us|it|this|that|those|them|new|replacement|for|{'|'.join(_COUNTS)})\b|[#\w./-]*\d",
-    re.IGNORECASE,
-)
+_OBJECT = re.compile(r"(?:an?|the|another|some|me|us|it|this|that|those|them|new|replacement|for)\b|[#\w./-]*\d", re.I)
 _ASKS_ABOUT = re.compile(r"\b(?:what|where|when|why|how|which|who|status|has|did|is|was)\b", re.IGNORECASE)
-_QUANTITY = re.compile(
-    r"(?:^(?:(?:me|us|another) )*|\b(?:qty|quantity):? ?|(?<!\S)x ?)"
-    rf"(?P<count>\d+|{'|'.join(_COUNTS)})(?: ?x)?(?![\w./-])",
+_REASON = re.compile(r"\b(?:because|since|due to|as (?=it\b|the\b|they\b)|reason:|note:).*", re.IGNORECASE | re.DOTALL)
+_SERIAL = re.compile(r"\b(?:serial(?: number| no\.?)?|s/n|sn)\W+\S+", re.IGNORECASE)
+_REFERENCE = re.compile(r"\b(?:for|on|against) (?:(?!the |an? )[^\W\d_]+ ){1,2}#?(?P<number>[\w-]*\d[\w-]*)", re.I)
+_FOR_A_MODEL = re.compile(r"(?<=\w) for (?:the|an?|my|this) ([^\W\d]+-?\d[\w-]*)", re.IGNORECASE)
+_SHARE = re.compile(
+    r"[%$€£]|\d[.,]\d\d\b|\b(?:per ?cent|half|third|quarter|partial(?:ly)?|partly|(?:part|some|portion) of|only"
+    r"|just the|except|minus|less|without|difference|dollars?|bucks|euros?|pounds?|usd|eur|gbp)\b",
     re.IGNORECASE,
 )
-_SERIAL = re.compile(r"\b(?:serial(?: number| no\.?)?|s/n|sn)\W+\S+", re.IGNORECASE)
-_NO_THING = set(terms("another asap customer more new now number one part please pls replacement set spare thanks us"))
-_WORDS_BEFORE = 3
+_SEPARATOR = re.compile(r"[;+&\n]|,(?!\d)|\b(?:and|plus)\b", re.IGNORECASE)
+# They change nothing about what is asked for. "Not", "if" and "tomorrow" would.
+_IDLE_WORDS = """a again also an and another as asap cheers customer each for full him her i in instead it its just me
+    more my new now number of ok on one our part please pls plus plz replacement s same set some spare thank thanks that
+    the their them these this those thx to too us we well whole entire you"""
+_IDLE = frozenset(map(stem, _IDLE_WORDS.split()))
+_EDGES = re.compile(r"^(?:\W*\b(?:an?|the|and|of)\b)*[\s:#]*|(?:\b(?:an?|the|and|of|on|for|to)\b\W*)*$", re.I)
 
 
-@dataclass(frozen=True)
-class Request:
-    """`keys` holds one key if the request is clear; else the candidates, if there are any."""
-
-    name: str
-    keys: tuple[str, ...]
-    quantity: int = 1
-    sources: tuple[Document, ...] = ()
-
-
-def read_request(
-    text: str, declared: Declared, view: View, products: Sequence[str] = (), last: tuple[str, str] | None = None
-) -> Request | None:
-    """`products` are the thread's, and `last` is the identifier that its last answer gave, with its document."""
+def read_request(text: str, declared: Declared, view: View, last: Request) -> Draft | None:
+    """`last` is the thread's last request."""
     for name, settings in declared.items():
-        if (rest := _after_verb(text, settings, view)) is None:
-            continue
-        products = view.products.named_in(rest) or products
-        quantity, rest = (1, rest) if settings.once else _quantity(rest)
-        if typed := _typed_keys(rest, settings, view):
-            return Request(name, typed, quantity)
-        found = _described(rest, settings, view, products, None if view.products.named_in(rest) else last)
-        return Request(name, tuple(found), quantity, tuple(found.values()))
+        verbs = "|".join(map(re.escape, settings.verbs))
+        match = re.match(rf"{_OPENING}(?P<verb>{verbs})\b[^\w$€£-]*(?P<rest>.*)", text, re.IGNORECASE | re.DOTALL)
+        if match and (draft := _if_meant(match, name, Things(settings, view), last)):
+            return draft
     return None
 
 
-def _after_verb(text: str, settings: ActionSettings, view: View) -> str | None:
-    """What follows the verb, if the message gives the order and does not just talk about it."""
-    verbs = "|".join(map(re.escape, settings.verbs))
-    match = re.match(rf"{_COURTESY}(?P<verb>{verbs})\b\W*(?P<rest>.*)", text, re.IGNORECASE | re.DOTALL)
-    if match is None:
-        return None
-    rest = match["rest"]
+def _if_meant(match: re.Match[str], name: str, things: Things, last: Request) -> Draft | None:
+    """None if the message only talks about the action."""
+    text, rest = match.string, match["rest"]
     if match["asks"] or re.search(r"\b(?:please|pls|plz)\b", text[: match.start("verb")], re.IGNORECASE):
-        return rest
-    first = next(iter(TOKEN.findall(rest)), "")
-    has_object = _OBJECT.match(rest) or (terms(first) and set(terms(first)) <= set(terms(settings.key or "")))
-    if not has_object or "?" in text or _ASKS_ABOUT.search(rest) or _is_named_by(match["verb"], first, view):
+        return read_object(rest, name, things, last)
+    first, head = next(iter(TOKEN.findall(in_digits(rest))), ""), re.split(r"[,.;] ", _REASON.sub("", rest))[0]
+    if _ASKS_ABOUT.search(head) or _is_named_by(match["verb"], first, things.view):
         return None
-    return rest
+    draft = read_object(rest, name, things, last)
+    names_the_key = bool(terms(first)) and set(terms(first)) <= set(terms(things.settings.key or ""))
+    has_object = bool(_OBJECT.match(first)) or names_the_key
+    if has_object and not match["wonders"] and "?" not in text:
+        return draft
+    # "Can I order a key without the code?" and "order of assembly" ask about the documents.
+    is_typed = draft.is_a_list or any(not item.document for item in draft.items)
+    is_whole = bool(draft.items) and (not draft.unread or (is_typed and "?" not in text) or draft.is_partial)
+    return draft if is_whole and first.casefold() != "of" and (match["wonders"] or "?" not in text) else None
 
 
 def _is_named_by(verb: str, token: str, view: View) -> bool:
@@ -86,49 +82,95 @@ def _is_named_by(verb: str, token: str, view: View) -> bool:
     )
 
 
-def _quantity(rest: str) -> tuple[int, str]:
-    match = _QUANTITY.search(rest)
-    # A long number is a key, such as a part number.
-    if match is None or (match["count"].isdigit() and len(match["count"]) > 3 and match.start() == 0):
-        return 1, rest
-    count = match["count"].casefold()
-    return int(count) if count.isdigit() else _COUNTS.index(count) + 1, rest[: match.start()] + rest[match.end() :]
+def asks_for_a_share(text: str, settings: ActionSettings) -> bool:
+    return settings.once and settings.amount is not None and _SHARE.search(text) is not None
 
 
-def _typed_keys(rest: str, settings: ActionSettings, view: View) -> tuple[str, ...]:
-    rest = view.products.without(view.products.names, _SERIAL.sub(" ", rest))
-    numbers = re.findall(rf"(?<![\w$€£.,/-])\d{{{1 if settings.once else 4},}}(?![\w%/-]|[.,]\d)", rest)
-    return tuple({identifier_key(key): key for key in [*identifiers(rest), *numbers]}.values())
-
-
-def _described(
-    rest: str, settings: ActionSettings, view: View, products: Sequence[str], last: tuple[str, str] | None
-) -> dict[str, Document]:
-    """The identifiers that the request's words describe: the thread's last one, or else the product's."""
-    names = " ".join(
-        [*settings.verbs, settings.key or "", *(rest[m.start : m.end] for m in view.products.mentions(rest))]
+def read_object(text: str, name: str, things: Things, last: Request) -> Draft:
+    """The words after the verb."""
+    settings, catalogue = things.settings, things.view.products
+    text, notes, doubts = _without_notes(things.joined(text), things)
+    named = catalogue.named_in(text)
+    unknown = [m[1] for m in _FOR_A_MODEL.finditer(text) if not (things.is_listed(m[1]) or catalogue.named_in(m[0]))]
+    text = _without(catalogue.without(catalogue.names, text), unknown)
+    quantity: int | None
+    if settings.once:
+        quantity, rest = 1, text
+    else:
+        count = read_count(text := in_digits(text))
+        quantity, rest = count.number, count.rest
+    typed = things.typed(rest)
+    rest = _without(rest, typed)
+    own = set(terms(" ".join([*settings.verbs, settings.key or ""]))) | _IDLE
+    left = [word for word in re.findall(r"-?[$€£]?" + TOKEN.pattern + "%?", rest) if stem(word.casefold()) not in own]
+    keys = dict.fromkeys(typed, "") or ({} if unknown else _meant(left, named, things, last))
+    known = catalogue.kinds(named).union(*map(things.terms_for, list(keys)[:20]))
+    unread = [word for word in left if not (word.isalpha() and stem(word.casefold()) in known)]
+    if not settings.once and quantity == 1 and any(re.fullmatch(r"[\d.,/-]+", word) for word in unread):
+        quantity = None
+    each = _each(text, typed) if len(typed) > 1 and not settings.once else {}
+    products = named or (last.products if left and any(keys.values()) and keys != things.of_thread(last) else ())
+    return Draft(
+        name=name,
+        items=tuple(Item(key=things.spelled(k), quantity=each.get(k, quantity), document=keys[k]) for k in keys),
+        quantity=quantity,
+        described="" if typed else " ".join(left),
+        note="; ".join([*(f"for the {product}" for product in products), *notes]),
+        unread=" ".join([*_as_typed(unread, rest), *unknown, *doubts]),
+        is_partial=asks_for_a_share(text, settings),
+        is_a_list=len(typed) > 1,
     )
-    things = set(terms(rest)) - _NO_THING - set(terms(names))
-    if last and (document := view.document(last[1])):
-        labels = [label for _, section in view.mentions(last[0]) for label in _labels(section.text, last[0])]
-        if not things or things <= set().union(*labels):
-            return {last[0]: document}
-    scored = [
-        (len(things & label), name, document)
-        for document in view.documents
-        if things and set(products) & set(view.products.of(document))
-        for section in document.sections
-        for name in identifiers(section.text)
-        if not (view.products.named_in(name) or view.document(name))
-        for label in _labels(section.text, name)
-    ]
-    best = max((score for score, _, _ in scored), default=0)
-    return {name: document for score, name, document in scored if score == best > 0}
 
 
-def _labels(text: str, name: str) -> Iterator[set[str]]:
-    """The few words before each mention of an identifier, which say what it is."""
-    text = normalise(text)
-    for match in identifier_pattern(name).finditer(text):
-        clause = re.split(r"[.,;\n] ?(?=\D)", text[max(0, match.start() - 80) : match.start()])[-1]
-        yield set(terms(" ".join(clause.split()[-_WORDS_BEFORE:])))
+def _without_notes(text: str, things: Things) -> tuple[str, list[str], list[str]]:
+    """The text; what it is for and why; and a reason that may itself say how much or how many."""
+    notes: list[str] = []
+    doubts: list[str] = []
+    if reason := _REASON.search(text):
+        words = things.view.products.without(things.view.products.names, reason[0])
+        (doubts if _SHARE.search(words) or re.search(r"\d", in_digits(words)) else notes).append(reason[0].strip())
+        text = text[: reason.start()]
+
+    def take(match: re.Match[str]) -> str:
+        number = match.groupdict().get("number")
+        names_the_thing = number and (things.is_listed(number) or not match.string[: match.start()].strip())
+        is_the_key = set(terms(things.settings.key or "")) & set(terms(match[0])) and things.settings.once
+        if names_the_thing or is_the_key or things.view.products.named_in(match[0]):
+            return match[0]
+        notes.append(match[0])
+        return " "
+
+    return _REFERENCE.sub(take, _SERIAL.sub(take, text)), notes, doubts
+
+
+def _without(text: str, names: Sequence[str]) -> str:
+    for name in names:
+        text = identifier_pattern(name).sub("\0", text)
+    return text
+
+
+def _as_typed(unread: Sequence[str], text: str) -> list[str]:
+    """The phrases that hold the unread words, so that they read as they were written."""
+    phrases = re.split(r"\0|[,;.!?](?!\d)", text)
+    held = (each for each in phrases if any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", each) for word in unread))
+    return [" ".join(_EDGES.sub("", phrase).split()) for phrase in held]
+
+
+def _meant(left: Sequence[str], named: Sequence[str], things: Things, last: Request) -> Keys:
+    """The thread's key if the words fit it, or else those that they describe."""
+    wanted = set(terms(" ".join(left)))
+    threads = {} if named else things.of_thread(last)
+    if threads and all(wanted <= things.terms_for(key) for key in threads):
+        return threads
+    found = things.described(wanted, named or last.products) if wanted else {}
+    # A product that was only assumed may have no such thing.
+    found = found or (things.described(wanted, ()) if wanted and last.products and not named else {})
+    return found or threads
+
+
+def _each(text: str, keys: Sequence[str]) -> dict[str, int | None]:
+    """Of a list such as "2 AB-1 and 3 AB-2", the quantity of each."""
+    if re.search(r"\beach\b", text, re.IGNORECASE):
+        return {}
+    parts = [read_count(part.strip()) for part in _SEPARATOR.split(text)]
+    return {key: part.number for key in keys for part in parts if identifier_pattern(key).search(part.rest)}

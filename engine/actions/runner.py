@@ -87,6 +87,7 @@ class Runner:
             "key": proposal.key,
             "quantity": proposal.quantity,
             "amount": None if proposal.amount is None else str(proposal.amount),
+            "note": proposal.note,
             "requester": action.person,
             "approver": action.approver,
         }

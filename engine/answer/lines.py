@@ -14,7 +14,7 @@ _RUNS_ON: tuple[Style, ...] = ("quote", "warning", "item", "code")
 
 
 class Line(Record):
-    """`quote`, `warning` and `code` are a document's own words, and `item` is a bullet. Only a `source` has a `url`."""
+    """`quote`, `warning` and `code` are a document's own words, and `item` is a bullet. With a `url`, it is a link."""
 
     style: Style
     text: str

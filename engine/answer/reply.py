@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from engine.answer.draft import Draft
 from engine.answer.findings import RouteName, Status, Step, Verdict
 from engine.answer.lines import Line, as_markdown
 from engine.answer.query import TableQuery
@@ -96,6 +97,7 @@ class Reply(Record):
     tokens: int = 0
     # The action that this reply proposes, which waits for the asker to confirm it.
     action_id: str | None = None
+    draft: Draft | None = None
 
     @property
     def text(self) -> str:

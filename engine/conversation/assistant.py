@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from engine.actions.action import Proposal
-from engine.actions.propose import Offer, propose, proposing_tool
-from engine.actions.request import read_request
+from engine.actions.propose import Offer, proposing_tool
 from engine.actions.settings import Declared
 from engine.agent.loop import OnStep, run_agent
 from engine.agent.outside.toolbox import Toolbox
@@ -22,6 +21,7 @@ from engine.answer.lines import note, plain
 from engine.answer.reply import Reply
 from engine.answer.request import Request
 from engine.attachments.reader import Reader
+from engine.conversation.acting import act
 from engine.conversation.attached import answer_whole, answers_reading
 from engine.conversation.browsing import (
     Browsed,
@@ -42,7 +42,6 @@ from engine.desk.handover import asks_for_person
 from engine.desk.intercept import HANDED_OVER, emergency, report_first
 from engine.desk.settings import DeskSettings
 from engine.documents.access import NO_ONE, Access
-from engine.documents.library import Library
 from engine.request.reading import read as read_requests
 from engine.request.utterance import Utterance, read_utterance, reads_as_question
 from engine.routes.router import run_fixed_route
@@ -57,7 +56,6 @@ LONGEST_MESSAGE = 8000
 _MOST_NAMED = 10
 
 _TOOLS: Sequence[Tool] = (search.TOOL, recall_status.TOOL, read.TOOL, query.TOOL)
-_USE_THE_BUTTON = "Only the Confirm button under the request confirms it, so that nothing is done by mistake."
 _TOO_LONG = f"That is more than I can take in one message. Please ask again in under {LONGEST_MESSAGE:,} characters."
 
 
@@ -103,11 +101,13 @@ class Assistant:
         self, message: Message, state: Conversation, previous: Reply | None, view: View, on_step: OnStep | None
     ) -> Turn:
         said, requests = await asyncio.to_thread(_read, message, state, view)
-        if given := await asyncio.to_thread(_without_a_question, message, said, requests, state, previous, view):
+        if acted := await self._act(message, said, state, previous, view):
+            return acted
+        if given := await asyncio.to_thread(_without_a_question, message, said, requests, state, view):
             reply = given.reply.model_copy(update={"message": message.text[:LONGEST_MESSAGE]})
             return Turn(message, reply, given.state, previous)
         reasoner = self.new_reasoner()
-        request, findings, proposal = await self._work_out(said, requests, state, view, reasoner, on_step)
+        request, findings, proposal = await self._work_out(requests, view, reasoner, on_step)
         findings = with_rest_noted(_with_origin(_unsure_if_beside(findings, request, view), request, view))
         statements = await reasoner.write(request, findings)
         reply = reasoner.sign(compose(request, findings, statements, view.products))
@@ -119,6 +119,7 @@ class Assistant:
                 "question": request.in_full,
                 "rests_on": rests_on,
                 "action_id": proposal.id if proposal else None,
+                "draft": proposal.draft if proposal else None,
             }
         )
         state = await asyncio.to_thread(remember, request, findings, reply, view)
@@ -144,7 +145,7 @@ class Assistant:
             return True
         if await asyncio.to_thread(opens_something, text, state, view):
             return True
-        return await asyncio.to_thread(read_request, text, self.actions, view) is not None
+        return await self._act(message, said, state, previous, view) is not None
 
     async def access_today(self, document_ids: Iterable[str]) -> Access:
         """What a reader needs for these documents now. No one may read one that is gone."""
@@ -169,28 +170,26 @@ class Assistant:
 
     async def _work_out(
         self,
-        said: Utterance,
         requests: list[Request],
-        state: Conversation,
         view: View,
         reasoner: Reasoner,
         on_step: OnStep | None,
     ) -> tuple[Request, Findings, Proposal | None]:
-        if self.actions:
-            library = await self.view_cache.library()
-            as_typed = Request(said.text, said.products or state.request.products)
-            for request in (as_typed, *(r for r in requests[:1] if r.edit in ("detail", "correction"))):
-                if offer := await asyncio.to_thread(self._offer, request, state.request.part, view, library):
-                    return request, offer.findings, offer.proposal
         for request in requests:
             findings, proposal = await self._find(request, view, reasoner, on_step)
             if _stands(request, findings):
                 break
         return request, findings, proposal
 
-    def _offer(self, request: Request, part: tuple[str, str] | None, view: View, library: Library) -> Offer | None:
-        action = read_request(request.text, self.actions, view, request.products, part)
-        return propose(action, self.actions, view, library) if action else None
+    async def _act(
+        self, message: Message, said: Utterance, state: Conversation, previous: Reply | None, view: View
+    ) -> Turn | None:
+        if not (message.amendment or (self.actions and said.text and not asks_for_person(said.text))):
+            return None
+        library = await self.view_cache.library()
+        return await act(
+            message, said, state, previous, view, database=self.database, declared=self.actions, library=library
+        )
 
     async def _find(
         self, request: Request, view: View, reasoner: Reasoner, on_step: OnStep | None
@@ -232,7 +231,7 @@ def _goes_on(request: Request) -> bool:
 
 
 def _without_a_question(
-    message: Message, said: Utterance, requests: list[Request], state: Conversation, previous: Reply | None, view: View
+    message: Message, said: Utterance, requests: list[Request], state: Conversation, view: View
 ) -> Browsed | None:
     """The reply to an aside, which leaves a pending question pending, or to a request to open something."""
     if message.opens:
@@ -241,8 +240,6 @@ def _without_a_question(
         return _as_aside(HANDED_OVER, state, view)
     if len(message.text) > LONGEST_MESSAGE:
         return _as_aside(Findings("clarify", facts=(Fact((plain(_TOO_LONG),)),)), state, view)
-    if previous and previous.action_id and said.act == "agreement" and not said.words_beyond("agreement"):
-        return _as_aside(Findings("smalltalk", facts=(Fact((plain(_USE_THE_BUTTON),)),)), state, view)
     aside = smalltalk(said, view)
     if _is_awaited(requests[0], state) and not aside:
         return None

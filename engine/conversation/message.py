@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.actions.changes import Amendment
 from engine.answer.request import Request
 from engine.answer.spans import Span
 from engine.attachments.model import Attachment
@@ -25,3 +26,7 @@ class Message:
     attachments: tuple[Attachment, ...] = ()
     # What it asks, where that is settled already and `text` need not be read for it.
     request: Request | None = None
+    # For an edited message: the id of the reply to its old wording.
+    replaces: str | None = None
+    # For the form under a proposal: what was filled in.
+    amendment: Amendment | None = None

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from engine.actions.action import Proposal
-from engine.actions.machine import save_proposal
+from engine.actions.action import Action, Move, Proposal
+from engine.actions.actor import Actor
+from engine.actions.machine import make_move, save_proposal
 from engine.answer.reply import Reply
 from engine.conversation.message import Message
 from engine.conversation.state import Conversation
@@ -25,6 +26,8 @@ class Turn:
     proposal: Proposal | None = None
     # The message mends a detail of the last one.
     corrects: bool = False
+    # What the reply says is done to earlier actions. If one has moved on since, saving fails, to be answered anew.
+    moves: tuple[tuple[Action, Move], ...] = ()
 
     @property
     def withdraws_previous(self) -> bool:
@@ -39,7 +42,9 @@ class Turn:
         person, moved_to = self.message.person, thread or self.message.thread
         await save_reply(connection, moved_to, person, self.reply.model_dump(mode="json"))
         await save_conversation(connection, moved_to, person, self.state.model_dump(mode="json"))
+        for action, move in self.moves:
+            await make_move(connection, action.id, move, Actor(person), {}, quiet=True)
         if self.proposal:
-            await save_proposal(connection, self.proposal, person, place)
+            await save_proposal(connection, self.proposal.model_copy(update={"reply": self.reply.id}), person, place)
         await record_checks(connection, self.reply, person, self.message.groups)
         await on_reply(connection, self.reply, person, place, self.previous)

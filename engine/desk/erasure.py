@@ -74,6 +74,7 @@ async def _erase(connection: Connection, person: str, vocabulary: set[str]) -> E
     mentions = {
         (column.table.name, key) for column in _MENTIONS for key in await rewrite(connection, column, person, ERASED)
     }
+    await connection.execute(action_events.update().filter_by(person=person).values(name=""))
     in_record = sa.select(sa.func.count(action_events.c.action.distinct())).filter_by(person=person)
     return Erasure(deleted, unlinked + Counter(table for table, _ in mentions), await connection.scalar(in_record) or 0)
 

@@ -38,7 +38,7 @@ class Counter:
         return action_id
 
     async def move(self, action_id, move, person):
-        actor, declared = Actor(person, "supervisors" in self.groups[person]), self.assistant.actions
+        actor, declared = Actor(person, "supervisors" in self.groups[person], person.title()), self.assistant.actions
         async with self.database.transaction() as connection:
             if move == "confirm":
                 return await confirm(connection, action_id, actor, await self.groups_of(person), declared)

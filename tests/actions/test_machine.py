@@ -24,8 +24,8 @@ async def test_up_to_the_limit_it_runs_on_confirmation(counter):
     assert [row[2:8] for row in await rows(counter, ledger_rows)] == [["done", "refund_order", "4412", 1, 89, "tech"]]
 
 
-@pytest.mark.parametrize("request_", [LARGE, "refund order 9999", "order 90 PD-21"])
-async def test_above_the_limit_or_with_no_amount_it_waits_for_another_supervisor(counter, request_):
+@pytest.mark.parametrize("request_", [LARGE, "order 90 PD-21"])
+async def test_above_the_limit_it_waits_for_another_supervisor(counter, request_):
     action_id = await counter.confirmed(request_, "boss")
     assert (await counter.tick(action_id)).state == "waiting"
     for person, reason in [("boss", "Another supervisor"), ("tech", "Only a supervisor")]:
@@ -33,6 +33,10 @@ async def test_above_the_limit_or_with_no_amount_it_waits_for_another_supervisor
             await counter.move(action_id, "approve", person)
     await counter.move(action_id, "approve", "deputy")
     assert (await counter.tick(action_id)).state == "done"
+
+
+async def test_with_no_amount_on_record_it_waits_too(counter):
+    assert (await counter.tick(await counter.confirmed("order a DU-76"))).state == "waiting"
 
 
 async def test_only_the_requester_confirms(counter):
@@ -69,11 +73,11 @@ async def test_an_amount_that_changed_since_approval_does_not_run(counter):
 
 
 async def test_an_order_is_refunded_once(counter, receiver):
-    first, second = [(await counter.ask(text)).action_id for text in (SMALL, "Refund #4412")]
+    first, second, third = [(await counter.ask(text)).action_id for text in (SMALL, "Refund #4412", SMALL)]
     clicks = [counter.move(action_id, "confirm", "tech") for action_id in (first, first, second)]
     await asyncio.gather(*clicks, return_exceptions=True)
     await asyncio.gather(*(counter.tick(first) for _ in range(3)))
-    assert (await counter.tick(await counter.confirmed(SMALL))).state == "refused"
+    assert (await counter.move(third, "confirm", "tech")).state == "refused"
     assert [order["key"] for order in receiver.orders] == ["4412"]
 
 
@@ -160,7 +164,7 @@ async def test_a_second_try_that_fails_says_nothing_about_the_first(counter, rec
     elif trouble == "ran out of time":
         await counter.let_time_run_out()
     assert (await counter.tick(action_id)).state == "unclear"
-    assert (await counter.tick(await counter.confirmed(SMALL, "deputy"))).state == "refused"
+    assert "already on its way" in (await counter.ask(SMALL, "deputy")).text
 
 
 async def test_a_second_try_at_an_undo_that_fails_says_nothing_about_the_first(counter, receiver):

@@ -22,8 +22,27 @@ RECALLED = "c3 battery serial 2509-0412 recalled?"
         (["order 3 pd-21"], "Order a part: 3 × PD-21"),
         (["order PD-21 x2"], "Order a part: 2 × PD-21"),
         (["order two chains for the t7"], "Order a part: 2 × CN-11"),
-        ([RECALLED, "order a replacement pack for it"], "Order a part: BP-36-2"),
-        ([RECALLED, "order a new charger for it"], "Order a part: CH-42-2"),
+        (["order PD-21, 4 pcs"], "Order a part: 4 × PD-21"),
+        (["order a dozen PD-21"], "Order a part: 12 × PD-21"),
+        (["order half a dozen pd21 please"], "Order a part: 6 × PD-21"),
+        (["order twenty five PD 21"], "Order a part: 25 × PD-21"),
+        (["order PD-21 qty: 6"], "Order a part: 6 × PD-21"),
+        (["order 2 sets of PD-21 brake pads"], "Order a part: 2 × PD-21"),
+        (["order 4 PD-21 for job 55123"], "Order a part: 4 × PD-21"),
+        (["Can I order 2 PD-21?"], "Order a part: 2 × PD-21"),
+        (["order brake pads for the C-3"], "Order a part: 1 × PD-21"),
+        (["order 3 brake pads", "PD-24"], "Order a part: 3 × PD-24"),
+        (["order 3 brake pads", "the C-3"], "Order a part: 3 × PD-21"),
+        (["order a few PD-21", "5"], "Order a part: 5 × PD-21"),
+        (["order 2 PD-21 and 3 CN-11", "3 × CN-11"], "Order a part: 3 × CN-11"),
+        (["order 2 PD-21 by express", "yes"], "Order a part: 2 × PD-21"),
+        (["order two chains for the t7", "and the M-5?"], "Order a part: 2 × CN-12"),
+        (["which pads does the T-7 take?", "order 2"], "Order a part: 2 × PD-42"),
+        (["What was sold on order 4409?", "refund it"], "Refund an order: 4409"),
+        (["refund the folding lock on 4412 in full"], "Refund an order: 4412"),
+        (["refund order 9999", "4412"], "Refund an order: 4412"),
+        ([RECALLED, "order a replacement pack for it"], "Order a part: 1 × BP-36-2"),
+        ([RECALLED, "order a new charger for it"], "Order a part: 1 × CH-42-2"),
     ],
 )
 async def test_a_request_becomes_a_proposal_with_exact_arguments(counter, messages, wording):
@@ -41,12 +60,52 @@ async def test_a_request_becomes_a_proposal_with_exact_arguments(counter, messag
         "order 4412 status",
         "how do I order a battery key",
         "refund policy",
+        "can I order a battery key without the code?",
+        "can we refund an order after 30 days?",
+        "order of tightening for the T-7 stem",
         "was order 4412 refunded?",
         "don't refund order 4412",
     ],
 )
 async def test_talk_about_an_action_proposes_nothing(counter, message):
     assert (await counter.ask(message)).action_id is None
+
+
+@pytest.mark.parametrize(
+    ("message", "told"),
+    [
+        ("refund 10% on order 4412", "only refund the whole"),
+        ("refund the shipping on 4412 only", "only refund the whole"),
+        ("refund the shipping on 4412", "only refund the whole"),
+        ("refund $20 of 4412", "only refund the whole"),
+        ("refund 4412 because they are owed half", "only refund the whole"),
+        ("refund order 9999", "9999 is not on record"),
+        ("order 2 PD-21 if we are out", "did not understand “if we are out”"),
+        ("order 2 boxes of PD-21", "how many"),
+        ("order 2-3 PD-21", "how many"),
+        ("order 2.5 PD-21", "how many"),
+        ("order 1000 PD-21", "1 to 999"),
+        ("order pads for the X-9", "X-9 is unknown"),
+    ],
+)
+async def test_what_is_not_understood_or_not_possible_is_never_proposed(counter, message, told):
+    reply = await counter.ask(message)
+    assert reply.action_id is None
+    assert told in reply.text
+
+
+async def test_what_it_is_for_goes_with_the_request(counter, receiver):
+    await counter.tick(await counter.confirmed("refund 4412 because it was the wrong size"))
+    assert receiver.orders[0]["note"] == "because it was the wrong size"
+
+
+async def test_a_second_refund_is_told_at_once(counter):
+    action_id = await counter.confirmed("refund order 4413")
+    assert "already on its way" in (await counter.ask("refund 4413", "deputy")).text
+    await counter.move(action_id, "approve", "boss")
+    await counter.tick(action_id)
+    reply = await counter.ask("refund 4413")
+    assert (reply.action_id, "already done" in reply.text) == (None, True)
 
 
 async def test_no_action_exists_by_default(dealer_db):

@@ -3,7 +3,7 @@
 from bot.slack.app import App
 from bot.slack.desk import asker, calls, card, details, digest, feedback, home, keeping, moves
 from bot.slack.desk.actions import card as action_card
-from bot.slack.desk.actions import clicks, requester
+from bot.slack.desk.actions import clicks, form, requester
 from bot.slack.desk.doubts import card as doubt_card
 from bot.slack.desk.doubts import moves as doubt_moves
 
@@ -11,5 +11,6 @@ from bot.slack.desk.doubts import moves as doubt_moves
 def install(app: App) -> None:
     for part in (feedback, card, calls, asker, moves, details, keeping, home, digest, action_card, requester, clicks):
         part.install(app)
+    form.install(app)
     doubt_card.install(app)
     doubt_moves.install(app)

@@ -12,6 +12,7 @@ from bot.slack.desk.parts import context, field, option, section, text_box
 from bot.slack.desk.reach import supervisors
 from bot.slack.desk.visibility import actor, matter_lines, place_of, visibility_of
 from bot.slack.directory import Person
+from bot.slack.posts import Place
 from bot.slack.questions import COMMAND
 from engine.actions.actor import Actor, Refused
 from engine.answer.lines import note, quoted
@@ -60,7 +61,7 @@ async def _check(app: App, person: Person, form: Gesture) -> None:
 
 async def _make(app: App, job: Job, person: Person, gesture: Gesture) -> None:
     review_id, text, to = number(gesture.value), typed(gesture, "text"), await _target(app, gesture)
-    private = bool(text) and typed(gesture, "where") != _IN_THREAD
+    private = bool(text) and is_private(gesture)
     if _move_of(gesture) == "add" and await app.assistant.is_emergency(text):
         # A form is private, like a command. The words also go on to whoever asked back.
         key = f"emergency:{job.key}"
@@ -82,7 +83,11 @@ async def _form(app: App, person: Person, click: Gesture) -> Json:
     else:
         name, label, submit = _FORMS[move]
         body += [*await _last_exchange(app, review), field("text", label, text_box(MAX_TEXT))]
-        body += [context("The supervisors will see it.")] if move == "add" else await _who_sees(app, review)
+        body += (
+            [context("The supervisors will see it.")]
+            if move == "add"
+            else await who_sees(app, review.person, place_of(review))
+        )
     return modal(name, body, callback_id=f"{click.name}_form", private_metadata=click.value, submit=plain_text(submit))
 
 
@@ -96,16 +101,19 @@ async def _last_exchange(app: App, review: Review) -> list[Json]:
     return blocks(lines)
 
 
-async def _who_sees(app: App, review: Review) -> list[Json]:
+def is_private(form: Gesture) -> bool:
+    return typed(form, "where") != _IN_THREAD
+
+
+async def who_sees(app: App, person: str, place: Place) -> list[Json]:
     """Neither choice is made beforehand: a price or a fault should reach a whole channel only on purpose."""
-    place = place_of(review)
     if place.is_direct:
-        return [context(f"It goes to <@{review.person}> by direct message. Other supervisors can read it too.")]
+        return [context(f"It goes to <@{person}> by direct message. Other supervisors can read it too.")]
     audience = await app.directory.audience(place.channel)
     readers = "Anyone in the workspace" if audience.is_public else "Everyone in that channel"
     if any(EVERYONE not in groups for groups in audience.readers):
         readers += ", guests and outsiders too,"
-    asker = await app.directory.workspace.user.get(review.person)
+    asker = await app.directory.workspace.user.get(person)
     choices = [
         option("In the thread", _IN_THREAD, f"{readers} can read it."),
         option("By direct message", "direct", f"Only {asker.name} and the supervisors can read it."),

@@ -6,10 +6,11 @@ from contextlib import suppress
 
 from bot.slack.api import Json, Refused
 from bot.slack.app import App
-from bot.slack.blocks import Page
+from bot.slack.blocks import Page, pages
 from bot.slack.desk.parts import section
 from bot.slack.desk.visibility import Reader
 from bot.slack.posts import Place
+from engine.answer.lines import Line
 from engine.store.chat import Post
 from engine.store.queue import Job
 
@@ -102,6 +103,18 @@ async def tell_asker(app: App, job: Job, person: str, place: Place, message: Seq
             raise
         # The channel was archived, or the bot removed, while the request waited.
         return await app.posts.send(job, await app.posts.direct(person), message)
+
+
+async def point_to(app: App, job: Job, post: Post, origin: Place, text: str) -> None:
+    """Leaves a link to a direct message where the person asked."""
+    with suppress(Refused):
+        pointer = Line(style="text", text=text, url=await app.posts.link(post))
+        await app.posts.send(job, origin, pages([pointer]), f"{job.key}:pointer")
+
+
+async def name_of(app: App, person: str) -> str:
+    """A name and not a mention, which would notify them of their own doing."""
+    return (await app.directory.workspace.user.get(person)).name
 
 
 async def _redraw(app: App, post: Post, page: Page) -> None:

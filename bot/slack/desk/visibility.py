@@ -27,7 +27,7 @@ class Visibility:
 
 
 def actor(person: Person) -> Actor:
-    return Actor(person.id, person.is_supervisor)
+    return Actor(person.id, person.is_supervisor, person.name)
 
 
 def place_of(review: Review) -> Place:

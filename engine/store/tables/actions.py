@@ -39,6 +39,8 @@ action_events = sa.Table(
     sa.Column("before", sa.Text, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("person", sa.Text, nullable=False),
+    # What the person was called then, if that was known.
+    sa.Column("name", sa.Text, nullable=False, server_default=""),
     sa.Column("detail", sa.Text, nullable=False),
     sa.Column("created", sa.Double, nullable=False),
 )

@@ -185,5 +185,66 @@ async def test_an_approval_is_chased_and_then_the_backup_is_called(closed_desk, 
 
         assert [await chase(minutes) for minutes in (29, 31, 32, 62)] == [(0, 0), (1, 0), (1, 0), (2, 1)]
         assert "4414" not in shop.slack.posts(closed_desk.owner.dm)[0].shown
-        await closed_desk.press(shop.boss, closed_desk.card, "Reject")
+        await closed_desk.fill(shop.boss, closed_desk.card, "Reject", {"text": "No", "where": "In the thread"})
         assert await chase(10_000) == (2, 1)
+
+
+@pytest.mark.parametrize("where", ["In the thread", "By direct message"])
+async def test_a_rejection_reaches_the_requester_with_its_reason_and_a_name(closed_desk, config, where):
+    closed_desk.slack.join(closed_desk.shop.reviews, closed_desk.shop.mate)
+    async with closed_desk.shop.serving(config) as shop:
+        question = await confirmed(shop, "order a BP-36-2")
+        await closed_desk.fill(shop.boss, closed_desk.card, "Reject", {"text": "412 is too dear", "where": where})
+        assert "Not approved by Boss" in (await shop.answer(question)).shown
+        [told] = [post for post in shop.slack.posts() if "too dear" in post.shown]
+        assert told.channel == (shop.bench if where == "In the thread" else shop.tech.dm).id
+        shop.tech.say(question, "was it approved?")
+        assert (await shop.answer(question)).shown.startswith("Not approved")
+
+
+async def test_an_edit_cancels_a_request_that_waits_and_says_that_a_done_one_stands(closed_shop, config):
+    async with closed_shop.serving(config) as shop:
+        question = await confirmed(shop, "refund order 4414")
+        shop.tech.edit(question, f"<@{shop.app.me.user}> please refund order 4414")
+        await shop.settled()
+        assert "Approve" not in shop.slack.posts(shop.reviews)[0].buttons
+        assert any("Cancelled" in post.shown and "edited" in post.shown for post in shop.slack.posts(question))
+        assert sum("Confirm" in post.buttons for post in shop.slack.posts(question)) == 1
+
+        question = await confirmed(shop, "order 2 PD-21")
+        shop.tech.edit(question, f"<@{shop.app.me.user}> order 3 PD-21")
+        await shop.settled()
+        [stands] = [post for post in shop.slack.posts(question) if "it stands" in post.shown]
+        assert ("2 × PD-21" in stands.shown, stands.buttons) == (True, ["Undo"])
+
+
+async def test_the_requester_corrects_item_and_quantity_in_a_form(closed_desk, config):
+    async with closed_desk.shop.serving(config) as shop:
+        question = shop.tech.ask(shop.bench, "order 2 PD-21")
+        first = await shop.answer(question)
+        await closed_desk.press(shop.mate, first, "Change")
+        assert "Only the person who asked" in shop.mate.modal.shown
+        assert list(await closed_desk.fill(shop.tech, first, "Change", {"quantity": "lots"})) == ["quantity"]
+        await shop.tech.submit({"item": "pd24", "quantity": "5"})
+        second = await shop.answer(question)
+        assert "5 × PD-24" in second.shown
+        assert ("Cancelled" in first.shown, "Confirm" in first.buttons) == (True, False)
+        shop.tech.say(question, "no, cancel that")
+        assert (await shop.answer(question)).shown.startswith("Cancelled")
+        assert "Confirm" not in second.buttons
+
+
+async def test_a_chosen_item_becomes_a_proposal(closed_desk, config):
+    async with closed_desk.shop.serving(config) as shop:
+        question = shop.tech.ask(shop.bench, "order 4 brake pads for job 55123")
+        await closed_desk.press(shop.tech, await shop.answer(question), "PD-21")
+        assert all(words in shop.slack.posts(question)[-1].shown for words in ("4 × PD-21", "job 55123"))
+
+
+async def test_a_call_to_another_system_is_shown_as_under_way(closed_shop, config, receiver):
+    async with closed_shop.serving(config) as shop:
+        question = await confirmed(shop, "refund order 4412")
+        await shop.slack.wait_for_post(question, text="Done.")
+        proposal, *news = shop.slack.posts(question)
+        assert "You confirmed this" in proposal.shown
+        assert [post.shown.split(".")[0] for post in news] == ["Under way", "Done"]

@@ -20,6 +20,7 @@ from engine.store.queue import Job
 
 MOVE = "action"
 DETAILS = "action_details"
+REJECT = "action_reject"
 
 _CHECKING: dict[Move, str] = {"mark_done": "It went through", "mark_not_done": "It did not", "retry": "Send it again"}
 # A card is posted on reaching one of these, and keeps up with the action afterwards.
@@ -42,7 +43,11 @@ async def load(app: App, action_id: str) -> Action:
 
 
 def move_buttons(moves: dict[Move, str], subject: str) -> list[Json]:
-    return [button(label, f"{MOVE}:{move}", f"{move} {subject}", _STYLES.get(move)) for move, label in moves.items()]
+    """Reject opens a form for its reason."""
+    return [
+        button(label, REJECT if move == "reject" else f"{MOVE}:{move}", f"{move} {subject}", _STYLES.get(move))
+        for move, label in moves.items()
+    ]
 
 
 async def card_blocks(app: App, action: Action, posted_for: State, reader: Reader, footnote: str = "") -> list[Json]:
@@ -62,12 +67,15 @@ async def arguments(app: App, action: Action, reader: Reader) -> list[Line]:
     proposal = action.proposal
     visibility = partial(visibility_of_request, app, reader, action.person, Place.model_validate(action.place))
     shows_key = (await visibility(proposal.documents)).details
-    shows_amount = (await visibility([*proposal.documents, *filter(None, [proposal.table])])).details
+    whole = await visibility([*proposal.documents, *filter(None, [proposal.table])])
+    # A reason for rejecting it is a supervisor's own words, and may name the amount.
+    shows_detail = action.state != "rejected" or (whole.private_words and whole.details)
     hidden = "You may not read the amount." if isinstance(reader, Person) else "The rest is under Details."
     return [
         headline(proposal.wording if shows_key else proposal.title),
-        plain(f"Amount: {proposal.amount_text}.") if shows_amount else note(hidden),
-        plain(action.detail),
+        plain(f"Amount: {proposal.amount_text}.") if whole.details else note(hidden),
+        plain(f"Note: {proposal.note}" if proposal.note and shows_key else ""),
+        plain(action.detail if shows_detail else ""),
     ]
 
 

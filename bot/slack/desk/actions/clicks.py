@@ -4,21 +4,26 @@ from functools import partial
 
 from bot.slack.api import Json
 from bot.slack.app import App, Gesture
-from bot.slack.blocks import blocks, modal
-from bot.slack.desk.actions.card import DETAILS, MOVE, arguments, load
-from bot.slack.desk.gates import acting, opening, require_supervisor
-from bot.slack.desk.parts import context
+from bot.slack.blocks import blocks, modal, plain_text
+from bot.slack.desk.actions.card import DETAILS, MOVE, REJECT, arguments, load
+from bot.slack.desk.gates import acting, checking, opening, require_supervisor, typed
+from bot.slack.desk.moves import is_private, who_sees
+from bot.slack.desk.parts import context, field, text_box
 from bot.slack.desk.visibility import actor
 from bot.slack.directory import Person
+from bot.slack.posts import Place
 from bot.slack.replies import close_choices
 from engine.actions.action import STANDING, TRANSITIONS
-from engine.actions.machine import confirm, make_move
+from engine.actions.actor import Refused
+from engine.actions.machine import check_move, confirm, make_move
 from engine.actions.runner import Runner
 from engine.answer.lines import note, plain
 from engine.documents.access import Groups
 from engine.store.queue import Job
 
 _TICK_SECONDS = 5
+_REJECT_FORM = "action_reject_form"
+_LONGEST_REASON = 1000
 # `send_up` is chosen by code, from Confirm.
 _MOVES = {str(move): move for move, (roles, _) in TRANSITIONS.items() if "code" not in roles and move != "send_up"}
 
@@ -26,6 +31,8 @@ _MOVES = {str(move): move for move, (roles, _) in TRANSITIONS.items() if "code" 
 def install(app: App) -> None:
     app.on_click(MOVE, acting(app, _make))
     app.on_open(DETAILS, opening(app, _details))
+    app.on_open(REJECT, opening(app, _reason_form))
+    app.on_submit(_REJECT_FORM, acting(app, _reject), checking(app, _check_reason, "text"))
     app.every(_TICK_SECONDS, "run actions", partial(_run, app))
 
 
@@ -37,8 +44,33 @@ async def _make(app: App, job: Job, person: Person, click: Gesture) -> None:
         else:
             await make_move(connection, action_id, _MOVES[name], actor(person), app.assistant.actions)
         if reply_id:
-            await close_choices(connection, reply_id[0], person.id)
+            await close_choices(
+                connection, reply_id[0], person.id, "You confirmed this." if name == "confirm" else "Cancelled."
+            )
     app.tasks.start(_run(app))
+
+
+async def _reason_form(app: App, person: Person, click: Gesture) -> Json:
+    action = await load(app, click.value.split()[-1])
+    check_move(action, "reject", actor(person))
+    body = [
+        *blocks(await arguments(app, action, person)),
+        field("text", "Your reason", text_box(_LONGEST_REASON)),
+        *await who_sees(app, action.person, Place.model_validate(action.place)),
+    ]
+    return modal("Reject", body, callback_id=_REJECT_FORM, private_metadata=action.id, submit=plain_text("Reject"))
+
+
+async def _check_reason(app: App, person: Person, form: Gesture) -> None:
+    check_move(await load(app, form.value), "reject", actor(person))
+    if not typed(form, "text").strip():
+        raise Refused("Write something first.")
+
+
+async def _reject(app: App, job: Job, person: Person, form: Gesture) -> None:
+    reason, declared = typed(form, "text").strip(), app.assistant.actions
+    async with job.finishing() as connection:
+        await make_move(connection, form.value, "reject", actor(person), declared, reason, private=is_private(form))
 
 
 async def _run(app: App) -> None:

@@ -1,5 +1,6 @@
 """What the person who asked for an action is told."""
 
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
@@ -9,12 +10,14 @@ from bot.slack.api import Json, Refused, SlackError
 from bot.slack.app import App
 from bot.slack.blocks import pages
 from bot.slack.desk.actions.card import load, move_buttons
-from bot.slack.desk.reach import tell_asker
+from bot.slack.desk.reach import name_of, point_to, tell_asker
 from bot.slack.posts import Place
 from engine.actions.action import Action, Move
 from engine.actions.machine import TO_REQUESTER, messages_before
-from engine.answer.lines import Line, note, plain
+from engine.actions.standing import way_back
+from engine.answer.lines import Line, note, plain, quoted
 from engine.answer.reply import Reply
+from engine.desk.report import duration
 from engine.store.queue import Job
 
 
@@ -29,16 +32,31 @@ def _confirm_buttons(reply: Reply) -> list[Json]:
 
 
 async def _deliver(app: App, job: Job) -> None:
-    action, state = await load(app, job.payload["action"]), job.payload["state"]
-    place = Place.model_validate(action.place)
-    wording = await _wording(app, action, place)
-    lines = _lines(job.payload, wording)
-    moves: dict[Move, str] = {"cancel": "Cancel"} if state == "waiting" else {}
-    if state == "done" and (settings := app.assistant.actions.get(action.proposal.name)) and action.due:
-        moves = {"undo": "Undo"}
-        lines.append(note(f"It can be undone for {settings.undo_minutes:g} minutes."))
-    await tell_asker(app, job, action.person, place, pages(lines, move_buttons(moves, action.id)))
+    action = await load(app, job.payload["action"])
+    origin = Place.model_validate(action.place)
+    wording = await _wording(app, action, origin)
+    if not job.payload.get("quiet"):
+        await _tell(app, job, action, origin, wording)
     await _remove_old_button(app, action, job.payload["event"], wording)
+
+
+async def _tell(app: App, job: Job, action: Action, origin: Place, wording: str) -> None:
+    news, state = job.payload, job.payload["state"]
+    name = await name_of(app, news["by"]) if news.get("by") else ""
+    if state == "rejected" and name:
+        lines = [plain(f"Not approved by {name}. {wording}."), *quoted(news["detail"])]
+    else:
+        lines = [*_lines(news, wording), note(f"By {name}." if name else "")]
+    moves: dict[Move, str] = {"cancel": "Cancel"} if state == "waiting" else {}
+    if state == "done" and action.approver:
+        lines.append(note(f"Approved by {await name_of(app, action.approver)}."))
+    if state == "done" and way_back(action) == "undo":
+        moves = {"undo": "Undo"}
+        lines.append(note(f"It can be undone for {duration((action.due or 0) - time.time() + 30)}."))
+    place = await app.posts.direct(action.person) if news.get("private") and not origin.is_direct else origin
+    post = await tell_asker(app, job, action.person, place, pages(lines, move_buttons(moves, action.id)))
+    if place != origin:
+        await point_to(app, job, post, origin, f"{lines[0].text} The reason is in a direct message.")
 
 
 async def _wording(app: App, action: Action, place: Place) -> str:

@@ -1,0 +1,78 @@
+"""Reads what someone wants of a request that they have already made: "cancel that", "undo", "did it go through?".
+
+These change things without a button, so every word of the clause must be known. "How do I cancel walk mode" is none.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.actions.settings import Declared
+from engine.text.english import STOP_WORDS
+from engine.text.identifiers import identifier_key
+from engine.text.terms import TOKEN, stem, terms
+
+# To `drop` is to lose interest, which never undoes what is done.
+Kind = Literal["cancel", "undo", "drop", "status", "agree"]
+
+_CLAUSE_END = re.compile(r"[,.;!?]+(?!\d)| -+ |\b(?:and|because|since)\b")
+_INTERJECTION = re.compile(r"(?:\W*\b(?:no|nope|nah|wait|hang on|hold on|oh|oops|sorry|actually|ok|okay|hi|hey)\b)*\W*")
+_WORDINGS: dict[Kind, str] = {
+    "status": r"(?:go|goes|gone|went|come|came) through|approv\w+|rejected|status|done|placed|sent|happen\w*|news"
+    r"|update|word|waiting|pending|where|wheres|work(?:ed)?|confirmed|cancell?ed|undone|signed off|show|list",
+    "undo": r"undo|revert|reverse|roll(?: it| that)? back|take(?: it| that)? back",
+    "cancel": r"cancel|withdraw|scrap|scratch|abort|call(?: it| that)? off|delete|kill|void",
+    "drop": r"never ?mind|nvm|forget|stop|drop|leave|skip|changed? (?:my|their|his|her) mind|not needed|no need"
+    r"|(?:dont|do not|no longer)(?: need| want| bother| send| place)?",
+    "agree": r"yes|yeah|yep|yup|sure|correct|confirm|go ahead|do it",
+}
+_PADDING = """actually already any anymore customer get got id just last latest like need now ok one open please pls plz
+    previous request requests still thanks u want whats yet x"""
+_AROUND = STOP_WORDS.union(_PADDING.split())
+_ASKS = re.compile(r"(?:is|are|was|were|has|have|did|does|any|whats?|wheres?|show|list|status|still)\b")
+_DENIED = re.compile(r"(?:please )?(?:(?:dont|do not) (?:cancel|undo)|keep)\b")
+_WONDERS = re.compile(r"(?:how|what|when|why|who|should|do i|is|if|(?:can|could|may) (?:i|we|it))\b")
+
+
+@dataclass(frozen=True)
+class Wish:
+    kind: Kind
+    # What says which request: the actions that it names, and the numbers.
+    names: tuple[str, ...] = ()
+    keys: frozenset[str] = frozenset()
+    is_own: bool = False
+    # What the message goes on to say.
+    rest: str = ""
+
+
+_ALONE = dict.fromkeys(("no", "nope", "nah"), Wish("drop")) | dict.fromkeys(("ok", "okay"), Wish("agree"))
+
+
+def read_wish(text: str, declared: Declared) -> Wish | None:
+    lowered = text.lower().replace("'", "")
+    opening = _INTERJECTION.match(lowered)
+    start = opening.end() if opening and not lowered.startswith(("no need", "no longer")) else 0
+    if start == len(lowered):
+        return _ALONE.get(lowered.strip(" .!"))
+    end = _CLAUSE_END.search(lowered, start)
+    clause, rest = (lowered[start : end.start()], lowered[end.end() :]) if end else (lowered[start:], "")
+    if denial := _DENIED.match(clause):
+        clause = f"status {clause[denial.end() :]}"
+    asks = bool(_ASKS.match(clause) or (end and "?" in end[0]))
+    verbs = {name: set(terms(" ".join(settings.verbs))) for name, settings in declared.items()}
+    titles = {name: set(terms(settings.title)) for name, settings in declared.items()}
+    # "Was it refunded?" asks by the action's own verb.
+    past = "".join(f"|{re.escape(verb.lower())}e?d" for settings in declared.values() for verb in settings.verbs)
+    for kind, wording in _WORDINGS.items():
+        others, found = re.subn(rf"\b(?:{wording}{past * (kind == 'status')})\b", " ", clause)
+        tokens = [token for token in TOKEN.findall(others) if token not in _AROUND]
+        nouns = {stem(token) for token in tokens if token.isalpha()}
+        if not found or (kind == "status" and not asks) or nouns.difference(*verbs.values(), *titles.values()):
+            continue
+        if kind != "status" and _WONDERS.match(clause):
+            kind = "status"
+        said = set(terms(clause))
+        names = [name for name in verbs if said & verbs[name]] or [name for name in titles if said & titles[name]]
+        keys = frozenset(identifier_key(token) for token in tokens if not token.isalpha())
+        return Wish(kind, tuple(names), keys, re.search(r"\b(?:my|our)\b", clause) is not None, rest.strip())
+    return None
