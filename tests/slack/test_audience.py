@@ -7,6 +7,10 @@ from tests.support.slack import AFFECTED, PRICE, RESTRICTED, verdict
 POINTER = "I have answered you in a direct message."
 
 
+def link_to(shop, post):
+    return f"{shop.slack.url}/archives/{post.channel}/p{post.ts.replace('.', '')}"
+
+
 async def where_it_went(shop, person, channel, text):
     before = len(shop.slack.posts(person.dm))
     in_thread = await shop.answer(person.ask(channel, text))
@@ -14,7 +18,8 @@ async def where_it_went(shop, person, channel, text):
         assert "Source:" in in_thread.shown
         return "thread"
     assert "Source:" in shop.slack.posts(person.dm)[-1].shown
-    assert (in_thread.shown, in_thread.text, in_thread.buttons) == (POINTER, POINTER, [])
+    assert (in_thread.text, in_thread.buttons) == (POINTER, [])
+    assert in_thread.shown == f"<{link_to(shop, shop.slack.posts(person.dm)[-1])}|{POINTER}>"
     return "direct"
 
 
@@ -23,6 +28,12 @@ async def test_a_restricted_answer_leaves_a_public_channel(shop):
     (answer,) = shop.slack.posts(shop.clerk.dm)
     assert "PRICE-PARTS-2026" in answer.shown
     assert PRICE in answer.shown
+
+
+async def test_a_moved_answer_shows_the_whole_question(shop):
+    long = f"{'The customer is waiting at the counter. ' * 10}{RESTRICTED}"
+    assert await where_it_went(shop, shop.tech, shop.floor, long) == "direct"
+    assert long in shop.slack.posts(shop.tech.dm)[0].shown
 
 
 async def test_a_public_channel_is_everyone_whoever_has_joined_it(shop):
@@ -110,7 +121,7 @@ async def test_a_follow_up_left_in_the_channel_is_still_answered_in_private(shop
     shop.tech.say(question, "and 2509-0950?")
     await shop.settled()
     assert [verdict(post) for post in shop.slack.posts(shop.tech.dm)] == ["Affected", "Not affected"]
-    assert {post.shown for post in shop.slack.posts(shop.floor)} == {POINTER}
+    assert {post.text for post in shop.slack.posts(shop.floor)} == {POINTER}
 
 
 async def test_someone_who_joins_while_a_reply_waits_does_not_see_it(shop):
@@ -120,7 +131,7 @@ async def test_someone_who_joins_while_a_reply_waits_does_not_see_it(shop):
         await shop.slack.wait_for(lambda: shop.slack.calls("chat.postMessage"))
         shop.slack.join(shop.bench, shop.clerk)
         await shop.slack.delivered()
-    assert (await shop.answer(question)).shown == POINTER
+    assert (await shop.answer(question)).text == POINTER
     assert "REF-ERRORS" in shop.slack.posts(shop.tech.dm)[0].shown
 
 

@@ -41,7 +41,10 @@ async def test_only_the_action_record_still_names_an_asker_and_nobody_elses_rows
     assert await tables_holding(used, TECH) == {"actions", "action_events"}
     assert not any([await tables_holding(used, words) for words in THEIR_WORDS])
     after = await all_rows(used)
-    for table in ("actions", "action_events", "action_claims", "kept_answers", "documents"):
+    assert after["action_events"] == [
+        row | {"name": ""} if row["person"] == TECH else row for row in before["action_events"]
+    ]
+    for table in ("actions", "action_claims", "kept_answers", "documents"):
         assert after[table] == before[table]
     for table in ("replies", "conversations", "reviews", "chat_threads", "chat_questions", "chat_posts"):
         assert len(after[table]) == sum(row["person"] != TECH for row in before[table]) > 0

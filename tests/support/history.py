@@ -165,6 +165,7 @@ async def go_on_working(shop):
         pending = shop.said(PENDING)
         await shop.press(mate, await shop.answer(pending), "Birch")
         assert "42" in (await shop.answer(pending)).shown
+        assert "You chose: Birch" in shop.slack.posts(pending)[0].shown
 
         await shop.press(shop.deputy, shop.card("Request 2"), "Answer", {"text": "Blue.", "where": "In the thread"})
         assert "Blue." in (await shop.answer(shop.said(ESCALATED))).shown
@@ -175,7 +176,6 @@ async def go_on_working(shop):
         await shop.press(boss, shop.card("CP-200"), "Approve")
         await shop.slack.wait_for_post(shop.said("order a CP-200"), "Done.")
         again = mate.ask(shop.bench, "order a CP-100")
-        await shop.press(mate, await shop.answer(again), "Confirm")
         await shop.slack.wait_for_post(again, "already done")
 
         asked = mate.ask(shop.bench, "Is pump CP-100 serial P24-1500 recalled?")
