@@ -95,7 +95,7 @@ async def test_the_admins_word_opens_a_channel_until_a_guest_joins(closed_shop):
 async def test_when_the_members_cannot_be_learnt_the_answer_is_private_and_says_why(shop):
     shop.slack.faults.fail("conversations.members", "server_error", times=None)
     reply = await shop.answer(shop.tech.ask(shop.bench, RESTRICTED))
-    assert reply.shown == "I could not check who can read this channel, so I have answered you in a direct message."
+    assert reply.text == "I could not check who can read this channel, so I have answered you in a direct message."
     assert "REF-ERRORS" in shop.slack.posts(shop.tech.dm)[0].shown
 
 
