@@ -16,6 +16,8 @@ from engine.attachments.model import MAX_PHOTO_BYTES, Attachment, too_large
 from engine.conversation.assistant import Assistant
 from engine.conversation.message import Message
 from engine.documents.access import EVERYONE, group_set
+from engine.errors import SetupError
+from engine.pictures.drawing import draw
 from engine.text.normalise import well_formed
 
 PERSON = "command-line"
@@ -52,17 +54,38 @@ def _load(path: Path) -> Attachment:
         return Attachment(name, fault=str(error.strerror).lower())
 
 
+async def save_pictures(assistant: Assistant, reply: Reply, folder: Path | None) -> None:
+    """As ID-1.png, ID-2.png and so on."""
+    if folder is None:
+        if reply.pictures:
+            print("The reply has a picture. With --pictures FOLDER, it is saved.", file=sys.stderr)
+        return
+    drawn = [png for picture in reply.pictures for png in await draw(assistant.database, picture)]
+    for number, png in enumerate(drawn, 1):
+        await asyncio.to_thread(_save, folder / f"{reply.id}-{number}.png", png)
+
+
+def _save(file: Path, png: bytes) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(png)
+    except OSError as error:
+        raise SetupError(f"Cannot write {file}: {error.strerror}.") from error
+    print(f"Saved {file}", file=sys.stderr)
+
+
 def print_json(reply: Reply) -> None:
     print(json.dumps(reply.as_contract()), flush=True)
 
 
-async def ask_batch(assistant: Assistant) -> None:
+async def ask_batch(assistant: Assistant, pictures: Path | None = None) -> None:
     """Every line gets a reply, a bad one too, so that a caller never waits for ever or falls out of step."""
     while line := await asyncio.to_thread(sys.stdin.buffer.readline):
         if not line.strip():
             continue
         try:
             reply = await ask(assistant, _read(line))
+            await save_pictures(assistant, reply, pictures)
         except ValidationError as error:
             fault = error.errors()[0]
             cause = " ".join([*map(str, fault["loc"]), fault["msg"]])

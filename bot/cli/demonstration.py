@@ -29,9 +29,12 @@ from engine.errors import SetupError
 from engine.search.vector_cache import sample_vectors
 
 SAMPLE_ROLES = [Role("Technician", ("service",)), Role("Parts clerk", ("parts",))]
+PHOTO_QUESTION = "Is this one recalled?"
 SAMPLE_QUESTIONS = [
     "A customer's C-3 has battery serial 2509-0412. Is it affected by a recall, and what should I do?",
     "Battery serial 2509-0412: is it affected by a recall?",
+    PHOTO_QUESTION,
+    "Show me the wiring diagram",
     "What is the dealer price of a BP-36-2?",
     "How tight are the motor mount bolts on a T-7?",
     "Which bikes use the BP-36-2?",
@@ -51,6 +54,7 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         manifest = shipped.manifest()
         slack = Sandbox(manifest, DEADLINE_SECONDS, rate_limits=False, port=port, saved=keeping.load(workspace_file))
         guide = Guide({}, [] if own_folder else SAMPLE_QUESTIONS)
+        guide.photos = {} if own_folder else {PHOTO_QUESTION: folder / ".photos" / "label.jpg"}
         Page(slack, guide)
         # Before ingestion, which may take minutes: the port may be taken.
         await _start(stack, slack, port)

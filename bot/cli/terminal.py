@@ -26,6 +26,7 @@ def print_reply(reply: Reply, *, in_thread: bool = False) -> None:
     if offered := _offers(reply):
         Console().print(Text("\n").join([Text(), *offered, Text()]), soft_wrap=True)
     ways = ['"next"'] * bool(reply.rest) + ['"show the whole section"'] * bool(reply.whole and not reply.opened)
+    ways += [f'"show {picture.name}"' for picture in reply.can_show if picture.name[0] != "“"][:2]
     if ways := ways + ['"open 1"'] * bool(offered):
         opening = "To read on, ask" if in_thread else "With --thread NAME, you can go on to ask"
         Console().print(_text(f"{opening} {' or '.join(ways)}.", "dim"), soft_wrap=True)

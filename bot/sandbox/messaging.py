@@ -46,7 +46,7 @@ class Messaging:
 
     def delete(self, message: Message) -> None:
         if self._workspace.replies(message.channel, message.ts):
-            self.change(message, subtype="tombstone", text="This message was deleted.", blocks=[], files=[])
+            self.change(message, subtype="tombstone", text="This message was deleted.", blocks=[], uploads=[])
             return
         event = self._hidden("message_deleted", message_json(self._workspace, message)) | {"deleted_ts": message.ts}
         self._workspace.remove(message)

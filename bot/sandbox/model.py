@@ -1,5 +1,6 @@
 """What a workspace holds."""
 
+import mimetypes
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
@@ -103,13 +104,18 @@ class Surface:
 
 @dataclass
 class Upload:
-    """A file that the app shares."""
+    """A file that a person or the app shares."""
 
     id: str
     name: str
     length: int
     content: str = ""
     """Its bytes in hexadecimal, so that it can be saved as JSON."""
+    title: str = ""
+
+    @property
+    def mimetype(self) -> str:
+        return mimetypes.guess_type(self.name)[0] or "application/octet-stream"
 
 
 @dataclass(eq=False, kw_only=True)
@@ -121,7 +127,6 @@ class Message(Surface):
     thread_ts: str | None = None
     subtype: str | None = None
     metadata: Json | None = None
-    files: list[str] = field(default_factory=list)
     uploads: list[Upload] = field(default_factory=list)
     attachments: list[Json] = field(default_factory=list)
     edited: str | None = None

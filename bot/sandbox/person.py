@@ -5,9 +5,9 @@ from typing import Any
 
 from bot.sandbox.controls import VALUE_KEYS, Control, find, input_errors, state_of
 from bot.sandbox.markup import as_sent, escape
-from bot.sandbox.model import APP, BOT_USER, TEAM, ApiError, Channel, Json, Message, Refused, User, View
+from bot.sandbox.model import APP, BOT_USER, TEAM, ApiError, Channel, Json, Message, Refused, Upload, User, View
 from bot.sandbox.service import Service
-from bot.sandbox.shapes import message_json, view_json
+from bot.sandbox.shapes import file_json, message_json, view_json
 from bot.sandbox.webapi import chat, views
 
 LONGEST_MESSAGE = 40_000
@@ -36,27 +36,43 @@ class Person:
     def home(self) -> View | None:
         return self._workspace.homes.get(self.id)
 
-    def say(self, where: Channel | Message, text: str, broadcast: bool = False, files: Sequence[str] = ()) -> Message:
-        """Posts in a channel, or in a message's thread."""
+    def say(
+        self,
+        where: Channel | Message,
+        text: str,
+        broadcast: bool = False,
+        files: Mapping[str, bytes] | None = None,
+        table: Sequence[Sequence[str]] = (),
+    ) -> Message:
+        """Posts in a channel, or in a message's thread. `files` are by name, and a `table` is pasted."""
         channel = self._joined(where if isinstance(where, Channel) else self._workspace.channels[where.channel])
         if channel.kind == "im" and BOT_USER in channel.members and not self._slack.app.takes_direct_messages:
             raise Refused("Sending messages to this app has been turned off.")
-        message = Message(channel=channel.id, ts=self._workspace.next_ts(), user=self.id, text=_sendable(text, files))
+        message = Message(
+            channel=channel.id, ts=self._workspace.next_ts(), user=self.id, text=_sendable(text, bool(files or table))
+        )
         message.thread_ts = where.root if isinstance(where, Message) else None
-        message.files = list(files)
+        for name, content in (files or {}).items():
+            message.uploads.append(Upload(self._workspace.new_id("F"), name, len(content), content.hex()))
+        if table:
+            rows = [[{"type": "raw_text", "text": cell} for cell in row] for row in table]
+            message.attachments = [
+                {"id": 1, "fallback": "[no preview available]", "blocks": [{"type": "table", "rows": rows}]}
+            ]
         message.subtype = "file_share" if files else "thread_broadcast" if broadcast else None
         return self._slack.messaging.post(message)
 
-    def ask(self, where: Channel | Message, text: str) -> Message:
+    def ask(self, where: Channel | Message, text: str, **more: Any) -> Message:
         """Says it with a mention of the bot."""
-        return self.say(where, f"<@{BOT_USER}> {text}")
+        return self.say(where, f"<@{BOT_USER}> {text}", **more)
 
     def forward(self, original: Message, channel: Channel, comment: str = "") -> Message:
         message = Message(
             channel=self._joined(channel).id, ts=self._workspace.next_ts(), user=self.id, text=as_sent(comment)
         )
         source = {"author_id": original.user, "channel_id": original.channel, "ts": original.ts, "text": original.text}
-        message.attachments = [{**source, "is_share": True, "is_msg_unfurl": True}]
+        files = {"files": [file_json(self._workspace, each) for each in original.uploads]} if original.uploads else {}
+        message.attachments = [{**source, **files, "is_share": True, "is_msg_unfurl": True}]
         return self._slack.messaging.post(message)
 
     def edit(self, message: Message, text: str) -> None:
@@ -197,7 +213,7 @@ def _enter(entered: Json, control: Control, choice: Any) -> None:
     entered.setdefault(block, {})[action] = control.value_of(choice)
 
 
-def _sendable(text: str, files: Sequence[str] = ()) -> str:
-    if len(text) > LONGEST_MESSAGE or not (text.strip() or files):
+def _sendable(text: str, has_more: bool = False) -> str:
+    if len(text) > LONGEST_MESSAGE or not (text.strip() or has_more):
         raise Refused(f"A message holds 1 to {LONGEST_MESSAGE:,} characters.")
     return as_sent(text)

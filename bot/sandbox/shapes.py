@@ -1,7 +1,9 @@
 """The JSON that Slack gives for each thing."""
 
+from urllib.parse import quote
+
 from bot.sandbox.controls import state_of
-from bot.sandbox.model import APP, BOT_ID, BOT_USER, TEAM, Channel, Json, Message, User, UserGroup, View
+from bot.sandbox.model import APP, BOT_ID, BOT_USER, TEAM, Channel, Json, Message, Upload, User, UserGroup, View
 from bot.sandbox.workspace import Workspace
 
 
@@ -59,6 +61,26 @@ def channel_json(channel: Channel) -> Json:
     }
 
 
+def file_json(workspace: Workspace, upload: Upload) -> Json:
+    return {
+        "id": upload.id,
+        "name": upload.name,
+        "title": upload.title or upload.name,
+        "size": upload.length,
+        "mimetype": upload.mimetype,
+        "mode": "hosted",
+        "is_external": False,
+        "url_private": f"{workspace.url}/files-pri/{upload.id}/{quote(upload.name, safe='')}",
+    }
+
+
+def _file_in(workspace: Workspace, message: Message, upload: Upload) -> Json:
+    """In a channel that is shared with another organisation, an app is given a stub."""
+    if workspace.channels[message.channel].shared and message.user != BOT_USER:
+        return {"id": upload.id, "mode": "file_access", "file_access": "check_file_info"}
+    return file_json(workspace, upload)
+
+
 def message_json(workspace: Workspace, message: Message, with_metadata: bool = True) -> Json:
     author = workspace.users[message.user]
     shape: Json = {"type": "message", "user": author.id, "text": message.text, "ts": message.ts, "team": author.team}
@@ -68,11 +90,9 @@ def message_json(workspace: Workspace, message: Message, with_metadata: bool = T
         "attachments": message.attachments,
         "thread_ts": message.thread_ts,
         "edited": message.edited and {"user": author.id, "ts": message.edited},
-        "files": [{"id": f"F{number}", "name": name} for number, name in enumerate(message.files)],
+        "files": [_file_in(workspace, message, upload) for upload in message.uploads],
     }
     shape |= {key: value for key, value in optional.items() if value}
-    if message.uploads:
-        shape["files"] = [{"id": each.id, "name": each.name, "size": each.length} for each in message.uploads]
     if author.kind == "bot":
         shape |= {"bot_id": f"B{author.id[1:]}", "app_id": APP if author.id == BOT_USER else f"A{author.id[1:]}"}
     if message.metadata:

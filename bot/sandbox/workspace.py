@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from bot.sandbox.model import BOT_USER, Channel, Message, Status, User, UserGroup, View
+from bot.sandbox.model import BOT_USER, Channel, Message, Status, Upload, User, UserGroup, View
 
 T = TypeVar("T")
 Thread = tuple[str, str]
@@ -34,6 +34,7 @@ class Workspace:
         self.modals: dict[str, list[View]] = defaultdict(list)
         self.homes: dict[str, View] = {}
         self.version = 0
+        self.url = ""
         self._replies: dict[Thread, list[Message]] = defaultdict(list)
         self._waiting: dict[Thread | None, asyncio.Event] = {}
         self._microseconds = 0
@@ -64,6 +65,12 @@ class Workspace:
 
     def may_read(self, user: str, channel: Channel) -> bool:
         return user in channel.members or (channel.kind == "public" and self.users[user].kind == "member")
+
+    def upload_for(self, user: str, id: str) -> Upload | None:
+        """A file is for the readers of a conversation that it was shared in."""
+        readable = (channel for channel in self.channels.values() if self.may_read(user, channel))
+        messages = (message for channel in readable for message in self.messages[channel.id].values())
+        return next((upload for message in messages for upload in message.uploads if upload.id == id), None)
 
     def replies(self, channel: str, root: str) -> list[Message]:
         return self._replies.get((channel, root), [])

@@ -9,6 +9,7 @@ from typing import Any
 import aiohttp
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
+from yarl import URL
 
 from bot.slack.logs import library_log
 from bot.slack.tokens import Tokens
@@ -73,6 +74,26 @@ class Api:
         except (aiohttp.ClientError, TimeoutError) as error:
             raise Unclear("upload", type(error).__name__) from None
 
+    async def download(self, url: str, most: int) -> tuple[bytes, str]:
+        """Up to `most` bytes of a private file, and their type. The token goes to Slack's own hosts alone."""
+        assert self.client.session is not None
+        if not _is_slacks(URL(url), URL(self.client.base_url)):
+            raise Refused("download", "not_slacks_address")
+        headers = {"Authorization": f"Bearer {self.client.token}"}
+        try:
+            async with self.client.session.get(
+                url, headers=headers, proxy=self.client.proxy, timeout=_UPLOAD, allow_redirects=False
+            ) as response:
+                if response.status != 200:
+                    failure = Unclear if response.status >= 500 or response.status == 429 else Refused
+                    raise failure("download", f"HTTP {response.status}")
+                try:
+                    return await response.content.readexactly(most), response.content_type
+                except asyncio.IncompleteReadError as all_of_it:
+                    return all_of_it.partial, response.content_type
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise Unclear("download", type(error).__name__) from None
+
     async def scopes(self) -> set[str] | None:
         """Those that the bot token was granted, unless a proxy dropped the header."""
         headers = {name.casefold(): value for name, value in (await self._respond("auth.test", {})).headers.items()}
@@ -115,6 +136,11 @@ class Api:
             found += page[field]
             if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
                 return found
+
+
+def _is_slacks(url: URL, api: URL) -> bool:
+    is_secure = url.scheme == "https" and (url.host or "").endswith((".slack.com", ".slack-gov.com"))
+    return is_secure or (url.scheme, url.host, url.port) == (api.scheme, api.host, api.port)
 
 
 def _sort(method: str, response: Any) -> SlackError:

@@ -89,7 +89,7 @@ class CatchUp:
             log.warning("Cannot catch up on %s: %s", place.channel, refusal)
             return []
         for message in sorted(messages, key=lambda message: float(message["ts"])):
-            incoming = read_message(message | {"channel": place.channel}, self._app.me)
+            incoming = read_message(message | {"channel": place.channel}, self._app.me, self._app.settings.workflows)
             if incoming and (incoming.edited or float(incoming.ts)) >= since:
                 await store_message(self._app.database, incoming)
         parents = [] if place.thread else [m for m in messages if await self._has_news(place.channel, m, since)]

@@ -1,17 +1,23 @@
 """A person's message as Slack sends it, reduced to what they typed."""
 
 import hashlib
+import logging
 import re
+from collections.abc import Collection
 
 from rich.emoji import Emoji
 
 from bot.slack.api import Json
 from bot.slack.posts import Place
+from bot.slack.shared import SharedFile, files_in, forwards_in, tables_in
 from bot.slack.workspace import Identity
+from engine.attachments.model import Grid
 from engine.documents.model import Record
 from engine.store.database import Connection, Database
 from engine.store.inbox import receive, received_keys
 from engine.text.normalise import fold, normalise, well_formed
+
+log = logging.getLogger(__name__)
 
 MESSAGE = "message"
 
@@ -32,7 +38,8 @@ class Incoming(Record):
     text: str
     mentions_bot: bool
     mentions_others: bool = False
-    has_files: bool = False
+    files: tuple[SharedFile, ...] = ()
+    tables: tuple[Grid, ...] = ()
     forwarded: str = ""
     edited: float = 0
     is_deleted: bool = False
@@ -43,7 +50,8 @@ class Incoming(Record):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(fold(self.text).encode(errors="replace")).hexdigest()[:16]
+        said = fold(self.text) + (repr(self.tables) if self.tables else "")
+        return hashlib.sha256(said.encode(errors="replace")).hexdigest()[:16]
 
     @property
     def key(self) -> str:
@@ -71,20 +79,21 @@ def _token_text(token: re.Match[str]) -> str:
     return label or re.sub(r"^(tel|mailto):", "", target)
 
 
-def read_message(event: Json, me: Identity) -> Incoming | None:
+def read_message(event: Json, me: Identity, workflows: Collection[str] = ()) -> Incoming | None:
     """From a `message` or `app_mention` event. None for what cannot be meant for the bot."""
     is_change = event.get("subtype") == "message_changed"
     # A message that has replies is not removed, but changed into a tombstone.
     if event.get("subtype") == "message_deleted" or (is_change and event["message"].get("subtype") == "tombstone"):
-        return _deleted(event, me)
-    message = event["message"] if is_change else event
+        return _deleted(event, me, workflows)
+    message = _for_submitter(event["message"] if is_change else event, me, workflows)
     markup = message.get("text") or ""
     if message.get("subtype") not in _FROM_A_PERSON or message.get("bot_id"):
         return None
     if message.get("user") in (None, me.user, "USLACKBOT"):
         return None
     # A link preview or a new reply also "changes" a message.
-    if is_change and markup == (event.get("previous_message") or {}).get("text"):
+    before = _for_submitter(event.get("previous_message") or {}, me, workflows)
+    if is_change and (markup, tables_in(message)) == (before.get("text"), tables_in(before)):
         return None
     incoming = Incoming(
         channel=event["channel"],
@@ -94,25 +103,34 @@ def read_message(event: Json, me: Identity) -> Incoming | None:
         text=typed_text(markup, me.user),
         mentions_bot=bool(re.search(rf"<@{me.user}[|>]", markup)),
         mentions_others=bool(re.search(rf"<@(?!{me.user}[|>])|<!(?!date)", markup)),
-        has_files=bool(message.get("files")),
-        forwarded=_forwarded_text(message, me.user),
+        files=files_in(message),
+        tables=tables_in(message),
+        forwarded="\n".join(typed_text(each.get("text") or "", me.user) for each in forwards_in(message)).strip(),
         edited=(message.get("edited") or {}).get("ts") or (event.get("ts", 0) if is_change else 0),
     )
     is_reply = incoming.thread != incoming.ts
     return incoming if incoming.mentions_bot or incoming.place.is_direct or is_reply or is_change else None
 
 
-def _deleted(event: Json, me: Identity) -> Incoming | None:
+def _deleted(event: Json, me: Identity, workflows: Collection[str]) -> Incoming | None:
     message = event.get("previous_message") or {}
-    was = read_message(message | {"channel": event["channel"]}, me) if "ts" in message else None
-    gone = {"text": "", "forwarded": "", "edited": float(event["ts"]), "is_deleted": True}
+    was = read_message(message | {"channel": event["channel"]}, me, workflows) if "ts" in message else None
+    gone = {"text": "", "forwarded": "", "files": (), "tables": (), "edited": float(event["ts"]), "is_deleted": True}
     return was and was.model_copy(update=gone)
 
 
-def _forwarded_text(message: Json, bot_user: str) -> str:
-    """Slack puts a forwarded message in `attachments`, beside the previews of links."""
-    shared = (each for each in message.get("attachments") or () if each.get("is_share") or each.get("is_msg_unfurl"))
-    return "\n".join(typed_text(each.get("text") or "", bot_user) for each in shared).strip()
+def _for_submitter(message: Json, me: Identity, workflows: Collection[str]) -> Json:
+    """An allowed workflow's "@Ann asks @bot QUESTION" is taken as Ann's own message."""
+    sender = next((message[key] for key in ("workflow_id", "bot_id", "app_id") if message.get(key) in workflows), None)
+    if not (sender and message.get("bot_id")):
+        return message
+    opening, *question = re.split(rf"<@{me.user}(?:\|[^<>]*)?>", message.get("text") or "", maxsplit=1)
+    named = set(re.findall(r"<@([UW]\w+)[|>]", opening))
+    if question and len(named) == 1:
+        return message | {"subtype": None, "bot_id": None, "user": named.pop(), "text": f"<@{me.user}>{question[0]}"}
+    if question:
+        log.warning("The workflow %s must mention its submitter, and no one else, before it mentions the bot.", sender)
+    return message
 
 
 async def store_message(database: Database, incoming: Incoming) -> None:

@@ -48,6 +48,7 @@ class _Arrival:
 class Intake:
     def __init__(self, app: App, catch_up: CatchUp) -> None:
         self._app, self._catch_up = app, catch_up
+        self._workflows = app.settings.workflows
         self._gestures = Gestures(app)
         self._recent: dict[str, _Arrival] = {}
 
@@ -103,7 +104,7 @@ class Intake:
             self._app.tasks.start(self._show_home(event["user"]))
         elif _CHANNEL_SUBTYPES.fullmatch(event.get("subtype") or ""):
             await self._note_change(event["channel"])
-        elif event["type"] in MESSAGE_EVENTS and (incoming := read_message(event, self._app.me)):
+        elif event["type"] in MESSAGE_EVENTS and (incoming := read_message(event, self._app.me, self._workflows)):
             await self._store(incoming)
 
     async def _store(self, incoming: Incoming) -> None:

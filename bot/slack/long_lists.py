@@ -4,13 +4,13 @@ import asyncio
 import logging
 from contextlib import suppress
 
+from bot.slack import files
 from bot.slack.api import Refused, SlackError
 from bot.slack.app import App
 from bot.slack.blocks import Page, pages
-from bot.slack.posts import Place, read_place
+from bot.slack.posts import Place
 from engine.answer.lines import Line, plain
 from engine.answer.reply import Reply
-from engine.store.chat import Post, save_post
 from engine.store.queue import Job
 from engine.tables.export import as_csv
 
@@ -20,9 +20,6 @@ _MOST_ROWS = 20
 _MOST_CHARACTERS = 3000
 _FIRST_ROWS = 10
 _FIRST_CHARACTERS = 1800
-# After so many tries, the rows go as messages: the thread's later answers are waiting.
-_TRIES = 3
-_CLOCK_SKEW_SECONDS = 300
 
 
 def split(reply: Reply) -> tuple[list[Line], list[Line]]:
@@ -46,7 +43,7 @@ async def send_rest(app: App, job: Job, reply: Reply, person: str, place: Place)
             if await _share_file(app, job, reply, person, place):
                 return
         except SlackError as error:
-            if not isinstance(error, Refused) and job.attempts < _TRIES:
+            if not isinstance(error, Refused) and job.attempts < files.TRIES:
                 raise
             log.warning("Cannot share a file (%s), so the list goes as messages. See `shoptalk doctor`.", error)
     await app.posts.send(job, place, pages(split(reply)[1]), _rest(reply.id))
@@ -54,9 +51,8 @@ async def send_rest(app: App, job: Job, reply: Reply, person: str, place: Place)
 
 async def withdraw(app: App, reply_id: str, instead: Page) -> None:
     """When the question was edited."""
+    await files.delete(app, _file(reply_id))
     with suppress(SlackError):
-        for post in await app.posts.find(_file(reply_id)):
-            await app.api.insist("files.delete", file=post.message)
         for post in await app.posts.find(_rest(reply_id)):
             await app.posts.update(post, instead)
 
@@ -70,29 +66,8 @@ def _file(reply_id: str) -> str:
 
 
 async def _share_file(app: App, job: Job, reply: Reply, person: str, place: Place) -> bool:
-    if any(post.channel == place.channel for post in await app.posts.find(_file(reply.id))):
-        return True
-    name = f"list-{reply.id}.csv"
-    file_id = await _earlier_try(app, job, place, name) if job.attempts > 1 else None
-    if file_id is None:
+    async def rows() -> bytes | None:
         view = await app.assistant.view_cache.view((await app.directory.person(person)).groups)
-        if not (reply.query and (content := await asyncio.to_thread(as_csv, reply.query, view))):
-            return False
-        slot = await app.api.insist("files.getUploadURLExternal", filename=name, length=len(content))
-        await app.api.upload(slot["upload_url"], content)
-        file_id = slot["file_id"]
-        files = [{"id": file_id, "title": name}]
-        await app.api.call(
-            "files.completeUploadExternal", files=files, channel_id=place.channel, thread_ts=place.thread
-        )
-    async with app.database.transaction(brief=True) as connection:
-        # In no thread, since a file's id is no message's time.
-        await save_post(connection, Post(_file(reply.id), 0, place.channel, None, file_id, job.person))
-    return True
+        return await asyncio.to_thread(as_csv, reply.query, view) if reply.query else None
 
-
-async def _earlier_try(app: App, job: Job, place: Place, name: str) -> str | None:
-    """Slack may have shared the file, and then failed to say so."""
-    messages = await read_place(app.api, place, job.created - _CLOCK_SKEW_SECONDS)
-    files = (file for message in messages if message.get("user") == app.me.user for file in message.get("files", []))
-    return next((file["id"] for file in files if file.get("name") == name), None)
+    return await files.share(app, job, place, _file(reply.id), f"list-{reply.id}.csv", rows)

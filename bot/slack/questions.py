@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 
-from bot.slack import emergencies, offers, replies
+from bot.slack import emergencies, files, offers, photos, pictures, replies
 from bot.slack.api import SlackError
 from bot.slack.app import LOOKUP_FAILED, App, Gesture, Said
 from bot.slack.directory import Person
@@ -15,7 +15,9 @@ from bot.slack.worker import Kind
 from engine.actions.changes import Amendment
 from engine.actions.machine import withdraw
 from engine.answer.compose import without_hints
+from engine.answer.picture import Picture
 from engine.answer.spans import Span
+from engine.attachments.model import Attachment
 from engine.conversation.message import Message
 from engine.conversation.turn import Turn
 from engine.desk.escalation import on_failure
@@ -28,8 +30,8 @@ from engine.store.replies import load_conversation, load_resting_on, save_conver
 COMMAND = "command"
 
 _RECENT_SECONDS = 30 * 60
+_NOT_STORED = "That answer is no longer stored. Please ask again."
 _FAILED = "Something went wrong on my side, and I could not answer this. I have passed it to a supervisor."
-_NO_FILES = "I cannot read photos or files. Please type the question, with any number or code that it needs."
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,11 @@ class Ask:
     outdates: str | None = None
     # What a click opens.
     opens: tuple[Span, ...] = ()
+    shows: Picture | None = None
     is_emergency: bool = False
     amendment: Amendment | None = None
+    # A report of danger does not wait for its files.
+    reads_files: bool = False
 
 
 class Questions:
@@ -57,6 +62,7 @@ class Questions:
         app.inbox.kinds[COMMAND] = Kind(self._on_command, self._give_up)
         app.on_click(replies.CHOOSE, self._on_choice)
         app.on_click(offers.OPEN, self._on_open)
+        app.on_click(pictures.SHOW, self._on_show)
         app.on_click(emergencies.DECLARE, self._on_emergency)
         app.amend = self._on_amendment
 
@@ -87,15 +93,12 @@ class Questions:
             is_advice = not is_addressed and await emergencies.is_handling_one(self._app, person, incoming.place)
             await (_overhear(job, incoming) if is_advice else self._answer(job, ask))
             return
-        if earlier is None and await self._is_taken(job, person, incoming):
+        if earlier is None and await self._is_taken(job, person, incoming, participant):
             return
         if not is_addressed and not (participant and await self._is_for_bot(person, incoming, participant)):
             await _overhear(job, incoming)
-        elif incoming.has_files and not incoming.text:
-            async with job.finishing() as connection:
-                await say(connection, job, incoming.place, _NO_FILES)
         else:
-            await self._answer(job, ask)
+            await self._answer(job, replace(ask, reads_files=True))
 
     async def _on_command(self, job: Job) -> None:
         """A slash command has no thread, and may come from a channel that the bot is not in."""
@@ -121,10 +124,19 @@ class Questions:
         found = await self._app.load_reply(reply_id)
         words, spans = offers.clicked(found[0], target) if found else ("", ())
         if not spans or click.place is None:
-            await self._app.whisper(click, "That answer is no longer stored. Please ask again.")
+            await self._app.whisper(click, _NOT_STORED)
             return
         participant = await self._participant_at(click.place, person)
         await self._answer(job, Ask(person, words, click.place, participant, opens=spans), click)
+
+    async def _on_show(self, job: Job, person: Person, click: Gesture) -> None:
+        """As with `_on_open`, anyone may click, and gets what their own view holds today."""
+        reply_id, _, index = click.value.partition(" ")
+        if (found := await self._app.load_reply(reply_id)) is None or click.place is None:
+            await self._app.whisper(click, _NOT_STORED)
+            return
+        picture, participant = found[0].can_show[int(index)], await self._participant_at(click.place, person)
+        await self._answer(job, Ask(person, "Show the picture", click.place, participant, shows=picture), click)
 
     async def _on_emergency(self, job: Job, person: Person, click: Gesture) -> None:
         """Anyone who sees the button may press it, as anyone may type a report."""
@@ -153,12 +165,17 @@ class Questions:
             # Danger does not wait for Slack. In no group, they are shown no document.
             return Person(person_id, person_id, "outsider", frozenset(), is_supervisor=False)
 
-    async def _is_taken(self, job: Job, person: Person, incoming: Incoming) -> bool:
+    async def _is_taken(self, job: Job, person: Person, incoming: Incoming, participant: Participant | None) -> bool:
         is_unthreaded = incoming.thread == incoming.ts
         if is_unthreaded and not incoming.place.is_direct:
             return False
+        if participant and incoming.files:
+            # A supervisor may have asked for this photo.
+            async with self._app.database.transaction(brief=True) as connection:
+                await photos.note(connection, participant.conversation, person.id, incoming.files)
+        text = incoming.text or (f"({', '.join(file.name for file in incoming.files)})" if incoming.files else "")
         for listener in self._app.listeners:
-            await listener(job, Said(person, incoming.text, incoming.place, incoming.mentions_bot, is_unthreaded))
+            await listener(job, Said(person, text, incoming.place, incoming.mentions_bot, is_unthreaded))
             if job.is_finished:
                 return True
         return False
@@ -171,16 +188,21 @@ class Questions:
         since = participant.interrupted
         follows_bot = since is None or any(since < float(post.message) < float(incoming.ts) for post in posts)
         follows_bot = follows_bot and not incoming.edited and not incoming.mentions_others
-        message = Message(incoming.text, person.id, person.groups, participant.conversation)
+        unopened = (Attachment(""),) * (len(incoming.files) + len(incoming.tables))
+        message = Message(incoming.text, person.id, person.groups, participant.conversation, attachments=unopened)
         return await self._app.assistant.is_for_bot(message, follows_bot=follows_bot)
 
     async def _answer(self, job: Job, ask: Ask, click: Gesture | None = None) -> None:
         here = f"{ask.place.channel}:{ask.place.thread or job.key}"
         thread = ask.participant.conversation if ask.participant else here
         forwarded = ask.incoming.forwarded if ask.incoming else ""
-        message = Message(ask.text, ask.person.id, ask.person.groups, thread, ask.opens, forwarded, ask.is_emergency)
+        message = Message(
+            ask.text, ask.person.id, ask.person.groups, thread, ask.opens, forwarded, ask.is_emergency, shows=ask.shows
+        )
         message = replace(message, replaces=ask.outdates, amendment=ask.amendment)
         with self._status.working(ask.place) as on_step:
+            if ask.incoming and ask.reads_files:
+                message = replace(message, attachments=await files.attachments_of(self._app, job, ask.incoming))
             turn = await self._app.assistant.answer(message, on_step)
             turn, delivery = await self._address(turn, ask)
         if click and not turn.reply.citations:
@@ -197,6 +219,7 @@ class Questions:
             await turn.save(
                 connection, place=(ask.place if turn.reply.urgent else place).model_dump(), thread=conversation
             )
+            await photos.note(connection, conversation, ask.person.id, ask.incoming.files if ask.incoming else ())
             await _record_wording(connection, job, ask, turn)
             await _record_participant(connection, ask, turn, participant)
             for action, move in turn.moves:

@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 from functools import partial
 
-from bot.slack import emergencies, long_lists, offers, trace
+from bot.slack import emergencies, long_lists, offers, pictures, trace
 from bot.slack.api import RateLimited, Refused, SlackError, Unclear
 from bot.slack.app import App
 from bot.slack.blocks import Page, actions, blocks, button, pages
@@ -142,7 +142,7 @@ async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: P
     starts_thread = delivery.place.thread is None
     rendered = _render(app, shown, echo=starts_thread)
     is_long = bool(long_lists.split(reply)[1])
-    is_all = not (starts_thread or delivery.origin or is_long)
+    is_all = not (starts_thread or delivery.origin or is_long or reply.pictures)
     first = await app.posts.send(job, delivery.place, rendered, ends_job=is_all)
     if starts_thread:
         async with app.database.transaction() as connection:
@@ -159,6 +159,8 @@ async def _post(app: App, job: Job, reply: Reply, delivery: Delivery, planned: P
     if not reply.urgent:
         url = await app.posts.link(first) if delivery.origin else None
         await _point(app, job, delivery, [Line(style="text", text=delivery.pointer, url=url)])
+    if reply.pictures:
+        await pictures.send(app, job, reply, delivery.place)
     if is_long:
         await long_lists.send_rest(app, job, reply, delivery.person, delivery.place)
 
@@ -179,7 +181,7 @@ def _render(app: App, reply: Reply, *, echo: bool, choices: bool = True) -> list
     # A document that was asked for is no answer to rate or to trace.
     closing = [] if reply.opened else [made for buttons in (*offering, trace.buttons) for made in buttons(reply)]
     choosing = [button(option, f"{CHOOSE}:{index}", f"{reply.id} {index}") for index, option in enumerate(options)]
-    made = pages(lines, [*emergencies.buttons(reply), *choosing], offers.buttons(reply))
+    made = pages(lines, [*emergencies.buttons(reply), *choosing], [*offers.buttons(reply), *pictures.buttons(reply)])
     made[-1].blocks.extend([*actions(closing), *offers.other_passages(reply)])
     return made
 
@@ -197,6 +199,8 @@ async def _mark_outdated(app: App, job: Job) -> None:
     """The old words go, so that no one acts on a verdict for another serial."""
     posts = await app.posts.find(job.payload["reply"])
     await long_lists.withdraw(app, job.payload["reply"], pages([plain(_OUTDATED)])[0])
+    if found := await app.load_reply(job.payload["reply"]):
+        await pictures.withdraw(app, found[0])
     try:
         for post in posts:
             await app.posts.update(post, pages([plain(_OUTDATED)])[0])

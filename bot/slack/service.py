@@ -11,7 +11,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from bot.slack import desk, folder_problems, groups, notices, replies, startup, trace
+from bot.slack import desk, folder_problems, groups, notices, photos, replies, startup, trace
 from bot.slack.api import Api, SlackError
 from bot.slack.app import App
 from bot.slack.catchup import CatchUp
@@ -36,6 +36,7 @@ _PARTS: Sequence[Extension] = (
     Questions,
     replies.install,
     notices.install,
+    photos.install,
     folder_problems.install,
     trace.install,
     desk.install,

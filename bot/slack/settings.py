@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 
 def _an_id(letters: str, what: str) -> AfterValidator:
     def check(text: str) -> str:
-        if not re.fullmatch(rf"[{letters}][A-Z0-9]+", text.strip()):
+        if not re.fullmatch(rf"(?:{letters})[A-Z0-9]+", text.strip()):
             raise ValueError(f"{text!r} is not the id of {what}; names can change hands, so use the id")
         return text.strip()
 
@@ -17,8 +17,9 @@ def _an_id(letters: str, what: str) -> AfterValidator:
 
 
 GroupName = Annotated[str, AfterValidator(lambda name: name.strip().casefold())]
-ChannelId = Annotated[str, _an_id("CG", "a channel (C… or G…)")]
-SourceId = Annotated[str, _an_id("SCGUW", "a user group (S…), a private channel (C…, G…) or a user (U…, W…)")]
+ChannelId = Annotated[str, _an_id("[CG]", "a channel (C… or G…)")]
+SourceId = Annotated[str, _an_id("[SCGUW]", "a user group (S…), a private channel (C…, G…) or a user (U…, W…)")]
+WorkflowId = Annotated[str, _an_id("Wf|[AB]", "a workflow (Wf…), its app (A…) or its bot (B…)")]
 
 
 class SlackSettings(BaseModel):
@@ -28,6 +29,8 @@ class SlackSettings(BaseModel):
     supervisors: GroupName = "supervisors"
     groups: dict[GroupName, tuple[SourceId, ...]] = {}
     channels: dict[ChannelId, tuple[GroupName, ...]] = {}
+    # Those that may ask on behalf of the person who submitted them.
+    workflows: tuple[WorkflowId, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,8 @@ def _link(evidence: Evidence) -> str | None:
     if not url or not url.lower().startswith(_LINKABLE):
         return None
     page = _page(evidence)
-    return f"{url}#page={page}" if page and url.lower().endswith(".pdf") else url
+    anchor = f"page={page}" if page and url.partition("?")[0].lower().endswith(".pdf") else evidence.section.anchor
+    return f"{url}#{anchor}" if anchor and "#" not in url else url
 
 
 def source_lines(evidence: Iterable[Evidence], products: Products | None = None) -> list[Line]:

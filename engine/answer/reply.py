@@ -5,6 +5,7 @@ from typing import Any
 from engine.answer.draft import Draft
 from engine.answer.findings import RouteName, Status, Step, Verdict
 from engine.answer.lines import Line, as_markdown
+from engine.answer.picture import Picture
 from engine.answer.query import TableQuery
 from engine.answer.spans import Span
 from engine.documents.access import Access
@@ -77,6 +78,9 @@ class Reply(Record):
     named: tuple[Offered, ...] = ()
     whole: tuple[Span, ...] = ()
     rest: tuple[Span, ...] = ()
+    # The pictures that go with it, and those that it offers.
+    pictures: tuple[Picture, ...] = ()
+    can_show: tuple[Picture, ...] = ()
     # It shows a document or a section that was asked for, and answers no question.
     opened: bool = False
     verdicts: tuple[Verdict, ...] = ()
@@ -121,5 +125,6 @@ class Reply(Record):
             "urgent": self.urgent,
             "verdicts": [verdict.model_dump(exclude={"context"}) for verdict in self.verdicts],
             "value": self.value,
+            "pictures": [picture.model_dump(include={"source", "pages", "caption"}) for picture in self.pictures],
             "steps": [step.model_dump(include={"tool", "args", "ok"}) for step in self.steps],
         }

@@ -33,6 +33,7 @@ from engine.conversation.browsing import (
     with_ways_on,
 )
 from engine.conversation.message import Message
+from engine.conversation.showing import answer_or_show, asks_to_see
 from engine.conversation.smalltalk import smalltalk
 from engine.conversation.state import Conversation, remember
 from engine.conversation.turn import Turn
@@ -73,7 +74,7 @@ class Assistant:
         """Works out the reply. Nothing is stored until the caller saves the turn."""
         view = await self.view_cache.ready_view(message.groups)
         state, previous = await self._recollect(message, view)
-        is_a_choice = message.opens or (previous and fold(message.text) in map(fold, previous.options))
+        is_a_choice = message.opens or message.shows or (previous and fold(message.text) in map(fold, previous.options))
         alarm = None if is_a_choice else await self.alarm(message.text, message.forwarded)
         said = report_first("\n".join(filter(None, [message.text, message.forwarded])), alarm)[:LONGEST_MESSAGE]
         if message.is_emergency or (alarm and alarm.is_sure):
@@ -82,6 +83,7 @@ class Assistant:
             given = await asyncio.to_thread(_as_aside, findings, state, view)
             return Turn(message, given.reply.model_copy(update={"message": said}), given.state, previous)
         answer = partial(self._answer_calmly, previous=previous, view=view, on_step=on_step)
+        answer = partial(answer_or_show, view=view, answer=answer)
         contents = await self.reader.read(message.attachments)
         turn = replace(await answer_whole(message, contents, state, view, answer), previous=previous)
         doubt = {"message": said, "may_be_urgent": True}
@@ -143,7 +145,7 @@ class Assistant:
             return False
         if said.act != "chatter" and (reads_as_question(text) or _goes_on(requests[0])):
             return True
-        if await asyncio.to_thread(opens_something, text, state, view):
+        if await asyncio.to_thread(lambda: opens_something(text, state, view) or asks_to_see(text, state, view)):
             return True
         return await self._act(message, said, state, previous, view) is not None
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.actions.changes import Amendment
+from engine.answer.picture import Picture
 from engine.answer.request import Request
 from engine.answer.spans import Span
 from engine.attachments.model import Attachment
@@ -23,6 +24,8 @@ class Message:
     forwarded: str = ""
     # They pressed the button that says so.
     is_emergency: bool = False
+    # For a click: the picture that it asks for.
+    shows: Picture | None = None
     attachments: tuple[Attachment, ...] = ()
     # What it asks, where that is settled already and `text` need not be read for it.
     request: Request | None = None

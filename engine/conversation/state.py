@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import Literal
 
 from engine.answer.findings import Findings
+from engine.answer.picture import Picture
 from engine.answer.reply import Reply
 from engine.answer.request import Request
 from engine.answer.spans import Span, spans_of
@@ -29,6 +30,8 @@ class Conversation(Thread):
     others: tuple[Span, ...] = ()
     # The last reply showed a section or a document, so `whole` has nothing to add to it.
     is_reading: bool = False
+    # What "show the page" and "show the figure" send.
+    can_show: tuple[Picture, ...] = ()
     # What photos gave, each with its kind, until the asker confirms it; and those values that "yes" would confirm.
     unconfirmed: dict[str, str] = {}
     confirming: tuple[str, ...] = ()

@@ -13,6 +13,7 @@ from engine.desk.kept_answer import Kept, title_by
 from engine.desk.review import UNFINISHED
 from engine.documents.library import Library
 from engine.errors import SetupError
+from engine.store.copies import withdraw_copies
 from engine.store.database import Connection, Database
 from engine.store.library import load_library
 from engine.store.rewriting import rewrite, rewritten
@@ -67,6 +68,7 @@ def _vocabulary(library: Library) -> set[str]:
 async def _erase(connection: Connection, person: str, vocabulary: set[str]) -> Erasure:
     if open_work := await _open_work(connection, person):
         raise SetupError(f"Nothing was erased, since {person} has work open. First {'; '.join(open_work)}.")
+    await withdraw_copies(connection, chat_posts.c.person == person)
     deleted = await _delete(connection, person)
     unlinked = await _unlink_jobs(connection, person)
     unlinked += await _unlink_checks(connection, person, vocabulary)

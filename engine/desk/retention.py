@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from engine.actions.action import SETTLED
 from engine.desk.report import DAY
 from engine.desk.review import UNFINISHED
+from engine.store.copies import withdraw_copies
 from engine.store.database import Database
 from engine.store.tables.actions import actions
 from engine.store.tables.chat import chat_changes, chat_posts, chat_questions, chat_threads
@@ -37,6 +38,8 @@ async def forget_older_than(database: Database, days: int) -> int:
     old[chat_changes] = chat_changes.c.created < before
     # A job that failed keeps its text. One that is done does not.
     old |= {queue: (queue.c.state == "failed") & (queue.c.created < before) for queue in (inbox, outbox)}
+    async with database.transaction() as connection:
+        await withdraw_copies(connection, old[chat_posts])
     return sum([await _delete(database, table, condition) for table, condition in old.items()])
 
 

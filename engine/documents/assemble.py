@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from engine.documents.access import Access, Rule, access_by
+from engine.documents.addresses import with_address
 from engine.documents.corpus import Corpus
 from engine.documents.ids import superseded_ids, unique_ids
 from engine.documents.links import with_resolved_links
@@ -80,8 +81,10 @@ def assemble(
                 url=metadata.url or None,
                 unread_parts=reading.unread_parts,
                 coverage=reading.coverage,
+                figures=reading.figures,
             )
         )
+    documents = [with_address(document, corpus.links) for document in documents]
     return Assembly(tuple(with_resolved_links(list(_placed(documents, readings)))), (*id_warnings, *warnings))
 
 

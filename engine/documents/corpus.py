@@ -1,5 +1,6 @@
 """corpus.toml: access, products, a glossary and details for files that have no front matter."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -65,6 +66,22 @@ class ProductEntry(BaseModel):
         return any(matches(pattern, file) for pattern in self.paths)
 
 
+class Links(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    # Where the folder is published.
+    base: Text
+    # What a site generator puts in place of ".md", such as ".html", "/" or nothing.
+    page_ending: str | None = None
+
+    @field_validator("base")
+    @classmethod
+    def _is_an_address(cls, base: str) -> str:
+        if not re.fullmatch(r"(?i)https?://[^/#?]+[^#]*", base):
+            raise ValueError('it must be a web address, such as "https://docs.example.com/manuals"')
+        return base
+
+
 class Corpus(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -72,6 +89,7 @@ class Corpus(BaseModel):
     products: dict[str, ProductEntry] = {}
     glossary: dict[str, Text] = {}
     documents: dict[str, Metadata] = {}
+    links: Links | None = None
 
     @field_validator("glossary")
     @classmethod
@@ -160,11 +178,13 @@ def _describe(error: ValidationError) -> str:
     *tables, key = (str(part) for part in fault["loc"] if not isinstance(part, int))
     place = f"`{key}` in [{'.'.join(tables)}]" if tables else f"`{key}`"
     if fault["type"] == "extra_forbidden":
-        models: dict[str, type[BaseModel]] = {"products": ProductEntry, "documents": Metadata}
+        models: dict[str, type[BaseModel]] = {"products": ProductEntry, "documents": Metadata, "links": Links}
         known = list((models[tables[0]] if tables else Corpus).model_fields)
         if meant := get_close_matches(key.casefold(), known, n=1):
             return f"{place} is unknown. Did you mean `{meant[0]}`?"
         return f"{place} is unknown. Use one of: {', '.join(known)}."
+    if fault["type"] == "missing":
+        return f"{place} is missing."
     if fault["type"] == "value_error":
         return f"{place}: {fault['ctx']['error']}."
     forms = {"tuple_type": 'a list, such as ["a", "b"]', "string_type": "text in quotes"}

@@ -72,6 +72,8 @@ class Section(Record):
     links: tuple[Link, ...] = ()
     # The words of the index rows that point here. Search finds the section by them, as by its heading.
     listed_as: tuple[str, ...] = ()
+    # What follows the # in a link to it.
+    anchor: str = ""
 
     @property
     def heading(self) -> str:
@@ -98,6 +100,19 @@ class UnreadPart(Record):
     # For a picture or an object that is a file of its own: its path from the folder's root.
     file: str = ""
     awaits_ocr: bool = False
+
+
+class Figure(Record):
+    """A picture that can be shown: on a `page` of a PDF, or in a `file` of its own, which has this `digest`."""
+
+    # "3-2" for "Figure 3-2".
+    label: str = ""
+    caption: str = ""
+    nearby: str = ""
+    section: int = 0
+    page: int | None = None
+    file: str = ""
+    digest: str = ""
 
 
 class Coverage(Record):
@@ -127,6 +142,7 @@ class Document(Record):
     rules: tuple[Rule, ...] = ()
     unread_parts: tuple[UnreadPart, ...] = ()
     coverage: Coverage = Coverage()
+    figures: tuple[Figure, ...] = ()
 
     @property
     def by_ocr(self) -> bool:

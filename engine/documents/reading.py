@@ -12,10 +12,11 @@ from engine.documents.census import stretches
 from engine.documents.coverage import coverage_of
 from engine.documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, MEGABYTE, Unreadable
 from engine.documents.metadata import FrontMatter
-from engine.documents.model import Coverage, Link, Record, Section, UnreadPart
+from engine.documents.model import Coverage, Figure, Link, Record, Section, UnreadPart
 from engine.documents.readers.asciidoc import read_asciidoc
 from engine.documents.readers.decode import decode
 from engine.documents.readers.docx import read_docx
+from engine.documents.readers.figures import figures_in
 from engine.documents.readers.html import read_html
 from engine.documents.readers.mail import read_mail
 from engine.documents.readers.markdown import read_markdown, read_mdx
@@ -33,7 +34,7 @@ from engine.documents.readers.stray_access import StrayAccess, stray_access
 from engine.documents.readers.text import read_text
 
 # Raise it with any change to what a reader yields, so that stored readings are made again.
-READER_VERSION = 9
+READER_VERSION = 10
 
 
 # These three libraries take long to import, and most folders need none of them.
@@ -105,6 +106,7 @@ class Reading(Record):
     coverage: Coverage = Coverage()
     # The picture files that it shows, and whose text it holds.
     read_pictures: tuple[str, ...] = ()
+    figures: tuple[Figure, ...] = ()
 
     @property
     def awaits_ocr(self) -> bool:
@@ -155,6 +157,7 @@ def read_file(file: str, data: bytes, ocr: Ocr | None = None) -> Reading:
             incomplete=content.incomplete or (not sections and bool(content.unread_parts)),
             unread_parts=tuple(dict.fromkeys(_located(part, file) for part in content.unread_parts)),
             read_pictures=tuple(content.read_pictures),
+            figures=figures_in(content, sections, lambda source: _path_of(source, file)),
             fault="" if sections else _why_empty(content, file, ocr),
             stray_access=None if is_stated else stray_access(content.parts, source),
         )

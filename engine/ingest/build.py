@@ -15,6 +15,7 @@ from engine.documents.reading import Reading
 from engine.documents.rules import is_fault, stated_rules, why_closed
 from engine.documents.skill import read_skills
 from engine.documents.unread_files import loose_pictures
+from engine.ingest.originals import with_figure_files
 from engine.ingest.report import Report
 from engine.recalls.reading.folder import read_recalls
 
@@ -44,7 +45,7 @@ def build_library(
     skills, skill_warnings = read_skills(folder, corpus, held)
     unread = (file for file, r in readings.items() if r.fault or r.incomplete or r.front_matter.fault)
     library = Library(
-        documents=recalls.documents,
+        documents=tuple(with_figure_files(recalls.documents, folder, corpus, listing.pictures)),
         products=products,
         glossary=tuple(corpus.glossary.items()),
         notices=recalls.notices,

@@ -14,6 +14,7 @@ from engine.errors import SetupError
 from engine.ingest.build import build_library
 from engine.ingest.files import read_files, reader_process, take_scans
 from engine.ingest.holding import carry_over
+from engine.ingest.originals import originals_of, store_originals
 from engine.ingest.problems import problems_of
 from engine.ingest.progress import Progress
 from engine.ingest.report import Report
@@ -25,6 +26,7 @@ from engine.recalls.reading.folder import fingerprints_of
 from engine.search.embedding import embed_documents
 from engine.store.database import Database
 from engine.store.library import folder_state, load_library, other_documents, pack, replace_folder
+from engine.store.originals import keep_originals
 from engine.store.problems import save_problems
 from engine.store.readings import save_readings
 from engine.store.restrictions import load_restrictions, save_restrictions
@@ -112,6 +114,7 @@ async def _attempt(
     doubted = {doubt.file for doubt in library.doubts}
     problems = await asyncio.to_thread(lambda: list(problems_of(report, holding.rules, doubted)))
     await _embed(database, library, progress)
+    await store_originals(database, folder, library)
     if await asyncio.to_thread(snapshot, folder) != seen:
         # That may have taken long, and a restriction that was written meanwhile must not wait for the next one.
         library = await asyncio.to_thread(restricted, library, folder)
@@ -124,6 +127,7 @@ async def _attempt(
         if not jobs:
             # Until then, a file that was moved may need the pages that it had under its old name.
             await keep_pages_of(connection, files.scanned.keys())
+        await keep_originals(connection, originals_of(library).keys())
         await save_restrictions(connection, holding.departed)
         await save_problems(connection, problems)
     return replace(

@@ -59,7 +59,8 @@ async def test_a_signing_secret_stands_in_for_the_app_token(shop, monkeypatch):
 
 
 async def test_an_app_that_cannot_share_files_gets_a_warning_and_no_fault(shop):
-    shop.slack.app.scopes -= {"files:write"}
+    shop.slack.app.scopes -= {"files:read", "files:write"}
+    assert any("files:read" in line and "photos" in line for line in await found(shop, "warning"))
     assert any("files:write" in line and "CSV" in line for line in await found(shop, "warning"))
     assert not await found(shop, "fault")
 

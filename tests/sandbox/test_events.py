@@ -37,7 +37,7 @@ async def test_a_mention_arrives_twice_in_a_channel_and_once_in_private(slack, c
 async def test_subtypes(connect, take, member, channel):
     await connect()
     parent = member.say(channel, "first")
-    photo = member.say(parent, "", files=["photo.jpg"])
+    photo = member.say(parent, "", files={"photo.jpg": b"x"})
     member.say(parent, "loud", broadcast=True)
     assert kinds(await take()) == ["file_share", "message", "thread_broadcast"]
     member.edit(parent, "<@U0BOT> first")

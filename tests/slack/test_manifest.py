@@ -23,6 +23,7 @@ METHOD_SCOPES = {
     "conversations.replies": _HISTORY,
     "files.completeUploadExternal": {"files:write"},
     "files.delete": {"files:write"},
+    "files.info": {"files:read"},
     "files.getUploadURLExternal": {"files:write"},
     "usergroups.list": {"usergroups:read"},
     "users.conversations": _READ,

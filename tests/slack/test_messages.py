@@ -141,11 +141,6 @@ async def test_another_bot_cannot_settle_the_question(shop):
     assert len(shop.slack.posts()) == 2
 
 
-async def test_a_photo_with_no_words_is_told_that_words_are_needed(shop):
-    photo = shop.tech.say(shop.tech.dm, "", files=["label.jpg"])
-    assert "type the question" in (await shop.answer(photo)).shown
-
-
 async def test_a_bare_mention_gets_a_reply(shop):
     await shop.answer(shop.tech.say(shop.floor, shop.slack.mention))
     assert len(shop.slack.posts()) == 1

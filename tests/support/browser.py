@@ -50,13 +50,13 @@ class Visitor:
 
 
 @asynccontextmanager
-async def visiting(url, viewport=DESKTOP):
+async def visiting(url, viewport=DESKTOP, **device):
     """Fails on any error in the page's scripts, and on anything that its security policy had to block."""
     executable, errors = chromium(), []
     expect.set_options(timeout=PATIENCE_MS)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=executable)
-        page = await browser.new_page(viewport=viewport)
+        page = await browser.new_page(viewport=viewport, **device)
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))

@@ -25,11 +25,13 @@ from engine.store.schema import all_tables
 from engine.store.vectors import load_vectors, save_vectors
 from tests.support.heaters import HEATERS
 from tests.support.library import write_folder
+from tests.support.pdfs import Sheet
 from tests.support.slack import MANIFEST, PATIENCE, Shop, verdict
 
 FILES = HEATERS | {
     "corpus.toml": '[access]\n"**" = ["everyone"]\n"prices.csv" = ["service", "supervisors"]\n',
     "draft.md": "---\nacess: [supervisors]\n---\n# Rota\n\nThe key above is misspelt.\n",
+    "leaflet.pdf": Sheet(invariant=True).heading("Leaflet").line("Keep this leaflet with the appliance.").saved(),
     "old price list.doc": "An old format.",
     "prices.csv": "part,price\nCP-100,80\nCP-200,340\n",
     "skills/returns/SKILL.md": "---\nname: returns\ndescription: Taking a return.\n---\n# Returns\n\n1. Tag the box.\n",

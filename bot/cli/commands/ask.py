@@ -15,6 +15,9 @@ def command(
     attach: Annotated[
         list[Path] | None, typer.Option(exists=True, dir_okay=False, help="A photo or a list that goes with it.")
     ] = None,
+    pictures: Annotated[
+        Path | None, typer.Option(file_okay=False, help="A folder to save a page or figure in, if one is asked for.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the reply as JSON.")] = False,
     batch: Annotated[bool, typer.Option("--batch", help="JSON Lines in, JSON Lines out.")] = False,
     config: ConfigFile = None,
@@ -36,10 +39,11 @@ def command(
     async def run() -> None:
         async with open_assistant(existing(db), load_config(config), model) as assistant:
             if question is None:
-                await asking.ask_batch(assistant)
+                await asking.ask_batch(assistant, pictures)
             else:
                 request = asking.Request(question=question, groups=groups.split(","), thread=thread, attachments=attach)
                 reply = await asking.ask(assistant, request)
+                await asking.save_pictures(assistant, reply, pictures)
                 if as_json:
                     asking.print_json(reply)
                 else:

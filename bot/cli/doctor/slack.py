@@ -16,7 +16,10 @@ from engine.errors import SetupError
 from engine.store.database import Database
 
 # The bot answers without these.
-_OPTIONAL_SCOPES = {"files:write": "Until then, a long list comes as several messages and not as a CSV file."}
+_OPTIONAL_SCOPES = {
+    "files:read": "Until then, photos and files in a message are not read, and the reply says so.",
+    "files:write": "Until then, a long list comes as several messages and not as a CSV file, and no picture is sent.",
+}
 
 
 async def check_slack(config: Config, database: Database | None, library: Library) -> Findings:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import Base64Bytes, BaseModel
 
 from bot.sandbox.model import Channel, Json, Message, Refused, View
 from bot.sandbox.person import Person
@@ -20,6 +20,7 @@ class Act(BaseModel):
     """The message acted on; for `say`, the thread."""
     view: str = ""
     text: str = ""
+    files: dict[str, Base64Bytes] = {}
     control: str = ""
     choice: Choice = None
     values: dict[str, Choice] = {}
@@ -51,8 +52,9 @@ async def perform(slack: Sandbox, person: Person, act: Act) -> Json:
 
 async def _say(slack: Sandbox, person: Person, act: Act) -> Json:
     text = _with_mentions(slack, act.text)
-    if not text.startswith("/"):
-        return {"ts": person.say(_message(slack, person, act) if act.ts else _channel(slack, act), text).ts}
+    if act.files or not text.startswith("/"):
+        where = _message(slack, person, act) if act.ts else _channel(slack, act)
+        return {"ts": person.say(where, text, files=act.files).ts}
     if act.ts:
         raise Refused(f"{text.split()[0]} is not supported in threads.")
     await person.command(_channel(slack, act), text)

@@ -11,12 +11,14 @@ from pydantic import ValidationError
 
 from bot.sandbox.model import ApiError, Refused
 from bot.sandbox.page.acts import Act, perform
-from bot.sandbox.page.screen import Guide, screen
+from bot.sandbox.page.screen import PICTURE_TYPES, Guide, screen
 from bot.sandbox.server import Sandbox
 
 STATIC = Path(__file__).parent / "static"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 POLL_SECONDS = 20
+# 30 MB of files, in base64.
+LARGEST_ACT = 41 << 20
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -47,6 +49,7 @@ class Page:
                 web.static("/static", STATIC),
                 web.get("/screen", self._screen),
                 web.get("/download/{id}", self._download),
+                web.get("/photo", self._example_photo),
                 web.post("/act", self._act),
                 web.get(r"/archives/{channel}/p{digits:\d+}", self._permalink),
             ]
@@ -61,14 +64,19 @@ class Page:
         raise web.HTTPFound("/#" + urlencode({"channel": request.match_info["channel"], "thread": thread}))
 
     async def _download(self, request: web.Request) -> web.Response:
-        """As in Slack, for the members of the conversation that it was shared in."""
-        workspace = self._slack.workspace
-        for message in workspace.saved().messages:
-            for upload in (each for each in message.uploads if each.id == request.match_info["id"]):
-                if request.query.get("person") in workspace.channels[message.channel].members:
-                    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(upload.name)}"}
-                    return web.Response(body=bytes.fromhex(upload.content), headers=headers)
-        raise web.HTTPNotFound
+        """As in Slack, for the readers of the conversation that it was shared in."""
+        workspace, person = self._slack.workspace, request.query.get("person", "")
+        upload = workspace.upload_for(person, request.match_info["id"]) if person in self._guide.people else None
+        if upload is None:
+            raise web.HTTPNotFound
+        way, kind = ("inline", upload.mimetype) if upload.mimetype in PICTURE_TYPES else ("attachment", None)
+        headers = {"Content-Disposition": f"{way}; filename*=UTF-8''{quote(upload.name)}"}
+        return web.Response(body=bytes.fromhex(upload.content), headers=headers, content_type=kind)
+
+    async def _example_photo(self, request: web.Request) -> web.FileResponse:
+        if (path := self._guide.photos.get(request.query.get("example", ""))) is None:
+            raise web.HTTPNotFound
+        return web.FileResponse(path)
 
     async def _screen(self, request: web.Request) -> web.Response:
         """Answers once the workspace differs from the version that the page has."""
@@ -86,10 +94,12 @@ class Page:
         if "Origin" not in request.headers:
             raise web.HTTPForbidden(text="Only the page may act.")
         try:
-            act = Act.model_validate_json(await request.read())
+            act = Act.model_validate_json(await request.clone(client_max_size=LARGEST_ACT).read())
             if act.person not in self._guide.people:
                 raise Refused("There is no such person.")
             return web.json_response(await perform(self._slack, self._slack.person(act.person), act))
+        except web.HTTPRequestEntityTooLarge:
+            return web.json_response({"error": "The demo takes up to 30 MB of files in a message."}, status=413)
         except ValidationError:
             return web.json_response({"error": "That request was not understood."}, status=400)
         except (Refused, ApiError) as refusal:

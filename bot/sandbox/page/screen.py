@@ -1,12 +1,15 @@
 """What one person's screen shows, as JSON for the page."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from bot.sandbox.model import BOT_USER, Channel, Json, Message, View
+from bot.sandbox.model import BOT_USER, Channel, Json, Message, Upload, View
 from bot.sandbox.person import Person
 from bot.sandbox.server import Sandbox
 
 MESSAGES_SHOWN = 200
+# Those that a browser draws, and that cannot hold a script.
+PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
 @dataclass
@@ -18,6 +21,8 @@ class Guide:
     examples: list[str] = field(default_factory=list)
     review_channel: str = ""
     """The examples are not offered there."""
+    photos: dict[str, Path] = field(default_factory=dict)
+    """The photo that goes with an example, by its words."""
 
 
 def screen(slack: Sandbox, guide: Guide, person: Person, channel_id: str, thread: str) -> Json:
@@ -32,6 +37,7 @@ def screen(slack: Sandbox, guide: Guide, person: Person, channel_id: str, thread
         "app": {"id": BOT_USER, "name": slack.app.name, "commands": list(slack.app.commands.values())},
         "people": [{"id": id, "about": about} for id, about in guide.people.items()],
         "examples": [] if channel.id == guide.review_channel else guide.examples,
+        "photos": {example: path.name for example, path in guide.photos.items()},
         "users": {user.id: {"name": user.name, "kind": user.kind} for user in workspace.users.values()},
         "groups": {group.id: group.handle for group in workspace.groups.values()},
         "person": person.id,
@@ -67,12 +73,17 @@ def _message(slack: Sandbox, message: Message) -> Json:
         "user": message.user,
         "text": message.text,
         "blocks": message.blocks,
-        "uploads": [{"id": each.id, "name": each.name, "size": each.length} for each in message.uploads],
+        "uploads": list(map(_upload, message.uploads)),
         "edited": bool(message.edited),
         "ephemeral": bool(message.only_for),
         "replies": len(slack.workspace.replies(message.channel, message.ts)),
         "status": slack.workspace.status(message.channel, message.ts),
     }
+
+
+def _upload(upload: Upload) -> Json:
+    shape = {"id": upload.id, "name": upload.name, "title": upload.title or upload.name, "size": upload.length}
+    return shape | {"isPicture": upload.mimetype in PICTURE_TYPES}
 
 
 def _view(view: View | None) -> Json | None:

@@ -9,7 +9,7 @@ from aiohttp import web
 from bot.sandbox import faults
 from bot.sandbox.model import ApiError, Call, Json
 from bot.sandbox.service import Service
-from bot.sandbox.webapi import chat, conversations, directory, uploads, views
+from bot.sandbox.webapi import chat, conversations, directory, downloads, uploads, views
 
 
 class Method(NamedTuple):
@@ -35,6 +35,7 @@ METHODS = {
     "conversations.replies": Method(conversations.replies, 50),
     "files.completeUploadExternal": Method(uploads.complete, 100, "files:write"),
     "files.delete": Method(uploads.delete, 50, "files:write"),
+    "files.info": Method(downloads.info, 100, "files:read"),
     "files.getUploadURLExternal": Method(uploads.get_url, 100, "files:write"),
     "usergroups.list": Method(directory.list_groups, 20, "usergroups:read"),
     "usergroups.users.list": Method(directory.group_users, 20, "usergroups:read"),
@@ -56,6 +57,7 @@ class Gateway:
         return [
             web.route("*", "/api/{method}", self._method),
             web.post("/respond/{key}", self._response_url),
+            web.get("/files-pri/{id}/{name}", partial(downloads.download, self._slack)),
             web.post("/upload/{id}", partial(uploads.receive, self._slack)),
         ]
 

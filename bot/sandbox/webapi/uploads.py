@@ -32,10 +32,13 @@ async def receive(slack: Service, request: web.Request) -> web.Response:
 
 def complete(slack: Service, args: Json) -> Json:
     """It works once for each file. With no channel, the file stays the app's own."""
-    found = [slack.uploads.get(file.get("id")) for file in structured(args, "files") or []]
+    named = structured(args, "files") or []
+    found = [slack.uploads.get(file.get("id")) for file in named]
     uploads = [upload for upload in found if upload and upload.content]
     if not uploads or len(uploads) < len(found):
         raise ApiError("file_not_found")
+    for upload, file in zip(uploads, named, strict=True):
+        upload.title = file.get("title", "")
     if args.get("channel_id"):
         channel, workspace = writable(slack, args["channel_id"]).id, slack.workspace
         parent = workspace.messages[channel].get(args.get("thread_ts") or "")

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from bot.slack import photos
 from bot.slack.api import Json
 from bot.slack.app import App
 from bot.slack.blocks import Page, actions, blocks, button, escape
@@ -96,3 +97,4 @@ async def _deliver(app: App, job: Job) -> None:
         return Page(escape(f"{title(review)}: {review.matter.why}"), body)
 
     await show_card(app, job, card_name(review), draw)
+    await photos.send_under(app, job, card_name(review), review.matter.reply)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from urllib.parse import quote
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
@@ -193,10 +194,18 @@ def _links(node: PageElement) -> Iterator[Link]:
                 yield Link(text=text, target=target)
 
 
+def _anchor(heading: Tag) -> str:
+    """Its own id, that of an empty link in it, or that of the section which it opens."""
+    opened = heading.parent if heading.parent and heading.parent.name == "section" else None
+    inner = heading.find("a", href=False)
+    names = (tag.get("id") or tag.get("name") for tag in (heading, inner, opened) if isinstance(tag, Tag))
+    return quote(str(next(filter(None, names), "")))
+
+
 def _block(tag: Tag) -> Iterator[Part]:
     if tag.name in _HEADINGS:
         if text := _one_line(tag).rstrip("¶ "):
-            yield Heading(_HEADINGS[tag.name], text)
+            yield Heading(_HEADINGS[tag.name], text, anchor=_anchor(tag))
             yield from (link for link in _links(tag) if not link.target.startswith("#"))
     elif tag.name == "pre":
         yield Block(kind="code", text=_inline(tag).replace(_BREAK, "\n").strip("\n").rstrip())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from engine.documents.metadata import FrontMatter
-from engine.documents.model import Block, Link, Section, UnreadPart
+from engine.documents.model import Block, Figure, Link, Section, UnreadPart
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Heading:
     level: int
     text: str
     listed_as: tuple[str, ...] = ()
+    anchor: str = ""
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class ShownPicture:
     data: bytes = b""
     source: str = ""
     text_before: str = ""
+    caption: str = ""
+    heading: str = ""
 
 
 @dataclass
@@ -51,6 +54,8 @@ class Content:
     pictures: list[ShownPicture] = field(default_factory=list)
     # The picture files whose text is among the parts.
     read_pictures: list[str] = field(default_factory=list)
+    # Those on the pages of a PDF.
+    figures: list[Figure] = field(default_factory=list)
 
 
 RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
@@ -140,6 +145,7 @@ def sections_of(parts: Sequence[Part]) -> tuple[Section, ...]:
             blocks=tuple(blocks),
             links=tuple(dict.fromkeys(links)),
             listed_as=path[-1].listed_as if path else (),
+            anchor=path[-1].anchor if path else "",
         )
         for number, (path, blocks, links) in enumerate((group for group in groups if group[1]), start=1)
     )

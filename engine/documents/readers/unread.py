@@ -39,7 +39,10 @@ def _shown(part: UnreadPart, tag: Tag) -> ShownPicture:
     with suppress(ValueError):
         if kind.startswith("data:") and encoded:
             return ShownPicture(part, base64.b64decode(encoded), text_before=str(before))
-    return ShownPicture(part, source=source, text_before=str(before))
+    under = figure.find("figcaption") if (figure := tag.find_parent("figure")) else None
+    caption = under.get_text() if under else str(tag.get("alt") or tag.get("title") or "")
+    heading = part.place.partition('"')[2][:-1]
+    return ShownPicture(part, source=source, text_before=str(before), caption=caption, heading=heading)
 
 
 def _unread(root: Tag) -> Iterator[tuple[UnreadPart, Tag]]:

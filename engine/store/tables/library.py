@@ -36,6 +36,15 @@ scanned_pages = sa.Table(
     sa.Column("body", sa.Text, nullable=False),
 )
 
+# The PDFs and picture files that pictures are drawn from, in parts.
+originals = sa.Table(
+    "originals",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
 # What each of the folder's files gave, so that an unchanged one is not parsed again.
 readings = sa.Table(
     "readings",

@@ -1,6 +1,6 @@
 // Draws the whole page from each screen that the server sends.
 
-import { Composer } from "./composer.js";
+import { Composer, encoded } from "./composer.js";
 import { byId, el, reconcile } from "./dom.js";
 import { drawChannel, drawThread } from "./messages.js";
 import { act, go, nameOf, session, watch } from "./session.js";
@@ -8,13 +8,24 @@ import { drawSidebar } from "./sidebar.js";
 import { drawHome, drawModal } from "./views.js";
 
 const inChannel = new Composer(byId("channel-composer"), "Message", say);
-const inThread = new Composer(byId("thread-composer"), "Reply", (text) => act("say", { ts: session.thread, text }));
+const inThread = new Composer(byId("thread-composer"), "Reply", reply);
 // The visitor's last message: its thread opens as soon as the bot stirs there.
 let awaited = null;
 let lastPlace = "";
+let lastThread = "";
 
-async function say(text) {
-  const sent = await act("say", { text });
+async function reply(text, files) {
+  return act("say", { ts: session.thread, text, files: await encoded(files) });
+}
+
+async function tryExample(example, text) {
+  const name = session.screen.photos[example];
+  const photo = name && (await fetch(`/photo?${new URLSearchParams({ example })}`));
+  return say(text, photo ? [new File([await photo.blob()], name)] : []);
+}
+
+async function say(text, files) {
+  const sent = await act("say", { text, files: await encoded(files) });
   awaited = sent?.ts;
   followAnswer(session.screen);
   return sent;
@@ -28,6 +39,9 @@ function followAnswer(screen) {
 }
 
 function arrive() {
+  // An edit or a draft belongs to the thread in which it was begun.
+  if (lastThread && session.thread !== lastThread) inThread.reset();
+  lastThread = session.thread;
   const place = [session.person, session.channel, session.home].join();
   if (place === lastPlace) return;
   if (lastPlace) for (const composer of [inChannel, inThread]) composer.reset();
@@ -45,7 +59,9 @@ function drawConversation(screen, { kind, name, members }) {
   inChannel.draw(isDirect ? `Message ${name}` : `Message #${name}`, !isDirect);
   inThread.draw("Reply…", !isDirect);
   const examples = screen.examples.map((text) => [text, isDirect ? text : `${mention} ${text}`]);
-  reconcile(byId("examples"), examples, ([text, sent]) => el("button.chip", { title: text, onclick: () => say(sent) }, text));
+  const chip = ([text, sent]) =>
+    el("button.chip", { title: text, onclick: () => tryExample(text, sent) }, text, screen.photos[text] && " (with a photo)");
+  reconcile(byId("examples"), examples, chip);
 }
 
 function draw(screen) {

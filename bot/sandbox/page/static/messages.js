@@ -36,9 +36,16 @@ function tools(message, composer, inThread) {
 
 const working = (status) => el("p.status", { role: "status" }, `${session.screen.app.name} ${status}`);
 
-function drawUpload({ id, name, size }) {
+function drawUpload({ id, name, title, size, isPicture }) {
   const href = `/download/${id}?person=${session.person}`;
+  if (isPicture) return el("a.picture", { href, target: "_blank", title: "Open at full size" }, el("img", { src: href, alt: title }));
   return el("a.upload", { href, download: name }, el("b", {}, name), el("small", {}, `${Math.ceil(size / 1024)} KB`));
+}
+
+// A finger cannot hover. The tools appear once the tap is over, so that the tap itself never lands on one.
+function choose(article) {
+  for (const other of document.querySelectorAll("article.chosen")) other.classList.remove("chosen");
+  article.classList.add("chosen");
 }
 
 function drawMessage(message, composer, inThread) {
@@ -47,12 +54,13 @@ function drawMessage(message, composer, inThread) {
   const count = `${message.replies} ${message.replies === 1 ? "reply" : "replies"}`;
   const node = el(
     message.ephemeral ? "article.ephemeral" : "article",
-    { tabIndex: -1 },
+    { onclick: (event) => event.target.closest("a, button, select, input") || choose(node) },
     avatar(message.user),
-    el("header", {}, byline(message), tools(message, composer, inThread)),
+    el("header", {}, byline(message)),
     el("div.blocks", {}, content, message.uploads.map(drawUpload)),
     message.replies > 0 && el("button.replies", { onclick: () => go({ thread: message.ts }) }, count),
     message.status && working(message.status),
+    tools(message, composer, inThread),
   );
   node.dataset.ts = message.ts;
   return node;

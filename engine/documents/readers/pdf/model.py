@@ -182,6 +182,8 @@ class Page:
     by_ocr: bool = False
     # By how many quarters its text stands turned in the file.
     turn: int = 0
+    # Of all the lines and curves that it draws.
+    segments: int = 0
 
     @property
     def items(self) -> list[Item]:

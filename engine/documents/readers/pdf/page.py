@@ -28,6 +28,7 @@ def read_page(source: Any, number: int, form: Any) -> Page:
     main = max(glyphs, key=lambda turn: len(glyphs[turn]), default=0)
     shape = frame.turned(main, frame)
     page = Page(number, shape.width, shape.height, has_attachment=annotations.has_attachment, turn=main)
+    page.segments = drawings.segments
     page.watermarks = ["".join(" " * glyph.after_space + glyph.text for glyph in slanted).strip()] * bool(slanted)
     pictures = [*drawings.pictures, *(Picture(box, number) for box in annotations.stamps)]
     page.pictures = list(_unread_pictures(pictures, glyphs.get(main, []), main, frame))

@@ -16,6 +16,7 @@ from engine.documents.readers.pdf.figures import take_labels, with_labels
 from engine.documents.readers.pdf.flow import parts_of
 from engine.documents.readers.pdf.furniture import remove_furniture
 from engine.documents.readers.pdf.headings import with_titles
+from engine.documents.readers.pdf.illustrations import figures_of
 from engine.documents.readers.pdf.model import Body, Box, EntryLine, Grid, Item, Line, Page, commonest_size, key_of
 from engine.documents.readers.pdf.navigation import Listing, Navigator, with_index_words
 from engine.documents.readers.pdf.passages import Passage, passages_of
@@ -41,6 +42,7 @@ def read_pages(source: Source, waiting: Set[int], has_margins: bool = True) -> C
     pages = source.pages
     body_size = commonest_size([line for page in pages for line in page.lines])
     margins = remove_furniture(pages, body_size) if has_margins else []
+    figures = list(figures_of(pages, body_size))
     plain, warnings = list(_plain_pages(pages)), []
     try:
         labels = [label for page in pages[len(pages) > 4 :] for label in take_labels(page, body_size)]
@@ -51,7 +53,7 @@ def read_pages(source: Source, waiting: Set[int], has_margins: bool = True) -> C
         warnings.append(f"its layout could not be worked out ({type(error).__name__}), so it is read line by line")
     parts += _said_only_in_margins(margins, parts)
     scanned = {page.number for page in pages if page.by_ocr}
-    content = Content([*_marked(parts, scanned)], title, warnings=warnings, title_in_headings=False)
+    content = Content([*_marked(parts, scanned)], title, warnings=warnings, title_in_headings=False, figures=figures)
     content.unread_parts = list(_unread_parts(source, waiting))
     content.incomplete = any(page.unreadable for page in pages)
     if (illegible := [p.number for p in pages if p.unreadable and p.number not in waiting]) and parts:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,7 +30,7 @@ class Source:
 
 
 def read_source(data: bytes) -> Source:
-    with _LOCK, closing(_open(data)) as file:
+    with opened(data) as file:
         if len(file) > MAX_PAGES:
             raise Unreadable(f"it has more than {MAX_PAGES:,} pages; split it")
         form_type = file.get_formtype()
@@ -64,6 +64,12 @@ def rendered(data: bytes, places: Sequence[tuple[Page, Box | None]]) -> Iterator
     finally:
         with _LOCK:
             file.close()
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[Any]:
+    with _LOCK, closing(_open(data)) as file:
+        yield file
 
 
 def _render(file: Any, page: Page, region: Box | None) -> Image | None:

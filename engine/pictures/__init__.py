@@ -1,0 +1,1 @@
+"""Pages and figures of the documents, as pictures."""

@@ -1,0 +1,92 @@
+"""Finds the figure that a message asks to see, by its number, its caption or the words around it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engine.documents.model import Document, Figure
+from engine.documents.readers.figures import NAMES_A_FIGURE
+from engine.search.view import View
+from engine.text.english import STOP_WORDS
+from engine.text.terms import terms
+
+_KIND = re.compile(
+    r"\b(?:diagram|schematic|drawing|figure|illustration|picture|pic|photo|image|sketch|exploded view)s?\b",
+    re.IGNORECASE,
+)
+_ASKS_TO_SEE = re.compile(
+    r"\b(?:show|send|open|display|see|view|give|get|find|(?:pull|bring) up|need|want|looking for|where(?:'?s| is| are)"
+    r"|(?:is|are) there|(?:do )?(?:you|we) have|got)\b",
+    re.IGNORECASE,
+)
+# "What does the diagram show?" and "which wire is red in figure 2" ask for words.
+_ASKS_FOR_WORDS = re.compile(r"\b(?:what|which|why|when|how|who)\b", re.IGNORECASE)
+_MANNERS = re.compile(r"\b(?:please|pls|thanks|hi|hey|ok|okay|again|any|manual|document)\b", re.IGNORECASE)
+_LONGEST_REQUEST = 200
+_MOST_BARE_WORDS = 7
+
+
+@dataclass(frozen=True)
+class Wanted:
+    label: str
+    # What it is of, and what kind of picture it is, as terms.
+    topics: frozenset[str]
+    kinds: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Found:
+    document: Document
+    figure: Figure
+    score: float
+
+
+def wanted_in(text: str, view: View) -> Wanted | None:
+    """None unless the message asks to see a figure."""
+    if len(text) > _LONGEST_REQUEST or _ASKS_FOR_WORDS.search(text):
+        return None
+    numbered = NAMES_A_FIGURE.search(text)
+    if not (numbered or _KIND.search(text)) or not (_ASKS_TO_SEE.search(text) or len(text.split()) <= _MOST_BARE_WORDS):
+        return None
+    rest = view.products.without(view.products.names, NAMES_A_FIGURE.sub(" ", text))
+    kinds = _terms(" ".join(_KIND.findall(rest)))
+    rest = _MANNERS.sub(" ", _KIND.sub(" ", _ASKS_TO_SEE.sub(" ", rest)))
+    topics = _terms(" ".join(word for word in re.findall(r"[\w'-]+", rest) if word.casefold() not in STOP_WORDS))
+    return Wanted(numbered[1].casefold() if numbered else "", topics, kinds)
+
+
+def find_figures(wanted: Wanted, products: Sequence[str], view: View) -> list[Found]:
+    """Best first. Each holds every word asked for, so that no other figure passes for the one that was meant."""
+    found = []
+    for document in (document for document in view.documents if document.figures):
+        if products and (own := view.products.of(document)) and set(own).isdisjoint(products):
+            continue
+        paths = {section.number: " ".join(section.path[-2:]) for section in document.sections}
+        title = _terms(f"{document.title} {document.id}")
+        for figure in document.figures:
+            named = view.products.named_in(figure.caption) if products else ()
+            if (wanted.label and figure.label.casefold() != wanted.label) or (
+                named and set(named).isdisjoint(products)
+            ):
+                continue
+            if score := _score(wanted, figure, _terms(paths.get(figure.section, "")), title):
+                found.append(Found(document, figure, score + bool(named)))
+    return sorted(found, key=lambda each: -each.score)
+
+
+def _score(wanted: Wanted, figure: Figure, headings: frozenset[str], title: frozenset[str]) -> float:
+    caption, nearby = _terms(figure.caption), _terms(figure.nearby)
+    places = ((caption, 4.0 if figure.label or figure.file else 3.0), (headings, 2.0), (nearby, 1.0), (title, 0.5))
+    weights = [max(weight * (topic in words) for words, weight in places) for topic in wanted.topics]
+    is_named = bool(wanted.label) or max(weights, default=0) >= 1 or (not weights and bool(wanted.kinds & caption))
+    if 0 in weights or not is_named:
+        return 0
+    # Of two captions that hold the words, the shorter is more nearly about them.
+    exactness = len(caption & (wanted.topics | wanted.kinds)) / max(len(caption), 1)
+    return 1 + sum(weights) + 1.5 * bool(wanted.kinds & caption) + exactness
+
+
+@lru_cache(maxsize=1 << 14)
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
