@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
+import numpy as np
 import pypdfium2
 from PIL import Image, ImageChops, ImageDraw, ImageOps
 from rapidfuzz import fuzz
@@ -19,6 +20,8 @@ from engine.store.originals import load_original
 
 _LONGEST_SIDE = 1_800
 _MARGIN = 30
+_LONGEST_GAP = 250
+_LIGHTEST_INK = 243
 _YELLOW = (255, 238, 120)
 _LEAST_LIKENESS = 85
 # A shorter piece may stand anywhere on the page.
@@ -67,9 +70,14 @@ def _page(data: bytes, number: int, quote: str) -> Image.Image:
 
 
 def _trimmed(image: Image.Image) -> Image.Image:
-    """On a phone, blank margins cost legibility."""
-    inked = ImageOps.invert(image.convert("L")).point(lambda shade: 255 * (shade > 12)).getbbox()
-    return ImageOps.expand(image.crop(inked), _MARGIN, "white") if inked else image
+    """On a phone, blank margins and the blank half of a page cost legibility."""
+    inked = np.asarray(image.convert("L")) < _LIGHTEST_INK
+    rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
+    if not len(rows):
+        return image
+    bands = np.split(rows, np.flatnonzero(np.diff(rows) > _LONGEST_GAP) + 1)
+    kept = np.concatenate([np.arange(band[0], band[-1] + 1 + 2 * _MARGIN * (band is not bands[-1])) for band in bands])
+    return ImageOps.expand(Image.fromarray(np.asarray(image)[kept, columns[0] : columns[-1] + 1]), _MARGIN, "white")
 
 
 def _marked(page: Any, quote: str) -> Iterator[tuple[float, float, float, float]]:

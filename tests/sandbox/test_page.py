@@ -7,6 +7,9 @@ from bot.sandbox.page.screen import Guide
 from bot.sandbox.server import Sandbox
 from tests.support.blockkit import BUTTON, FORM, OPTIONS, plain, section
 from tests.support.browser import PHONE, visiting
+from tests.support.library import DEALER
+
+LABEL = DEALER / ".photos/label.jpg"
 
 
 @pytest.fixture
@@ -184,3 +187,35 @@ async def test_a_screen_holds_only_what_its_person_may_see(slack, client, member
         assert "secret" not in await response.text()
     async with aiohttp.request("GET", f"{slack.url}/screen", headers={"Host": "example.com"}) as response:
         assert response.status == 403
+
+
+async def test_a_photo_is_attached_and_shown_on_a_phone(slack, member, channel):
+    async with visiting(slack.url, PHONE, has_touch=True, is_mobile=True) as visitor:
+        page = visitor.page
+        async with page.expect_file_chooser() as choosing:
+            await page.locator("#channel").get_by_role("button", name="Attach").tap()
+        await (await choosing.value).set_files(LABEL)
+        await page.locator("#channel").get_by_role("button", name="Send").tap()
+        await expect(visitor.channel.get_by_role("img", name="label.jpg")).to_have_js_property("naturalWidth", 1000)
+        assert await visitor.channel.evaluate("list => list.scrollWidth") <= PHONE["width"]
+    [message] = slack.workspace.messages[channel.id].values()
+    assert bytes.fromhex(message.uploads[0].content) == LABEL.read_bytes()
+
+
+async def test_on_a_phone_a_stray_tap_deletes_nothing_and_an_edit_stays_in_its_thread(slack, member, channel):
+    first, second = member.say(channel, "first"), member.say(channel, "second")
+    async with visiting(slack.url, PHONE, has_touch=True, is_mobile=True) as visitor:
+        page, articles = visitor.page, visitor.channel.locator("article")
+        box = await articles.first.bounding_box()
+        for _ in range(2):
+            await page.touchscreen.tap(box["x"] + box["width"] - 30, box["y"] + 12)
+        await articles.first.get_by_role("button", name="Reply").tap()
+        await visitor.thread.get_by_text("first").tap()
+        await visitor.thread.get_by_role("button", name="Edit").tap()
+        await page.get_by_role("button", name="Close thread").tap()
+        await articles.last.tap()
+        await articles.last.get_by_role("button", name="Reply").tap()
+        await expect(visitor.thread).to_contain_text("second")
+        await visitor.reply("under the second")
+        await slack.wait_for(lambda: slack.workspace.replies(channel.id, second.ts) or first.edited)
+    assert slack.workspace.current(first).text == "first"
