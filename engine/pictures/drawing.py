@@ -10,6 +10,7 @@ import numpy as np
 import pypdfium2
 from PIL import Image, ImageChops, ImageDraw, ImageOps
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Indel
 
 from engine.answer.picture import Picture
 from engine.documents.limits import MAX_PICTURE_PIXELS
@@ -101,7 +102,9 @@ def _places(line: str, whole: str, after: int) -> list[tuple[int, int]]:
     for key in (key for key in spellings if len(key) > 2 * _SHORTEST_PIECE and len(cells) == 1):
         # It may be hyphenated or numbered otherwise, or run on to the next page.
         if near := fuzz.partial_ratio_alignment(key, whole, score_cutoff=_LEAST_LIKENESS):
-            return [(near.dest_start, near.dest_end)]
+            blocks = Indel.opcodes(key, whole[near.dest_start : near.dest_end]).as_matching_blocks()
+            if runs := [(near.dest_start + block.b, block.size) for block in blocks if block.size > 2]:
+                return [(runs[0][0], sum(runs[-1]))]
     pieces = cells if len(cells) > 1 else list(map(key_of, line.split(". ")))
     unique = (key for key in pieces if len(key) >= _SHORTEST_PIECE and whole.count(key) == 1)
     return [(whole.find(key), whole.find(key) + len(key)) for key in unique]

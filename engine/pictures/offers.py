@@ -27,9 +27,9 @@ def pictures_for(citations: Sequence[Citation], view: View) -> tuple[Picture, ..
         if page := _page(citation, document, section, view):
             pages[document.id] = _joined(pages.get(document.id), page)
         figures += [picture_of(figure, document, view) for figure in _referred_to(citation, document)]
-    first, *others = list(pages.values())[:_MOST_DOCUMENTS] or [None]
-    named = [page.model_copy(update={"name": f"the page of {page.source[:_LONGEST_NAME]}"}) for page in others if page]
-    return (*filter(None, [first]), *named, *list(dict.fromkeys(f for f in figures if f.digest))[:_MOST_FIGURES])
+    cited = list(pages.values())[:_MOST_DOCUMENTS]
+    named = [page.model_copy(update={"name": f"the page of {page.source[:_LONGEST_NAME]}"}) for page in cited[1:]]
+    return (*cited[:1], *named, *list(dict.fromkeys(f for f in figures if f.digest))[:_MOST_FIGURES])
 
 
 def picture_of(figure: Figure, document: Document, view: View) -> Picture:
