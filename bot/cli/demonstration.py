@@ -6,14 +6,15 @@ import shlex
 import signal
 import sys
 from contextlib import AsyncExitStack, nullcontext
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pydantic import SecretStr
 
 from bot.cli import shipped
-from bot.cli.config import Config, load_config
 from bot.cli.ingesting import ingest_with_progress
+from bot.cli.reloading import Reloader
 from bot.cli.wiring import open_assistant
 from bot.sandbox import keeping
 from bot.sandbox.cast import Role, oversight, populate, role_for_each
@@ -47,7 +48,8 @@ DEADLINE_SECONDS = 30
 
 async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model: str | None) -> None:
     folder = own_folder or shipped.sample_folder()
-    config = _config_in(folder)
+    reloader = Reloader(partial(_settings_in, folder))
+    config = reloader.config
     async with AsyncExitStack() as stack:
         db = db or Path(stack.enter_context(TemporaryDirectory(prefix="shoptalk-"))) / "demo.db"
         workspace_file = _workspace_file(db)
@@ -74,7 +76,8 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         settings = SlackSettings(review_channel=cast.review_channel, supervisors=supervisors, groups=members)
 
         await stack.enter_async_context(keeping.kept(slack.workspace, workspace_file))
-        await stack.enter_async_context(running(assistant, settings, _tokens(slack), folder=own_folder))
+        service = await stack.enter_async_context(running(assistant, settings, _tokens(slack), folder=own_folder))
+        await stack.enter_async_context(reloader.following(service.app))
         await slack.connected()
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
@@ -84,9 +87,9 @@ async def demonstrate(own_folder: Path | None, db: Path | None, port: int, model
         await stop.wait()
 
 
-def _config_in(folder: Path) -> Config:
+def _settings_in(folder: Path) -> Path | None:
     file = folder / "shoptalk.toml"
-    return load_config(file) if file.is_file() else Config()
+    return file if file.is_file() else None
 
 
 def _workspace_file(db: Path) -> Path:

@@ -37,7 +37,7 @@ class Gestures:
         )
         if click.name in self._app.modals:
             self._app.tasks.start(self._open(click, body))
-        elif click.name in self._app.handlers:
+        if click.name in self._app.handlers:
             await self._store(click, body["trigger_id"], float(action.get("action_ts") or time.time()))
 
     async def on_submit(self, body: Json) -> dict[str, str]:

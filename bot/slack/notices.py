@@ -83,4 +83,9 @@ async def _post(app: App, job: Job, place: Place, may_show: bool) -> None:
     if lines:
         # The engine's key may name a document, and a post's name is there for all in the channel to read.
         name = f"notice:{job.id}:{job.created}:{place.channel}"
-        await app.posts.send(job, place, pages(map(Line.model_validate, lines)), name)
+        await app.posts.send(job, place, pages([await _with_names(app, line) for line in lines]), name)
+
+
+async def _with_names(app: App, line: dict[str, Any]) -> Line:
+    names = [user.name for user in await app.directory.workspace.users(line.get("by", ()))]
+    return Line.model_validate(line | {"text": f"{line['text']} by {' and '.join(names)}"} if names else line)

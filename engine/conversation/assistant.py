@@ -41,6 +41,7 @@ from engine.desk.danger.alarm import Alarm
 from engine.desk.danger.grading import alarm_in
 from engine.desk.handover import asks_for_person
 from engine.desk.intercept import HANDED_OVER, emergency, report_first
+from engine.desk.kept_replies import with_corrections, with_kept
 from engine.desk.settings import DeskSettings
 from engine.documents.access import NO_ONE, Access
 from engine.request.reading import read as read_requests
@@ -86,6 +87,7 @@ class Assistant:
         answer = partial(answer_or_show, view=view, answer=answer)
         contents = await self.reader.read(message.attachments)
         turn = replace(await answer_whole(message, contents, state, view, answer), previous=previous)
+        turn = replace(turn, reply=with_corrections(turn.reply, view))
         doubt = {"message": said, "may_be_urgent": True}
         return replace(turn, reply=turn.reply.model_copy(update=doubt)) if alarm else turn
 
@@ -179,6 +181,7 @@ class Assistant:
     ) -> tuple[Request, Findings, Proposal | None]:
         for request in requests:
             findings, proposal = await self._find(request, view, reasoner, on_step)
+            findings = await asyncio.to_thread(with_kept, findings, request, view) if view.kept else findings
             if _stands(request, findings):
                 break
         return request, findings, proposal

@@ -10,7 +10,7 @@ from engine.actions.machine import make_move, save_proposal
 from engine.answer.reply import Reply
 from engine.conversation.message import Message
 from engine.conversation.state import Conversation
-from engine.desk.escalation import on_reply
+from engine.desk.escalation import on_edit, on_reply
 from engine.desk.recall_log import record_checks
 from engine.store.database import Connection
 from engine.store.replies import save_conversation, save_reply
@@ -47,4 +47,6 @@ class Turn:
         if self.proposal:
             await save_proposal(connection, self.proposal.model_copy(update={"reply": self.reply.id}), person, place)
         await record_checks(connection, self.reply, person, self.message.groups)
+        if self.message.replaces:
+            await on_edit(connection, self.message.replaces, self.reply, person)
         await on_reply(connection, self.reply, person, place, self.previous)

@@ -146,6 +146,6 @@ async def _unlink_kept_answers(connection: Connection, person: str) -> Counter[s
         if new != row:
             changed[kept_answers.name] += 1
             await connection.execute(kept_answers.update().filter_by(id=kept.id).values(new))
-            if kept.state == "kept":
+            if kept.state != "retired":
                 await publish(connection, Kept.model_validate(kept.model_dump() | new))
     return changed

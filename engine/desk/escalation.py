@@ -6,11 +6,14 @@ from typing import Any
 
 from engine.actions.actor import Actor
 from engine.answer.reply import Reply
+from engine.desk.disputes import given_in, move_review
 from engine.desk.intercept import ASKED_FOR_PERSON
-from engine.desk.queue import get_review, make_move, open_review, unfinished
+from engine.desk.kept import set_suspended
+from engine.desk.queue import find_reviews, get_review, make_move, open_review, unfinished
 from engine.desk.review import UNFINISHED, Cause, Matter, Move, Review
 from engine.store.database import Connection, insert
-from engine.store.tables.reviews import feedback
+from engine.store.replies import load_resting_on
+from engine.store.tables.reviews import feedback, reviews
 from engine.text.normalise import fold
 
 Place = Mapping[str, Any]
@@ -42,7 +45,7 @@ async def on_reply(connection: Connection, reply: Reply, person: str, place: Pla
         if not is_new:
             is_open = (await get_review(connection, review.id, lock=True)).state in UNFINISHED
             move: Move = "add" if is_open else "reopen"
-            await make_move(connection, review.id, move, Actor(person), reply.message, private=review.place != place)
+            await move_review(connection, review.id, move, Actor(person), reply.message, private=review.place != place)
     else:
         await _open_or_add(connection, reply, person, place, "asked")
 
@@ -58,7 +61,31 @@ async def escalate(
     connection: Connection, reply: Reply, person: str, place: Place, cause: Cause, why: str = ""
 ) -> tuple[Review, bool]:
     """For a button under the reply to `person`. Gives its one review, and whether that is new."""
-    return await open_review(connection, reply.id, person, place, cause, _matter(reply, why or _WHY[cause]), tell=True)
+    kept = await given_in(connection, reply)
+    matter = _matter(reply, why or _WHY[cause]).model_copy(update={"kept": kept.review if kept else None})
+    review, is_new = await open_review(connection, reply.id, person, place, cause, matter, tell=True)
+    # If it was only offered as similar, it may well be right for its own question.
+    if kept and is_new and cause == "wrong" and reply.sure:
+        await set_suspended(connection, kept, suspended=True)
+    return review, is_new
+
+
+async def review_of(connection: Connection, reply_id: str) -> Review | None:
+    return next(iter(await find_reviews(connection, reviews.c.key == reply_id)), None)
+
+
+async def on_edit(connection: Connection, old_reply: str, reply: Reply, person: str) -> None:
+    """A request follows its question when that is edited. Call it before `on_reply`, which then opens no second one."""
+    outdated = {each["id"] for each in await load_resting_on(connection, old_reply)}
+    may_take_key = not reply.urgent
+    for review in await unfinished(connection, person):
+        # An emergency's first words stay on its card.
+        if review.matter.reply in outdated and not review.urgent:
+            matter = _matter(reply, review.matter.why).model_copy(update={"kept": review.matter.kept})
+            changes = {"matter": matter.model_dump(mode="json"), **({"key": reply.id} if may_take_key else {})}
+            await connection.execute(reviews.update().filter_by(id=review.id).values(changes))
+            await make_move(connection, review.id, "edit", Actor(person), review.matter.typed)
+            may_take_key = False
 
 
 async def rate(connection: Connection, reply: Reply, person: str, *, helpful: bool) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.desk.kept_answer import ORIGIN
 from engine.documents.model import Document
 from engine.search.view import View
 from engine.text.normalise import fold
@@ -37,16 +36,12 @@ def new_grounds(question: str, answer: str, before: str, view: View) -> list[str
 
 
 def _grounds(question: str, answer: str, figures: set[str], cited: Sequence[str], view: View) -> list[Ground]:
-    hits = [
-        hit
-        for hit in view.search(f"{question} {answer}", limit=_MOST)
-        if not hit.document.file.startswith(f"{ORIGIN}/")
-    ]
+    hits = view.search(f"{question} {answer}", limit=_MOST)
     likely = {hit.document.id for hit in hits if figures & _figures(hit.piece)}
     documents = {
         document.id: document for document in (*filter(None, map(view.document, cited)), *(h.document for h in hits))
     }
-    found = [Ground(document, name in likely) for name, document in documents.items()]
+    found = [Ground(document, name in likely) for name, document in documents.items() if not document.quoted_whole]
     return sorted(found, key=lambda ground: not ground.is_likely)[:_MOST]
 
 

@@ -1,4 +1,4 @@
-"""Keeps, edits, retires and flags answers. Each enters the library as a document, for search to find."""
+"""Keeps, edits, retires and flags answers. Each enters the library as a document."""
 
 import asyncio
 import hashlib
@@ -9,19 +9,22 @@ import sqlalchemy as sa
 
 from engine.actions.actor import NOT_A_SUPERVISOR, Actor, Refused
 from engine.desk.grounds import new_grounds
-from engine.desk.kept_answer import FLAG_WORDS, ORIGIN, Content, Flag, Kept, day_of, title_by
+from engine.desk.kept_answer import FLAG_WORDS, ORIGIN, Content, Flag, Kept, Passage, day_of, title_by
 from engine.desk.queue import find_reviews, get_review, history, redraw_card
-from engine.documents.access import EVERYONE, Access, group_set
+from engine.documents.access import EVERYONE, NO_ONE, Access, group_set
 from engine.documents.model import Block, Document, Section
 from engine.search.view import View
 from engine.store.database import Connection, Database, insert
 from engine.store.library import put_document, remove_document
 from engine.store.outbox import enqueue
+from engine.store.replies import load_reply
 from engine.store.tables.library import documents
 from engine.store.tables.reviews import kept_answers, reviews
 from engine.text.normalise import normalise
 
 FLAGGED = "kept_flagged"
+
+_IN_DISPUTE = "A supervisor corrected the documents on this, and that is now disputed. Ask a supervisor before you act."
 
 
 class Invalid(Refused):
@@ -33,8 +36,9 @@ class Invalid(Refused):
 
 
 async def find_kept(connection: Connection, *conditions: sa.ColumnElement[bool]) -> list[Kept]:
-    """Flagged ones first, then the newest."""
-    query = sa.select(kept_answers).where(*conditions).order_by(kept_answers.c.flag.is_(None), kept_answers.c.id.desc())
+    """Suspended and flagged ones first, then the newest."""
+    order = kept_answers.c.state != "suspended", kept_answers.c.flag.is_(None), kept_answers.c.id.desc()
+    query = sa.select(kept_answers).where(*conditions).order_by(*order)
     return [Kept.model_validate(row) for row in (await connection.execute(query)).mappings()]
 
 
@@ -50,7 +54,7 @@ async def may_manage(connection: Connection, kept: Kept, view: View) -> bool:
 async def keep(
     connection: Connection, review_id: int, content: Content, actor: Actor, author: str, view: View, version: int = 0
 ) -> Kept:
-    """Keeps a review's answer, or edits the `version` that was kept. Saving clears a flag and undoes retirement."""
+    """Keeps a review's answer, or edits the `version` that was kept. Saving clears a flag and puts it back in use."""
     if not actor.is_supervisor:
         raise Refused(NOT_A_SUPERVISOR)
     content = await checked(connection, review_id, content, view)
@@ -59,7 +63,9 @@ async def keep(
     row = {"person": actor.person, "author": author, "content": content.model_dump(mode="json"), "basis": basis}
     changes = {**row, "state": "kept", "flag": None, "version": version + 1, "changed": now}
     if version:
-        await managed(connection, review_id, view)
+        before = await managed(connection, review_id, view)
+        if (before.content.question, before.content.answer) == (content.question, content.answer):
+            changes |= {"person": before.person, "author": before.author, "changed": before.changed}
         statement: sa.Executable = _at_version(review_id, version).values(changes)
     elif (await get_review(connection, review_id)).state == "answered":
         statement = (
@@ -84,6 +90,29 @@ async def retire(connection: Connection, review_id: int, actor: Actor, view: Vie
     await remove_document(connection, kept.document_id)
     await _redraw(connection, kept.model_copy(update={"version": kept.version + 1}))
     return kept
+
+
+async def set_suspended(connection: Connection, kept: Kept, *, suspended: bool) -> None:
+    """A retired answer stays retired."""
+    old, new = ("kept", "suspended") if suspended else ("suspended", "kept")
+    moving = (
+        kept_answers.update().filter_by(id=kept.id, state=old).values(state=new, version=kept_answers.c.version + 1)
+    )
+    if (await connection.execute(moving)).rowcount:
+        [kept] = await find_kept(connection, kept_answers.c.id == kept.id)
+        await publish(connection, kept)
+        await _redraw(connection, kept)
+
+
+async def correctable(connection: Connection, review_id: int, view: View) -> list[Passage]:
+    """The passages that a review's kept answer corrects or may correct: those that the bot answered with."""
+    kept = await kept_for(connection, review_id)
+    found = list(kept.content.corrects) if kept else []
+    for review in await find_reviews(connection, reviews.c.id == review_id):
+        stored = await load_reply(connection, review.matter.reply or "")
+        if stored and stored.reply["route"] in ("search", "follow"):
+            found += [(citation["source"], citation["quote"]) for citation in stored.reply["citations"]]
+    return [each for each in dict.fromkeys(found) if (document := view.document(each[0])) and not document.quoted_whole]
 
 
 async def flag_outdated(database: Database, now: float) -> None:
@@ -127,7 +156,7 @@ async def checked(connection: Connection, review_id: int, content: Content, view
     if content.review_date <= day_of(time.time()):
         raise Invalid("review_date", "Choose a day after today.")
     added = await asyncio.to_thread(new_grounds, question, answer, await _last_wording(connection, review_id), view)
-    rests_on = tuple(dict.fromkeys([*content.rests_on, *added]))
+    rests_on = tuple(dict.fromkeys([*content.rests_on, *(source for source, _ in content.corrects), *added]))
     for name in rests_on:
         if (document := view.document(name)) is None:
             raise Invalid("rests_on", f"{name} is no longer among your documents.")
@@ -153,8 +182,13 @@ async def managed(connection: Connection, review_id: int, view: View) -> Kept:
 
 async def _redraw(connection: Connection, kept: Kept) -> None:
     # The answer may outlive its review, which is erased with the person who asked.
-    for review in await find_reviews(connection, reviews.c.id == kept.review):
-        await redraw_card(connection, review, f"kept:{kept.id}:{kept.version}")
+    for review in await find_reviews(connection, is_about(kept)):
+        await redraw_card(connection, review, f"kept:{kept.id}:{kept.version}:{review.id}")
+
+
+def is_about(kept: Kept) -> sa.ColumnElement[bool]:
+    """For reviews: the one that it came from, and those in which it was the bot's answer."""
+    return sa.or_(reviews.c.id == kept.review, reviews.c.matter["kept"].as_integer() == kept.review)
 
 
 def _at_version(review_id: int, version: int) -> sa.Update:
@@ -162,22 +196,28 @@ def _at_version(review_id: int, version: int) -> sa.Update:
 
 
 async def publish(connection: Connection, kept: Kept) -> None:
+    """A suspended correction leaves a warning, or the passage that it corrected would stand alone again."""
     content = kept.content
+    if kept.state == "suspended" and not content.corrects:
+        await remove_document(connection, kept.document_id)
+        return
+    text = _IN_DISPUTE if kept.state == "suspended" else content.answer
     limits = [document.access for document in await _stored(connection, kept.basis)]
     if len(limits) < len(kept.basis):
         # Deleting a restricted document must not open up what rests on it.
-        limits += [document.access for document in await _stored(connection, [kept.document_id])]
+        limits += [document.access for document in await _stored(connection, [kept.document_id])] or [NO_ONE]
     doubt = f" (awaits review: {FLAG_WORDS[kept.flag]})" if kept.flag else ""
     document = Document(
         id=kept.document_id,
         file=kept.file,
         title=title_by(kept.author) + doubt,
         access=Access.all_of([Access.any_of(content.groups), *limits]),
-        sections=(Section(number=1, path=(content.question,), blocks=(Block(kind="paragraph", text=content.answer),)),),
+        sections=(Section(number=1, path=(content.question,), blocks=(Block(kind="paragraph", text=text),)),),
         products=content.products,
         date=kept.date,
         rests_on=tuple(kept.basis),
         quoted_whole=True,
+        corrects=content.corrects,
     )
     await put_document(connection, document, ORIGIN)
 

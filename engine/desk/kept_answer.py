@@ -1,6 +1,7 @@
 """An answer that a supervisor kept as knowledge."""
 
 import datetime
+import re
 from typing import Any, Literal
 
 from engine.answer.lines import Line, headline, note, quoted
@@ -8,6 +9,8 @@ from engine.documents.model import Record
 
 ORIGIN = "kept"
 
+# A document's id, and the words that the bot quoted from it.
+Passage = tuple[str, str]
 Flag = Literal["changed", "due"]
 FLAG_WORDS: dict[Flag, str] = {"changed": "a document it rests on has changed", "due": "its review date has passed"}
 
@@ -21,6 +24,7 @@ class Content(Record):
     review_date: datetime.date
     products: tuple[str, ...] = ()
     rests_on: tuple[str, ...] = ()
+    corrects: tuple[Passage, ...] = ()
 
 
 class Kept(Record):
@@ -30,7 +34,7 @@ class Kept(Record):
     author: str
     content: Content
     basis: dict[str, str]
-    state: Literal["kept", "retired"]
+    state: Literal["kept", "suspended", "retired"]
     flag: Flag | None
     version: int
     changed: float
@@ -38,6 +42,10 @@ class Kept(Record):
     @property
     def document_id(self) -> str:
         return f"ANSWER-{self.id}"
+
+    @staticmethod
+    def number_in(document_id: str) -> int | None:
+        return int(match[1]) if (match := re.fullmatch(r"ANSWER-(\d{1,9})", document_id)) else None
 
     @property
     def file(self) -> str:
@@ -51,6 +59,8 @@ class Kept(Record):
     def standing(self) -> str:
         if self.state == "retired":
             return "Retired"
+        if self.state == "suspended":
+            return "Suspended, since someone said that it is wrong"
         return f"Needs review: {FLAG_WORDS[self.flag]}" if self.flag else f"Review by {self.content.review_date}"
 
     def lines(self) -> list[Line]:

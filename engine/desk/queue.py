@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from engine.actions.actor import Actor, Refused
-from engine.desk.review import TRANSITIONS, UNFINISHED, Cause, Event, Matter, Move, Review, next_state
+from engine.desk.review import REMARKS, TRANSITIONS, UNFINISHED, Cause, Event, Matter, Move, Review, next_state
 from engine.store.database import Connection, insert
 from engine.store.outbox import enqueue
 from engine.store.tables.reviews import review_events, reviews
@@ -77,11 +77,11 @@ async def make_move(
     review = await get_review(connection, review_id, lock=True)
     changes = plan_move(review, move, actor, text, to)
     # More words from the asker must not put off the chase of a review that already waited for a supervisor.
-    if restarts_clock := move != "add" or review.state == "waiting":
+    if restarts_clock := move not in REMARKS or changes["state"] != review.state:
         changes |= {"changed": time.time(), "chases": 0}
     await connection.execute(reviews.update().where(reviews.c.id == review_id).values(changes))
     moved = review.model_copy(update=changes)
-    told = {TO_ASKER: restarts_clock, TO_SUPERVISORS: move == "add" or moved.owner != actor.person}
+    told = {TO_ASKER: restarts_clock, TO_SUPERVISORS: move in REMARKS or moved.owner != actor.person}
     await _announce(connection, moved, told, move, actor.person, text.strip(), private)
     return moved
 
@@ -101,7 +101,7 @@ def plan_move(review: Review, move: Move, actor: Actor, text: str, to: Actor | N
     state = next_state(review, move, actor)
     if TRANSITIONS[move].needs_text and not text.strip():
         raise Refused("Write something first.")
-    if move != "add" and len(text) > MAX_TEXT:
+    if move not in REMARKS and len(text) > MAX_TEXT:
         raise Refused(f"That is too long. Keep it within {MAX_TEXT:,} characters.")
     return {"state": state, "owner": _next_owner(review, move, actor, to)}
 
@@ -115,7 +115,7 @@ def _next_owner(review: Review, move: Move, actor: Actor, to: Actor | None) -> s
         return to.person
     if move == "reopen":
         return None
-    return review.owner if move == "add" else actor.person
+    return review.owner if move in REMARKS else actor.person
 
 
 async def _announce(

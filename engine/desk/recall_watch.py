@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from engine.answer.findings import Verdict
-from engine.answer.lines import Line, headline, item, note, plain
+from engine.answer.lines import headline, item, note, plain
 from engine.documents.access import Groups
 from engine.documents.notice import Notice
 from engine.recalls.audit.holds import holds_on
@@ -105,7 +105,7 @@ async def _enqueue(
     instruction = stop_use(notices, known)
     documents = {notice.document for notice in notices} | ({instruction[0].document} if instruction else set())
     lines = _lines(changes, notices, instruction[1].quote if instruction else "")
-    payload: dict[str, Any] = {"lines": [line.model_dump() for line in lines], "documents": sorted(documents)}
+    payload: dict[str, Any] = {"lines": lines, "documents": sorted(documents)}
     if person is None:
         payload |= {"supervisors": True, "fallback": [plain(_WITHOUT_THE_NOTICE).model_dump()]}
     else:
@@ -115,13 +115,20 @@ async def _enqueue(
     await enqueue(connection, "notice", f"recall-watch:{person or ''}", payload, key)
 
 
-def _lines(changes: Sequence[_Change], notices: Sequence[Notice], instruction: str) -> list[Line]:
-    units = {(change.row.part, compact(change.row.serial)): change for change in changes}.values()
+def _lines(changes: Sequence[_Change], notices: Sequence[Notice], instruction: str) -> list[dict[str, Any]]:
+    """A unit's line has the ids of those who checked it as `by`, for the platform to add their names."""
+    units: defaultdict[tuple[str, str], list[_Change]] = defaultdict(list)
+    for change in changes:
+        units[change.row.part, compact(change.row.serial)].append(change)
     count = "A serial that was cleared earlier is" if len(units) == 1 else f"{len(units)} serials cleared earlier are"
-    lines = [headline(f"{count} no longer clear. {instruction}".strip())]
-    for change in units:
-        result = "Now affected" if change.judgement.result == "affected" else "May be affected"
-        day = datetime.datetime.fromtimestamp(change.row.created, datetime.UTC).date()
-        lines.append(item(f"{result}: {describe(change.unit)} (cleared on {day})"))
-    lines.append(plain("Trace these units and tell their owners."))
-    return [*lines, *(note(f"See {notice.title} ({notice.document}).") for notice in notices)]
+    lines = [headline(f"{count} no longer clear. {instruction}".strip()).model_dump()]
+    for checks in units.values():
+        last, people = checks[-1], list(dict.fromkeys(check.row.person for check in checks))
+        result = "Now affected" if last.judgement.result == "affected" else "May be affected"
+        day = datetime.datetime.fromtimestamp(last.row.created, datetime.UTC).date()
+        lines.append(item(f"{result}: {describe(last.unit)}, cleared on {day}").model_dump() | {"by": people})
+    closing = [
+        plain("Trace these units and tell their owners."),
+        *(note(f"See {n.title} ({n.document}).") for n in notices),
+    ]
+    return [*lines, *(line.model_dump() for line in closing)]

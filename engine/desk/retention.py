@@ -33,7 +33,7 @@ async def forget_older_than(database: Database, days: int) -> int:
         age.table: (age < before) & age.table.c.person.not_in(waiting)
         for age in (*ages, conversations.c.updated, reviews.c.changed)
     }
-    old[reviews] &= reviews.c.id.not_in(sa.select(kept_answers.c.review).filter_by(state="kept"))
+    old[reviews] &= reviews.c.id.not_in(sa.select(kept_answers.c.review).where(kept_answers.c.state != "retired"))
     old[review_events] = ~sa.exists().where(reviews.c.id == review_events.c.review)
     old[chat_changes] = chat_changes.c.created < before
     # A job that failed keeps its text. One that is done does not.

@@ -7,12 +7,15 @@ from engine.actions.actor import NOT_A_SUPERVISOR, Actor, Refused
 from engine.documents.model import Record
 
 State = Literal["open", "claimed", "waiting", "answered", "dismissed"]
-Move = Literal["claim", "reassign", "ask_back", "add", "answer", "dismiss", "reopen"]
+Move = Literal["claim", "reassign", "ask_back", "add", "comment", "edit", "answer", "dismiss", "reopen"]
 Cause = Literal["danger", "gave_up", "asked", "wrong", "failed"]
 # A `holder` is the supervisor who has the review, or any supervisor while nobody has it.
-Role = Literal["supervisor", "holder", "asker"]
+# A `critic` is any colleague, on a review of an answer that was marked wrong.
+Role = Literal["supervisor", "holder", "asker", "critic"]
 
 UNFINISHED: tuple[State, ...] = ("open", "claimed", "waiting")
+# They only bring words: whoever has the review keeps it.
+REMARKS: tuple[Move, ...] = ("add", "comment", "edit")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ TRANSITIONS: dict[Move, Rule] = {
     "reassign": Rule(("supervisor",), {"open": "claimed", "claimed": "claimed", "waiting": "waiting"}),
     "ask_back": Rule(("holder",), {"open": "waiting", "claimed": "waiting", "waiting": "waiting"}, needs_text=True),
     "add": Rule(("asker",), {"open": "open", "claimed": "claimed", "waiting": "claimed"}, needs_text=True),
+    "comment": Rule(("supervisor", "asker", "critic"), {state: state for state in UNFINISHED}, needs_text=True),
+    "edit": Rule(("asker",), {state: state for state in UNFINISHED}),
     "answer": Rule(("holder",), {"open": "answered", "claimed": "answered", "waiting": "answered"}, needs_text=True),
     "dismiss": Rule(
         ("holder",), {"open": "dismissed", "claimed": "dismissed", "waiting": "dismissed"}, needs_text=True
@@ -45,6 +50,8 @@ class Matter(Record):
     products: tuple[str, ...] = ()
     documents: tuple[str, ...] = ()
     reply: str | None = None
+    # If that reply was a kept answer: the review that it was kept from.
+    kept: int | None = None
 
 
 class Review(Record):
@@ -84,7 +91,7 @@ def next_state(review: Review, move: Move, actor: Actor) -> State:
     as_asker = "asker" in rule.by and actor.person == review.person
     if not as_asker and rule.by == ("asker",):
         raise Refused("Only the person who asked can do that. Nothing was changed.")
-    if not as_asker and not actor.is_supervisor:
+    if not (as_asker or actor.is_supervisor or ("critic" in rule.by and review.cause == "wrong")):
         raise Refused(NOT_A_SUPERVISOR)
     if review.state not in UNFINISHED and review.state not in rule.leads:
         raise Refused(f"This request is already {review.state}.")

@@ -138,6 +138,8 @@ class Document(Record):
     # For one that comes from no file: the ids of documents whose access, as it is at any time, also applies to it.
     rests_on: tuple[str, ...] = ()
     quoted_whole: bool = False
+    # For a kept answer: the passages that it corrects, each as a document's id and the words quoted from it.
+    corrects: tuple[tuple[str, str], ...] = ()
     # Where `access` came from.
     rules: tuple[Rule, ...] = ()
     unread_parts: tuple[UnreadPart, ...] = ()

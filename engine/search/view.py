@@ -36,6 +36,8 @@ class View:
         self.groups = groups
         readable = [document for document in library.documents if document.access.allows(groups)]
         self.documents = tuple(d for d in readable if d.id.casefold() not in library.superseded)
+        # Supervisors' answers. Search leaves them out, since the desk matches them by their questions.
+        self.kept = tuple(document for document in self.documents if document.quoted_whole)
         # For `compare` alone.
         self.superseded = tuple(d for d in readable if d.id.casefold() in library.superseded)
         self._lexicon = (lexicons or Lexicons(Index.of(library), library.products, dict(library.glossary))).of(
@@ -121,4 +123,6 @@ class View:
             allowed = allowed & lexicon.index.pieces_in([d for d in map(self.document, documents) if d])
         elif query.documents:
             allowed = allowed & lexicon.index.pieces_in(query.documents)
+        elif self.kept:
+            allowed = allowed & ~lexicon.index.pieces_in(self.kept)
         return rank(lexicon, query, allowed)

@@ -7,7 +7,7 @@ import pytest
 from engine.actions.actor import Refused
 from engine.desk.kept import FLAGGED, Invalid, flag_outdated, keep, kept_for, retire
 from engine.ingest import ingest
-from tests.support.desk import ASKER, SAM, content, move, opened, queued
+from tests.support.desk import ASKER, KIM, SAM, content, move, opened, queued
 from tests.support.library import DEALER
 
 QUESTION = "What is the spoke length for a C-3S rear wheel?"
@@ -164,3 +164,78 @@ async def test_it_is_flagged_on_its_review_date_until_saved_again(assistant):
     assert await flag_of(assistant, review, days_on=31) == "due"
     await kept(assistant, content(QUESTION, ANSWER), review, version=2)
     assert await flag_of(assistant, review) is None
+
+
+COVER = content(
+    "can they ride the M-5 with a cracked motor cover?", "Yes, as long as the frame is sound.", products=("M-5",)
+)
+TRAILER = content("What pressure for the K-2's trailer tires?", "Pump them to 31 psi.", products=("K-2",))
+ROTOR = content("torque for the front mudguard stay on a T-7", "Not 12 Nm as printed. Use 8 Nm.", products=("T-7",))
+
+
+async def test_it_is_not_given_for_a_question_about_something_else(assistant, say):
+    for filled in (COVER, TRAILER, ROTOR):
+        await kept(assistant, filled)
+    for text in (
+        "can they ride the M-5 with a cracked frame?",
+        "M-5 fork is cracked, ok to ride?",
+        "can they ride the M-5 with a cracked battery cover?",
+        "can they ride the T-7 with a cracked motor cover?",
+        "torque for the M-5 motor cover",
+        "what size are the K-2's trailer tires",
+        "torque for the rear mudguard stay on a T-7",
+    ):
+        reply = await say(text, thread=text)
+        assert not [citation for citation in reply.citations if citation.source.startswith("ANSWER")], text
+        assert not any(other.quote for other in reply.others if other.source.startswith("ANSWER")), text
+    await say(COVER.question)
+    assert "as long as" not in (await say("and the frame?")).text
+
+
+@pytest.mark.parametrize("text", ["What pressure for the K-2's tires?", "k2 tire pressure", "K-2 tires?"])
+async def test_an_answer_to_a_narrower_question_gives_way_to_the_documents(assistant, say, text):
+    await kept(assistant, TRAILER)
+    assert [citation.source for citation in (await say(text)).citations] == ["SPEC-K2-R2"]
+    assert "31 psi" in (await say("k2 trailer tyre pressure", thread="other")).text
+
+
+async def test_it_shows_its_question_has_no_headline_and_warns_of_a_difference(assistant, say):
+    await kept(assistant, ROTOR)
+    same, near = [await say(text, thread=text) for text in (ROTOR.question, "T-7 front mudguard stay bracket torque")]
+    for reply in (same, near):
+        assert f"Written for the question: {ROTOR.question}" in reply.text
+        assert ROTOR.answer in reply.text
+        assert "headline" not in [line.style for line in reply.lines]
+    assert (same.sure, near.sure) == (True, False)
+    assert "does not mention: bracket" in near.text
+
+
+async def test_saving_the_same_words_leaves_the_author(assistant):
+    review = await kept(assistant, COVER)
+    view = await assistant.view_cache.view(BOSS)
+    async with assistant.database.transaction() as connection:
+        same = await keep(connection, review.id, COVER.model_copy(update={"groups": ("service",)}), KIM, "Kim", view, 1)
+        other = await keep(connection, review.id, COVER.model_copy(update={"answer": "No."}), KIM, "Kim", view, 2)
+    assert [(each.person, each.author) for each in (same, other)] == [("sam", "Sam Example"), ("kim", "Kim")]
+
+
+async def test_a_correction_comes_first_wherever_its_passage_is_quoted(assistant, say):
+    wrong = await say("How tight are the motor mount bolts on a T-7?")
+    passage = (wrong.citations[0].source, wrong.citations[0].quote)
+    await kept(
+        assistant, content(wrong.message, "Use 31 Nm now.", ("service",), products=("T-7",), corrects=(passage,))
+    )
+    for text in (
+        "trekker motor mount torque",
+        "T-7 motor bolts, do I need new ones?",
+        "compare the motor mount bolt torque of the T-7 and the K-2",
+        "T-7 torque values",
+    ):
+        reply = await say(text, thread=text)
+        assert "27" not in reply.text.partition("31 Nm")[0], text
+        assert "31 Nm" in reply.text, text
+        assert "**27" not in reply.text, text
+    for text in ("T-7 stem bolt torque", "K-2 motor mount bolt torque"):
+        assert "31 Nm" not in (await say(text, thread=text)).text, text
+    assert (await say("show the whole section", thread="T-7 stem bolt torque")).text.startswith("A supervisor has corr")
+    assert "31 Nm" not in (await say("trekker motor mount torque", groups=["sales"], thread="sales")).text

@@ -30,7 +30,7 @@ async def other_process(database):
 async def test_exactly_the_tables_moves_are_possible(database):
     for state, name in itertools.product(get_args(State), get_args(Move)):
         review = await in_state(database, state, key=f"{state} {name}")
-        attempt = move(database, review, name, ASKER if name == "add" else SAM, "words", to=KIM)
+        attempt = move(database, review, name, ASKER if name in ("add", "edit") else SAM, "words", to=KIM)
         if state in TRANSITIONS[name].leads:
             await attempt
         else:

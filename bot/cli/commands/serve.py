@@ -29,8 +29,9 @@ def command(
 async def _run(
     folder: Path, db: str, config_file: Path | None, model: str | None, http: str | None, health: str | None
 ) -> None:
-    from bot.cli.config import load_config
+    from bot.cli.config import settings_file
     from bot.cli.ingesting import ingest_with_progress
+    from bot.cli.reloading import Reloader
     from bot.cli.wiring import open_assistant
     from bot.slack import retention
     from bot.slack.service import running
@@ -41,7 +42,8 @@ async def _run(
     from engine.ingest.restricting import restrict
     from engine.ingest.syncing import Syncing
 
-    config, tokens = load_config(config_file), Tokens()
+    reloader = Reloader(partial(settings_file, config_file))
+    config, tokens = reloader.config, Tokens()
     http_at = Address.parse(http, "--http") if http else None
     health_at = Address.parse(health, "--health") if health else None
     # Before ingestion, which may take minutes.
@@ -60,17 +62,20 @@ async def _run(
         # Before the first message can be acknowledged.
         stop = _stop_on_signal()
         forgetting = partial(retention.install, days=config.retention_days)
-        async with running(
-            assistant,
-            config.slack,
-            tokens,
-            folder=folder,
-            ingested=ingested,
-            http=http_at,
-            health=health_at,
-            extensions=[forgetting],
-            owns_process=True,
-        ) as service:
+        async with (
+            running(
+                assistant,
+                config.slack,
+                tokens,
+                folder=folder,
+                ingested=ingested,
+                http=http_at,
+                health=health_at,
+                extensions=[forgetting],
+                owns_process=True,
+            ) as service,
+            reloader.following(service.app),
+        ):
             for line in told:
                 log.info("%s", line)
             if at := service.health_address:

@@ -16,7 +16,7 @@ from bot.slack.directory import Person
 from engine.answer.lines import Line, note
 from engine.desk.queue import MAX_TEXT, TO_SUPERVISORS, get_event
 from engine.desk.report import duration
-from engine.desk.review import Event, Review
+from engine.desk.review import REMARKS, Event, Review
 from engine.desk.timers import CHASE, chase_overdue
 from engine.store.queue import Job
 
@@ -25,6 +25,8 @@ _NEWS = {
     "open": "<@{person}> needs help now.",
     "reassign": "<@{person}> handed this to you.",
     "add": "<@{person}> wrote:",
+    "comment": "<@{person}> wrote:",
+    "edit": "<@{person}> edited the question, and the card now shows it. It was:",
     "reopen": "<@{person}> reopened this.",
 }
 
@@ -42,7 +44,7 @@ async def _deliver_news(app: App, job: Job) -> None:
         event = await get_event(connection, job.payload["event"])
     if event.owner in await supervisors(app):
         people = [str(event.owner)]
-    elif event.move == "add" and not (review.urgent or event.owner):
+    elif event.move in REMARKS and not (review.urgent or event.owner):
         people = []
     else:
         people = [person for person in await supervisors(app) if person != event.person]
@@ -80,6 +82,6 @@ async def _call(
 def _words(event: Event | None, visibility: Visibility) -> list[Line]:
     if event is None or not event.text:
         return []
-    if visibility.private_words or (visibility.words and not event.private):
+    if visibility.shows(event):
         return excerpt(event.text, MAX_TEXT, rows=20)
     return [note("A supervisor can read it under Details.")]

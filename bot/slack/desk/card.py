@@ -1,21 +1,23 @@
 """A review's card: in the review channel or, with none, in each supervisor's direct messages."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from bot.slack import photos
 from bot.slack.api import Json
 from bot.slack.app import App
 from bot.slack.blocks import Page, actions, blocks, button, escape
-from bot.slack.desk.parts import context, section
+from bot.slack.desk.parts import context, excerpt, section
 from bot.slack.desk.reach import show_card
 from bot.slack.desk.visibility import Reader, Visibility, matter_lines, place_of, visibility_of
-from engine.desk.kept import kept_for
+from engine.desk.disputes import at_issue
 from engine.desk.kept_answer import Kept
-from engine.desk.queue import CARD, find_reviews
-from engine.desk.review import Review, State
+from engine.desk.queue import CARD, find_reviews, history
+from engine.desk.review import Event, Review, State
 from engine.store.queue import Job
 from engine.store.tables.reviews import reviews
 
+_REMARKS_SHOWN = 2
 _LABELS = {
     "claim": "Claim",
     "answer": "Answer",
@@ -59,21 +61,51 @@ def standing(review: Review) -> str:
     return _STANDING[review.state].format(owner=review.owner, person=review.person)
 
 
-def card_blocks(review: Review, visibility: Visibility, kept: Kept | None = None, footnote: str = "") -> list[Json]:
+def card_blocks(
+    review: Review, visibility: Visibility, kept: Kept | None = None, footnote: str = "", events: Sequence[Event] = ()
+) -> list[Json]:
+    """`kept` is the answer at issue. Its id, author and standing tell nothing of what it says."""
     place = place_of(review)
     where = " in a direct message" if place.is_direct else f" in <#{place.channel}>"
-    first, *others = _BUTTONS[review.state]
-    if kept and first == "keep":
-        lead = desk_button(first, review.id, "Edit kept answer")
-        footnote = f"{kept.document_id} is retired" if kept.state == "retired" else f"Kept as {kept.document_id}"
-    else:
-        lead = desk_button(first, review.id, style=None if first == "details" else "primary")
+    notes = [escape(review.matter.why).rstrip("."), f"*{standing(review)}*", escape(_about(review, kept)), footnote]
     return [
         section(f"*{title(review)}* from <@{review.person}>{where if visibility.words else ''}"),
         *blocks(matter_lines(review, visibility)),
-        context(" · ".join(filter(None, [escape(review.matter.why).rstrip("."), f"*{standing(review)}*", footnote]))),
-        *actions([lead, *(desk_button(name, review.id) for name in others)]),
+        *_remarks(events, visibility),
+        context(" · ".join(filter(None, notes))),
+        *actions(_buttons(review, kept)),
     ]
+
+
+def _about(review: Review, kept: Kept | None) -> str:
+    if kept is None:
+        return ""
+    if kept.review != review.id:
+        return f"The bot gave {kept.document_id} by {kept.author}" + f", now {kept.state}" * (kept.state != "kept")
+    return f"Kept as {kept.document_id}" if kept.state == "kept" else f"{kept.document_id} is {kept.state}"
+
+
+def _buttons(review: Review, kept: Kept | None) -> list[Json]:
+    first, *others = _BUTTONS[review.state]
+    made = [desk_button(first, review.id, style=None if first == "details" else "primary")]
+    if kept and first == "keep" and kept.state == "suspended":
+        made = [desk_button("replace", review.id, f"Replace {kept.document_id}", "primary")]
+    elif kept and first == "keep" and (kept.review == review.id or kept.changed > review.changed):
+        made = []
+    if kept:
+        label = "Edit kept answer" if kept.review == review.id else f"Open {kept.document_id}"
+        made.append(button(label, "desk_keep:open", str(kept.review)))
+    return [*made, *(desk_button(name, review.id) for name in others)]
+
+
+def _remarks(events: Sequence[Event], visibility: Visibility) -> list[Json]:
+    """The last things that were added since a supervisor closed it."""
+    closed = max((event.id for event in events if event.move in ("answer", "dismiss")), default=0)
+    said = [
+        event for event in events if event.id > closed and event.text and event.move in ("add", "comment", "reopen")
+    ]
+    shown = [event for event in said if visibility.shows(event)][-_REMARKS_SHOWN:]
+    return [block for e in shown for block in (context(f"<@{e.person}> added:"), *blocks(excerpt(e.text)))]
 
 
 async def review_for(app: App, job: Job) -> Review | None:
@@ -90,10 +122,10 @@ async def _deliver(app: App, job: Job) -> None:
     if (review := await review_for(app, job)) is None:
         return
     async with app.database.reading() as connection:
-        kept = await kept_for(connection, review.id)
+        kept, events = await at_issue(connection, review), await history(connection, review.id)
 
     async def draw(reader: Reader) -> Page:
-        body = card_blocks(review, await visibility_of(app, review, reader), kept)
+        body = card_blocks(review, await visibility_of(app, review, reader), kept, events=events)
         return Page(escape(f"{title(review)}: {review.matter.why}"), body)
 
     await show_card(app, job, card_name(review), draw)

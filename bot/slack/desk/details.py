@@ -13,6 +13,7 @@ from bot.slack.desk.parts import context, excerpt, section
 from bot.slack.desk.visibility import Visibility, matter_lines, place_of, question_of, visibility_of
 from bot.slack.directory import Person
 from engine.answer.lines import Line, headline, note, plain, quoted
+from engine.desk.disputes import as_supervisors_need
 from engine.desk.queue import MAX_TEXT, get_review, history
 from engine.desk.report import duration
 from engine.desk.review import Event, Review
@@ -26,6 +27,8 @@ _DID = {
     "reassign": "handed it to <@{owner}>",
     "ask_back": "asked back",
     "add": "wrote",
+    "comment": "wrote",
+    "edit": "edited the question, which was",
     "answer": "answered",
     "dismiss": "dismissed it",
     "reopen": "reopened it",
@@ -68,7 +71,10 @@ async def _bots_reply(app: App, review: Review, person: Person) -> list[Line]:
     if found is None:
         return []
     reply, heading = found[0], headline("What the bot said")
-    if not (await app.reply_access(reply)).allows(person.groups):
+    async with app.database.reading() as connection:
+        needed = await as_supervisors_need(connection, reply.documents)
+    access = await (app.reply_access(reply) if needed == list(reply.documents) else app.access_today(needed))
+    if not access.allows(person.groups):
         return [heading, note("It rests on documents that you may not read now.")]
     steps = [note(f"Steps: {', '.join(step.tool for step in reply.steps)}")] if reply.steps else []
     rest = [note("The rest is left out here.")] if len(reply.lines) > _REPLY_LINES else []

@@ -5,26 +5,28 @@ from functools import partial
 from bot.slack.api import Json
 from bot.slack.app import App, Gesture
 from bot.slack.blocks import button
+from bot.slack.desk.gates import acting
 from bot.slack.directory import Person
+from engine.actions.actor import Refused
 from engine.answer.reply import Reply
 from engine.desk.escalation import escalate, rate
 from engine.desk.review import UNFINISHED, Review
 from engine.store.queue import Job
 
-_ASK, _HELPFUL, _WRONG = "desk_ask", "desk_helpful", "desk_wrong"
+_ASK, _HELPFUL, WRONG = "desk_ask", "desk_helpful", "desk_wrong"
 _GONE = "That answer is no longer stored. Please ask again."
 
 
 def install(app: App) -> None:
     app.reply_buttons.append(_buttons)
     app.on_click(_ASK, partial(_on_ask, app))
-    app.on_click(_HELPFUL, partial(_on_rating, app))
-    app.on_click(_WRONG, partial(_on_rating, app))
+    app.on_click(_HELPFUL, acting(app, _on_rating))
+    app.on_click(WRONG, acting(app, _on_rating))
 
 
 def _buttons(reply: Reply) -> list[Json]:
     ask = [button("Ask a supervisor", _ASK, reply.id, "primary")] if reply.offers_supervisor else []
-    ratings = [button("Helpful", _HELPFUL, reply.id), button("Wrong", _WRONG, reply.id)]
+    ratings = [button("Helpful", _HELPFUL, reply.id), button("Wrong", WRONG, reply.id)]
     return ask + ratings if reply.status == "answered" else ask
 
 
@@ -41,19 +43,24 @@ async def _on_ask(app: App, job: Job, person: Person, click: Gesture) -> None:
             await app.whisper(click, _already(review))
 
 
+async def rated(app: App, person: Person, reply_id: str) -> tuple[Reply, str]:
+    """The reply and its asker. Any colleague who sees an answer may rate it."""
+    if (found := await app.load_reply(reply_id)) is None:
+        raise Refused(_GONE)
+    if person.id != found[1] and not person.groups:
+        raise Refused("You cannot rate this answer. Nothing was changed.")
+    return found
+
+
 async def _on_rating(app: App, job: Job, person: Person, click: Gesture) -> None:
-    """Any colleague who sees an answer may call it wrong. The review is still the asker's, who may act on it."""
-    reply, asker = await app.load_reply(click.value) or (None, None)
-    if reply is None or asker is None or click.place is None:
-        await app.whisper(click, _GONE)
-        return
-    if person.id != asker and not person.groups:
-        await app.whisper(click, "You cannot rate this answer. Nothing was changed.")
-        return
+    """The review is the asker's, who may act on it, whoever pressed."""
+    reply, asker = await rated(app, person, click.value)
+    if click.place is None:
+        raise Refused(_GONE)
     told = "Thank you. I have noted that this helped."
     async with job.finishing() as connection:
         await rate(connection, reply, person.id, helpful=click.name == _HELPFUL)
-        if click.name == _WRONG:
+        if click.name == WRONG:
             why = "" if person.id == asker else "A colleague marked the bot's answer as wrong."
             review, is_new = await escalate(connection, reply, asker, click.place.model_dump(), "wrong", why)
             told = "" if is_new else _already(review)

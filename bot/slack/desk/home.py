@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from bot.slack.api import Json, SlackError
 from bot.slack.app import App
@@ -15,6 +16,7 @@ from bot.slack.directory import Person
 from engine.actions.action import STANDING, Action
 from engine.actions.machine import awaiting_supervisor
 from engine.answer.lines import headline, item, note, plain
+from engine.desk.disputes import at_issue
 from engine.desk.examples import example_questions
 from engine.desk.kept import find_kept, may_manage
 from engine.desk.queue import unfinished
@@ -24,27 +26,38 @@ from engine.search.view import View
 
 REPORT = "desk_report"
 
-_OLDER = "desk_older"
+_TURN = "desk_page"
 # A view holds 100 blocks.
-_QUEUE_BLOCKS = 52
+_QUEUE_BLOCKS = 50
 _KEPT_SHOWN = 10
-_OWN_SHOWN = 4
+_OWN_SHOWN, _OWN_SHOWN_TO_A_SUPERVISOR = 20, 4
 _DIVIDER = {"type": "divider"}
+
+
+class Starts(NamedTuple):
+    """Where each list's page starts."""
+
+    queue: int = 0
+    kept: int = 0
+    own: int = 0
+
+
+_TOP = Starts()
 
 
 def install(app: App) -> None:
     app.home.append(partial(show_home, app))
-    app.on_click(_OLDER, lambda _job, person, click: show_home(app, person, kept_from=int(click.value)))
+    app.on_click(_TURN, lambda _job, person, click: show_home(app, person, at=Starts(*map(int, click.value.split()))))
 
 
-async def show_home(app: App, person: Person, banner: str = "", kept_from: int = 0) -> None:
+async def show_home(app: App, person: Person, banner: str = "", at: Starts = _TOP) -> None:
     view = await app.assistant.view_cache.view(person.groups)
     body = blocks([headline(banner)])
     if person.is_supervisor:
-        body += await _queue(app, person)
-        if kept := await _kept_list(app, view, kept_from):
+        body += await _queue(app, person, at)
+        if kept := await _kept_list(app, view, at):
             body += [_header("Kept answers"), *kept]
-    body += [*await _own_requests(app, person), *_about(person, view)]
+    body += [*await _own_requests(app, person, at), *_about(person, view)]
     # It is drawn again whenever the tab is opened.
     with suppress(SlackError):
         await app.api.insist("views.publish", user_id=person.id, view={"type": "home", "blocks": body})
@@ -54,58 +67,77 @@ def _header(text: str) -> Json:
     return {"type": "header", "text": plain_text(text)}
 
 
+def _turning(at: Starts, name: str, end: int, total: int, onward: str) -> list[Json]:
+    """The buttons under a page of one list, which ends at `end`."""
+
+    def to(label: str, start: int) -> Json:
+        return button(label, f"{_TURN}:{name}{start}", " ".join(map(str, at._replace(**{name: start}))))
+
+    ahead = [to(f"{onward} ({total - end})", end)] if end < total else []
+    return [*ahead, *([to("Back to the first", 0)] if getattr(at, name) else [])]
+
+
 def _age(request: Review | Action) -> str:
     return f"asked {duration(time.time() - request.created)} ago"
 
 
 async def _waiting(app: App, asker: str | None = None) -> list[Review | Action]:
-    """Danger first, then the oldest."""
+    """Danger first, then what nobody has, then the oldest."""
     async with app.database.reading() as connection:
         found: list[Review | Action] = [
             *await unfinished(connection, asker),
             *await awaiting_supervisor(connection, asker),
         ]
-    return sorted(found, key=lambda request: (not (isinstance(request, Review) and request.urgent), request.created))
+    return sorted(found, key=_turn_of)
 
 
-async def _queue(app: App, person: Person) -> list[Json]:
+def _turn_of(request: Review | Action) -> tuple[bool, bool, float]:
+    if isinstance(request, Action):
+        return True, False, request.created
+    return not request.urgent, request.state != "open", request.created
+
+
+async def _queue(app: App, person: Person, at: Starts) -> list[Json]:
     requests = await _waiting(app)
     body = [_header(f"Review queue: {len(requests) or 'nothing'} waiting")]
-    for shown, request in enumerate(requests):
+    end = at.queue
+    for request in requests[at.queue :]:
         if isinstance(request, Review):
-            card = card_blocks(request, await visibility_of(app, request, person), footnote=_age(request))
+            async with app.database.reading() as connection:
+                kept = await at_issue(connection, request)
+            card = card_blocks(request, await visibility_of(app, request, person), kept, _age(request))
         else:
             card = await action_card.card_blocks(app, request, request.state, person, _age(request))
         if len(body) + len(card) >= _QUEUE_BLOCKS:
-            body.append(context(f"{len(requests) - shown} newer ones appear here as these are closed."))
             break
-        body += [*card, _DIVIDER]
-    return [*body, *actions([button("Last 7 days", REPORT, "week")])]
+        body, end = [*body, *card, _DIVIDER], end + 1
+    turning = _turning(at, "queue", end, len(requests), "More of the queue")
+    return [*body, *actions([*turning, button("Last 7 days", REPORT, "week")])]
 
 
-async def _kept_list(app: App, view: View, start: int) -> list[Json]:
-    """A page of the kept answers that this supervisor may manage, with a button for the next."""
+async def _kept_list(app: App, view: View, at: Starts) -> list[Json]:
+    """A page of the kept answers that this supervisor may manage."""
+    end = at.kept + _KEPT_SHOWN
     async with app.database.reading() as connection:
         answers = await find_kept(connection)
-        shown = [kept for kept in answers[start : start + _KEPT_SHOWN] if await may_manage(connection, kept, view)]
+        shown = [kept for kept in answers[at.kept : end] if await may_manage(connection, kept, view)]
     body = []
     for kept in shown:
         question = {"type": "section", "text": plain_text(kept.content.question)}
         body.append(question | {"accessory": desk_button("keep", kept.review, "Edit")})
         body.append(context(escape(f"{kept.document_id} by {kept.author} · {kept.standing}")))
-    if len(answers) > start + _KEPT_SHOWN:
-        body += actions([button("Older answers", _OLDER, str(start + _KEPT_SHOWN))])
-    return body
+    return [*body, *actions(_turning(at, "kept", end, len(answers), "Older answers"))]
 
 
-async def _own_requests(app: App, person: Person) -> list[Json]:
+async def _own_requests(app: App, person: Person, at: Starts) -> list[Json]:
     requests = await _waiting(app, person.id)
     if not requests:
         return [] if person.is_supervisor else [_header("Your open requests"), *blocks([plain("None.")])]
     body = [_header("Your open requests")]
-    for request in sorted(requests, key=lambda r: not (isinstance(r, Review) and r.state == "waiting"))[:_OWN_SHOWN]:
+    end = at.own + (_OWN_SHOWN_TO_A_SUPERVISOR if person.is_supervisor else _OWN_SHOWN)
+    for request in sorted(requests, key=lambda r: not (isinstance(r, Review) and r.state == "waiting"))[at.own : end]:
         body += _own_review(request) if isinstance(request, Review) else await _own_action(app, request, person)
-    return [*body, context(f"And {len(requests) - _OWN_SHOWN} more.")] if len(requests) > _OWN_SHOWN else body
+    return [*body, *actions(_turning(at, "own", end, len(requests), "More of yours"))]
 
 
 def _own_review(review: Review) -> list[Json]:

@@ -12,27 +12,31 @@ from bot.slack.app import App, Gesture
 from bot.slack.blocks import blocks, modal, pages, plain_text
 from bot.slack.desk.card import desk_button
 from bot.slack.desk.gates import acting, checking, number, opening, require_supervisor, typed
-from bot.slack.desk.parts import choose_many, field, option, text_box
+from bot.slack.desk.parts import choose_many, excerpt, field, option, text_box
 from bot.slack.desk.reach import tell_supervisors
 from bot.slack.desk.visibility import actor, question_of, visibility_of
 from bot.slack.directory import Person
 from engine.actions.actor import Refused
 from engine.answer.lines import note, plain
+from engine.desk.disputes import at_issue
 from engine.desk.grounds import grounds
-from engine.desk.kept import FLAGGED, Invalid, checked, flag_outdated, keep, kept_for, managed, retire
-from engine.desk.kept_answer import FLAG_WORDS, Content, day_of
+from engine.desk.kept import FLAGGED, Invalid, checked, correctable, flag_outdated, keep, kept_for, managed, retire
+from engine.desk.kept_answer import FLAG_WORDS, Content, Passage, day_of
 from engine.desk.queue import MAX_TEXT, get_review, history
 from engine.documents.access import EVERYONE
 from engine.search.view import View
+from engine.store.database import Connection
 from engine.store.queue import Job
 
 _FORM = "desk_keep_form"
+_REPLACE = "desk_replace"
 _POLL_SECONDS = 30
 _LONGEST_QUESTION = 300
 
 
 def install(app: App) -> None:
     app.on_open("desk_keep", opening(app, _form))
+    app.on_open(_REPLACE, opening(app, _form))
     app.on_submit(_FORM, acting(app, _save), checking(app, _check, "answer"))
     app.on_delivery(FLAGGED, partial(_deliver_flag, app))
     app.every(_POLL_SECONDS, "flag kept answers", lambda: flag_outdated(app.database, time.time()))
@@ -42,8 +46,13 @@ async def _form(app: App, person: Person, click: Gesture) -> Json:
     require_supervisor(person)
     review_id, view = number(click.value), await app.assistant.view_cache.view(person.groups)
     async with app.database.reading() as connection:
+        new_answer = await _last_answer(connection, review_id) if click.name == _REPLACE else ""
+        if new_answer and (old := await at_issue(connection, await get_review(connection, review_id))):
+            review_id = old.review
         kept = await kept_for(connection, review_id) and await managed(connection, review_id, view)
-    content = kept.content if kept else await _draft(app, person, review_id)
+        passages = await correctable(connection, review_id, view)
+    content = kept.content if kept else await _draft(app, person, review_id, passages)
+    content = content.model_copy(update={"answer": new_answer or content.answer})
     # An old date would only be refused.
     if content.review_date <= day_of(time.time()):
         content = content.model_copy(update={"review_date": _next_review(app)})
@@ -54,40 +63,60 @@ async def _form(app: App, person: Person, click: Gesture) -> Json:
     date = {"type": "datepicker", "initial_date": content.review_date.isoformat()}
     body = [
         *blocks([note(f"{kept.document_id} by {kept.author} · {kept.standing}")] if kept else []),
+        *blocks([plain("It said:"), *excerpt(kept.content.answer)] if kept and new_answer else []),
         field(
             "question",
             "Question",
             text_box(_LONGEST_QUESTION, content.question),
             "Word it as anyone would ask it. Its readers see this too, so leave out names and private details.",
         ),
-        field("answer", "Answer", text_box(MAX_TEXT, content.answer), f"It will be cited as {person.name}'s answer."),
+        field("answer", "Answer", text_box(MAX_TEXT, content.answer), f"New wording is cited as {person.name}'s."),
         field("groups", "Who may read it", _choices({name: name for name in _groups(app)}, content.groups)),
         *_optional("products", "Products", {name: name for name in view.products.names}, content.products),
         *_optional("rests_on", "Documents it rests on", titles, ticked),
+        *_corrections(passages, content.corrects, view),
         field("review_date", "Review it on", date),
     ]
-    if kept and kept.state == "kept":
+    if kept and kept.state != "retired":
         body += _optional("retire", "Retire", {"retire": "Stop giving this answer"}, ())
     state = f"{review_id} {kept.version if kept else 0}"
     name, submit = ("Kept answer", "Save") if kept else ("Keep this answer", "Keep")
     return modal(name, body, callback_id=_FORM, private_metadata=state, submit=plain_text(submit))
 
 
-async def _draft(app: App, person: Person, review_id: int) -> Content:
+async def _last_answer(connection: Connection, review_id: int) -> str:
+    if (await get_review(connection, review_id)).state != "answered":
+        raise Refused("Answer the request first.")
+    return next(event.text for event in reversed(await history(connection, review_id)) if event.move == "answer")
+
+
+async def _draft(app: App, person: Person, review_id: int, passages: Sequence[Passage]) -> Content:
     """No group is ticked beforehand, so that the audience is always a choice."""
     async with app.database.reading() as connection:
-        review, events = await get_review(connection, review_id), await history(connection, review_id)
-    if review.state != "answered":
-        raise Refused("Answer the request first.")
+        review, answer = await get_review(connection, review_id), await _last_answer(connection, review_id)
     visibility = await visibility_of(app, review, person)
     return Content(
         question=question_of(review, visibility),
-        answer=next(event.text for event in reversed(events) if event.move == "answer"),
+        answer=answer,
         groups=(),
         review_date=_next_review(app),
         products=review.matter.products if visibility.details else (),
         rests_on=review.matter.documents,
+        corrects=tuple(passages[:1]) if review.cause == "wrong" else (),
     )
+
+
+def _corrections(passages: Sequence[Passage], ticked: Sequence[Passage], view: View) -> list[Json]:
+    options = {
+        passage: option(" ".join(passage[1].split()), _token(str(passage)), document.title)
+        for passage in passages
+        if (document := view.document(passage[0]))
+    }
+    boxes = choose_many(list(options.values()), [options[each] for each in ticked if each in options])
+    hint = (
+        "Wherever that is quoted, your answer comes first. Untick it if the passage is right, but was beside the point."
+    )
+    return [field("corrects", "It corrects this passage", boxes, hint, optional=True)] if options else []
 
 
 def _next_review(app: App) -> datetime.date:
@@ -116,7 +145,7 @@ def _optional(name: str, label: str, labels: dict[str, str], chosen: Sequence[st
     return [field(name, label, _choices(labels, chosen), hints.get(name, ""), optional=True)] if labels else []
 
 
-def _content(app: App, form: Gesture, view: View) -> Content:
+async def _content(app: App, connection: Connection, form: Gesture, view: View) -> Content:
     def chosen(name: str, known: Iterable[str]) -> tuple[str, ...]:
         tokens = form.inputs.get(name) or []
         names = tuple(each for each in known if _token(each) in tokens)
@@ -124,7 +153,9 @@ def _content(app: App, form: Gesture, view: View) -> Content:
             raise Invalid(name, "One of these no longer exists. Close this form and open it again.")
         return names
 
+    passages = {str(each): each for each in await correctable(connection, number(form.value.split()[0]), view)}
     return Content(
+        corrects=tuple(passages[name] for name in chosen("corrects", passages)),
         question=typed(form, "question"),
         answer=typed(form, "answer"),
         groups=chosen("groups", _groups(app)),
@@ -139,7 +170,9 @@ async def _check(app: App, person: Person, form: Gesture) -> None:
     if not form.inputs.get("retire"):
         view = await app.assistant.view_cache.view(person.groups)
         async with app.database.reading() as connection:
-            await checked(connection, number(form.value.partition(" ")[0]), _content(app, form, view), view)
+            await checked(
+                connection, number(form.value.partition(" ")[0]), await _content(app, connection, form, view), view
+            )
 
 
 async def _save(app: App, job: Job, person: Person, form: Gesture) -> None:
@@ -150,7 +183,15 @@ async def _save(app: App, job: Job, person: Person, form: Gesture) -> None:
         if form.inputs.get("retire"):
             await retire(connection, review_id, actor(person), view)
         else:
-            await keep(connection, review_id, _content(app, form, view), actor(person), person.name, view, version)
+            await keep(
+                connection,
+                review_id,
+                await _content(app, connection, form, view),
+                actor(person),
+                person.name,
+                view,
+                version,
+            )
 
 
 async def _deliver_flag(app: App, job: Job) -> None:

@@ -16,7 +16,8 @@ from bot.slack.posts import Place
 from bot.slack.questions import COMMAND
 from engine.actions.actor import Actor, Refused
 from engine.answer.lines import note, quoted
-from engine.desk.queue import MAX_TEXT, get_review, history, make_move, plan_move
+from engine.desk.disputes import move_review
+from engine.desk.queue import MAX_TEXT, get_review, history, note_asked_in, plan_move
 from engine.desk.review import Move, Review, next_state
 from engine.documents.access import EVERYONE
 from engine.store.inbox import receive
@@ -62,12 +63,21 @@ async def _check(app: App, person: Person, form: Gesture) -> None:
 async def _make(app: App, job: Job, person: Person, gesture: Gesture) -> None:
     review_id, text, to = number(gesture.value), typed(gesture, "text"), await _target(app, gesture)
     private = bool(text) and is_private(gesture)
-    if _move_of(gesture) == "add" and await app.assistant.is_emergency(text):
-        # A form is private, like a command. The words also go on to whoever asked back.
+    move = _move_of(gesture)
+    if move == "add":
+        await heed_danger(app, job, person, text)
+    async with job.finishing() as connection:
+        review = await move_review(connection, review_id, move, actor(person), text, to=to, private=private)
+        if move == "reopen" and gesture.place and person.id == review.person:
+            # They go on typing where they pressed, which may be a direct message.
+            await note_asked_in(connection, review.id, gesture.place.model_dump())
+
+
+async def heed_danger(app: App, job: Job, person: Person, text: str) -> None:
+    """A form is private, like a command. The words also go on to the request."""
+    if await app.assistant.is_emergency(text):
         key = f"emergency:{job.key}"
         await receive(app.database, COMMAND, person.id, {"text": text}, key=key, person=person.id, sent=time.time())
-    async with job.finishing() as connection:
-        await make_move(connection, review_id, _move_of(gesture), actor(person), text, to=to, private=private)
 
 
 async def _form(app: App, person: Person, click: Gesture) -> Json:
@@ -93,7 +103,9 @@ async def _form(app: App, person: Person, click: Gesture) -> Json:
 
 async def _last_exchange(app: App, review: Review) -> list[Json]:
     async with app.database.reading() as connection:
-        events = [event for event in await history(connection, review.id) if event.move in ("ask_back", "add")]
+        events = [
+            event for event in await history(connection, review.id) if event.move in ("ask_back", "add", "comment")
+        ]
     lines = []
     for event in events[-3:]:
         author = await app.directory.workspace.user.get(event.person)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from bot.slack.api import SlackError
 from bot.slack.app import App
@@ -10,7 +11,8 @@ from bot.slack.directory import Person
 from bot.slack.posts import Place
 from engine.actions.actor import Actor
 from engine.answer.lines import Line, note
-from engine.desk.review import Review
+from engine.desk.disputes import as_supervisors_need
+from engine.desk.review import Event, Review
 from engine.documents.access import EVERYONE, Groups
 from engine.text.normalise import fold
 
@@ -25,6 +27,9 @@ class Visibility:
     private_words: bool = False
     details: bool = False
 
+    def shows(self, event: Event) -> bool:
+        return self.private_words or (self.words and not event.private)
+
 
 def actor(person: Person) -> Actor:
     return Actor(person.id, person.is_supervisor, person.name)
@@ -36,7 +41,14 @@ def place_of(review: Review) -> Place:
 
 async def visibility_of(app: App, review: Review, reader: Reader) -> Visibility:
     matter = review.matter
-    return await visibility_of_request(app, reader, review.person, place_of(review), matter.documents, matter.products)
+    visibility = partial(visibility_of_request, app, reader, review.person, place_of(review), products=matter.products)
+    found = await visibility(matter.documents)
+    are_supervisors = reader.is_supervisor if isinstance(reader, Person) else found.private_words
+    if found.details or not are_supervisors:
+        return found
+    async with app.database.reading() as connection:
+        documents = await as_supervisors_need(connection, matter.documents)
+    return await visibility(documents)
 
 
 async def visibility_of_request(

@@ -1,9 +1,15 @@
+import re
 import time
 
+import pytest
+
+from engine.actions.actor import Actor
 from engine.desk.kept import flag_outdated
+from engine.desk.queue import make_move, open_review
 from engine.desk.report import DAY, send_digest_when_due
+from engine.desk.review import Matter
 from engine.desk.settings import DeskSettings
-from tests.support.desk import opened
+from tests.slack.desk.conftest import UNKNOWN
 
 AGAIN = "c3s rear spoke length?"
 
@@ -79,10 +85,65 @@ async def test_a_claim_from_home_redraws_it_and_a_late_one_is_explained_there(de
     assert "Boss already has this request" in desk.deputy.home.shown
 
 
-async def test_a_long_queue_fits_on_home(desk, shop):
-    for key in range(30):
-        await opened(shop.app.database, key=str(key))
-    assert "30 waiting" in (await desk.home(shop.boss)).shown
+async def test_every_request_can_be_reached_on_home_and_unclaimed_ones_come_first(desk, shop):
+    async with shop.app.database.transaction() as connection:
+        for key in range(25):
+            matter = Matter(typed="a question", why="a reason")
+            await open_review(
+                connection, str(key), shop.tech.id, {"channel": shop.bench.id}, "asked", matter, tell=False
+            )
+        await make_move(connection, 1, "claim", Actor(shop.boss.id, is_supervisor=True))
+    for person, label, order in [
+        (shop.boss, "More of the queue", [*range(2, 26), 1]),
+        (shop.tech, "More of yours", [*range(2, 26), 1]),
+    ]:
+        shown = (await desk.home(person)).shown
+        while more := [name for name in person.home.buttons if name.startswith(label)]:
+            await desk.press(person, person.home, more[0])
+            shown += person.home.shown
+        assert list(map(int, re.findall(r"Request (\d+)", shown))) == order
+
+
+async def test_a_correction_is_kept_from_a_wrong_answer(desk, shop):
+    answer = await shop.answer(shop.tech.ask(shop.bench, "How tight are the motor mount bolts on a T-7?"))
+    await desk.press(shop.tech, answer, "Wrong")
+    await desk.answer("Use 31 Nm now.")
+    assert not await desk.fill(shop.boss, desk.card, "Keep this answer", {"groups": ["service"]})
+    reworded = await reply_to(shop, shop.tech, "T-7 motor bolts, do I need new ones?")
+    assert "27" not in reworded.partition("31 Nm")[0]
+    corrected = await shop.answer(shop.mate.say(shop.mate.dm, "T-7 motor mount bolt torque"))
+    await desk.press(shop.mate, corrected, "Wrong")
+    disputed = await reply_to(shop, shop.tech, "T-7 motor mount bolt torque")
+    assert ("disputed" in disputed, "31 Nm" in disputed, "*27" in disputed) == (True, False, False)
+
+
+async def test_not_solved_suspends_the_kept_answer_and_the_card_offers_to_replace_it(desk, shop):
+    await keep(desk, shop)
+    await desk.press(shop.tech, shop.slack.posts(shop.bench)[-1], "Not solved")
+    assert "254" not in await reply_to(shop, shop.mate, AGAIN)
+    await desk.answer("Use 256 mm spokes.")
+    assert "ANSWER-1 is suspended" in desk.card.shown
+    assert not await desk.fill(shop.boss, desk.card, "Replace ANSWER-1", {})
+    assert "256 mm" in await reply_to(shop, shop.mate, AGAIN)
+
+
+@pytest.mark.parametrize("outcome", ["replaced", "dismissed"])
+async def test_a_kept_answer_that_is_marked_wrong_is_named_to_its_keeper_of_another_group(desk, shop, outcome):
+    await keep(desk, shop)
+    await desk.press(shop.mate, await shop.answer(shop.mate.say(shop.mate.dm, UNKNOWN)), "Wrong")
+    assert "ANSWER-1 by Boss, now suspended" in desk.card.shown
+    assert "254" not in await reply_to(shop, shop.tech, AGAIN)
+    for label in ("Details", "Open ANSWER-1"):
+        await desk.press(shop.boss, desk.card, label)
+        assert "254 mm" in str(shop.boss.modal.blocks)
+        await shop.boss.close_modal()
+    if outcome == "replaced":
+        await desk.fill(shop.boss, desk.card, "Answer", {"text": "Use 256 mm spokes."})
+        assert not await desk.fill(shop.boss, desk.card, "Replace ANSWER-1", {})
+        assert not {"Replace ANSWER-1", "Keep this answer"} & set(desk.card.buttons)
+    else:
+        await desk.fill(shop.boss, desk.card, "Dismiss", {"text": "It is right."})
+    assert {"replaced": "256 mm", "dismissed": "254 mm"}[outcome] in await reply_to(shop, shop.tech, AGAIN)
 
 
 async def test_the_digest_holds_counts_and_only_a_supervisor_opens_its_questions(desk, shop):

@@ -25,4 +25,4 @@ async def test_a_cleared_serial_that_is_recalled_later_is_told_once(closed_shop,
         await shop.settled()
     assert sorted(post.channel == shop.reviews.id for post in told()) == [False, True]
     assert shop.floor.id not in {post.channel for post in told()}
-    assert all("K10450" in post.shown for post in told())
+    assert all("K10450" in post.shown and "by Tech" in post.shown for post in told())
