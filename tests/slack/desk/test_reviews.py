@@ -192,7 +192,7 @@ async def test_a_supervisor_is_not_shown_a_reply_that_they_may_not_read(closed_d
 
 
 async def test_peoples_words_ping_no_one(desk, shop):
-    question = await desk.escalated("spoke length for a c3s rear wheel @here <!channel> & *stuff*")
+    question = await desk.escalated("what does E99 mean @here <!channel> & *stuff*")
     await desk.answer("<!channel> @here see <https://example.com|this>")
     answer = await shop.answer(question)
     assert "<!channel>" in answer.shown
