@@ -14,6 +14,9 @@ from engine.text.normalise import normalise
 
 TRY_AGAIN = "Please type the model, serial or code, or try again with a sharp, close photo."
 
+_NAMELESS = "The table does not give a model or part that I know for those."
+_LIMIT = f"I take up to {MOST_SERIALS} serials, or a page of text."
+_MOST_ROWS = 1_000
 _OF_THE_UNIT = ("serial", "lot", "date code")
 # Longer text would drown the question in a search, so only its models and codes are used.
 _LONGEST_CONTEXT = 600
@@ -22,7 +25,7 @@ _MOST_NAMED = 6
 _LONGEST_NAME = 60
 # "The price of this?" asks for the price of what the photo shows.
 _THIS = re.compile(
-    r"\b(?:this|these|those)(?: ones?)?"
+    r"(?:(?<=\d )of |(?<=many )of )?\b(?:this|these|those)(?: ones?)?"
     r"(?=\W*$| (?:is|are|do|does|in|on|for|(?:mean|cost|take|fit|use|need|weigh)s?)\b)",
     re.IGNORECASE,
 )
@@ -93,10 +96,15 @@ def _add_photo(joined: Joined, name: str, photo: Content, view: View, is_check: 
 
 def _add_text(joined: Joined, name: str, content: Content, view: View, may_be_check: bool) -> None:
     lines, serials, left_out = [normalise(content.text)], list[str](), list(content.left_out)
+    if (rows := sum(map(len, content.tables))) > _MOST_ROWS:
+        joined.unread.append(f"I did not read {name}: it has {rows:,} rows. {_LIMIT}")
+        return
     for table in content.tables:
         if may_be_check and (units := units_in(table, view)):
             lines += units.lines
             serials += units.serials
+            if units.nameless:
+                joined.unread.append(f"Not checked: {listed(units.nameless)}. {_NAMELESS}")
             left_out += [f"the column “{header}”" for header in units.unused_columns]
             left_out += [f"{units.blank_rows} row{'s' * (units.blank_rows > 1)} with no serial"] * (
                 units.blank_rows > 0
@@ -106,10 +114,12 @@ def _add_text(joined: Joined, name: str, content: Content, view: View, may_be_ch
     text = "\n".join(filter(None, lines))
     if len(serials) > MOST_SERIALS or len(text) + len(joined.text) > _LONGEST_LIST:
         size = f"it has {len(serials):,} serials" if len(serials) > MOST_SERIALS else "it is too long"
-        joined.unread.append(f"I did not read {name}: {size}. I take up to {MOST_SERIALS} serials, or a page of text.")
+        joined.unread.append(f"I did not read {name}: {size}. {_LIMIT}")
         return
     serials += serials_in(Request(normalise(content.text)), view) if may_be_check else []
-    if serials or len(text) <= _LONGEST_CONTEXT:
+    if not text:
+        joined.unread.append(f"I found nothing to check in {name}.")
+    elif serials or len(text) <= _LONGEST_CONTEXT:
         joined.serials += serials
         joined.read.append(f"I read {name}{f', with {len(set(serials))} serials' * (len(set(serials)) > 1)}.")
         _add(joined, text)

@@ -26,6 +26,8 @@ class Units:
     # One for each serial, as a person would type it.
     lines: tuple[str, ...]
     serials: tuple[str, ...]
+    # The serials of rows that name nothing known. In a list, they would be taken for units of the row above.
+    nameless: tuple[str, ...]
     # The columns that say neither a serial nor what it is of, and the rows that give no serial.
     unused_columns: tuple[str, ...]
     blank_rows: int
@@ -48,16 +50,26 @@ def units_in(table: Grid, view: View) -> Units | None:
         return None
     others = [at for at in range(len(columns)) if at not in numbered and any(cells[at])]
     naming = [at for at in others if _NAMES_THE_UNIT.search(headers[at]) or _names_units(cells[at], view)]
-    lines, serials, blank = [], [], 0
+    names = {name: names_something(name, view) for name in {_name(row, naming) for row in zip(*cells, strict=True)}}
+    # A blank stands for the table's only name, or for what the question says.
+    names[""] = len(names.keys() - {""}) < 2 and all(is_known for name, is_known in names.items() if name)
+    lines, serials, nameless, blank = [], [], [], 0
     for row in zip(*cells, strict=True):
         given = [at for at in numbered if any(map(str.isdigit, row[at]))]
         blank += not given
+        if not names[name := _name(row, naming)]:
+            nameless += [row[at] for at in given]
+            continue
         for at in given:
             called = headers[at] if _SERIAL.search(headers[at]) else f"{headers[at]} serial"
-            lines.append(" ".join(filter(None, [*(row[n] for n in naming), called.strip(), row[at]])))
+            lines.append(f"{name} {called.strip()} {row[at]}".strip())
             serials += identifiers(row[at]) or [row[at]]
     unused = tuple(headers[at] or f"column {at + 1}" for at in others if at not in naming)
-    return Units(tuple(lines), tuple(serials), unused, blank)
+    return Units(tuple(lines), tuple(serials), tuple(nameless), unused, blank)
+
+
+def _name(row: Sequence[str], naming: Sequence[int]) -> str:
+    return " ".join(filter(None, (row[at] for at in naming)))
 
 
 def _holds_serials(column: Sequence[str], view: View) -> bool:

@@ -14,14 +14,16 @@ T = TypeVar("T")
 PHOTO_ENDINGS = (".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".webp", ".gif", ".bmp", ".avif", ".tif", ".tiff")
 _MEMORY_BYTES = 4096 * MEGABYTE
 _CPU_SECONDS = 30
+_IDLE_SECONDS = 600
 
 
 class Reader:
-    """The child starts with the first file, and reads one at a time."""
+    """The child starts with the first file, reads one at a time, and ends when idle, as OCR holds much memory."""
 
     def __init__(self) -> None:
         self._worker = Worker(niceness=0, memory_bytes=_MEMORY_BYTES)
         self._turn = asyncio.Lock()
+        self._ending: asyncio.Task[None] | None = None
 
     async def read(self, attachments: Sequence[Attachment]) -> list[Content]:
         too_many = f"I read up to {MAX_ATTACHMENTS} files in one message"
@@ -59,12 +61,22 @@ class Reader:
 
     async def _apart(self, function: Callable[..., T], *arguments: object) -> T:
         async with self._turn:
+            if self._ending:
+                self._ending.cancel()
+            self._ending = asyncio.create_task(self._end_when_idle())
             try:
                 return await self._worker.call(function, *arguments, cpu_seconds=_CPU_SECONDS)
             except (WorkerLost, MemoryError):
                 raise Unreadable("reading it took too long, or too much memory") from None
 
+    async def _end_when_idle(self) -> None:
+        await asyncio.sleep(_IDLE_SECONDS)
+        async with self._turn:
+            await self._worker.aclose()
+
     async def aclose(self) -> None:
+        if self._ending:
+            self._ending.cancel()
         await self._worker.aclose()
 
 

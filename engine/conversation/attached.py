@@ -88,12 +88,13 @@ def _joined(typed: str, contents: Sequence[Content], state: Conversation, view: 
         return Joined(typed)
     has_question = bool(read_utterance(_POINTS.sub("", typed[:1000]), view).words_beyond("detail", "correction"))
     is_check = any(asks.search(typed) for asks in (ASKS_ABOUT_RECALL, ASKS_TO_RELEASE, FIELD))
+    typed = typed if is_check or _has_question(typed, view) else ""
     if state.awaits and not has_question:
         # It answers the bot's question. After "Which product?", only a check that lacks a serial wants one.
-        is_check = state.request.intent == "recall" and (state.awaits == "serial" or not state.request.serials)
-        return join("" if state.awaits == "product" else typed, contents, view, is_check=is_check, has_question=True)
-    is_pointing = not has_question and not _has_question(typed, view)
-    return join("" if is_pointing else typed, contents, view, is_check=is_check, has_question=has_question)
+        is_check |= state.request.intent == "recall" and (state.awaits == "serial" or not state.request.serials)
+    return join(
+        typed, contents, view, is_check=is_check, has_question=has_question or bool(state.awaits and not is_check)
+    )
 
 
 def _unconfirmed(typed: str, joined: Joined, state: Conversation) -> dict[str, str]:
@@ -109,16 +110,17 @@ def _stands_in(value: str, text: str) -> bool:
     return bool(compact(value)) and identifier_pattern(value).search(text) is not None
 
 
-def _rests_on(verdict: Verdict, unconfirmed: dict[str, str], request: Request) -> bool:
-    if verdict.result not in ("not_affected", "no_recall"):
-        return False
+def _rests_on(verdict: Verdict, unconfirmed: dict[str, str], request: Request) -> list[str]:
+    """The unconfirmed values behind a clear verdict. The check may have cut a serial otherwise than the label did."""
     serial = compact(verdict.serial)
-    return any(
-        serial in compact(value) or compact(value) in serial
-        if kind == "serial"
-        else _stands_in(value, request.text) or (kind == "model" and bool(request.products))
-        for value, kind in unconfirmed.items()
-    )
+
+    def is_behind(value: str, kind: str) -> bool:
+        if kind == "serial":
+            return serial in compact(value) or compact(value) in serial
+        return _stands_in(value, request.text) or (kind == "model" and bool(request.products))
+
+    is_clear = verdict.result in ("not_affected", "no_recall")
+    return [value for value, kind in unconfirmed.items() if is_clear and is_behind(value, kind)]
 
 
 async def _asking_to_confirm(
@@ -126,10 +128,11 @@ async def _asking_to_confirm(
 ) -> Turn:
     """The other serials get their verdicts at once. Nothing in the reply says what the held ones would get."""
     request = turn.state.request
-    units = [f"{verdict.part}, serial {verdict.serial}" for verdict in held]
-    shown = [v for v, kind in unconfirmed.items() if kind == "serial" and any(compact(v) in compact(u) for u in units)]
+    behind = {value for verdict in held for value in _rests_on(verdict, unconfirmed, request)}
+    confirming = tuple(value for value in unconfirmed if value in behind)
+    read = ", ".join(f"{unconfirmed[value]} {value}".strip() for value in confirming)
     asking = [
-        headline(f"Is this exactly what the label says: {'; '.join(units)}?"),
+        headline(f"Is this exactly what the label says: {read}?"),
         plain("A photo can be misread, so compare every character. Answer yes, or type it as it should be."),
     ]
     reply = _saying(asking).model_copy(update={"question": turn.reply.question, "products": turn.reply.products})
@@ -140,9 +143,6 @@ async def _asking_to_confirm(
         if first.verdicts and not any(_rests_on(verdict, unconfirmed, rest) for verdict in first.verdicts):
             reply = _behind(first, reply).model_copy(update={"lines": (*first.lines, *asking), "status": "clarify"})
     reply = reply.model_copy(update={"options": _CHOICES, "rests_on": turn.reply.rests_on})
-    confirming = (*shown, *(value for value, kind in unconfirmed.items() if kind != "serial"))
-    # A serial that the check cut otherwise than the label did is confirmed with the rest.
-    confirming += tuple(v for v in unconfirmed if any(compact(verdict.serial) in compact(v) for verdict in held))
     state = Conversation(request=request, awaits="serial", reply_id=reply.id, confirming=confirming)
     return replace(turn, reply=reply, state=state)
 
@@ -204,7 +204,9 @@ def _with_account(turn: Turn, joined: Joined, unchecked: Sequence[str]) -> Turn:
     gaps = [*joined.unread, *([f"Not checked: {listed(unchecked)}. Ask about those apart."] if unchecked else [])]
     lines = turn.reply.lines
     at = 1 if lines and lines[0].style == "headline" and turn.reply.status != "not_found" else 0
-    said = (*lines[:at], *map(plain, gaps), *map(note, joined.read), *lines[at:])
+    # A request to confirm has just repeated the reading.
+    read = [line for line in joined.read if not (at and lines[0].text.endswith(f": {line.partition(': ')[2][:-1]}?"))]
+    said = (*lines[:at], *map(plain, gaps), *map(note, read), *lines[at:])
     return replace(turn, reply=turn.reply.model_copy(update={"lines": said}))
 
 

@@ -74,3 +74,10 @@ async def test_a_hidden_row_is_checked_or_named(send):
     content = workbook(["Serial"], ["2509-0950"], ["2509-0412"], hidden=[3])
     reply = await send("are these BP-36-2 recalled?", {"l.xlsx": content})
     assert "2509-0412" in results(reply) or "hidden" in reply.text
+
+
+async def test_a_row_is_never_cleared_as_the_model_of_the_row_above(send):
+    rows = "model,serial\nBP-36-2,2509-0950\nZZ-1,2509-0951\n,2509-0952\nkettle,2509-0953\n"
+    reply = await send("are these recalled?", {"l.csv": rows})
+    assert results(reply) == {"2509-0950": "not_affected"}
+    assert "Not checked: 2509-0951, 2509-0952, 2509-0953" in reply.text

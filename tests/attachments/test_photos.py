@@ -90,13 +90,24 @@ async def test_a_serial_stays_unconfirmed_through_a_question_back(send):
 
 async def test_of_two_photos_the_affected_one_does_not_wait(send):
     reply = await send("are these recalled?", {"a.jpg": label("2509-0950"), "b.jpg": label("2509-0412")})
-    assert results(reply) == ["affected"] and "label says: BP-36-2, serial 2509-0950?" in reply.text
+    assert results(reply) == ["affected"] and "label says: model BP-36-2, serial 2509-0950?" in reply.text
     assert results(await send("yes")) == ["not_affected", "affected"]
 
 
 async def test_a_photo_answers_which_product(send):
     await send("what is the rear axle torque?")
     assert "16 Nm" in (await send("", {"p.jpg": photo(["Trekker 7", "Made in Portugal"])})).text
+
+
+async def test_a_typed_answer_counts_beside_an_unreadable_photo(send):
+    await send("what is the rear axle torque?")
+    assert "16 Nm" in (await send("the T-7", {"p.jpg": photo([" "])})).text
+
+
+async def test_a_model_from_a_photo_clears_no_typed_serial_until_it_is_confirmed(send):
+    await send("is battery serial 2509-0950 recalled?")
+    assert "label says: model C-3?" in (await send("", {"p.jpg": photo(["Model C-3"])})).text
+    assert results(await send("yes")) == ["not_affected"]
 
 
 async def test_a_displayed_fault_code_is_looked_up(send):

@@ -91,7 +91,9 @@ async def main(folder):
         await ingest(DEALER, talk.assistant.database)
         await photos(talk.assistant)
         await labels(talk.assistant)
-        await pages(talk.assistant.database, Path(sys.argv[1]) if sys.argv[1:] else DEALER / "service/workshop-manual.pdf")
+        await pages(
+            talk.assistant.database, Path(sys.argv[1]) if sys.argv[1:] else DEALER / "service/workshop-manual.pdf"
+        )
 
 
 if __name__ == "__main__":
