@@ -8,20 +8,22 @@ from typing import Literal
 from engine.actions.counts import in_digits, read_count
 from engine.actions.request import read_object
 from engine.actions.things import Things
+from engine.actions.wishes import REGRET
 from engine.answer.draft import Draft, Item
 from engine.answer.request import Request
 from engine.text.identifiers import identifier_key, shape
 
 _OPENING = re.compile(
-    r"\W*(?P<regrets>(?:(?:no|nope|wait|oh|oops|sorry|actually|my bad|typo|correction|better)\b\W*)*)"
+    rf"\W*(?P<regrets>(?:(?:{REGRET}|correction|better)\b\W*)*)"
     r"(?:(?:ok|okay|yes|please|pls|can you|could you|lets|let's)\b\W*)*"
     r"(?:(?P<corrects>(?:make|change|update|bump|increase|reduce|switch|swap)(?: (?:it|that|this|them|the order))?"
     r"(?: the)?(?: quantity| qty)?(?: up| down)?(?: to| for)?|i meant?|(?:it |that )?should (?:be|have been)|it'?s)\b"
-    r"|(?P<adds>and|also|plus|(?:what|how) about|same for)\b"
+    r"|(?P<adds>and|add|also|plus|(?:what|how) about|same for)\b"
     r"|(?P<needs>(?:i |we )?(?:only |just )?(?:need|want)|only|just)\b)?\W*",
     re.IGNORECASE,
 )
 _THE_OLD = re.compile(r"\b(?:not|instead of|rather than|from) (?:the )?\S*\d\S*(?: to\b)?|\binstead\b", re.IGNORECASE)
+_FOR = re.compile(r"(?:it'?s |that'?s |note: ?)?(for [a-z]+ #?\d[\w-]*)\.?", re.IGNORECASE)
 _MORE = re.compile(r"\b(?:more|another|again|too|as well)\b", re.IGNORECASE)
 
 
@@ -84,6 +86,9 @@ def read_change(text: str, draft: Draft, things: Things, products: Sequence[str]
         read = read_object(f"{draft.described} {rest}", draft.name, things, Request(""))
     if read.is_partial and (is_marked or not read.items) and len(read.unread.split()) <= 2 and "?" not in text:
         return Change(read, "adds")
+    if (for_what := _FOR.fullmatch(text)) and len(draft.items) == 1 and not catalogue.named_in(text):
+        note = "; ".join(filter(None, [draft.note, for_what[1]]))
+        return Change(draft.model_copy(update={"note": note, "stored": ()}), "corrects")
     if read.unread or not (read.items or has_count):
         return None
     is_asked_for = not draft.stored or bool(opening["corrects"])

@@ -12,7 +12,7 @@ _DOZENS = re.compile(r"\b(?:(?P<half>(?:an? )?half[ -](?:an? )?)|(?P<times>\d{1,
 _COUPLE = re.compile(r"\b(?:an? )?couple\b", re.IGNORECASE)
 _PIECES = r"(?:x|pcs?|pieces?|units?|off|ea|each|sets?|times)"
 _COUNT = re.compile(
-    r"(?:(?:\b(?:qty|quantity)(?: of| to)?[ :=.]*|(?<![\w-])x ?|[×*] ?)(?P<led>\d{1,9})"
+    r"(?:(?:\b(?:qty|quantity|times)(?: of| to)?[ :=.]*|(?<![\w-])x ?|[×*] ?)(?P<led>\d{1,9})"
     rf"|(?<![\w#$€£./-])(?<!\d,)(?:(?P<followed>\d{{1,9}}) ?(?:{_PIECES}(?![\w-])|[×*])"
     # A longer number is a key, unless a key follows it.
     r"|(?P<bare>\d{1,3}|^\d{4}(?= [^\W\d]+-?\d))))(?(followed)|(?![\w%/-]|[.,]\d))",

@@ -1,6 +1,7 @@
 """One message about an action: a new request, an answer to the bot's question, a correction, or a wish."""
 
 import asyncio
+import re
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -28,6 +29,7 @@ from engine.text.normalise import fold
 _RECENT_SECONDS = 30 * 24 * 3600
 # "Make it 3" after other talk still means a request this young.
 _FRESH_SECONDS = 600
+_MOST_DESCRIBED = 20
 _CANCELLABLE = TRANSITIONS["cancel"][1]
 
 
@@ -53,6 +55,9 @@ class Dialogue:
         if wish and (offer := await self._grant(wish, draft)):
             return offer
         if asked := await asyncio.to_thread(read_request, text, self.declared, self.view, self.last):
+            if draft and asked.items and re.search(r"\bthe same\b", text, re.IGNORECASE) and asked.quantity == 1:
+                same = [item for item in draft.items if item.key == asked.items[0].key]
+                asked = asked.model_copy(update={"items": tuple(same) or asked.items})
             is_instead = draft and draft.name == asked.name and "instead" in fold(text).split()[-1]
             return await (
                 self._change(Change(asked, "corrects"), draft) if draft and is_instead else self._offer(asked)
@@ -64,6 +69,13 @@ class Dialogue:
             return None
         change = await asyncio.to_thread(read_change, text, draft, self._things(draft), self.last.products)
         return await self._change(change, draft) if change else None
+
+    async def unclear(self) -> Offer | None:
+        """For a follow-up that nothing could answer. Another order's row must not pass for this one's standing."""
+        draft = self._draft()
+        if not (found := await self._own(draft.stored) if draft else []):
+            return None
+        return report(found, self.view, "I cannot tell more about this request, and nothing was changed.")
 
     async def amend(self, amendment: Amendment) -> Offer:
         """`previous` is the reply that the form was opened from."""
@@ -97,7 +109,7 @@ class Dialogue:
         options = [fold(option) for option in self.previous.options]
         if draft.wish and text.strip(" .") in map(str, range(1, len(options) + 1)):
             text = options[int(text.strip(" .")) - 1]
-        is_bare = wish is not None and not (wish.keys or wish.rest)
+        is_bare = wish is not None and not (wish.keys or wish.words or wish.rest)
         if fold(text) in options or (wish and is_bare and wish.kind == "agree" and len(options) == 1):
             index = options.index(fold(text)) if fold(text) in options else 0
             if draft.wish:
@@ -107,14 +119,18 @@ class Dialogue:
             return (
                 _with(offer, note(f"Not included: {', '.join(others)}. Ask for it next.")) if draft.is_a_list else offer
             )
-        if wish and is_bare and (wish.kind == "drop" or (wish.kind == "cancel" and not draft.wish)):
+        if wish and is_bare and (wish.kind in ("drop", "decline") or (wish.kind == "cancel" and not draft.wish)):
             return say(plain("All right. Nothing was changed."))
         return None
 
     async def _grant(self, wish: Wish, draft: Draft | None) -> Offer | None:
         threads = await self._own(draft.stored) if draft else []
-        offer = grant(wish, threads, await self._own(), self.view)
-        if offer is None and wish.kind == "status" and wish.is_own and wish.names and not wish.keys:
+        recent = await self._own()
+        if wish.words:
+            recent = await asyncio.to_thread(self._described, recent, wish)
+            threads = [action for action in threads if action in recent]
+        offer = grant(wish, threads, recent, self.view)
+        if offer is None and wish.kind == "status" and wish.is_own and wish.names and not (wish.keys or wish.words):
             return say(plain("You have made no such request through me. For another one, give me its number."))
         if offer is None or not wish.rest:
             return offer
@@ -130,6 +146,11 @@ class Dialogue:
             new.findings, facts=(*first.facts, *new.findings.facts), consulted=first.consulted + new.findings.consulted
         )
         return replace(new, findings=findings, moves=offer.moves)
+
+    def _described(self, recent: Sequence[Action], wish: Wish) -> list[Action]:
+        things = {name: Things(settings, self.view) for name, settings in self.declared.items()}
+        known = [action for action in recent[:_MOST_DESCRIBED] if action.proposal.name in things]
+        return [each for each in known if wish.words <= things[each.proposal.name].terms_for(each.proposal.key)]
 
     async def _change(self, change: Change, before: Draft) -> Offer:
         old = next((action for action in await self._own(before.stored) if action.state not in WITHOUT_EFFECT), None)

@@ -21,7 +21,7 @@ _OPENING = (
     r"|go ahead and|let'?s|(?:i |we )?(?:need|want|have) (?:you )?to)|(?P<wonders>(?:can|could|may) (?:i|we)))?"
     r"\W*(?:(?:please|pls|just|also)\W+)*"
 )
-_OBJECT = re.compile(r"(?:an?|the|another|some|me|us|it|this|that|those|them|new|replacement|for)\b|[#\w./-]*\d", re.I)
+_OBJECT = re.compile(r"(?:an?|the|another|some|me|us|it|this|that|those|them|new|more|replacement|for)\b|[#\w./-]*\d", re.I)
 _ASKS_ABOUT = re.compile(r"\b(?:what|where|when|why|how|which|who|status|has|did|is|was)\b", re.IGNORECASE)
 _REASON = re.compile(r"\b(?:because|since|due to|as (?=it\b|the\b|they\b)|reason:|note:).*", re.IGNORECASE | re.DOTALL)
 _SERIAL = re.compile(r"\b(?:serial(?: number| no\.?)?|s/n|sn)\W+\S+", re.IGNORECASE)
@@ -62,12 +62,13 @@ def _if_meant(match: re.Match[str], name: str, things: Things, last: Request) ->
     draft = read_object(rest, name, things, last)
     names_the_key = bool(terms(first)) and set(terms(first)) <= set(terms(things.settings.key or ""))
     has_object = bool(_OBJECT.match(first)) or names_the_key
-    if has_object and not match["wonders"] and "?" not in text:
+    asks = "?" in head
+    if has_object and not (match["wonders"] or asks):
         return draft
-    # "Can I order a key without the code?" and "order of assembly" ask about the documents.
-    is_typed = draft.is_a_list or any(not item.document for item in draft.items)
-    is_whole = bool(draft.items) and (not draft.unread or (is_typed and "?" not in text) or draft.is_partial)
-    return draft if is_whole and first.casefold() != "of" and (match["wonders"] or "?" not in text) else None
+    # "Can I order a key without the code?" and "order history for AB-12" ask about the documents.
+    names_a_thing = bool(set(terms(re.split(r"\b(?:for|of|on)\b", head)[0])) - set(terms(draft.unread)))
+    is_whole = not draft.unread or draft.is_partial or (names_a_thing and not asks)
+    return draft if draft.items and is_whole and (match["wonders"] or not asks) and first.casefold() != "of" else None
 
 
 def _is_named_by(verb: str, token: str, view: View) -> bool:
@@ -100,8 +101,8 @@ def read_object(text: str, name: str, things: Things, last: Request) -> Draft:
         count = read_count(text := in_digits(text))
         quantity, rest = count.number, count.rest
     typed = things.typed(rest)
-    rest = _without(rest, typed)
-    own = set(terms(" ".join([*settings.verbs, settings.key or ""]))) | _IDLE
+    rest = re.sub(r"\bno\.? ?(?=\0)", "", _without(rest, typed), flags=re.IGNORECASE)
+    own = set(terms(" ".join([*settings.verbs, settings.key or "", settings.table or ""]))) | _IDLE
     left = [word for word in re.findall(r"-?[$€£]?" + TOKEN.pattern + "%?", rest) if stem(word.casefold()) not in own]
     keys = dict.fromkeys(typed, "") or ({} if unknown else _meant(left, named, things, last))
     known = catalogue.kinds(named).union(*map(things.terms_for, list(keys)[:20]))
@@ -117,6 +118,7 @@ def read_object(text: str, name: str, things: Things, last: Request) -> Draft:
         described="" if typed else " ".join(left),
         note="; ".join([*(f"for the {product}" for product in products), *notes]),
         unread=" ".join([*_as_typed(unread, rest), *unknown, *doubts]),
+        misfits=tuple(name for name in named if len(typed) == 1 and things.is_foreign_to(typed[0], name)),
         is_partial=asks_for_a_share(text, settings),
         is_a_list=len(typed) > 1,
     )

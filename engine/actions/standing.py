@@ -19,13 +19,15 @@ _USE_THE_BUTTON = "Only the Confirm button under the request confirms it, so tha
 def grant(wish: Wish, threads: Sequence[Action], recent: Sequence[Action], view: View) -> Offer | None:
     """`threads` are those that the last reply spoke of, and `recent` all the person's own, the newest first."""
     in_thread = [action for action in threads if _is_named(action, wish)]
-    is_named = bool(wish.names or wish.keys)
+    is_named = bool(wish.names or wish.keys or wish.words)
     named = [action for action in recent if _is_named(action, wish)]
     if wish.kind == "agree":
         waits = [action for action in in_thread if action.state == "proposed" and not (wish.rest or wish.keys)]
         return about(waits, [plain(_USE_THE_BUTTON)], view, "smalltalk") if waits else None
+    if wish.kind == "decline":
+        return stop(in_thread[0], view) if [action.state for action in in_thread] == ["proposed"] else None
     if wish.kind == "status":
-        shown = in_thread or (named[:_MOST_LISTED] if wish.is_own or (is_named and wish.keys) else [])
+        shown = in_thread or (named[:_MOST_LISTED] if (wish.is_own and is_named) or wish.keys else [])
         return report(shown, view) if shown else None
     if len(in_thread) == 1:
         return stop(in_thread[0], view, may_undo=wish.kind != "drop")
@@ -41,7 +43,7 @@ def grant(wish: Wish, threads: Sequence[Action], recent: Sequence[Action], view:
         return Offer(asking.findings, asking.draft.model_copy(update={"wish": wish.kind}))
     if named and is_named:
         return stop(named[0], view)
-    return None if wish.keys else say(plain(f"You have no request that I could {wish.kind}."))
+    return None if wish.keys or wish.words else say(plain(f"You have no request that I could {wish.kind}."))
 
 
 def way_back(action: Action) -> Move | None:

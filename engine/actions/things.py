@@ -30,12 +30,12 @@ class Things:
 
     @cached_property
     def _rows(self) -> dict[str, list[tuple[str, Document, Table, int]]]:
-        """Of every table that has the action's key column. The action's own table may be hidden from the reader."""
+        """Of the action's table. If that is hidden from the reader, of those that open with its key column."""
         rows: dict[str, list[tuple[str, Document, Table, int]]] = {}
         own = self.view.document(self.settings.table or "")
         for document in [own] if own else self.view.documents if self.settings.key else []:
             for table in (block.table for section in document.sections for block in section.blocks if block.table):
-                for column, header in enumerate(table.headers):
+                for column, header in enumerate(table.headers if own else table.headers[:1]):
                     for index, row in enumerate(table.rows if words(header) == words(self.settings.key or "") else ()):
                         rows.setdefault(identifier_key(row[column]), []).append((row[column], document, table, index))
         # Another table's column of that name may hold descriptions.
@@ -99,6 +99,11 @@ class Things:
         prose = [(s.heading, block.text) for s in sections for block in s.blocks if not block.table]
         labels = [label | set(terms(heading)) for heading, text in prose for label in _labels(text, key)]
         return self._cells(key).union(*labels)
+
+    def is_foreign_to(self, key: str, product: str) -> bool:
+        """Whether other products' documents name it, and none of this one's."""
+        named_for = {each for document, _ in self.view.mentions(key) for each in self.view.products.of(document) if len(self.view.products.of(document)) == 1}
+        return bool(named_for) and product not in named_for
 
     def _cells(self, key: str) -> set[str]:
         rows = self._rows.get(identifier_key(key), ())

@@ -12,25 +12,29 @@ from engine.text.english import STOP_WORDS
 from engine.text.identifiers import identifier_key
 from engine.text.terms import TOKEN, stem, terms
 
-# To `drop` is to lose interest, which never undoes what is done.
-Kind = Literal["cancel", "undo", "drop", "status", "agree"]
+# To `drop` is to lose interest, which never undoes what is done. To `decline` is a bare no.
+Kind = Literal["cancel", "undo", "drop", "decline", "status", "agree"]
 
 _CLAUSE_END = re.compile(r"[,.;!?]+(?!\d)| -+ |\b(?:and|because|since)\b")
-_INTERJECTION = re.compile(r"(?:\W*\b(?:no|nope|nah|wait|hang on|hold on|oh|oops|sorry|actually|ok|okay|hi|hey)\b)*\W*")
+# What people say before they take something back.
+REGRET = r"no|nope|nah|wait|hang on|hold on|oh|oops|sorry|actually|my (?:bad|mistake)|typo|wrong(?: [a-z]+(?=[,.!:]))?"
+_INTERJECTION = re.compile(rf"(?:\W*\b(?:{REGRET}|ok|okay|hi|hey)\b)*\W*")
 _WORDINGS: dict[Kind, str] = {
     "status": r"(?:go|goes|gone|went|come|came) through|approv\w+|rejected|status|done|placed|sent|happen\w*|news"
-    r"|update|word|waiting|pending|where|wheres|work(?:ed)?|confirmed|cancell?ed|undone|signed off|show|list",
+    r"|update|word|waiting|pending|where|wheres|work(?:ed)?|confirmed|cancell?ed|undone|signed off|show|list|^my(?= \w+s$)",
     "undo": r"undo|revert|reverse|roll(?: it| that)? back|take(?: it| that)? back",
     "cancel": r"cancel|withdraw|scrap|scratch|abort|call(?: it| that)? off|delete|kill|void",
-    "drop": r"never ?mind|nvm|forget|stop|drop|leave|skip|changed? (?:my|their|his|her) mind|not needed|no need"
+    "drop": r"never ?mind|nvm|forget|stop|drop|hold off|changed? (?:my|their|his|her) mind|not needed|no need"
     r"|(?:dont|do not|no longer)(?: need| want| bother| send| place)?",
     "agree": r"yes|yeah|yep|yup|sure|correct|confirm|go ahead|do it",
 }
 _PADDING = """actually already any anymore customer get got id just last latest like need now ok one open please pls plz
     previous request requests still thanks u want whats yet x"""
 _AROUND = STOP_WORDS.union(_PADDING.split())
-_ASKS = re.compile(r"(?:is|are|was|were|has|have|did|does|any|whats?|wheres?|show|list|status|still)\b")
-_DENIED = re.compile(r"(?:please )?(?:(?:dont|do not) (?:cancel|undo)|keep)\b")
+_ASKS = re.compile(r"(?:is|are|was|were|has|have|did|does|any|whats?|wheres?|show|list|status|still|my)\b")
+_DENIED = re.compile(
+    rf"(?:please )?(?:(?:dont|do not|never) (?:{_WORDINGS['cancel']}|{_WORDINGS['undo']}|forget|stop|drop)|keep|leave)\b"
+)
 _WONDERS = re.compile(r"(?:how|what|when|why|who|should|do i|is|if|(?:can|could|may) (?:i|we|it))\b")
 
 
@@ -41,11 +45,13 @@ class Wish:
     names: tuple[str, ...] = ()
     keys: frozenset[str] = frozenset()
     is_own: bool = False
+    # Its other words, as the battery of "my battery order". They must describe the request.
+    words: frozenset[str] = frozenset()
     # What the message goes on to say.
     rest: str = ""
 
 
-_ALONE = dict.fromkeys(("no", "nope", "nah"), Wish("drop")) | dict.fromkeys(("ok", "okay"), Wish("agree"))
+_ALONE = dict.fromkeys(("no", "nope", "nah"), Wish("decline")) | dict.fromkeys(("ok", "okay"), Wish("agree"))
 
 
 def read_wish(text: str, declared: Declared) -> Wish | None:
@@ -67,12 +73,15 @@ def read_wish(text: str, declared: Declared) -> Wish | None:
         others, found = re.subn(rf"\b(?:{wording}{past * (kind == 'status')})\b", " ", clause)
         tokens = [token for token in TOKEN.findall(others) if token not in _AROUND]
         nouns = {stem(token) for token in tokens if token.isalpha()}
-        if not found or (kind == "status" and not asks) or nouns.difference(*verbs.values(), *titles.values()):
+        words, is_own = nouns.difference(*verbs.values(), *titles.values()), bool(re.search(r"\b(?:my|our)\b", clause))
+        # "Stop the motor" and "where is the battery" are no wishes, whatever was ordered.
+        may_describe = is_own if kind == "status" else clause.startswith(("cancel", "undo"))
+        if not found or (kind == "status" and not asks) or (words and not may_describe):
             continue
         if kind != "status" and _WONDERS.match(clause):
             kind = "status"
         said = set(terms(clause))
         names = [name for name in verbs if said & verbs[name]] or [name for name in titles if said & titles[name]]
         keys = frozenset(identifier_key(token) for token in tokens if not token.isalpha())
-        return Wish(kind, tuple(names), keys, re.search(r"\b(?:my|our)\b", clause) is not None, rest.strip())
+        return Wish(kind, tuple(names), keys, is_own, frozenset(words), rest.strip())
     return None

@@ -25,6 +25,8 @@ class Draft(Record):
     # What it is for, or why: passed on with the action, and never acted on.
     note: str = ""
     unread: str = ""
+    # The products that it was said to be for, and whose documents do not name it.
+    misfits: tuple[str, ...] = ()
     # They asked for less than the whole amount.
     is_partial: bool = False
     # The requester typed all the items, and so wants those that are not chosen too.

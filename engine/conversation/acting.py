@@ -10,7 +10,7 @@ from engine.conversation.message import Message
 from engine.conversation.state import Conversation
 from engine.conversation.turn import Turn
 from engine.documents.library import Library
-from engine.request.utterance import Utterance
+from engine.request.utterance import PRONOUN, Utterance, reads_as_question
 from engine.search.view import View
 from engine.store.database import Database
 from engine.store.replies import load_reply, load_resting_on
@@ -26,8 +26,11 @@ async def act(
     database: Database,
     declared: Declared,
     library: Library,
+    failed: Reply | None = None,
 ) -> Turn | None:
-    """None if the message is about something else."""
+    """None if the message is about something else. `failed` is what the documents gave for it, on a second try."""
+    if failed and not _is_lost(said, failed):
+        return None
     about, outdated = previous, []
     async with database.glance() as connection:
         if message.amendment:
@@ -37,7 +40,10 @@ async def act(
             outdated = await load_resting_on(connection, message.replaces)
     withdrawn = [reply["action_id"] for reply in outdated if reply.get("action_id")]
     dialogue = Dialogue(database, declared, view, library, message.person, about, state.request, withdrawn)
-    offer = await (dialogue.amend(message.amendment) if message.amendment else dialogue.respond(said.text))
+    if message.amendment:
+        offer: Offer | None = await dialogue.amend(message.amendment)
+    else:
+        offer = await (dialogue.unclear() if failed else dialogue.respond(said.text))
     if offer is None:
         return None
     request = _request(said, offer, state)
@@ -52,6 +58,13 @@ async def act(
     )
     after = Conversation(request=request, reply_id=reply.id)
     return Turn(message, reply, after, previous, offer.proposal, moves=offer.moves)
+
+
+def _is_lost(said: Utterance, reply: Reply) -> bool:
+    """Whether it speaks of the thread's request, and got no answer or only some row that looks like one."""
+    is_a_guess = reply.status == "answered" and not reply.sure
+    is_missed = is_a_guess or (reply.status == "not_found" and not reads_as_question(said.text))
+    return is_missed and PRONOUN.search(said.text) is not None and not (said.products or said.identifiers)
 
 
 def _request(said: Utterance, offer: Offer, state: Conversation) -> Request:

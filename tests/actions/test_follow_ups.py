@@ -13,7 +13,7 @@ async def state(counter, action_id):
     return (await counter.tick(action_id)).state
 
 
-@pytest.mark.parametrize("text", ["no, cancel that", "scrap it", "never mind", "don't order it", "no", "undo"])
+@pytest.mark.parametrize("text", ["no, cancel that", "scrap it", "never mind", "don't order it", "hold off on that", "undo", "wrong part, cancel it", "cancel the batteries"])
 async def test_a_request_that_waits_is_cancelled_in_words(counter, text):
     action_id = await counter.confirmed(LARGE)
     assert (await counter.ask(text)).text.startswith("Cancelled")
@@ -25,6 +25,14 @@ async def test_a_request_that_waits_is_cancelled_in_words(counter, text):
     [
         "don't cancel it",
         "can I still cancel it?",
+        "don't stop it",
+        "don't forget it",
+        "no, leave it",
+        "no",
+        "cancel it if it is not approved",
+        "cancel the chain",
+        "cancel 1",
+        "drop the battery",
         "what if I cancel",
         "how do I cancel walk mode",
         "cancel order SO-41050",
@@ -45,6 +53,8 @@ async def test_other_words_cancel_nothing(counter, text):
         ("make it 3", "3 × BP-36-2"),
         ("3 not 2", "3 × BP-36-2"),
         ("actually I only need one", "1 × BP-36-2"),
+        ("wrong pack, BP-36-3", "2 × BP-36-3"),
+        ("for job 881", "2 × BP-36-2"),
         ("sorry, BP-36-3", "2 × BP-36-3"),
         ("cancel that, order 3 PD-24", "3 × PD-24"),
         ("order 3 PD-24 instead", "3 × PD-24"),
@@ -57,7 +67,7 @@ async def test_a_correction_replaces_the_request_and_must_be_confirmed_anew(coun
     assert await state(counter, old) == "cancelled"
 
 
-@pytest.mark.parametrize("text", ["and 2 PD-24", "1 more", "PD-24"])
+@pytest.mark.parametrize("text", ["and 2 PD-24", "1 more", "add another 2", "order the same again", "PD-24"])
 async def test_a_further_request_leaves_the_confirmed_one(counter, text):
     old = await counter.confirmed(LARGE)
     assert (await counter.ask(text)).action_id
@@ -76,12 +86,19 @@ async def test_what_is_done_is_not_changed_but_can_be_undone_in_time(counter):
     assert "time to undo it has passed" in (await counter.ask("undo that")).text
 
 
-@pytest.mark.parametrize("text", ["did my order go through?", "has my order been approved yet", "any news on my order"])
+@pytest.mark.parametrize("text", ["did my order go through?", "has my order been approved yet", "what's happening with my battery order?", "my orders"])
 async def test_the_requester_and_no_one_else_hears_where_it_stands(counter, text):
     await counter.confirmed(LARGE)
     await counter.ask(ELSE)
     assert (await counter.ask(text)).text.startswith("Waiting for a supervisor's approval. Order a part: 2 × BP-36-2")
     assert "BP-36-2" not in (await counter.ask(text, "boss")).text
+
+
+@pytest.mark.parametrize("text", ["when will it arrive?", "cancle that", "that was a mistake"])
+async def test_a_follow_up_that_is_not_understood_gets_no_other_orders_row(counter, text):
+    await counter.tick(await counter.confirmed(SMALL))
+    reply = await counter.ask(text)
+    assert ("Done. Order a part: 2 × PD-21" in reply.text, reply.citations) == (True, ())
 
 
 async def test_of_two_requests_the_one_to_cancel_is_asked_for(counter):

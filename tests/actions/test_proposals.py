@@ -40,6 +40,7 @@ RECALLED = "c3 battery serial 2509-0412 recalled?"
         (["which pads does the T-7 take?", "order 2"], "Order a part: 2 × PD-42"),
         (["What was sold on order 4409?", "refund it"], "Refund an order: 4409"),
         (["refund the folding lock on 4412 in full"], "Refund an order: 4412"),
+        (["refund receipt no. 4412"], "Refund an order: 4412"),
         (["refund order 9999", "4412"], "Refund an order: 4412"),
         ([RECALLED, "order a replacement pack for it"], "Order a part: 1 × BP-36-2"),
         ([RECALLED, "order a new charger for it"], "Order a part: 1 × CH-42-2"),
@@ -60,6 +61,7 @@ async def test_a_request_becomes_a_proposal_with_exact_arguments(counter, messag
         "order 4412 status",
         "how do I order a battery key",
         "refund policy",
+        "order history for PD-21",
         "can I order a battery key without the code?",
         "can we refund an order after 30 days?",
         "order of tightening for the T-7 stem",
@@ -81,6 +83,9 @@ async def test_talk_about_an_action_proposes_nothing(counter, message):
         ("refund 4412 because they are owed half", "only refund the whole"),
         ("refund order 9999", "9999 is not on record"),
         ("order 2 PD-21 if we are out", "did not understand “if we are out”"),
+        ("order 4 PD-21, what's the torque for the T-7 stem?", "did not understand"),
+        ("order front and rear pads for the T-7", "did not understand “front and rear pads”"),
+        ("order 4 PD-21 Riverside", "did not understand “Riverside”"),
         ("order 2 boxes of PD-21", "how many"),
         ("order 2-3 PD-21", "how many"),
         ("order 2.5 PD-21", "how many"),
@@ -92,6 +97,11 @@ async def test_what_is_not_understood_or_not_possible_is_never_proposed(counter,
     reply = await counter.ask(message)
     assert reply.action_id is None
     assert told in reply.text
+
+
+async def test_a_part_of_another_product_is_pointed_out(counter):
+    replies = [await counter.ask(f"order PD-21 for the {product}") for product in ("K-2", "C-3")]
+    assert ["Check that it fits" in reply.text for reply in replies] == [True, False]
 
 
 async def test_what_it_is_for_goes_with_the_request(counter, receiver):
