@@ -124,7 +124,9 @@ def _offer(draft: Draft, settings: ActionSettings, view: View, library: Library)
         documents=tuple(document.id for document in _sources(draft, view)),
     )
     lines = [headline(proposal.wording), *([plain(f"Note: {draft.note}")] if draft.note else [])]
-    lines += [plain(f"Check that it fits: the {name}'s own documents do not name {item.key}.") for name in draft.misfits]
+    lines += [
+        plain(f"Check that it fits: the {name}'s own documents do not name {item.key}.") for name in draft.misfits
+    ]
     if seen:
         lines += [plain(f"Amount: {proposal.amount_text}."), *quoted(seen.evidence.quote)]
         then = "It then runs at once." if within_limit(proposal, settings) else "A supervisor must then approve it."

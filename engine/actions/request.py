@@ -21,7 +21,9 @@ _OPENING = (
     r"|go ahead and|let'?s|(?:i |we )?(?:need|want|have) (?:you )?to)|(?P<wonders>(?:can|could|may) (?:i|we)))?"
     r"\W*(?:(?:please|pls|just|also)\W+)*"
 )
-_OBJECT = re.compile(r"(?:an?|the|another|some|me|us|it|this|that|those|them|new|more|replacement|for)\b|[#\w./-]*\d", re.I)
+_OBJECT = re.compile(
+    r"(?:an?|the|another|some|me|us|it|this|that|those|them|new|more|replacement|for)\b|[#\w./-]*\d", re.I
+)
 _ASKS_ABOUT = re.compile(r"\b(?:what|where|when|why|how|which|who|status|has|did|is|was)\b", re.IGNORECASE)
 _REASON = re.compile(r"\b(?:because|since|due to|as (?=it\b|the\b|they\b)|reason:|note:).*", re.IGNORECASE | re.DOTALL)
 _SERIAL = re.compile(r"\b(?:serial(?: number| no\.?)?|s/n|sn)\W+\S+", re.IGNORECASE)
@@ -32,6 +34,7 @@ _SHARE = re.compile(
     r"|just the|except|minus|less|without|difference|dollars?|bucks|euros?|pounds?|usd|eur|gbp)\b",
     re.IGNORECASE,
 )
+_MOST_KEYS = 20
 _SEPARATOR = re.compile(r"[;+&\n]|,(?!\d)|\b(?:and|plus)\b", re.IGNORECASE)
 # They change nothing about what is asked for. "Not", "if" and "tomorrow" would.
 _IDLE_WORDS = """a again also an and another as asap cheers customer each for full him her i in instead it its just me
@@ -66,7 +69,8 @@ def _if_meant(match: re.Match[str], name: str, things: Things, last: Request) ->
     if has_object and not (match["wonders"] or asks):
         return draft
     # "Can I order a key without the code?" and "order history for AB-12" ask about the documents.
-    names_a_thing = bool(set(terms(re.split(r"\b(?:for|of|on)\b", head)[0])) - set(terms(draft.unread)))
+    opening = set(terms(re.split(r"\b(?:for|of|on)\b", head)[0]))
+    names_a_thing = any(opening & {*terms(item.key), *things.terms_for(item.key)} for item in draft.items[:_MOST_KEYS])
     is_whole = not draft.unread or draft.is_partial or (names_a_thing and not asks)
     return draft if draft.items and is_whole and (match["wonders"] or not asks) and first.casefold() != "of" else None
 
@@ -105,7 +109,7 @@ def read_object(text: str, name: str, things: Things, last: Request) -> Draft:
     own = set(terms(" ".join([*settings.verbs, settings.key or "", settings.table or ""]))) | _IDLE
     left = [word for word in re.findall(r"-?[$€£]?" + TOKEN.pattern + "%?", rest) if stem(word.casefold()) not in own]
     keys = dict.fromkeys(typed, "") or ({} if unknown else _meant(left, named, things, last))
-    known = catalogue.kinds(named).union(*map(things.terms_for, list(keys)[:20]))
+    known = catalogue.kinds(named).union(*map(things.terms_for, list(keys)[:_MOST_KEYS]))
     unread = [word for word in left if not (word.isalpha() and stem(word.casefold()) in known)]
     if not settings.once and quantity == 1 and any(re.fullmatch(r"[\d.,/-]+", word) for word in unread):
         quantity = None

@@ -102,7 +102,12 @@ class Things:
 
     def is_foreign_to(self, key: str, product: str) -> bool:
         """Whether other products' documents name it, and none of this one's."""
-        named_for = {each for document, _ in self.view.mentions(key) for each in self.view.products.of(document) if len(self.view.products.of(document)) == 1}
+        named_for = {
+            each
+            for document, _ in self.view.mentions(key)
+            for each in self.view.products.of(document)
+            if len(self.view.products.of(document)) == 1
+        }
         return bool(named_for) and product not in named_for
 
     def _cells(self, key: str) -> set[str]:

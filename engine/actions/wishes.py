@@ -21,7 +21,8 @@ REGRET = r"no|nope|nah|wait|hang on|hold on|oh|oops|sorry|actually|my (?:bad|mis
 _INTERJECTION = re.compile(rf"(?:\W*\b(?:{REGRET}|ok|okay|hi|hey)\b)*\W*")
 _WORDINGS: dict[Kind, str] = {
     "status": r"(?:go|goes|gone|went|come|came) through|approv\w+|rejected|status|done|placed|sent|happen\w*|news"
-    r"|update|word|waiting|pending|where|wheres|work(?:ed)?|confirmed|cancell?ed|undone|signed off|show|list|^my(?= \w+s$)",
+    r"|update|word|waiting|pending|where|wheres|work(?:ed)?|confirmed|cancell?ed|undone|signed off"
+    r"|show|list|^my(?= \w+s$)",
     "undo": r"undo|revert|reverse|roll(?: it| that)? back|take(?: it| that)? back",
     "cancel": r"cancel|withdraw|scrap|scratch|abort|call(?: it| that)? off|delete|kill|void",
     "drop": r"never ?mind|nvm|forget|stop|drop|hold off|changed? (?:my|their|his|her) mind|not needed|no need"
@@ -32,9 +33,8 @@ _PADDING = """actually already any anymore customer get got id just last latest 
     previous request requests still thanks u want whats yet x"""
 _AROUND = STOP_WORDS.union(_PADDING.split())
 _ASKS = re.compile(r"(?:is|are|was|were|has|have|did|does|any|whats?|wheres?|show|list|status|still|my)\b")
-_DENIED = re.compile(
-    rf"(?:please )?(?:(?:dont|do not|never) (?:{_WORDINGS['cancel']}|{_WORDINGS['undo']}|forget|stop|drop)|keep|leave)\b"
-)
+_ENDING = "|".join([_WORDINGS["cancel"], _WORDINGS["undo"], "forget|stop|drop"])
+_DENIED = re.compile(rf"(?:please )?(?:(?:dont|do not|never) (?:{_ENDING})|keep|leave)\b")
 _WONDERS = re.compile(r"(?:how|what|when|why|who|should|do i|is|if|(?:can|could|may) (?:i|we|it))\b")
 
 

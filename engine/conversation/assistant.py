@@ -126,6 +126,8 @@ class Assistant:
                 "draft": proposal.draft if proposal else None,
             }
         )
+        if previous and previous.draft and (acted := await self._act(message, said, state, previous, view, reply)):
+            return acted
         state = await asyncio.to_thread(remember, request, findings, reply, view)
         return Turn(message, reply, state, previous, proposal, corrects=request.edit == "correction")
 
@@ -187,13 +189,27 @@ class Assistant:
         return request, findings, proposal
 
     async def _act(
-        self, message: Message, said: Utterance, state: Conversation, previous: Reply | None, view: View
+        self,
+        message: Message,
+        said: Utterance,
+        state: Conversation,
+        previous: Reply | None,
+        view: View,
+        failed: Reply | None = None,
     ) -> Turn | None:
         if not (message.amendment or (self.actions and said.text and not asks_for_person(said.text))):
             return None
         library = await self.view_cache.library()
         return await act(
-            message, said, state, previous, view, database=self.database, declared=self.actions, library=library
+            message,
+            said,
+            state,
+            previous,
+            view,
+            database=self.database,
+            declared=self.actions,
+            library=library,
+            failed=failed,
         )
 
     async def _find(

@@ -4,8 +4,9 @@ Search would find it by the words that the two share. What makes it wrong is the
 """
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from engine.answer.request import Request
@@ -13,6 +14,7 @@ from engine.documents.model import Document
 from engine.search.query import Query
 from engine.search.topics import Topic
 from engine.search.view import View
+from engine.text.english import OPPOSITES
 from engine.text.quantities import quantities
 from engine.text.terms import term_set, terms
 
@@ -66,7 +68,7 @@ def _compare(request: Request, query: Query, document: Document, view: View) -> 
     gives_the_kind = not kinds.isdisjoint(query.wants.kinds)
 
     new = [topic for topic in query.things if not _holds(mine, topic)]
-    if 2 * len(new) > len(query.things):
+    if 2 * len(new) > len(query.things) and not any(t.is_identifier and t not in new for t in query.things):
         return None
     new += [topic for topic in _measures(query) if not (gives_the_kind or _holds(mine | answer, topic))]
     unasked = [topic for topic in own.things if not _holds(theirs | earlier, topic)]
@@ -79,12 +81,23 @@ def _compare(request: Request, query: Query, document: Document, view: View) -> 
     is_for_it = not document.products or (request.products and set(request.products) <= set(document.products))
     denials = {bool(_DENIAL.search(text)) for text in (request.text, section.heading)}
     fit: Fit = "same"
-    if (new and (unasked or request.subject)) or is_another_measure or names_another:
+    says_more = bool(new) or len(denials) > 1
+    is_another_thing = names_another or _drops_a_thing(own.things, unasked)
+    if (says_more and (unasked or request.subject)) or is_another_measure or is_another_thing:
         fit = "other"
-    elif new or unasked or unmeasured or request.subject or not is_for_it or len(denials) > 1 or _is_loose(query, mine):
+    elif says_more or unasked or unmeasured or request.subject or not is_for_it or _is_loose(query, mine):
         fit = "near"
     held = tuple(topic for topic in (*query.things, *_measures(query)) if topic not in lacking)
     return Likeness(document, fit, held, tuple(lacking), len(unasked))
+
+
+def _drops_a_thing(things: Sequence[Topic], unasked: Sequence[Topic]) -> bool:
+    """A compound is named by its last word: a motor is no motor cover, though a rear spoke is a rear wheel's."""
+    for first, second in pairwise(things):
+        is_a_compound = second.is_joined and not (first.is_identifier or first.word in OPPOSITES)
+        if is_a_compound and second in unasked:
+            return True
+    return False
 
 
 def _measures(query: Query) -> list[Topic]:

@@ -178,6 +178,9 @@ async def test_it_is_not_given_for_a_question_about_something_else(assistant, sa
         await kept(assistant, filled)
     for text in (
         "can they ride the M-5 with a cracked frame?",
+        "can they ride the M-5 with a cracked motor?",
+        "can they ride the M-5 with no motor cover?",
+        "can they ride the M-5 with a crack?",
         "M-5 fork is cracked, ok to ride?",
         "can they ride the M-5 with a cracked battery cover?",
         "can they ride the T-7 with a cracked motor cover?",

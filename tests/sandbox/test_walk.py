@@ -77,7 +77,7 @@ async def large_action(visitor):
     await visitor.become("Technician")
     await visitor.open("general")
     await visitor.channel.get_by_role("button", name="5 replies").click()
-    await expect(visitor.thread).to_contain_text("Done. Order a part: BP-36-2")
+    await expect(visitor.thread).to_contain_text("Done. Order a part: 1 × BP-36-2")
     await expect(visitor.thread).not_to_contain_text("412.65")
 
 
