@@ -6,21 +6,29 @@ import logging
 import secrets
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from engine.answer.lines import plain
+from engine.answer.lines import headline, plain
 from engine.answer.reply import Reply
 from engine.attachments.model import MAX_PHOTO_BYTES, Attachment, too_large
 from engine.conversation.assistant import Assistant
 from engine.conversation.message import Message
+from engine.desk.intercept import GET_CLEAR, HANDED_OVER
 from engine.documents.access import EVERYONE, group_set
 from engine.errors import SetupError
 from engine.pictures.drawing import draw
 from engine.text.normalise import well_formed
 
 PERSON = "command-line"
+
+# From here nothing reaches the supervisors, so no reply may say that it did.
+_WITH_NO_DESK = {
+    GET_CLEAR[0]: headline("Get everyone clear of the danger. Call a supervisor yourself: I cannot from here."),
+    HANDED_OVER.facts[0].lines[0]: plain("I cannot reach the supervisors from here. Please ask one yourself."),
+}
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +45,8 @@ async def ask(assistant: Assistant, request: Request) -> Reply:
     thread = request.thread or secrets.token_hex(8)
     attached = tuple([await asyncio.to_thread(_load, path) for path in request.attachments or ()])
     turn = await assistant.answer(Message(well_formed(request.question), PERSON, groups, thread, attachments=attached))
+    lines = tuple(_WITH_NO_DESK.get(line, line) for line in turn.reply.lines)
+    turn = replace(turn, reply=turn.reply.model_copy(update={"lines": lines}))
     async with assistant.database.transaction() as connection:
         await turn.save(connection)
     return turn.reply

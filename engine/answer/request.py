@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from engine.answer.asked_unit import AskedUnit
 from engine.answer.query import TableQuery
 from engine.answer.spans import Span
 from engine.search.subject import Subject
@@ -35,9 +36,13 @@ class Request:
     # Set for a follow-up that leans on the thread: the earlier words, and the place of the last answer.
     subject: Subject | None = None
     intent: Intent = "search"
+    # The fitted chance that it asks for rows or a figure from a table.
+    table_chance: float = 1
     # Those of `text` that are neither products nor serials.
     identifiers: tuple[str, ...] = ()
     serials: tuple[str, ...] = ()
+    # Of a recall check: each serial, with whose it is. Follow-ups edit these, and `text` only retells them.
+    units: tuple[AskedUnit, ...] = ()
     # What was given as the product, and no document has.
     unknown: tuple[str, ...] = ()
     # The products come from an earlier question, and nothing proves that this one is about them.

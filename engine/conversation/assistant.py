@@ -26,7 +26,7 @@ from engine.conversation.attached import answer_whole, answers_reading
 from engine.conversation.browsing import (
     Browsed,
     browse,
-    open_spans,
+    open_clicked,
     opens_something,
     reads_on,
     with_rest_noted,
@@ -256,7 +256,7 @@ def _without_a_question(
 ) -> Browsed | None:
     """The reply to an aside, which leaves a pending question pending, or to a request to open something."""
     if message.opens:
-        return open_spans(message.opens, state, view)
+        return open_clicked(message.opens, state, view)
     if asks_for_person(message.text[:LONGEST_MESSAGE]):
         return _as_aside(HANDED_OVER, state, view)
     if len(message.text) > LONGEST_MESSAGE:

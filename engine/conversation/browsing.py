@@ -88,6 +88,15 @@ def _with_product(other: Offered, view: View) -> Offered:
     return other.model_copy(update={"product": view.products.label(document)}) if document else other
 
 
+def open_clicked(spans: tuple[Span, ...], state: Conversation, view: View) -> Browsed:
+    """A button stays under its message, and people press it twice."""
+    if (opened := open_spans(spans, state, view)).reply.status != "answered":
+        return opened
+    if spans == state.clicked:
+        return _nothing("I have just shown you that.", state)
+    return replace(opened, state=opened.state.model_copy(update={"clicked": spans}))
+
+
 def open_spans(spans: Sequence[Span], state: Conversation, view: View) -> Browsed:
     """It leaves the last question as it is, so that a follow-up or a pending choice still applies to that."""
     return _browsed(first_part(spans, view), state, view)
@@ -137,6 +146,7 @@ def _browsed(part: Part, state: Conversation, view: View) -> Browsed:
     if reply.status != "answered":
         return Browsed(reply, state)
     place = {"whole": reply.whole, "rest": reply.rest, "is_reading": True, "reply_id": state.reply_id or reply.id}
+    place["clicked"] = ()
     if reply.named:
         place["others"] = tuple(offered.span for offered in reply.named)
     return Browsed(reply, state.model_copy(update=place))

@@ -32,6 +32,8 @@ class Conversation(Thread):
     is_reading: bool = False
     # What "show the page" and "show the figure" send.
     can_show: tuple[Picture, ...] = ()
+    # What the last button opened.
+    clicked: tuple[Span, ...] = ()
     # What photos gave, each with its kind, until the asker confirms it; and those values that "yes" would confirm.
     unconfirmed: dict[str, str] = {}
     confirming: tuple[str, ...] = ()

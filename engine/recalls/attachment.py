@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
+from engine.answer.asked_unit import Attachment, Number, Phrase
 from engine.recalls import phrases
-from engine.recalls.numbers import ASKS_ABOUT_RECALL, Number
+from engine.recalls.numbers import ASKS_ABOUT_RECALL
 from engine.recalls.products import known_products
 from engine.recalls.serials import form
 from engine.search.view import View
@@ -30,22 +30,6 @@ _ASIDE = phrases.phrase(
 _OF_THE_PRODUCT = re.compile(rf"§'s (?:own )?{phrases.FIELD.pattern}[^¤§,.?]{{0,12}}$", re.IGNORECASE)
 _CHOICE = re.compile(r"\(([^()¤]+)\)\s*$")
 _PREPOSITIONS = frozenset(["on", "of", "off", "from", "for"])
-
-Phrase = tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Attachment:
-    # The runs of words beside the serial, folded.
-    phrases: tuple[Phrase, ...] = ()
-    # The run that leads straight up to it, as in "pump serial 123"; empty where a product or a comma stands between.
-    holder: Phrase = ()
-    # The words in brackets that end the question, as a reply to "Which part?" does.
-    choice: Phrase = ()
-    # It is given as "the AB-1's serial".
-    is_of_product: bool = False
-    # A product's name leads straight up to it, or to its list.
-    follows_product: bool = False
 
 
 def attachments(text: str, numbers: Sequence[Number], view: View) -> list[Attachment]:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from engine.answer.asked_unit import Number
 from engine.answer.findings import Result
 from engine.documents.notice import Notice, Passage
 from engine.recalls.matching import Subject
-from engine.recalls.numbers import Number
 
 CLEAR: tuple[Result, ...] = ("not_affected", "no_recall")
 

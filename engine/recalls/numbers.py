@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
+from engine.answer.asked_unit import Number
 from engine.documents.notice import SERIAL
 from engine.recalls import phrases
 from engine.recalls.logged import is_logged_as_serial
@@ -39,15 +40,6 @@ _LISTED = re.compile(r"(?:[\s,;&+|•*/-]|\b(?:and|or)\b|\b\d{1,3}[.)]\s)*", re.
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}|(?:19|20)\d\d")
 _MOST_GROUPS = 4
 _SHORTEST = 5
-
-
-@dataclass(frozen=True)
-class Number:
-    text: str
-    start: int
-    end: int
-    # What the question calls it: a serial, a lot or a date code; "" where it does not say.
-    field: str = ""
 
 
 def read_numbers(text: str, view: View, *, is_check: bool = False) -> tuple[list[Number], list[Number]]:

@@ -6,8 +6,9 @@ The subject is only the best reading of the question. Everything here is a reaso
 import re
 from collections.abc import Iterator, Sequence
 
+from engine.answer.asked_unit import Attachment
 from engine.documents.notice import Notice
-from engine.recalls.attachment import Attachment, content_of
+from engine.recalls.attachment import content_of
 from engine.recalls.audit.holds import NOT_SETTLED
 from engine.recalls.foreign_names import written
 from engine.recalls.matching import Subject, is_about, notices_about

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from engine.answer.asked_unit import AskedUnit, Number
 from engine.answer.request import Request
+from engine.documents.notice import SERIAL
 from engine.recalls import phrases
 from engine.recalls.attachment import attachments
 from engine.recalls.matching import Subject
 from engine.recalls.mentions import sections_naming
-from engine.recalls.numbers import ASKS_ABOUT_RECALL, ASKS_TO_RELEASE, Number, read_numbers
+from engine.recalls.numbers import ASKS_ABOUT_RECALL, ASKS_TO_RELEASE, read_numbers
 from engine.recalls.owners import doubt_of_owner, may_be_of_another
 from engine.recalls.phrases import phrase
 from engine.recalls.products import known_products
@@ -74,26 +76,34 @@ def is_about_one_unit(question: Request) -> bool:
     return bool(_ONE_UNIT.search(question.text)) or not _IS_THERE_ONE.search(question.text)
 
 
-def read_question(question: Request, view: View) -> list[Asked]:
-    """Each serial with its subject; with no serial, one entry whose serial is ""."""
+def units_in(question: Request, view: View) -> tuple[AskedUnit, ...]:
+    """One for each serial in its words. With no serial, one that waits for it."""
     typed = in_singular(question.text, view)
     numbers, details = read_numbers(typed, view, is_check=question.intent == "recall")
     if not numbers:
-        return [Asked("", "", resolve(typed, question.products, "", view))]
-    text = _blanked(typed, [*numbers, *details])
+        awaited = f"{typed} serial ¤"
+        (attached,) = attachments(awaited, [Number("", len(awaited) - 1, len(awaited))], view)
+        return (AskedUnit("", SERIAL, typed, attached),)
+    text, ends = _blanked(typed, [*numbers, *details]), _range_ends(typed, numbers)
+    abouts = (re.sub(r"(?:[\s,;]*¤)+", " :", about).strip() for about in _words_for_each(text, numbers, view))
+    each = zip(numbers, abouts, attachments(text, numbers, view), strict=True)
+    return tuple(AskedUnit(n.text, n.field, about, attached, tuple(details), n in ends) for n, about, attached in each)
+
+
+def read_question(question: Request, view: View) -> list[Asked]:
+    """Each of its units with its subject. A question that was stored as words alone is read here."""
+    units = question.units or units_in(question, view)
     known: dict[tuple[str, str], Subject | Missing] = {}
-    asked, ends = [], _range_ends(typed, numbers)
-    each = zip(numbers, _words_for_each(text, numbers, view), attachments(text, numbers, view), strict=True)
-    for number, about, attached in each:
-        about = re.sub(r"(?:[\s,;]*¤)+", " :", about).strip()
-        key = (about, number.text if len(numbers) <= 20 else re.sub(r"\d", "9", number.text))
+    asked = []
+    for unit in units:
+        key = (unit.about, unit.serial if len(units) <= 20 else re.sub(r"\d", "9", unit.serial))
         if key not in known:
-            known[key] = resolve(about, question.products, number.text, view)
+            known[key] = resolve(unit.about, question.products, unit.serial, view)
         subject = known[key]
-        if isinstance(subject, Subject) and not subject.doubt:
-            doubt = _A_RANGE if number in ends else doubt_of_owner(subject, number.text, attached, view)
+        if unit.serial and isinstance(subject, Subject) and not subject.doubt:
+            doubt = _A_RANGE if unit.ends_a_range else doubt_of_owner(subject, unit.serial, unit.attached, view)
             subject = replace(subject, doubt=doubt)
-        asked.append(Asked(number.text, number.field, subject, tuple(details)))
+        asked.append(Asked(unit.serial, unit.field if unit.serial else "", subject, unit.details))
     return asked
 
 

@@ -1,4 +1,4 @@
-"""Two linear models over a message's query vector, words and signs. tests/evals/requests/fit.py fits them."""
+"""Three linear models over a message's query vector, words and signs. tests/evals/requests/fit.py fits them."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -37,6 +37,8 @@ Tie = Literal["new", "follows", "other"]
 PRODUCT, SERIAL, IDENTIFIER = "xproduct", "xserial", "xidentifier"
 MARKS = frozenset([PRODUCT, SERIAL, IDENTIFIER])
 
+# As much as the check for an emergency reads, so that its vector serves again.
+READ = 800
 _MOST_COUNTED = 4
 
 
@@ -98,6 +100,6 @@ class Classifier:
 
 
 @cache
-def load_classifier(model: Literal["act", "tie"], *, with_encoders: bool) -> Classifier:
+def load_classifier(model: Literal["act", "tie", "intent"], *, with_encoders: bool) -> Classifier:
     with np.load(weights_file(model, with_encoders=with_encoders)) as stored:
         return Classifier(**stored)

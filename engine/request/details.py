@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from engine.answer.request import Request
+from engine.recalls.phrases import NOTICE
 from engine.request.classifier import own_words
 from engine.request.intent import with_intent, with_numbers
 from engine.request.loose_names import chosen, standing
@@ -27,9 +28,12 @@ def with_detail(said: Utterance, thread: Thread, view: View) -> Request | None:
         or _other_code(said, last, view)
         or _unknown_product(said, last, thread, view)
     )
-    if found and (found.intent == "recall" or (found.intent == "search" and len(found.products) < 2)):
+    if found and found.units and found.products != last.products and not (said.identifiers or found.unknown):
+        return found
+    is_plain = found and found.intent == "search" and len(found.products) < 2 and not NOTICE.search(found.text)
+    if found and (found.intent == "recall" or is_plain):
         return with_numbers(found, view)
-    # Which table or chain answers depends on the detail.
+    # Which table, chain or check answers depends on the detail.
     return found and with_intent(found, view)
 
 

@@ -1,13 +1,16 @@
-"""The intent of words that stand alone. A table, a comparison or a pointer counts only if its route can read them."""
+"""The intent of words that stand alone. A classifier says what is wanted, and its route must be able to read it."""
 
 from dataclasses import replace
 
 from engine.answer.request import Intent, Request
 from engine.recalls.phrases import NOTICE
-from engine.recalls.question import is_recall_check, serials_in
+from engine.recalls.question import MOST_SERIALS, is_recall_check, serials_in, units_in
+from engine.request.classifier import READ, features, load_classifier
 from engine.request.utterance import replaced
 from engine.routes import compare, follow, listing
 from engine.routes.processes import a_document_answers, matching_skill
+from engine.routes.revisions import revision_pairs
+from engine.search.models import load_encoders
 from engine.search.view import View
 from engine.tables.chains import is_chain
 from engine.tables.interpret import interpret
@@ -27,18 +30,26 @@ def with_intent(request: Request, view: View, *, asks_if_recalled: bool = False)
 
 
 def with_numbers(request: Request, view: View) -> Request:
+    """Reads the serials and identifiers of words that have changed."""
     serials = tuple(serials_in(request, view)) if request.intent == "recall" else ()
+    units = units_in(request, view) if request.intent == "recall" and len(serials) <= MOST_SERIALS else ()
     rest = replaced(view.products.without(view.products.names, request.text), serials, "")
-    return replace(request, serials=serials, identifiers=tuple(identifiers(rest)))
+    return replace(request, serials=serials, units=units, identifiers=tuple(identifiers(rest)))
 
 
 def _by_route(request: Request, view: View) -> Request:
-    plain = Request(request.text, request.products)
+    vector = encoders.embed_query(request.text[:READ]) if (encoders := load_encoders()) else None
+    chances = load_classifier("intent", with_encoders=vector is not None).chances(features(request.text[:READ]), vector)
+    likeliest = max(chances, key=chances.__getitem__)
+    request = replace(request, table_chance=round(chances["table"], 2))
+    plain = Request(request.text, request.products, table_chance=request.table_chance)
     intent: Intent
     # A recall check leads, since no other route can give a verdict.
     if is_recall_check(plain, view):
         intent = "recall"
-    elif compare.applies(plain, view):
+    elif compare.can_read(plain, view, is_asked=likeliest in ("compare", "revisions")) or (
+        likeliest == "revisions" and revision_pairs(plain, view)
+    ):
         intent = "compare"
     elif is_chain(plain, view):
         intent = "chain"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.answer.request import Request
 from engine.request.classifier import own_words
 from engine.request.details import with_detail
+from engine.request.earlier_words import in_the_same_place, without_replaced_words
 from engine.request.intent import with_intent, with_numbers
 from engine.request.recall_checks import edited_check
 from engine.request.thread import Thread, about, following
@@ -42,12 +43,13 @@ def read(said: Utterance, thread: Thread, view: View) -> list[Request]:
     # A backstop: after an Affected verdict, "it" is that unit.
     is_of_the_unit = bool((last.check or last).affected and PRONOUN.search(said.text))
     if last.text and (said.leans_on_thread or is_of_the_unit) and alone.intent in ("search", "follow"):
-        found = [_heeding_its_words(_on_the_subject(said, alone, last, view), view)]
+        found = [without_replaced_words(_on_the_subject(said, alone, last, view), view)]
     elif said.products or not last.products or alone.query or alone.identifiers:
-        found = [alone]
+        found = [in_the_same_place(alone, last, view)]
     else:
         assumed = about(replace(alone, assumes_product=True, edit=None), last.products, view)
-        found = [with_intent(assumed, view, asks_if_recalled=said.act == "recall"), alone]
+        assumed = with_intent(assumed, view, asks_if_recalled=said.act == "recall")
+        found = [in_the_same_place(assumed, last, view), alone]
     of_the_part = _of_the_part(said, last, view)
     return [of_the_part, *found] if of_the_part else found
 
@@ -108,16 +110,6 @@ def _on_the_subject(said: Utterance, alone: Request, last: Request, view: View) 
         asked = replace(asked, subject=elsewhere, part=None, procedure=(), check=None, assumes_product=False)
     products = said.products or last.products
     return with_numbers(about(asked, products, view, () if products else last.unknown), view)
-
-
-def _heeding_its_words(request: Request, view: View) -> Request:
-    """ "Which pump does it have?" goes without the subject, if that would bring a passage that has no pump."""
-    if not view.understand(request.text, request.products).wants.choice:
-        return request
-    ranking = view.rank(request.text, request.products, subject=request.subject)
-    own = {topic.word for topic in ranking.query.things if not (topic.is_earlier or topic.is_strange)}
-    is_heeded = not own or any(topic.word in own for match in ranking.matches[:1] for topic in match.fit.held)
-    return request if is_heeded else replace(request, subject=None)
 
 
 def _of_the_part(said: Utterance, last: Request, view: View) -> Request | None:

@@ -7,7 +7,7 @@ from rapidfuzz.distance import LCSseq
 
 from engine.answer.request import Request
 from engine.recalls.phrases import NOTICE
-from engine.recalls.question import has_stray_serial
+from engine.recalls.question import MOST_SERIALS, has_stray_serial, units_in
 from engine.recalls.serials import compact
 from engine.recalls.subjects import names_something
 from engine.request.classifier import own_words
@@ -27,6 +27,7 @@ def edited_check(said: Utterance, thread: Thread, view: View) -> Request | None:
     last = thread.request
     if (check := last if last.intent == "recall" else last.check) is None:
         return None
+    check = check if check.units else with_numbers(check, view)
     again = asked_again(check, corrects=said.act == "correction")
     if said.products:
         again = replace(about(again, said.products, view), assumes_product=False)
@@ -38,7 +39,7 @@ def edited_check(said: Utterance, thread: Thread, view: View) -> Request | None:
         if said.act == "usable" and not (said.products or said.identifiers) and check.serials:
             return replace(again, edit="follow-up")
         if said.gives_detail and said.products and not said.identifiers and not said.asks_its_own:
-            return with_numbers(again, view)
+            return again
         is_fragment = said.tie == "follows" and len(said.words) <= 2 and not said.asks_its_own
         is_of_a_part = names_a_part and is_fragment and not PRONOUN.search(rest)
         return _of_its_own(said, again, view) if is_of_a_part and not thread.awaits else None
@@ -52,16 +53,33 @@ def edited_check(said: Utterance, thread: Thread, view: View) -> Request | None:
         is_a_check = not NOTICE.search(rest) and (said.tie == "follows" or not said.asks_its_own)
         is_tied = said.products or (said.goes_on and names_a_part and not again.assumes_product)
         return _of_its_own(said, replace(again, assumes_product=not is_tied), view) if is_a_check else None
-    listed = ", ".join(numbers)
-    text = replaced(again.text, check.serials, listed) if check.serials else f"{again.text} serial {listed}"
-    edited = with_numbers(replace(again, text=text), view)
-    if not set(map(identifier_key, numbers)) <= set(map(identifier_key, edited.serials)):
-        edited = with_numbers(replace(again, text=f"{replaced(again.text, check.serials, '')} serial {listed}"), view)
+    if len({unit.about for unit in again.units}) != 1 or len(numbers) > MOST_SERIALS:
+        # The check was of several parts, and nothing says which this one is.
+        return _of_its_own(said, again, view)
+    edited = _with_serials(again, numbers, said, view)
     is_alike = _shape(numbers[0]) in map(_shape, check.serials)
     if check.serials and not is_alike and has_stray_serial(edited, view):
         # A serial of another shape, which a recalled part could have, need not be of the earlier part.
         return _of_its_own(said, again, view)
     return edited
+
+
+def _with_serials(check: Request, serials: tuple[str, ...], said: Utterance, view: View) -> Request:
+    """Other units of the same part. The earlier unit's lot and date code are not theirs, unless it was mistyped."""
+    last = check.units[0]
+    own = {compact(unit.serial): unit for unit in units_in(Request(said.text, intent="recall"), view)}
+    kept = last.details if check.edit == "correction" else ()
+    units = []
+    for serial in serials:
+        typed = own.get(compact(serial), replace(last, details=(), ends_a_range=False))
+        field, details = typed.field or last.field, typed.details or kept
+        units.append(
+            replace(typed, serial=serial, field=field, details=details, about=last.about, attached=last.attached)
+        )
+    listed = (" to " if units[0].ends_a_range else ", ").join(serials)
+    text = replaced(check.text, [number.text for number in last.details if number not in kept], "")
+    text = replaced(text, check.serials, listed) if check.serials else f"{text} serial {listed}"
+    return replace(check, text=text, serials=serials, units=tuple(units))
 
 
 def _numbers(said: Utterance, thread: Thread, view: View) -> tuple[str, ...]:

@@ -20,17 +20,27 @@ class Thread(Record):
 
 
 def about(request: Request, products: tuple[str, ...], view: View, unknown: tuple[str, ...] = ()) -> Request:
-    """The same words, of other products. Their names take the place of the old ones, or else open the words."""
-    text, names = request.text, " and ".join((*products, *unknown))
-    if view.products.named_in(text) != products or request.unknown or unknown:
+    """The same request, of other products."""
+    names = " and ".join((*products, *unknown))
+
+    def renamed(text: str) -> str:
+        """Their names take the place of the old ones, or else open the words."""
+        if view.products.named_in(text) == products and not (request.unknown or unknown):
+            return text
         foreign = (*request.unknown, *view.products.unknown_models(text)) if request.edit else ()
         marked = replaced(view.products.without(view.products.names, text, "\0"), foreign, "\0", everywhere=True)
         before, found, after = marked.replace("\0 and \0", "\0").partition("\0")
-        text = before + names + after.replace("\0", "") if found else f"{names}: {text}"
-    if request.subject and products != request.products:
-        words = view.products.without(view.products.names, request.subject.words).lstrip(": ")
-        request = replace(request, subject=request.subject.model_copy(update={"words": words}))
-    return replace(request, text=text.lstrip(": "), products=products, unknown=unknown)
+        return (before + names + after.replace("\0", "") if found else f"{names}: {text}").lstrip(": ")
+
+    subject = request.subject
+    if subject and products != request.products:
+        words = view.products.without(view.products.names, subject.words).lstrip(": ")
+        subject = subject.model_copy(update={"words": words})
+    abouts = {words: renamed(words) for words in {unit.about for unit in request.units}}
+    units = tuple(replace(unit, about=abouts[unit.about]) for unit in request.units)
+    return replace(
+        request, text=renamed(request.text), subject=subject, units=units, products=products, unknown=unknown
+    )
 
 
 def asked_again(last: Request, *, corrects: bool = False) -> Request:
@@ -55,6 +65,7 @@ def following(last: Request, text: str) -> Request:
         intent="search",
         identifiers=(),
         serials=(),
+        units=(),
         query=None,
         check=last if last.intent == "recall" else last.check,
         shown=(),

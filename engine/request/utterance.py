@@ -10,6 +10,7 @@ from engine.recalls.question import serials_in
 from engine.request.classifier import (
     IDENTIFIER,
     PRODUCT,
+    READ,
     SERIAL,
     Act,
     Tie,
@@ -17,14 +18,13 @@ from engine.request.classifier import (
     load_classifier,
     own_words,
 )
+from engine.request.makers import with_makers_as_products
 from engine.request.short_names import DENIED, with_full_names
 from engine.search.models import load_encoders
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 from engine.text.normalise import normalise
 
-# As much as the check for an emergency reads, so that its vector serves again.
-_READ = 800
 _LONGEST_FRAGMENT = 6
 _GOES_ON = re.compile(r"\W*(?:(?:ok|okay|k|so)\W+)*(?:(?:and\W+)?(?:what|how) about|and|also)\b", re.IGNORECASE)
 _ASKS = re.compile(
@@ -75,7 +75,7 @@ class Utterance:
 def read_utterance(message: str, view: View, likely: Collection[str] = ()) -> Utterance:
     """A short name that fits several products means those that are `likely`. Blocks."""
     typed = normalise(message)
-    text = with_full_names(typed, view.products, likely)
+    text = with_makers_as_products(with_full_names(typed, view.products, likely), view)
     serials = tuple(serials_in(Request(text), view))
     if not serials:
         text = _SEVERAL.sub(lambda match: _one_part(match, view), text)
@@ -83,8 +83,8 @@ def read_utterance(message: str, view: View, likely: Collection[str] = ()) -> Ut
     marked = view.products.without(view.products.names, text, f" {PRODUCT} ")
     marked = replaced(marked, serials, f" {SERIAL} ", everywhere=True)
     names = tuple(identifiers(marked))
-    marked = replaced(marked[:_READ], names[:_READ], f" {IDENTIFIER} ", everywhere=True)
-    vector = encoders.embed_query(typed[:_READ]) if (encoders := load_encoders()) else None
+    marked = replaced(marked[:READ], names[:READ], f" {IDENTIFIER} ", everywhere=True)
+    vector = encoders.embed_query(typed[:READ]) if (encoders := load_encoders()) else None
     found = features(marked)
     acts = load_classifier("act", with_encoders=vector is not None).chances(found, vector)
     ties = load_classifier("tie", with_encoders=vector is not None).chances(found, vector)

@@ -20,14 +20,6 @@ from engine.search.view import View
 from engine.text.conditions import conditions
 from engine.text.normalise import fold, words
 
-_COMPARES = re.compile(r"\b(?:compar\w+|differ\w*|diffs?|vs(?!-\d)|versus|same)\b", re.IGNORECASE)
-_CHANGED = re.compile(r"\b(?:what(?:'?s| is| has| was)? (?:changed|new)|(?:any|the|what) changes)\b", re.IGNORECASE)
-_CHANGE = re.compile(r"\b(?:changed?|changes|updated?)\b", re.IGNORECASE)
-_EARLIER = re.compile(
-    r"\b(?:old(?:er)?|previous|earlier|last|latest|new(?:est)?|current|two|the) (?:revisions?|revs?|versions?|editions?"
-    r"|spec\w*|manual|document|doc)\b|\brevisions\b",
-    re.IGNORECASE,
-)
 _JOINS = re.compile(r"\W*(?:and|or|vs|versus|&|/|,)\W*(?:(?:on |for )?(?:an?|the) )?", re.IGNORECASE)
 _FRAMING = frozenset(
     words("""a about actually all an and any anything are between both by can change changed changes compare compared
@@ -41,8 +33,11 @@ _MOST_CHANGES = 150
 _MOST_PRODUCTS = 6
 
 
-def applies(question: Request, view: View) -> bool:
-    return _between_products(question, view) or _between_revisions(question, view)
+def can_read(question: Request, view: View, *, is_asked: bool) -> bool:
+    """Whether it names products to compare. Names that are joined by "and" or "or" need no asking."""
+    gaps = (question.text[a.end : b.start] for a, b in pairwise(view.products.mentions(question.text)))
+    is_joined = any(map(_JOINS.fullmatch, gaps)) and not view.products.are_called_alike(question.products)
+    return 1 < len(question.products) <= _MOST_PRODUCTS and (is_asked or is_joined)
 
 
 def run(question: Request, view: View) -> Findings | None:
@@ -57,22 +52,6 @@ def run(question: Request, view: View) -> Findings | None:
         return replace(asking, facts=(WHICH_PRODUCT,), awaits="product", options=options)
     which = Fact((headline("Which document is this about?"),))
     return replace(asking, facts=(which,), awaits="detail", options=tuple(d.id for _, d in pairs)) if pairs else None
-
-
-def _between_products(question: Request, view: View) -> bool:
-    if not 1 < len(question.products) <= _MOST_PRODUCTS:
-        return False
-    gaps = (question.text[a.end : b.start] for a, b in pairwise(view.products.mentions(question.text)))
-    is_joined = any(map(_JOINS.fullmatch, gaps)) and not view.products.are_called_alike(question.products)
-    return _COMPARES.search(question.text) is not None or is_joined
-
-
-def _between_revisions(question: Request, view: View) -> bool:
-    text = question.text
-    if _CHANGED.search(text) and question.products and not _topic(question, view):
-        return True
-    asks = _CHANGED.search(text) or _COMPARES.search(text) or (_CHANGE.search(text) and REVISION.search(text))
-    return bool(asks and (REVISION.search(text) or _EARLIER.search(text) or named_documents(text, view)))
 
 
 def _topic(question: Request, view: View) -> list[str]:

@@ -13,7 +13,7 @@ from engine.search.pieces import Piece
 from engine.search.products import Products
 from engine.search.spelling import mended
 from engine.search.subject import Subject
-from engine.search.topics import ASKS, RELATED, Topic, topics_of
+from engine.search.topics import RELATED, Topic, topics_of
 from engine.search.values import Value
 from engine.search.wants import IDENTIFIER, Wants, wants
 from engine.text.english import OPPOSITES
@@ -121,7 +121,7 @@ def understand(question: str, lexicon: Lexicon, products: Sequence[str] = ()) ->
 def following(query: Query, subject: Subject, lexicon: Lexicon) -> Query:
     """The query with the thread's words beside its own. A new measure, or the other side, takes the old one's place."""
     earlier = understand(lexicon.products.without(lexicon.products.names, subject.words), lexicon)
-    asks_anew = bool(query.wants.kinds or query.wants.steps or ASKS.search(query.text))
+    asks_anew = bool(query.wants.kinds or query.wants.steps or query.wants.choice)
     replaced = {OPPOSITES.get(topic.word) for topic in query.topics}
     kept = [
         replace(topic, rarity=topic.rarity * _EARLIER_WORTH, is_aside=True, is_earlier=True, is_joined=False)

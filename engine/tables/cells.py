@@ -14,7 +14,7 @@ _MEASURE = re.compile(
     rf"(?P<after>[{CURRENCIES}%]|[^\W\d_]{{1,8}}(?:[/·][^\W\d_]{{1,3}})?|°[CF]?)?\.?(?(open)\))"
 )
 _MONTH = re.compile(r"\d{4}-\d\d|[A-Za-z]{3,9} \d{4}")
-_NOTHING = frozenset(["", "-", "--", "—", "–", "n/a", "null", "#n/a"])
+_NOTHING = frozenset(["", "-", "--", "—", "–", "n/a", "null", "none", "#n/a"])
 
 
 def is_blank(cell: str) -> bool:

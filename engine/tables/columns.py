@@ -19,7 +19,7 @@ Kind = Literal["text", "number", "date", "flag"]
 
 YES, NO = word_set("yes y true ✓ ✔ x"), word_set("no n false ✗ ✘")
 NAMING = word_set("id no nr num number # code ref reference serial sku zip phone")
-_MONEY = MONEY - stem_set("charge value amount") | stem_set("fee invoice wage")
+_MONEY = MONEY - stem_set("charge value amount") | stem_set("fee invoice wage vat tax")
 _MEASURED = stem_set(f"{QUANTITY} {STOCK} total amount value count hour hrs mile km odometer reading rpm weight year")
 _NUMBERED = word_set("order job ticket account customer client vendor supplier store site part item asset po")
 _FOR_ONE = word_set("unit each ea per rate hourly daily")
@@ -88,7 +88,7 @@ class Column:
             return False
         if len(self.words) == 1 and self.words[0] in _NUMBERED:
             return True
-        if self.stems & (_MEASURED | _MONEY) - stem_set("unit invoice"):
+        if self._holds_years or self.stems & (_MEASURED | _MONEY) - stem_set("unit invoice"):
             return False
         numbers, lengths = sorted(map(int, self.sample)), set(map(len, self.sample))
         spread, is_key = numbers[-1] - numbers[0], self.index == 0 and self.is_unique
@@ -117,7 +117,8 @@ class Column:
     @property
     def is_money(self) -> bool:
         is_tariff = "rate" in self.words and not _TIMED.isdisjoint(self.stems) and self.unit != "%"
-        return self.kind == "number" and (is_tariff or not _MONEY.isdisjoint([*self.stems, self.unit.lower()]))
+        is_named = self.words in (["net"], ["gross"]) or not _MONEY.isdisjoint([*self.stems, self.unit.lower()])
+        return self.kind == "number" and (is_tariff or is_named)
 
     @property
     def is_for_one(self) -> bool:
@@ -126,7 +127,13 @@ class Column:
 
     @property
     def is_measure(self) -> bool:
-        return self.kind == "number" and self.words[-1:] not in (["year"], ["yr"])
+        return self.kind == "number" and self.words[-1:] not in (["year"], ["yr"]) and not self._holds_years
+
+    @cached_property
+    def _holds_years(self) -> bool:
+        """Such as "Installed" and "Built"."""
+        is_an_event = bool(self.words) and self.words[-1].endswith(("ed", "built", "made"))
+        return is_an_event and all(re.fullmatch(r"(?:19|20)\d\d", value) for value in self.sample)
 
     @property
     def parts(self) -> tuple["Column", ...]:

@@ -1,13 +1,17 @@
 """What "how many" counts: rows, different values, or pieces."""
 
+from functools import reduce
+
 from engine.answer.query import Operation
-from engine.tables.columns import Column
+from engine.tables.columns import Column, Computed
 from engine.tables.draft import Draft
 from engine.tables.english import GRAMMAR, RECORDS, stem_set
+from engine.tables.matching import Match
 from engine.tables.measures import chosen_measure
 from engine.text.terms import stem
 
 _GOODS = stem_set("item part product")
+_MOST_PLACES = 5
 _DIFFERENT = "different|distinct|unique|kinds|types|skus|numbers"
 
 
@@ -34,7 +38,9 @@ def count(draft: Draft, cue: range) -> None:
         if column.is_measure and not column.is_money:
             draft.operation, draft.column = "sum", chosen_measure(draft)
             return
-        if not column.is_unique and not column.is_money and not draft.tests(sheet.quantity):
+        # "Door faults" are rows, though a column is called Fault.
+        is_label = any(m.values and m.column is column and m.places.stop == match.places.start for m in draft.matches)
+        if not (column.is_unique or column.is_money or is_label or draft.tests(sheet.quantity)):
             options: dict[str, tuple[Operation, Column]] = {f"Different values of {column.label}": ("distinct", column)}
             if sheet.quantity and column.stems & _GOODS and not wording.says(_DIFFERENT):
                 options[f"Total {sheet.quantity.label}"] = "sum", sheet.quantity
@@ -55,6 +61,8 @@ def _count_things(draft: Draft, phrase: range, is_rows: bool) -> None:
         return
     if named and not is_rows and named[0] is not sheet.stock and (things or not phrase):
         draft.operation, draft.column = "sum", chosen_measure(draft)
+    elif not (sheet.quantity or is_rows) and (places := _where_kept(draft, things)):
+        draft.operation, draft.column = "sum", draft.choose_column(places)
     elif (
         not sheet.quantity
         or (any(map(draft.tests, sheet.measures)) and not things)
@@ -73,3 +81,12 @@ def _count_things(draft: Draft, phrase: range, is_rows: bool) -> None:
             f"Total {sheet.stock.label}": ("sum", sheet.stock),
         }
         draft.operation, draft.column = draft.choose(options)
+
+
+def _where_kept(draft: Draft, things: list[Match]) -> list[Column]:
+    """A thing that has one row of its own is not counted by its rows. Some column of numbers counts it."""
+    if not any(thing.column and thing.column.is_unique and len(thing.values) == 1 for thing in things):
+        return []
+    sheet = draft.sheet
+    counts = [c for c in sheet.measures if not (c.is_money or c.unit or c is sheet.threshold or draft.tests(c))]
+    return [reduce(lambda a, b: Computed(a, "+", b), counts), *counts] if 1 < len(counts) < _MOST_PLACES else counts

@@ -137,7 +137,10 @@ class Draft:
         match = self.at(place)
         if not match or match.values or (match.column and match.column.kind != "text" and match.whole):
             return False
-        return bool(names_table(self.wording.word(place), self.sheet, self.view))
+        # Where a column is called "Pool type", the rows are pools.
+        word = self.wording.word(place)
+        is_typed = not match.whole and match.column and match.column.stems == {stem(word), "type"}
+        return bool(is_typed or names_table(word, self.sheet, self.view))
 
     @property
     def naming(self) -> float:
@@ -154,7 +157,7 @@ class Draft:
         for place in range(start - 1, max(-1, start - 1 - _NEGATION_REACH), -1):
             word, pair = tokens[place].text, f"{tokens[place].text} {self.wording.word(place + 1)}"
             follows_all = word == "but" and self.wording.word(place - 1).startswith(("every", "all", "any"))
-            if tokens[place].clause != tokens[start].clause or word in ("or", "and"):
+            if tokens[place].clause != tokens[start].clause or word in ("or", "and") or pair == "no of":
                 break
             if (word in NEGATIONS or pair in _EXCEPTING or follows_all) and place not in self.used:
                 self.use([place, place + (pair in _EXCEPTING)])

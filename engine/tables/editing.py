@@ -10,7 +10,7 @@ from engine.tables.draft import Draft
 from engine.tables.english import VERBS, is_small, name_words
 from engine.tables.execute import execute
 from engine.tables.interpret import Interpretation, readings, settle
-from engine.tables.scope import FIGURES, is_look_up
+from engine.tables.scope import FIGURES, HOW_TO, is_look_up
 from engine.tables.select import find_sheet
 from engine.tables.sheets import Sheet
 from engine.tables.wording import wordings
@@ -66,7 +66,7 @@ def _follows(reading: Interpretation, goes_on: bool) -> bool:
     if query.unused:
         return bool(figure) and wording.says(_THOSE) and not _asks_of_stock(draft)
     changes = bool(draft.filters or draft.either or draft.by or draft.column or figure)
-    if is_look_up(draft) or wording.says("how (?:do|to|can)|why|where") or _asks_of_stock(draft):
+    if is_look_up(draft) or wording.says(f"{HOW_TO}|where") or _asks_of_stock(draft):
         return False
     if wording.says(_POINTS_BACK):
         return changes or wording.says("which|list|show|what (?:are|were)")

@@ -88,7 +88,7 @@ _SAME = [
     "fail failure flunk", "sold sell sale", "paid pay", "sent send", "built build", "broken broke break",
     "ship shipment dispatch", "deliver delivery", "receive arrive", "phone tel telephone", "urgent emergency",
     "equipment machine appliance asset", "hire rent rental", "min minimum", "max maximum",
-    "owe outstanding balance",
+    "owe outstanding balance", "lost lose", "won win",
 ]  # fmt: skip
 _ALIKE = [(stem_set(left), stem_set(right)) for left, right in [*_STANDS_FOR, *((group, group) for group in _SAME)]]
 

@@ -2,12 +2,13 @@
 
 import datetime
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from engine.answer.query import Filter, Having, QueryError, Test
 from engine.tables.columns import Column
 from engine.tables.draft import Draft
-from engine.tables.english import NEGATIONS, stem_set
+from engine.tables.english import NEGATIONS, SAME_STEM, stem_set
 from engine.tables.matching import Match, header_likeness
 from engine.tables.measures import money
 from engine.tables.wording import Limit, amount
@@ -17,6 +18,7 @@ from engine.text.normalise import normalise
 _OPPOSITE: dict[Test, Test] = {
     "<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is_not", "between": "not_between",
 }  # fmt: skip
+_MINUTES = dict.fromkeys(["mins", "minutes"], 1) | dict.fromkeys(["hour", "hours", "hr", "hrs"], 60)
 _DEADLINE = stem_set("due expiry expires expiration next eta until deadline")
 
 
@@ -125,10 +127,11 @@ def _absent_values(draft: Draft) -> list[Match]:
 def _add_limit(draft: Draft, limit: Limit) -> None:
     if any(map(draft.at, limit.places)):
         return
-    if draft.names_rows(limit.places.stop) and not limit.is_money:
+    if draft.names_rows(limit.places.stop) and not limit.is_money and limit.tests[0][0] != "is":
         _add_having(draft, limit, None)
         return
-    if not (column := _limited_column(draft, limit)):
+    column, limit = _in_own_unit(draft, limit) or (_limited_column(draft, limit), limit)
+    if not column:
         return
     # "Which customers spent over 500": on one job, or on all of them together.
     if draft.sheet.is_data and draft.asked_values() and column.is_measure and not column.is_for_one:
@@ -149,6 +152,25 @@ def _add_having(draft: Draft, limit: Limit, column: Column | None) -> None:
         draft.use([*limit.places, *asked[0].places])
         draft.having = Having.model_validate({"test": test, "value": number})
         draft.operation, draft.column, draft.by = "sum" if column else "count", column, asked[1]
+
+
+def _in_own_unit(draft: Draft, limit: Limit) -> tuple[Column, Limit] | None:
+    """ "Response over 2 hrs", of a column in minutes. With none named, any column of times may be meant."""
+    start, stop = limit.places.start, limit.places.stop
+    typed = _minutes([draft.wording.word(stop)])
+    timed = {c: m for c in draft.sheet.measures if not c.is_money and (m := _minutes([*c.words, c.unit.lower()]))}
+    if not typed or set(timed.values()) <= {typed}:
+        return None
+    hints = [p for p in range(len(draft.wording.tokens)) if p != stop and p not in draft.used]
+    named = {c: places for c in timed if (places := [p for p in hints if draft.likeness(p, c) >= SAME_STEM])}
+    near = [column for column, places in named.items() if {start - 1, start - 2, stop + 1, stop + 2} & set(places)]
+    column = draft.choose_column(near or timed)
+    draft.use([stop, *(named[column] if near else ())])
+    return column, replace(limit, tests=tuple((test, n * typed / timed[column]) for test, n in limit.tests))
+
+
+def _minutes(words: list[str]) -> int:
+    return next((_MINUTES[word] for word in words if word in _MINUTES), 0)
 
 
 def _limited_column(draft: Draft, limit: Limit) -> Column | None:
@@ -246,8 +268,11 @@ def _add_comparisons(draft: Draft) -> None:
             right, end = right_, ahead + 1 + (draft.wording.word(ahead + 1) in ("level", "point"))
         else:
             continue
-        before = [(m, c) for m, c in draft.columns("number") if m.places.stop <= places.start and c is not right]
-        if (left := before[-1][1] if before else sheet.quantity) and left is not right:
+        others = [(m, c) for m, c in draft.columns("number") if c is not right]
+        before = [(m, c) for m, c in others if m.places.stop <= places.start] or ([] if sheet.quantity else others[:1])
+        alike = [c for c in sheet.measures if c is not right and c.is_money == right.is_money]
+        left = before[-1][1] if before else sheet.quantity or (draft.choose_column(alike) if alike else None)
+        if left and left is not right:
             tests: dict[str, tuple[Test, Test]] = {"below": ("<", "<="), "above": (">", ">=")}
             test = tests[name][draft.wording.word(places.start) == "at"]
             draft.add(range(places.start, end), left, _test(draft, places, left, test), right.header)
@@ -311,6 +336,9 @@ def _add_column_tests(draft: Draft) -> None:
         elif blank is not None:
             draft.add(match.places, column, "blank")
             draft.use([blank])
+        elif column.is_money and draft.cue("sum", "much") and all(map(column.numbers.get, column.cells)):
+            # No row is without it, so "the total without labour" asks for a difference, and is no filter.
+            continue
         elif match.negated or (not draft.names_rows(start) and draft.take_negation(start)):
             is_zero = column.kind == "number" and before in NEGATIONS | {"in", "a"} and 0 in column.numbers.values()
             draft.add(match.places, column, "is" if is_zero else "blank", "0" * is_zero)

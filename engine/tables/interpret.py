@@ -83,7 +83,7 @@ def _interpret(question: Request, viewed: ReferenceType[View], today: datetime.d
     found: list[Interpretation] = []
     for wording in wordings(question, view):
         relevant = [sheet for sheet in sheets(view) if is_relevant(sheet, wording, view)]
-        found += (r for r in readings(wording, relevant, view) if is_about(r.draft, r.query))
+        found += (r for r in readings(wording, relevant, view) if is_about(r.draft, r.query, question.table_chance))
         if any(not any(reading.faults) for reading in found):
             break
     return settle(found) if found else None

@@ -15,6 +15,7 @@ def settle_other_columns(draft: Draft) -> None:
         word = wording.word(place)
         means_rows = draft.names_rows(place) or (column.kind == "text" and stem(word) in RECORDS)
         has_one = wording.word(start - 1) in ("a", "an", "with") and wording.word(start - 2) != "need"
+        is_predicate = wording.word(start - 1) in ("were", "was", "needed")
         # "Trade accounts" and "Haldex vehicles" say what the value beside them is a value of.
         is_label = column.kind == "text" and any(m.values and m.places.stop == start for m in draft.matches)
         if draft.tests(column) or column in in_use or means_rows or is_label:
@@ -23,7 +24,7 @@ def settle_other_columns(draft: Draft) -> None:
             draft.add(match.places, column, ">", "0") if wording.says("in stock") else draft.use(match.places)
         elif column.has_blanks and column.kind != "number" and (column.kind == "date" or word[-2:] == "ed" or has_one):
             draft.add(match.places, column, "not_blank") if word != "date" else draft.use(match.places)
-        elif column.is_measure and has_one and draft.operation in ("list", "count", None):
+        elif column.is_measure and (has_one or is_predicate) and draft.operation in ("list", "count", None):
             draft.add(match.places, column, ">", "0")
         elif (
             draft.operation in ("list", "min", "max", None)

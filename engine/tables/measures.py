@@ -23,6 +23,10 @@ _ROWS_CHECKED = 50
 def settle_measures(draft: Draft) -> None:
     """Leaves one match for each amount that the question speaks of."""
     _settle_durations(draft)
+    for (first, column), (second, _) in pairwise(draft.columns("number")):
+        # "Response time" is one amount, though another column holds times too.
+        if draft.wording.word(first.places.stop) == "time" and not column.is_money and len(second.places) == 1:
+            _set(draft, [first, second], column)
     named = [match for match, _ in draft.columns("number")]
     loose = [match for match in named if _is_any_money(draft, match)]
     exact = [match for match in named if match not in loose]
@@ -195,7 +199,7 @@ def chosen_measure(draft: Draft) -> Column:
         return earlier
     cued = [wording.word(place) for name, span in draft.cues for place in span]
     places = [place for _, span in draft.cues for place in span]
-    if MONEY.intersection(map(stem, cued)) or wording.says("how much|adds? up|comes? to"):
+    if MONEY.intersection(map(stem, cued)) or wording.says("how much|adds? up|comes? to|invoiced"):
         return money(draft)
     hinted = [
         column for column in (*sheet.measures, *sheet.durations) if any(draft.likeness(p, column) for p in places)

@@ -130,15 +130,15 @@ def _names_only_an_amount(draft: Draft) -> bool:
         return bool(named)
     if draft.wording.says("list|which|show|who|any|anything|everything"):
         return False
-    return draft.sheet.is_data and not draft.wording.says("whats? (?:is |are )?(?:still )?(?:in|on)")
+    return draft.sheet.is_data and not draft.wording.says("(?<! of )whats? (?:is |are )?(?:still )?(?:in|on)")
 
 
 def _total(draft: Draft) -> None:
     cue, sheet = draft.cue("sum", "much") or range(0), draft.sheet
     named, following = draft.columns("number"), draft.at(cue.stop)
-    counts_rows = draft.wording.word(cue.stop) not in GRAMMAR and any(
-        map(draft.names_rows, range(cue.stop, cue.stop + 3))
-    )
+    # "Total invoices" may count them, but "total invoiced" is money.
+    nouns = (place for place in range(cue.stop, cue.stop + 3) if not draft.wording.word(place).endswith("ed"))
+    counts_rows = draft.wording.word(cue.stop) not in GRAMMAR and any(map(draft.names_rows, nouns))
     if cue and not named and counts_rows and draft.wording.word(cue.start) == "total":
         count(draft, cue)
         return

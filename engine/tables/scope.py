@@ -10,20 +10,15 @@ from engine.tables.execute import matching_rows
 from engine.tables.matching import Match
 from engine.tables.sheets import Sheet, sheets
 from engine.tables.wording import Wording
-from engine.text.identifiers import is_identifier
 
 FIGURES = ("count", "sum", "average", "median", "percent", "rate", "highest", "lowest")
-_HOW_TO = r"how (?:do|to|can|should|shud|would|does|often)|why|where (?:do|can|to)"
-# What suits one machine is in its own documents. A table of parts would list those of every machine.
-_WHAT_SUITS = (
-    r"(?:does|will|would) (?:it|this|that|the|an?)(?: [\w-]+){0,3} (?:take|use|need|require)"
-    r"|(?:which|what) (?:\w+ )?\w*[^\Ws] (?:do|should) i (?:need|order|use|fit|get|buy)"
-    r"|(?:fits?|go(?:es)? (?:in|on|with)) (?:it|this one|that one)"
-)
+HOW_TO = r"how (?:do|to|can|should|would|does|often)|why|where (?:do|can|to)"
+# With this fitted chance that a table is wanted, its words need not prove it.
+_LIKELY = 0.8
 
 
 def is_relevant(sheet: Sheet, wording: Wording, view: View) -> bool:
-    if wording.says(_HOW_TO):
+    if wording.says(HOW_TO):
         return False
     if sheet.is_data:
         declared = {product for document in sheet.documents for product in document.products}
@@ -35,34 +30,22 @@ def is_relevant(sheet: Sheet, wording: Wording, view: View) -> bool:
     return any(likeness(token.text, name) for token in wording.tokens if token.text not in GRAMMAR for name in names)
 
 
-def is_about(draft: Draft, query: TableQuery) -> bool:
-    wording, is_filtered = draft.wording, bool(query.where or query.either)
+def is_about(draft: Draft, query: TableQuery, chance: float) -> bool:
+    wording, is_likely = draft.wording, chance >= _LIKELY
     if not (draft.operation or query.problem) or is_look_up(draft):
         return False
     if not draft.sheet.is_data:
-        return not (query.problem or query.unused or draft.forks) and _spans_rows(draft, query)
-    # "For how long, on the AB-1?" says nothing of records, though they have a column of hours.
-    is_bare = all(token.product or token.text in GRAMMAR or token.text == "long" for token in wording.tokens)
-    if (wording.says(_WHAT_SUITS) and not draft.cue(*FIGURES)) or (is_bare and wording.says("how long")):
-        return False
-    if query.problem and not (draft.naming or draft.cue("count", "sum", "average", "percent", "much")):
-        return False
-    if query.unused:
-        return _is_surely_about(draft, query.unused)
+        is_asked = is_likely or wording.says("which|list")
+        return is_asked and not (query.problem or query.unused or draft.forks) and _spans_rows(draft, query)
+    is_filtered = bool(query.where or query.either)
+    is_of_records = bool(draft.naming) or _names_category(draft)
+    names_a_column = any(m.column and not m.values for m in draft.matches)
+    if query.unused or query.problem:
+        return is_likely and (is_of_records or (names_a_column and len(query.unused) < 2))
     if wording.says("those|these|them|it") and not is_filtered:
         return False
-    if not any(name != "list" for name, _ in draft.cues) and draft.operation == "sum" and not draft.having:
-        # A bare "weight of the AB-1" asks for a stated value.
-        is_dated = bool(wording.periods) or wording.says("we|our|weve")
-        is_named = bool(draft.naming) and (is_filtered or wording.says("worth|value"))
-        return is_named or is_dated or _names_category(draft) or (is_filtered and bool(draft.sheet.stock))
-    if draft.naming or any(m.column and not m.values for m in draft.matches) or draft.cue("none", "low"):
-        return True
-    names_records = any(each.column == draft.sheet.columns[0].header and len(each.values) > 1 for each in query.where)
-    if draft.tests(draft.sheet.stock) or names_records or (query.operation == "count" and len(query.where) > 1):
-        return True
-    counts_stock = is_filtered and draft.sheet.stock is not None and query.operation == "sum"
-    return counts_stock or _names_category(draft) or (wording.says("list") and is_filtered)
+    is_plain = draft.cue(*FIGURES, "much") or query.per or wording.limits or (draft.naming and len(query.where) > 1)
+    return bool(((is_of_records or names_a_column) and is_plain) or (is_likely and (draft.matches or is_filtered)))
 
 
 def word_for_rows(draft: Draft, unused: list[str]) -> bool:
@@ -81,20 +64,6 @@ def is_look_up(draft: Draft) -> bool:
     return is_one and all(each.test != "is_not" for _, each in draft.filters)
 
 
-def _is_surely_about(draft: Draft, unused: tuple[str, ...]) -> bool:
-    """Whether it is worth saying that some words match nothing, where search might have an answer."""
-    if not (draft.cue(*FIGURES) or draft.wording.says("list|all|every|which|how much")):
-        return False
-    if draft.cue(*FIGURES, "much") and _names_category(draft):
-        return len(unused) <= 3
-    if draft.cue("average", "median", "sum") and draft.naming:
-        return len(unused) <= 2
-    # A word that prose holds may be what the question is really about.
-    strange = all(is_identifier(word) or not draft.view.knows_word(word) for word in unused)
-    counted = any(_is_subject(draft, span.stop) for name, span in draft.cues if name != "group")
-    return counted and len(unused) <= (3 if strange else 1)
-
-
 def _names_category(draft: Draft) -> bool:
     """Whether it names a value, such as a branch or a status, that only files of records hold."""
     data = {document.id for sheet in sheets(draft.view) if sheet.is_data for document in sheet.documents}
@@ -111,18 +80,6 @@ def _is_part_of_name(match: Match, draft: Draft) -> bool:
     word = draft.wording.word(match.places[0]).removesuffix("s")
     is_kind = all(value.endswith(f" {word}") for value in match.values) and not draft.unplaced()[0]
     return is_kind or all(value.istitle() and word in value.lower() for value in match.values)
-
-
-def _is_subject(draft: Draft, start: int) -> bool:
-    """Whether the phrase that starts here is the table's rows, in the plural: "how many urgent orders"."""
-    for place in range(start, start + 4):
-        word = draft.wording.word(place)
-        if draft.names_rows(place) and word.endswith("s"):
-            match = draft.at(place)
-            return match is not None and (match.column is None or match.column.is_unique)
-        if word in GRAMMAR - {"the", "of", "all", "me"}:
-            break
-    return False
 
 
 def _spans_rows(draft: Draft, query: TableQuery) -> bool:

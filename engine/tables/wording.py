@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
+from string import ascii_lowercase
 
 from text_to_num import alpha2digit
 
@@ -9,7 +11,7 @@ from engine.answer.query import Test
 from engine.answer.request import Request
 from engine.search.view import View
 from engine.tables.cells import measure
-from engine.tables.english import unmarked
+from engine.tables.english import is_small, unmarked
 from engine.tables.periods import Stretch, stretches
 from engine.text.terms import TOKEN
 
@@ -31,6 +33,7 @@ _LIMITS: list[tuple[re.Pattern[str], tuple[Test, ...]]] = [
         (">=",),
     ),
     (re.compile(rf"(?<![\w-])({_AMOUNT})(?: ?[a-z]+)? (?:or|and) (?:less|fewer|under|below|lower)\b"), ("<=",)),
+    (re.compile(r"(?<![\w.-])(\d+(?:\.\d+)?)(?:kg|lbs?|mm|km|kw|hp)\b"), ("is",)),
 ]
 _CUES = {
     "percent": r"(?:what|wat|which) (?:%|percent(?:age)?|share|fraction|proportion|portion)|percent(?:age)?|pct|% of"
@@ -59,6 +62,7 @@ _CUES = {
     "list": r"list|all|every|which|show|gimme|give me|who|whos|any|anything|everything|what|whats|wat|pull up",
 }
 _CUE_PATTERNS = {name: re.compile(rf"(?<![\w-])(?:{words})(?![\w-])") for name, words in _CUES.items()}
+_ASKING = re.compile("|".join([*_CUES.values(), "many|much|number|different"]))
 LONGEST_QUESTION = 60
 
 
@@ -105,7 +109,8 @@ def wordings(question: Request, view: View) -> list[Wording]:
 
 
 def read_wording(question: Request, view: View) -> Wording:
-    text = " ".join(unmarked(question.text).split())
+    text = re.sub(r"(?<=er|re|ss) then(?= [$€£\d]| an?\b| half)", " than", " ".join(unmarked(question.text).split()))
+    text = re.sub(r"\bhalf an? (?=hour|day)", "0.5 ", re.sub(r"\b[a-z]{4,12}\b", lambda m: _mended(m[0], view), text))
     tokens = _tokens(text, view)
 
     def places(start: int, end: int) -> range:
@@ -135,6 +140,15 @@ def read_wording(question: Request, view: View) -> Wording:
     ]
     products = tuple(dict.fromkeys(token.product for token in tokens if token.product)) or question.products
     return Wording(text, tuple(tokens), products, tuple(cues), tuple(limits), tuple(periods))
+
+
+def _mended(word: str, view: View) -> str:
+    """ "Totl" and "mnay": a word that asks, with a letter left out or two swapped, if no document has it."""
+    if is_small(word) or _ASKING.fullmatch(word) or view.knows_word(word):
+        return word
+    swapped = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1))
+    filled = (word[:at] + letter + word[at:] for at in range(1, len(word)) for letter in ascii_lowercase)
+    return next(filter(_ASKING.fullmatch, chain(swapped, filled)), word)
 
 
 def amount(text: str) -> float:

@@ -116,6 +116,20 @@ async def test_any_other_followup_on_an_affected_unit_repeats_that_it_is(dealer)
     assert results(await dealer("sorry, I misread: 2509-0912")) == ["not_affected"]
 
 
+async def test_a_range_in_a_followup_is_not_cleared_by_its_ends(dealer):
+    assert results(await dealer(CHECK, "and 2508-0900 to 2509-0950?")) == ["unknown", "unknown"]
+
+
+async def test_a_product_makes_a_check_of_a_question_about_a_recall(dealer):
+    assert results(await dealer("is the battery recalled?", "c3", "2509-0412")) == ["affected"]
+
+
+async def test_a_serial_after_a_check_of_two_parts_is_not_taken_for_either(dealer):
+    both = "recall check: C-3 battery 2509-0912, T-7 fork F25-09999"
+    assert len(results(await dealer(both))) == 2
+    assert not {"not_affected", "no_recall"} & set(results(await dealer("and 2509-0950?")))
+
+
 @pytest.mark.parametrize(
     "messages",
     [

@@ -86,7 +86,7 @@ async def test_an_equal_figure_under_other_conditions_is_not_the_same(talk, ques
         ("weight of the 110 and 220", "220 kg", "Not found"),
         ("which models do not use AF-20", "- Tern 220", "- Tern 110"),
         ("which models use part no AF-20", "- Tern 110", "Tern 220"),
-        ("total cost of all jobs", "Labour cost fits the question too", "485"),
+        ("total cost of all jobs", "Parts cost + Labour cost in jobs: 485", "Parts cost in jobs"),
         ("total parts cost of all jobs", "65", "fits the question too"),
     ],
 )

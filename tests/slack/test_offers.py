@@ -108,6 +108,8 @@ async def test_parts_follow_by_button_and_by_word_with_no_mention(shop):
     first = await shop.answer(question)
     assert first.buttons == ["Next"]
     await press(shop, shop.tech, first, "Next")
+    assert not await press(shop, shop.tech, first, "Next")
+    assert "just shown" in shop.tech.ephemerals[-1].shown
     shop.mate.say(question, "next")
     shop.tech.say(question, "next")
     last = await shop.answer(question)

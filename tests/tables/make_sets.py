@@ -1,4 +1,4 @@
-"""Writes the sets `hire` and `fleet`: untidy sheets from a seed, and questions whose values SQLite computes.
+"""Writes the table sets: untidy sheets from a seed, and questions whose values SQLite computes.
 
 python -m tests.tables.make_sets
 """
@@ -188,6 +188,151 @@ def fleet(docs):
     ]  # fmt: skip
 
 
+def lifts(docs):
+    chance = random.Random(31)
+    pick = chance.choice
+    units = [["Lift No", "Building", "Make", "Drive", "Stops", "Load (kg)", "Installed", "Contract", "Annual fee"]]
+    for n in range(18):
+        units.append([f"L{410 + n}", pick(["Marlow House", "St Brides Hospital", "Quay Car Park", "Elm Court"]), pick(["Orvik", "Stannard", "Kessel"]), pick(["Traction", "Hydraulic", "MRL"]), chance.randrange(2, 14), pick([450, 630, 1000, 1600]), chance.randrange(1988, 2022), pick(["Basic", "Comprehensive"]), pick([900, 1400, 2600, 3100])])  # fmt: skip
+    calls = [["Call ref", "Rec'd", "Lift No", "Fault reported", "Eng.", "Trapped?", "OOH", "Response mins", "Hrs on site", "Chargeable amt", "Outcome"]]  # fmt: skip
+    for n in range(90):
+        calls.append([260300 + n, day(chance), pick(units[1:])[0], pick(["Doors not closing", "Stuck between floors", "Noisy", "Not levelling", "Alarm phone dead"]), pick(["D. Kerr", "M. Osei", "T. Vance"]), pick("YNNN"), pick("YNN"), chance.randrange(15, 180), chance.randrange(1, 13) / 2, pick([0, 0, "", 120, 185.5, 340, 1260]), pick(["Fixed", "Fixed", "Left off", "No fault found", "Parts required"])])  # fmt: skip
+    quotes = [["Quote", "Date sent", "Building", "Work", "Net", "VAT", "Gross", "Won/Lost"]]
+    for n in range(30):
+        net = chance.randrange(4, 90) * 100
+        quotes.append([f"Q-{70 + n}", day(chance), pick(units[1:])[1], pick(["Re-rope", "Door operator", "Controller upgrade", "Car lighting"]), net, net * 0.2, net * 1.2, pick(["Won", "Lost", "Pending"])])  # fmt: skip
+    van = [
+        ["Part", "Desc", "Van 1", "Van 2", "Stores", "Min", "£ ea"],
+        ["DR-15", "Door roller", 6, 4, 22, 10, 8.5], ["DS-20", "Door shoe", 12, 0, 40, 20, 3.2],
+        ["LK-31", "Landing lock", 1, 2, 3, 4, 64], ["PB-07", "Push button", 5, 5, 0, 10, 14.75],
+        ["BT-12", "Alarm battery", 2, 3, 9, 6, 18], ["CT-40", "Contactor", 0, 1, 5, 3, 47],
+    ]  # fmt: skip
+    shown = spelled(spelled(calls, "Rec'd", dated("%d-%b-%y")), "Chargeable amt", "£{:,.2f}".format)
+    shown = spelled(shown, "Outcome", lambda o: pick([o, o, o.lower(), f"{o} "]))
+    save(docs / "Callout log.csv", shown, above=[["Callouts - all routes"], ["Printed by the office"], []])
+    save(docs / "lift register.xlsx", units)
+    totals = ["TOTAL", "", "", "", *(sum(row[at] for row in quotes[1:]) for at in (4, 5, 6)), ""]
+    save(docs / "repair quotes.xlsx", spelled(quotes, "Date sent", dated("%d/%m/%Y")), below=[[], totals])
+    save(docs / "van stock.csv", van)
+    (docs / "release.md").write_text("# Releasing passengers\n\nIsolate the supply, then wind the car to the nearest floor.\n\n## Response\n\nAttend an entrapment within 60 minutes.\n")  # fmt: skip
+    c, u, q, v, j = "from calls", "from units", "from quotes", "from van", "from calls join units using ([Lift No])"
+    return {"calls": calls, "units": units, "quotes": quotes, "van": van}, [
+        ("how mny callouts in march", f"count(*) {c} where [Rec'd] like '2025-03%'"),
+        ("callouts kerr did, how many", f"count(*) {c} where [Eng.] = 'D. Kerr'"),
+        ("how many calls had someone trapped", f"count(*) {c} where [Trapped?] = 'Y'"),
+        ("no of ooh callouts", f"count(*) {c} where OOH = 'Y'"),
+        ("avg respnse time", f"avg([Response mins]) {c}"),
+        ("avg response for trapped calls", f"avg([Response mins]) {c} where [Trapped?] = 'Y'"),
+        ("worst response time osei", f"max([Response mins]) {c} where [Eng.] = 'M. Osei'"),
+        ("how many calls took over an hour to respond", f"count(*) {c} where [Response mins] > 60"),
+        ("how many callouts with response over 2 hrs", f"count(*) {c} where [Response mins] > 120"),
+        ("total hrs on site vance", f"sum([Hrs on site]) {c} where [Eng.] = 'T. Vance'"),
+        ("totl chargable in q2", f"sum([Chargeable amt]) {c} where [Rec'd] between '2025-04' and '2025-07'"),
+        ("how many calls were chargeable", f"count(*) {c} where [Chargeable amt] > 0"),
+        ("how many callouts no fault found", f"count(*) {c} where Outcome = 'No fault found'"),
+        ("how many calls left off or parts required", f"count(*) {c} where Outcome in ('Left off', 'Parts required')"),
+        ("how many calls werent fixed", f"count(*) {c} where Outcome != 'Fixed'"),
+        ("how many door faults", f"count(*) {c} where [Fault reported] like 'Doors%'"),
+        ("how many calls for not levelling", f"count(*) {c} where [Fault reported] = 'Not levelling'"),
+        ("callouts on L415 how many", f"count(*) {c} where [Lift No] = 'L415'"),
+        ("how many diffrent lifts had a callout in june", f"count(distinct [Lift No]) {c} where [Rec'd] like '2025-06%'"),
+        ("how many callouts at marlow house", f"count(*) {j} where Building = 'Marlow House'"),
+        ("how many calls on hydraulic lifts", f"count(*) {j} where Drive = 'Hydraulic'"),
+        ("hours spent at the hospital", f"sum([Hrs on site]) {j} where Building like '%Hospital'"),
+        ("% of callouts that were ooh", f"100.0 * avg(OOH = 'Y') {c}"),
+        ("how many stuck between floors calls in jan and feb", f"count(*) {c} where [Fault reported] like 'Stuck%' and [Rec'd] < '2025-03'"),
+        ("list trapped calls in may", ("[Call ref]", c, "[Trapped?] = 'Y' and [Rec'd] like '2025-05%'")),
+        ("how many lifts we got", f"count(*) {u}"),
+        ("how many orvik lifts", f"count(*) {u} where Make = 'Orvik'"),
+        ("how many lifts with more then 8 stops", f"count(*) {u} where Stops > 8"),
+        ("lifts installed before 2000 how many", f"count(*) {u} where Installed < 2000"),
+        ("how many 1000kg lifts", f"count(*) {u} where [Load (kg)] = 1000"),
+        ("total anual fees elm court", f"sum([Annual fee]) {u} where Building = 'Elm Court'"),
+        ("avg fee on comprehensive", f"avg([Annual fee]) {u} where Contract = 'Comprehensive'"),
+        ("which lifts are mrl", ("[Lift No]", u, "Drive = 'MRL'")),
+        ("how many buildings do we cover", f"count(distinct Building) {u}"),
+        ("how many quotes won", f"count(*) {q} where [Won/Lost] = 'Won'"),
+        ("how many quotes did we lose", f"count(*) {q} where [Won/Lost] = 'Lost'"),
+        ("net value of pending quotes", f"sum(Net) {q} where [Won/Lost] = 'Pending'"),
+        ("total gross won quotes", f"sum(Gross) {q} where [Won/Lost] = 'Won'"),
+        ("biggest re-rope quote net", f"max(Net) {q} where Work = 'Re-rope'"),
+        ("total quoted excl vat", f"sum(Net) {q}"),
+        ("total quoted inc vat for quay car park", f"sum(Gross) {q} where Building = 'Quay Car Park'"),
+        ("quotes over 5k net how many", f"count(*) {q} where Net > 5000"),
+        ("how many quotes sent since july", f"count(*) {q} where [Date sent] >= '2025-07'"),
+        ("how many door rollers in stores", f"Stores {v} where Part = 'DR-15'"),
+        ("how many door shoes on van 1", f"[Van 1] {v} where Part = 'DS-20'"),
+        ("how many contactors altogether", f"[Van 1] + [Van 2] + Stores {v} where Part = 'CT-40'"),
+        ("which parts are below min in stores", ("Part", v, "Stores < Min")),
+        ("value of whats in stores", f"sum(Stores * [£ ea]) {v}"),
+        ("how many entrapments did kerr go to out of hours", f"count(*) {c} where [Eng.] = 'D. Kerr' and OOH = 'Y' and [Trapped?] = 'Y'"),
+        ("avg charge per callout for noisy", f"avg([Chargeable amt]) {c} where [Fault reported] = 'Noisy'"),
+    ]  # fmt: skip
+
+
+def pools(docs):
+    chance = random.Random(47)
+    pick = chance.choice
+    clients = [["Cust ID", "Customer", "Route", "Pool type", "Gallons", "Heater", "Monthly $"]]
+    for n, name in enumerate(["Alvarez", "Bayview HOA", "Chen", "Dunmore Inn", "Eastside YMCA", "Farrow", "Gill", "Hart", "Ivers", "Juno Motel"]):  # fmt: skip
+        clients.append([5100 + n, name, pick(["Mon", "Wed", "Fri"]), pick(["Plaster", "Vinyl", "Fiberglass"]), chance.randrange(8, 60) * 1000, pick(["gas", "heat pump", "none"]), pick([120, 160, 340, 600])])  # fmt: skip
+    visits = [["Date", "Customer", "Tech", "pH", "Free Cl (ppm)", "Acid added (oz)", "Tabs", "Mins", "Filter cleaned", "Notes"]]  # fmt: skip
+    for _ in range(100):
+        visits.append([day(chance), pick(clients[1:])[1], pick(["Rosa", "Deshawn", "Kyle"]), chance.randrange(68, 83) / 10, chance.randrange(0, 11) / 2, pick([0, 0, 8, 16, 32]), chance.randrange(0, 6), chance.randrange(15, 70), pick(["x", "", ""]), pick(["", "", "algae", "gate locked", "pump leaking", "cloudy water"])])  # fmt: skip
+    invoices = [["Inv #", "Customer", "Issued", "Job", "Labor", "Materials", "Paid on"]]
+    for n in range(40):
+        issued = day(chance)
+        invoices.append([9000 + n, pick(clients[1:])[1], issued, pick(["Pump swap", "Acid wash", "Leak repair", "Salt cell"]), chance.randrange(1, 9) * 85, round(chance.uniform(10, 900), 2), day(chance, issued, 40) if chance.random() < 0.7 else ""])  # fmt: skip
+    save(docs / "customers.xlsx", clients, above=[["Active customers"], []])
+    save(docs / "service visits.csv", spelled(spelled(visits, "Date", dated("%m/%d/%Y")), "Tech", lambda t: pick([t, t, t.lower()])))  # fmt: skip
+    shown = spelled(spelled(invoices, "Materials", "${:,.2f}".format), "Labor", "${}".format)
+    save(docs / "repair invoices.csv", shown)
+    (docs / "chemistry.md").write_text("# Water chemistry\n\nKeep the pH between 7.2 and 7.6, and free chlorine between 1 and 3 ppm.\n")  # fmt: skip
+    c, v, i, j = "from clients", "from visits", "from invoices", "from visits join clients using (Customer)"
+    return {"clients": clients, "visits": visits, "invoices": invoices}, [
+        ("how many visits in aug", f"count(*) {v} where Date like '2025-08%'"),
+        ("how mnay visits did rosa do", f"count(*) {v} where Tech = 'Rosa'"),
+        ("visits w algae how many", f"count(*) {v} where Notes = 'algae'"),
+        ("how many times was the gate locked", f"count(*) {v} where Notes = 'gate locked'"),
+        ("avg ph at dunmore", f"avg(pH) {v} where Customer = 'Dunmore Inn'"),
+        ("how many visits ph over 7.8", f"count(*) {v} where pH > 7.8"),
+        ("how many visits with zero free cl", f"count(*) {v} where [Free Cl (ppm)] = 0"),
+        ("lowest ph kyle logged", f"min(pH) {v} where Tech = 'Kyle'"),
+        ("total acid used at bayview", f"sum([Acid added (oz)]) {v} where Customer = 'Bayview HOA'"),
+        ("how many tabs did deshawn use", f"sum(Tabs) {v} where Tech = 'Deshawn'"),
+        ("how many visits needed acid", f"count(*) {v} where [Acid added (oz)] > 0"),
+        ("avg mins per visit", f"avg(Mins) {v}"),
+        ("how many visits longer then an hour", f"count(*) {v} where Mins > 60"),
+        ("how many visits under half an hour", f"count(*) {v} where Mins < 30"),
+        ("total hours on visits in june", f"sum(Mins) / 60.0 {v} where Date like '2025-06%'"),
+        ("how many times was the filter cleaned at chen", f"count(*) {v} where Customer = 'Chen' and [Filter cleaned] = 'x'"),
+        ("how many visits filter not cleaned", f"count(*) {v} where [Filter cleaned] is null"),
+        ("how many custmers had algae", f"count(distinct Customer) {v} where Notes = 'algae'"),
+        ("how many visits to vinyl pools", f"count(*) {j} where [Pool type] = 'Vinyl'"),
+        ("how many visits cloudy or algae", f"count(*) {v} where Notes in ('algae', 'cloudy water')"),
+        ("how many customers", f"count(*) {c}"),
+        ("how many customers on the wed route", f"count(*) {c} where Route = 'Wed'"),
+        ("how many pools over 30k gallons", f"count(*) {c} where Gallons > 30000"),
+        ("how many customers have a heater", f"count(*) {c} where Heater != 'none'"),
+        ("how many customers with no heater", f"count(*) {c} where Heater = 'none'"),
+        ("totl monthly for plaster pools", f"sum([Monthly $]) {c} where [Pool type] = 'Plaster'"),
+        ("biggest pool in gallons", f"max(Gallons) {c}"),
+        ("which customers have gas heaters", ("Customer", c, "Heater = 'gas'")),
+        ("how many invoices unpaid", f"count(*) {i} where [Paid on] is null"),
+        ("how much is still owed", f"sum(Labor + Materials) {i} where [Paid on] is null"),
+        ("total labor on pump swaps", f"sum(Labor) {i} where Job = 'Pump swap'"),
+        ("total invoiced to farrow", f"sum(Labor + Materials) {i} where Customer = 'Farrow'"),
+        ("avg materials for leak repairs", f"avg(Materials) {i} where Job = 'Leak repair'"),
+        ("how many acid washes in q3", f"count(*) {i} where Job = 'Acid wash' and Issued between '2025-07' and '2025-10'"),
+        ("how many invoices paid in may", f"count(*) {i} where [Paid on] like '2025-05%'"),
+        ("avg days to get paid", f"avg(julianday([Paid on]) - julianday(Issued)) {i}"),
+        ("invoices with materials over $500 how many", f"count(*) {i} where Materials > 500"),
+        ("list unpaid salt cell invoices", ("[Inv #]", i, "Job = 'Salt cell' and [Paid on] is null")),
+        ("how many invoices not for gill or hart", f"count(*) {i} where Customer not in ('Gill', 'Hart')"),
+        ("total billed without labor", f"sum(Materials) {i}"),
+    ]  # fmt: skip
+
+
 def expectation(expected, database):
     """SQL gives a figure; a key, a table and a condition give a list; a set gives the words at a chain's end."""
     if isinstance(expected, str):
@@ -200,7 +345,8 @@ def expectation(expected, database):
 
 
 def main():
-    for trade, owner in ((hire, "A tool-hire yard"), (fleet, "A truck garage")):
+    owners = {hire: "A tool-hire yard", fleet: "A truck garage", lifts: "A lift firm", pools: "A pool service"}
+    for trade, owner in owners.items():
         folder = SETS / trade.__name__
         tables, questions = trade(folder / "docs")
         database, lines = as_database(tables), []

@@ -22,8 +22,10 @@ from engine.request.classifier import (
 )
 from engine.search.models import load_encoders
 from tests.evals.memo import remembered_encoders
+from tests.evals.sets import find_sets
 
 SENTENCES = Path(__file__).with_name("sentences.txt")
+INTENTS = Path(__file__).with_name("intents.txt")
 
 _MARKED = {r"\[.*?\]": PRODUCT, r"\{.*?\}": SERIAL, r"<.*?>": IDENTIFIER}
 # The vectors lie close together, so they are spread until they count as much as the words.
@@ -31,6 +33,9 @@ _SPREAD = 6
 _COST = 10
 # Only for these does the engine ask whether they lean on the thread.
 _MAY_STAND_ALONE = ("question", "recall", "records", "tried", "usable")
+# These sets show what the intent does with questions that it has not seen.
+_LEFT_OUT = ("pools", "trikdis", "minisplits", "gym", "ice")
+_OF_ANY_INTENT = ("recall", "chain", "compare", "access", "superseded", "unanswerable", "smalltalk", "followup")
 
 
 def examples():
@@ -45,26 +50,45 @@ def examples():
             yield re.sub(r"[][{}<>]", "", line), marked, act, tie
 
 
+def intents():
+    """Each message, twice since nothing is marked in it, with its intent."""
+    for line in INTENTS.read_text("utf-8").splitlines():
+        if line.startswith("== "):
+            intent = line.split()[1]
+        elif line and not line.startswith("#"):
+            yield line, line, intent
+    for case in (case for name, found in find_sets().items() if name not in _LEFT_OUT for case in found.cases):
+        if case.kind not in _OF_ANY_INTENT:
+            yield case.turns[0].say, case.turns[0].say, "table" if case.kind in ("list", "calculate") else "search"
+
+
 def fit():
-    typed, marked, acts, ties = map(np.array, zip(*examples(), strict=True))
-    vectors = unit(np.array([load_encoders().embed_query(text) for text in typed.tolist()]))
-    for model, labels, rows in (("act", acts, acts != ""), ("tie", ties, np.isin(acts, _MAY_STAND_ALONE))):
+    read = list(examples())
+    training = {
+        "act": [(typed, marked, act) for typed, marked, act, _ in read],
+        "tie": [(typed, marked, tie) for typed, marked, act, tie in read if act in _MAY_STAND_ALONE],
+        "intent": list(intents()),
+    }
+    for model, rows in training.items():
+        typed, marked, labels = zip(*rows, strict=True)
+        vectors = unit(np.array([load_encoders().embed_query(text) for text in typed]))
         for with_encoders in (True, False):
-            points = vectors[rows] if with_encoders else vectors[rows, :0]
-            classifier, right = _fitted(marked[rows].tolist(), points, labels[rows])
+            classifier, right = _fitted(
+                marked, vectors if with_encoders else vectors[:, :0], np.array(labels), is_skewed=model == "intent"
+            )
             np.savez_compressed(weights_file(model, with_encoders=with_encoders), **asdict(classifier))
             print(
-                f"{model}, {'with' if with_encoders else 'without'} encoders: {rows.sum()} sentences. "
+                f"{model}, {'with' if with_encoders else 'without'} encoders: {len(rows)} sentences. "
                 f"Left out of the fit, {right:.1%} are read rightly."
             )
     load_classifier.cache_clear()
 
 
-def _fitted(marked, vectors, labels):
+def _fitted(marked, vectors, labels, *, is_skewed):
     counter = CountVectorizer(analyzer=features)
     found, centre = counter.fit_transform(marked), vectors.mean(axis=0)
     points = sparse.hstack([found, (vectors - centre) * _SPREAD]).tocsr()
-    regression = LogisticRegression(C=_COST, max_iter=500, tol=1e-3)
+    regression = LogisticRegression(C=_COST, max_iter=500, tol=1e-3, class_weight="balanced" if is_skewed else None)
     left_out = cross_val_predict(regression, points, labels, cv=StratifiedKFold(5, shuffle=True, random_state=0))
     by_feature, by_vector = np.split(regression.fit(points, labels).coef_.T, [found.shape[1]])
     classifier = Classifier(
