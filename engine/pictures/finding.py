@@ -11,17 +11,18 @@ from engine.search.view import View
 from engine.text.english import STOP_WORDS
 from engine.text.terms import terms
 
-_KIND = re.compile(
-    r"\b(?:diagram|schematic|drawing|figure|illustration|picture|pic|photo|image|sketch|exploded view)s?\b",
-    re.IGNORECASE,
-)
+_DRAWN = re.compile(r"\b(?:diagram|schematic|drawing|figure|illustration|sketch|exploded view)s?\b", re.IGNORECASE)
+# A screen has a picture too, and firmware an image.
+_KIND = re.compile(rf"{_DRAWN.pattern}|\b(?:picture|pic|photo|image)s?(?=\W*$| (?:of|for|please)\b)", re.IGNORECASE)
 _ASKS_TO_SEE = re.compile(
-    r"\b(?:show|send|open|display|see|view|give|get|find|(?:pull|bring) up|need|want|looking for|where(?:'?s| is| are)"
-    r"|(?:is|are) there|(?:do )?(?:you|we) have|got)\b",
+    r"^\W*(?:(?:hi|hey|ok|okay|and|now|please|pls|can|could|would|you|u|i|we|just)\W+)*"
+    r"(?:show|send|open|see|view|give|find|(?:pull|bring) up|need|want|looking for|where(?:'?s| is| are)"
+    r"|(?:is|are) there|do (?:you|we) have|(?:got|have you got) an?|(?:an? )?(?:picture|pic|photo) of)\b",
     re.IGNORECASE,
 )
 # "What does the diagram show?" and "which wire is red in figure 2" ask for words.
 _ASKS_FOR_WORDS = re.compile(r"\b(?:what|which|why|when|how|who)\b", re.IGNORECASE)
+_ENDS_A_NAME = re.compile(r"\W*$|\W+(?:of|for|in|on|please|pls)\b", re.IGNORECASE)
 _MANNERS = re.compile(r"\b(?:please|pls|thanks|hi|hey|ok|okay|again|any|manual|document)\b", re.IGNORECASE)
 _LONGEST_REQUEST = 200
 _MOST_BARE_WORDS = 7
@@ -47,11 +48,14 @@ def wanted_in(text: str, view: View) -> Wanted | None:
     if len(text) > _LONGEST_REQUEST or _ASKS_FOR_WORDS.search(text):
         return None
     numbered = NAMES_A_FIGURE.search(text)
-    if not (numbered or _KIND.search(text)) or not (_ASKS_TO_SEE.search(text) or len(text.split()) <= _MOST_BARE_WORDS):
+    rest = view.products.without(view.products.names, text)
+    # With no verb, it must be little but a figure's name: "the pump drawing", and not "motor drawing high current".
+    kind = numbered or _DRAWN.search(rest)
+    is_a_name = kind and len(rest.split()) <= _MOST_BARE_WORDS and _ENDS_A_NAME.match(kind.string, kind.end())
+    if not (is_a_name or (_ASKS_TO_SEE.match(text) and (numbered or _KIND.search(text)))):
         return None
-    rest = view.products.without(view.products.names, NAMES_A_FIGURE.sub(" ", text))
-    kinds = _terms(" ".join(_KIND.findall(rest)))
-    rest = _MANNERS.sub(" ", _KIND.sub(" ", _ASKS_TO_SEE.sub(" ", rest)))
+    kinds = _terms(" ".join(_KIND.findall(text)))
+    rest = _MANNERS.sub(" ", _KIND.sub(" ", _ASKS_TO_SEE.sub(" ", NAMES_A_FIGURE.sub(" ", rest))))
     topics = _terms(" ".join(word for word in re.findall(r"[\w'-]+", rest) if word.casefold() not in STOP_WORDS))
     return Wanted(numbered[1].casefold() if numbered else "", topics, kinds)
 

@@ -68,7 +68,12 @@ async def test_a_figure_is_found_by_its_caption_number_heading_or_nearby_text(ta
         ]
     ):
         assert sent(await talk(words, thread=str(n))) == [("alder", page)], words
-    for words in ("show me the Alder gas valve diagram", "which lead is live in the Alder wiring diagram?"):
+    for words in (
+        "show me the Alder gas valve diagram",
+        "which lead is live in the Alder wiring diagram?",
+        "Alder drawing leads",
+        "Alder leads picture",
+    ):
         assert not (await talk(words)).pictures
 
 

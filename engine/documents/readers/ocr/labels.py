@@ -9,7 +9,7 @@ from PIL import Image
 from engine.documents.readers.ocr.ink import Pixels
 from engine.documents.readers.ocr.recognition import find_lines, read_lines
 
-_DETECTION_SIDE = 1_440
+_DETECTION_SIDE = 1_152
 _LEAST_CONFIDENCE = 0.8
 # The largest print is read first, and a page of small print is no label.
 _MOST_LINES = 40
