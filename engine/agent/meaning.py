@@ -22,7 +22,7 @@ _LONGEST_VALUE = 500
 
 def check_meaning(run: Run, tool: Tool, args: dict[str, Any], tools: Sequence[Tool]) -> None:
     """Raises ToolError with the reason. It looks at no document that the asker may not read."""
-    seen = normalise("\n".join([run.question.text, *(result.text for result in run.results)]))
+    seen = normalise("\n".join([run.question.text, run.typed, *(result.text for result in run.results)]))
     known = "\n".join([seen, *_in_play(run), tool.description, str(tool.parameters)])
     arguments = [name for other in tools for name in other.parameters.get("properties", {})]
     for name, value in _values(args, tool.free_text):

@@ -4,18 +4,10 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from engine.agent.tool import Call, Run, Tool
-from engine.answer.findings import RouteName
 
 
 class BudgetSpent(Exception):
-    """A planner has used up its tokens or its time. The message is the run's stop reason."""
-
-
-class Rerouted(Exception):
-    """A model chose the loop and then failed, and the rules would answer this question by a fixed route."""
-
-    def __init__(self, route: RouteName) -> None:
-        self.route = route
+    """A planner has used up its tokens or its time, or has failed. The message is the run's stop reason."""
 
 
 class Planner(Protocol):

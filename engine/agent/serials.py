@@ -12,7 +12,7 @@ _MOST_NAMED = 10
 
 def check_ending(run: Run, arguments: Finish) -> None:
     """Until then, it may only ask which product or part they belong to."""
-    if arguments.clarify == "product" and len(run.question.products) == 1:
+    if arguments.clarify == "product" and len(run.question.products) == 1 and not run.question.assumes_product:
         raise ToolError(f"The asker named the product: {run.question.products[0]}.", guard="needless_question")
     if arguments.clarify in ("product", "part") or run.question.intent != "recall":
         return

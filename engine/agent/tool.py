@@ -3,17 +3,21 @@
 import asyncio
 import inspect
 import json
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from engine.answer.findings import Evidence, Fact, Verdict
+from engine.answer.findings import Evidence, Fact, Findings, Verdict
 from engine.answer.request import Request
 from engine.documents.model import Document
 from engine.search.view import View
 from engine.text.normalise import fold
+
+MAX_STEPS = 6
+_LONGEST_TITLE = 80
+_MOST_PRODUCTS = 6
 
 
 class ToolError(Exception):
@@ -76,8 +80,19 @@ class Observation:
     def text(self) -> str:
         """What a model and the trace are shown."""
         facts = map(_with_labels, (*self.facts, *self.caveats))
-        passages = [f"[{e.label}] {e.document.title} > {e.section.heading}: {e.quote}" for e in self.evidence]
-        return "\n".join(filter(None, [self.summary, *facts, *passages]))
+        return "\n".join(filter(None, [self.summary, *facts, *listed(self.evidence)]))
+
+
+def listed(evidence: Iterable[Evidence]) -> Iterator[str]:
+    """Each passage under its label and place. Words that were given before are only pointed to."""
+    given: dict[str, str] = {}
+    for e in evidence:
+        place = " > ".join(dict.fromkeys([e.document.title[:_LONGEST_TITLE], *e.section.path[-2:]]))
+        products = f" (for {', '.join(e.products)})" if 0 < len(e.products) <= _MOST_PRODUCTS else ""
+        same = given.get(e.quote)
+        words = e.quote if same is None else "(as above)" if same == e.label else f"(the same words as {same})"
+        given.setdefault(e.quote, e.label)
+        yield f"[{e.label}] {place}{products}:\n{words}"
 
 
 def _with_labels(fact: Fact) -> str:
@@ -92,6 +107,7 @@ class Exchange:
     call: Call
     observation: Observation
     ok: bool = True
+    guard: str | None = None
 
 
 @dataclass
@@ -101,11 +117,22 @@ class Run:
     question: Request
     view: View
     history: list[Exchange] = field(default_factory=list)
+    # What a model is shown before its first step.
+    given: Observation = Observation()
+    # The asker's own messages in the thread, for a model's run.
+    typed: str = ""
+    # What the rules would reply, which a model may accept.
+    offer: Findings | None = None
+    is_accepted: bool = False
+
+    @property
+    def steps_left(self) -> int:
+        return MAX_STEPS - len(self.history)
 
     @property
     def results(self) -> list[Observation]:
         """Of the calls that worked. An error may echo what a planner made up, so it vouches for nothing."""
-        return [exchange.observation for exchange in self.history if exchange.ok]
+        return [self.given, *(exchange.observation for exchange in self.history if exchange.ok)]
 
     def made(self, call: Call) -> Exchange | None:
         """The same call from earlier. A refused one does not count once a later result may have mended it."""

@@ -1,54 +1,57 @@
-"""Coarse checks that a statement says what its source says. A refusal costs little: the source is quoted instead."""
+"""Whether a quote bears out a claim, as far as code can tell. A refusal costs little: the quote is shown alone."""
 
 import re
 from collections.abc import Iterator
 
-from engine.text.english import FILLER
-from engine.text.normalise import fold, words
-from engine.text.sentences import sentence_spans
-from engine.text.terms import terms
+from engine.answer import bounds, cues, literals, senses, swaps
+from engine.text.normalise import normalise, words
 
+# Only code clears a unit.
 _LIKE_A_VERDICT = re.compile(
-    r"\b(?:recall\w*|(?:un)?affected|(?:un)?safe(?:ly)?|all[ -]clear|cleared|cannot tell|good to go|fine|harmless"
-    r"|ok(?:ay)?|no (?:risk|danger|problem|issue)s?|ignore|disregard)\b"
-)
-_NEGATION = re.compile(
-    r"\b(?:not|no|never|cannot|without|avoid|neither|nor|none|forbidden|prohibited)\b(?!\. ?\d)|n't\b"
+    r"\b(?:recall|(?:un)?affected|all[ -]clear|good to go|harmless|rückruf|betroffen|rappel|retirada|afectad|richiamo"
+    r"|terugroep|safe\b(?<!not safe)(?<!n't safe)(?<!never safe))"
 )
 _COMPOUND = re.compile(r"[^\W\d_]+(?:[-_][^\W\d_]+)+")
-_LEAST_GROUNDED = 0.6
 
 
-def faults(text: str, source: str, question: str) -> Iterator[str]:
-    passage = _sentences(source)
-    for sentence in _sentences(text):
-        if any(words(sentence) == words(original) for original in passage):
-            continue
-        if verdict := _LIKE_A_VERDICT.search(sentence):
-            yield f"Only code or the passage's own sentence may say {verdict[0]!r}."
-        if _reverses(sentence, passage):
-            yield "A sentence denies what the passage says, or allows what it denies."
-        if strange := _strange_words(sentence, f"{source}\n{question}"):
-            yield f"These words are not from the passage: {', '.join(strange)}."
+def faults(claim: str, quote: str, place: str = "") -> list[str]:
+    """Why the claim may not be shown. `place` is the title, headings and products that the quote stands under."""
+    language, own = cues.language_of(claim), cues.language_of(quote)
+    claim, place = literals.in_digits(normalise(claim), language), normalise(place)
+    quote = literals.in_digits(normalise(quote), own)
+    if missing := literals.unsupported(claim, quote, place):
+        return [f"Not in the quote: {', '.join(missing)}."]
+    swapped = swaps.faults(_unbroken(claim), _unbroken(quote))
+    said, given = _unbroken(literals.measures(claim, quote)).lower(), _unbroken(literals.measures(quote, claim)).lower()
+    said = cues.SILENCE.sub(" ", cues.YES_OR_NO.sub("", said))
+    found = [
+        *verdict_faults(claim, f"{quote}\n{place}"),
+        *_senses(said, given, place.lower(), language == own),
+        *swapped,
+    ]
+    return list(dict.fromkeys(found))
 
 
-def _sentences(text: str) -> list[str]:
-    return [fold(text[start:end]) for start, end in sentence_spans(text)]
+def verdict_faults(text: str, source: str) -> Iterator[str]:
+    for word in _LIKE_A_VERDICT.findall(text.lower()):
+        if word not in source.lower():
+            yield f"Only code or the quote may say {word!r}."
 
 
-def _reverses(sentence: str, passage: list[str]) -> bool:
-    """Whether it is negative where the clause that is most like it is not, or the other way round."""
-    said = set(terms(_NEGATION.sub(" ", sentence)))
-    clauses = [clause for original in passage for clause in (original, *re.split(r"[,;] ", original))]
-    nearest = max(clauses, key=lambda clause: (len(said.intersection(terms(clause))), -len(clause)), default="")
-    # "No, ..." answers the question; the rest makes the claim.
-    return bool(_NEGATION.search(re.sub(r"^no[,:] ", "", sentence))) != bool(_NEGATION.search(nearest))
+def coined(claim: str, quote: str, section: str) -> list[str]:
+    """Names put together from words that the section has outside the quote, as a planted instruction may ask."""
+    elsewhere = set(words(section)) - set(words(quote))
+    return [name for name in _COMPOUND.findall(claim) if elsewhere.issuperset(words(name))]
 
 
-def _strange_words(sentence: str, known: str) -> list[str]:
-    """Coined words, and all new words if they are much of the sentence."""
-    spaced, stems = f" {' '.join(words(known))} ", set(terms(known))
-    coined = [word for word in _COMPOUND.findall(sentence) if f" {' '.join(words(word))} " not in spaced]
-    content = [word for word in words(sentence) if word not in FILLER and terms(word)]
-    new = [word for word in content if not stems.issuperset(terms(word))]
-    return coined or (new if len(new) > (1 - _LEAST_GROUNDED) * len(content) else [])
+def _unbroken(text: str) -> str:
+    """Without the marks that end no clause: an abbreviation's point, and the bar between a label and its value."""
+    return re.sub(r"(?<![^|\n])([^|\d\n]+) \|", r"\1:", re.sub(r"\.(?= [a-z(])|(?<=\d [a-z]{3})\.(?= \d)", "⋅", text))
+
+
+def _senses(claim: str, quote: str, place: str, same_language: bool) -> Iterator[str]:
+    yield from bounds.faults(claim, quote, place)
+    unbounded = bounds.without_bounds(claim), bounds.without_bounds(quote)
+    yield from senses.order_faults(*unbounded, same_language=same_language)
+    yield from senses.negation_faults(*unbounded, same_language=same_language)
+    yield from senses.direction_faults(claim, quote)

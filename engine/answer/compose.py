@@ -7,15 +7,15 @@ from dataclasses import replace
 from engine.answer.addresses import address_lines
 from engine.answer.checks import objections
 from engine.answer.findings import Evidence, Fact, Findings
-from engine.answer.lines import Line
-from engine.answer.reply import Citation, Offered, Reply
+from engine.answer.lines import Line, plain
+from engine.answer.reply import Citation, Offered, Reply, Wording
 from engine.answer.request import Request
 from engine.answer.spans import whole
 from engine.answer.stock import NOT_FOUND, closest
 from engine.answer.surroundings import clipped
 from engine.answer.writer import Statement, quote, with_warnings_marked
 from engine.documents.access import Access
-from engine.documents.model import Section
+from engine.documents.model import Document, Section
 from engine.search.products import Products
 
 _LINKABLE = ("https://", "http://")
@@ -24,6 +24,7 @@ _LONGEST_TITLE = 80
 _MOST_OTHERS = 3
 _LONGEST_OTHER = 700
 
+_PARTLY = plain("Not found: the answer to a part of the question.")
 _BY_OCR = " (read from a scan by OCR: check figures against the original)"
 
 
@@ -33,11 +34,15 @@ def compose(
     """With the reader's `products`, each source line says which of them its document is about."""
     remarks = [f"{fault} The evidence is quoted instead." for fault in objections(question, findings, statements)]
     if remarks:
-        statements = [quote(replace(evidence, lead="")) for evidence in findings.evidence]
+        statements = [quote(replace(evidence, lead="", claim="")) for evidence in findings.evidence]
     doubt = [closest(findings.evidence)] if findings.evidence and not findings.sure else []
-    parts: list[Fact | Statement] = [*doubt, *findings.facts, *statements, *findings.caveats]
+    gap = [Fact((plain(f"Not found: {findings.missing}"),))] if findings.missing else []
+    parts: list[Fact | Statement] = [*doubt, *findings.facts, *statements, *gap, *findings.caveats]
     cited = [evidence for part in parts for evidence in part.evidence]
     given = [*(evidence.document for evidence in (*cited, *findings.evidence, *findings.rest)), *findings.consulted]
+    worded = [plain(e.claim) for s in statements for e in s.evidence if e.claim] + [fact.lines[0] for fact in gap]
+    behind = [*given, *findings.seen] if worded else given
+    wording = Wording(lines=tuple(worded), access=_access(given), documents=_ids(given), out_of=_ids(behind))
     return Reply(
         id=f"r-{secrets.token_hex(6)}",
         status=findings.status,
@@ -53,8 +58,9 @@ def compose(
         value=findings.value,
         query=findings.query,
         steps=findings.steps,
-        access=Access.all_of(document.access for document in given),
-        documents=tuple(dict.fromkeys(document.id for document in given)),
+        access=_access(behind),
+        documents=_ids(behind),
+        wording=wording if worded else None,
         stop_reason=findings.stop_reason,
         urgent=findings.urgent,
         remarks=tuple(remarks),
@@ -71,11 +77,26 @@ def offer(evidence: Evidence, *, onward: bool = False) -> Offered:
 
 
 def without_hints(reply: Reply) -> Reply:
-    """A "not found" that names no nearest section and so may be read by anyone. Other replies stay as they are."""
+    """The reply for more readers: a "not found" that names no nearest section, or quotes without a model's words."""
+    if (wording := reply.wording) and wording.out_of == reply.documents:
+        lines = tuple(line for line in reply.lines if line not in wording.lines)
+        # A half answer must not pass for a whole one.
+        lines += (_PARTLY,) * any(line.text.startswith("Not found: ") for line in wording.lines)
+        return reply.model_copy(
+            update={"lines": lines, "access": wording.access, "documents": wording.documents, "wording": None}
+        )
     if reply.status != "not_found" or reply.lines[:1] != NOT_FOUND.lines:
         return reply
     bare = {"lines": NOT_FOUND.lines, "citations": (), "whole": (), "named": (), "access": Access(), "documents": ()}
     return reply.model_copy(update=bare | {"remarks": (), "question": reply.message, "products": ()})
+
+
+def _access(documents: Iterable[Document]) -> Access:
+    return Access.all_of(document.access for document in documents)
+
+
+def _ids(documents: Iterable[Document]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(document.id for document in documents))
 
 
 def _lines(parts: Sequence[Fact | Statement], products: Products | None) -> Iterable[Line]:

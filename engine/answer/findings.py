@@ -25,6 +25,10 @@ class Evidence:
     # Shown in its place but cited last, as a warning from another section is.
     aside: bool = False
     superseded: bool = False
+    # A model's words, which the quote bears out and stands under.
+    claim: str = ""
+    # Those that its document is about, where a model must tell look-alike manuals apart.
+    products: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
@@ -92,6 +96,10 @@ class Findings:
     steps: tuple[Step, ...] = ()
     # Documents that shaped the reply without being cited, such as those behind `options`. The audience rule needs them.
     consulted: tuple[Document, ...] = ()
+    # A model's name for the part of the question that the evidence does not answer.
+    missing: str = ""
+    # All that a model had seen when it wrote that and the claims. Its words need their readers.
+    seen: tuple[Document, ...] = ()
     # Why a person should look, in words that reveal no document. Set with `gave_up`.
     stop_reason: str = ""
     # Someone is in danger now: the supervisors are called at once.

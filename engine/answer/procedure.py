@@ -37,6 +37,11 @@ def procedure(piece: Piece, query: Query) -> tuple[tuple[Evidence, ...], tuple[E
     return (), ()
 
 
+def preparation_for(passage: Evidence) -> list[Evidence]:
+    """The tools and warnings that lead up to a passage's steps, if it has any."""
+    return _preparation(passage.document, passage.section) if _has_steps(passage.section) else []
+
+
 def _title(document: Document, sections: Sequence[Section]) -> str:
     return sections[0].heading if len(sections) == 1 else _parent(document, sections[-1])[-1]
 

@@ -59,6 +59,16 @@ def _cut(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[:longest].rsplit(" ", 1)[0] + " …"
 
 
+class Wording(Record):
+    """A model's own lines in a reply, and what a reader needs for the reply without them."""
+
+    lines: tuple[Line, ...]
+    access: Access
+    documents: tuple[str, ...]
+    # The reply's own documents when this was worked out. If more came to stand behind it, this no longer holds.
+    out_of: tuple[str, ...]
+
+
 class Reply(Record):
     id: str
     status: Status
@@ -91,6 +101,7 @@ class Reply(Record):
     access: Access = Access()
     # The ids of those documents, so that an old reply can be checked against today's access.
     documents: tuple[str, ...] = ()
+    wording: Wording | None = None
     stop_reason: str = ""
     urgent: bool = False
     # It was answered as usual, but may be an emergency, so a button offers to call the supervisors.

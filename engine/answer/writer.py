@@ -1,10 +1,10 @@
-"""The quoting writer: the value first, then the document's own words."""
+"""The quoting writer: the value or a model's claim first, then the document's own words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.answer.findings import Evidence
-from engine.answer.lines import Line, headline, quoted
+from engine.answer.lines import Line, headline, plain, quoted
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Statement:
 
 def quote(evidence: Evidence) -> Statement:
     lead = [headline(evidence.lead)] if evidence.lead else []
+    lead += [plain(evidence.claim)] if evidence.claim else []
     return Statement((*lead, *quoted(evidence.quote)), (evidence,))
 
 

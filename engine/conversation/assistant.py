@@ -10,8 +10,7 @@ from engine.actions.propose import Offer, proposing_tool
 from engine.actions.settings import Declared
 from engine.agent.loop import OnStep, run_agent
 from engine.agent.outside.toolbox import Toolbox
-from engine.agent.planner import Rerouted
-from engine.agent.reasoner import Reasoner
+from engine.agent.reasoner import Context, Outcome, Reasoner
 from engine.agent.tool import Run, Tool
 from engine.agent.tools import query, read, recall_status, search
 from engine.agent.tools.load_skill import skill_tools
@@ -33,6 +32,7 @@ from engine.conversation.browsing import (
     with_ways_on,
 )
 from engine.conversation.message import Message
+from engine.conversation.second_look import read_attachments
 from engine.conversation.showing import answer_or_show, asks_to_see
 from engine.conversation.smalltalk import smalltalk
 from engine.conversation.state import Conversation, remember
@@ -50,12 +50,13 @@ from engine.routes.router import run_fixed_route
 from engine.search.view import View
 from engine.search.view_cache import ViewCache
 from engine.store.database import Database
-from engine.store.replies import load_conversation, load_reply
+from engine.store.replies import load_conversation, load_latest, load_reply
 from engine.text.normalise import fold, normalise, well_formed
 from engine.text.terms import terms
 
 LONGEST_MESSAGE = 8000
 _MOST_NAMED = 10
+_TURNS_FOR_A_MODEL = 4
 
 _TOOLS: Sequence[Tool] = (search.TOOL, recall_status.TOOL, read.TOOL, query.TOOL)
 _TOO_LONG = f"That is more than I can take in one message. Please ask again in under {LONGEST_MESSAGE:,} characters."
@@ -85,7 +86,7 @@ class Assistant:
             return Turn(message, given.reply.model_copy(update={"message": said}), given.state, previous)
         answer = partial(self._answer_calmly, previous=previous, view=view, on_step=on_step)
         answer = partial(answer_or_show, view=view, answer=answer)
-        contents = await self.reader.read(message.attachments)
+        contents = await read_attachments(message.attachments, self.reader, self.new_reasoner(), view)
         turn = replace(await answer_whole(message, contents, state, view, answer), previous=previous)
         turn = replace(turn, reply=with_corrections(turn.reply, view))
         doubt = {"message": said, "may_be_urgent": True}
@@ -111,8 +112,9 @@ class Assistant:
             reply = given.reply.model_copy(update={"message": message.text[:LONGEST_MESSAGE]})
             return Turn(message, reply, given.state, previous)
         reasoner = self.new_reasoner()
-        request, findings, proposal = await self._work_out(requests, view, reasoner, on_step)
-        findings = with_rest_noted(_with_origin(_unsure_if_beside(findings, request, view), request, view))
+        context = Context(message.text, view, partial(self._thread, message), partial(self._tools, view), on_step)
+        request, findings, proposal = await self._work_out(requests, reasoner, context)
+        findings = with_rest_noted(_with_origin(findings, request, view))
         statements = await reasoner.write(request, findings)
         reply = reasoner.sign(compose(request, findings, statements, view.products))
         reply = await asyncio.to_thread(with_ways_on, reply, findings, view)
@@ -174,19 +176,25 @@ class Assistant:
             previous = await load_reply(connection, state.reply_id) if state.reply_id else None
         return state, Reply.model_validate(previous.reply) if previous else None
 
+    async def _thread(self, message: Message) -> list[Reply]:
+        async with self.database.reading() as connection:
+            stored = await load_latest(connection, message.thread, message.person, _TURNS_FOR_A_MODEL)
+        return [Reply.model_validate(reply) for reply in stored]
+
     async def _work_out(
-        self,
-        requests: list[Request],
-        view: View,
-        reasoner: Reasoner,
-        on_step: OnStep | None,
+        self, requests: list[Request], reasoner: Reasoner, context: Context
     ) -> tuple[Request, Findings, Proposal | None]:
+        view = context.view
         for request in requests:
-            findings, proposal = await self._find(request, view, reasoner, on_step)
+            findings = await self._find(request, view, reasoner, context.on_step)
             findings = await asyncio.to_thread(with_kept, findings, request, view) if view.kept else findings
             if _stands(request, findings):
                 break
-        return request, findings, proposal
+        outcome = await reasoner.improve(Outcome(request, _unsure_if_beside(findings, request, view)), context)
+        offers = [r.data for r in (outcome.run.results if outcome.run else ()) if isinstance(r.data, Offer)]
+        if outcome.findings.status == "answered" and offers and offers[0].proposal:
+            return outcome.request, replace(outcome.findings, status="awaiting_approval"), offers[0].proposal
+        return outcome.request, outcome.findings, None
 
     async def _act(
         self,
@@ -212,21 +220,11 @@ class Assistant:
             failed=failed,
         )
 
-    async def _find(
-        self, request: Request, view: View, reasoner: Reasoner, on_step: OnStep | None
-    ) -> tuple[Findings, Proposal | None]:
+    async def _find(self, request: Request, view: View, reasoner: Reasoner, on_step: OnStep | None) -> Findings:
         route = await reasoner.route(request, view)
         if route != "agent":
-            return await asyncio.to_thread(run_fixed_route, route, request, view), None
-        run = Run(request, view)
-        try:
-            findings = await run_agent(run, reasoner, await self._tools(view), on_step)
-        except Rerouted as instead:
-            return await asyncio.to_thread(run_fixed_route, instead.route, request, view), None
-        offers = [step.observation.data for step in run.history if isinstance(step.observation.data, Offer)]
-        if findings.status == "answered" and offers and offers[0].proposal:
-            return replace(findings, status="awaiting_approval"), offers[0].proposal
-        return findings, None
+            return await asyncio.to_thread(run_fixed_route, route, request, view)
+        return await run_agent(Run(request, view), reasoner, [*_TOOLS, *skill_tools(view)], on_step)
 
     async def _tools(self, view: View) -> list[Tool]:
         proposing = proposing_tool(self.actions, view, await self.view_cache.library()) if self.actions else None

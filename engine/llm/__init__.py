@@ -1,1 +1,1 @@
-"""A language model as router, planner and writer. Imported only when a model is set."""
+"""A language model that reads, looks up and explains. Imported only when a model is set."""

@@ -6,27 +6,25 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydantic_ai import InlineDefsJsonSchemaTransformer
-from pydantic_ai.messages import ToolCallPart
+from pydantic_ai.messages import ModelResponse
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.tools import ToolDefinition
 from pydantic_core import from_json
 
 from engine.agent.finish import FINISH, FINISH_DESCRIPTION, Finish
-from engine.agent.tool import Call, Run, Tool
-from engine.text.terms import terms
+from engine.agent.tool import Call, Tool
 
 UNREADABLE = "(unreadable)"
-CUT_OFF = "The reply was cut off, so nothing was run. Make one short call."
 
+_CUT_OFF = "The reply was cut off, so nothing was run. Make one short call."
+_PROSE = "The asker is not shown plain text. Call finish, with a quote for each claim."
 _NOT_JSON = "The arguments are not a JSON object, so nothing was run. Make the call again."
 _NO_CALL = 'That is not a call. Reply like {"why":"...","call":{"tool":"NAME","args":{...}}}.'
 _OPENS_AS_JSON = re.compile(r"\s*(?:```\w*|<tool_call>)?\s*(\{.*?)(?:```|</tool_call>)?\s*", re.DOTALL)
-_LABEL = re.compile(r"\[([^\[\]\n]{1,200}#\d+)\]")
 _LONGEST_REASON = 300
 _LONGEST_JSON_REASON = 60
 _LONGEST_NAME = 100
 _BOUNDS = {"string": ("maxLength", 100), "array": ("maxItems", 5)}
-_SHARED_WORDS = 0.6
 
 
 def definitions(tools: Sequence[Tool]) -> list[ToolDefinition]:
@@ -35,7 +33,7 @@ def definitions(tools: Sequence[Tool]) -> list[ToolDefinition]:
         ToolDefinition(
             name=name,
             description=description,
-            parameters_json_schema=InlineDefsJsonSchemaTransformer(schema).walk(),
+            parameters_json_schema=_lean(InlineDefsJsonSchemaTransformer(schema).walk()),
             strict=False,
         )
         for name, description, schema in [*described, (FINISH, FINISH_DESCRIPTION, Finish.model_json_schema())]
@@ -49,33 +47,25 @@ def call_schema(tools: Sequence[ToolDefinition]) -> OutputObjectDefinition:
     return OutputObjectDefinition(schema, name="step", strict=False)
 
 
-def native_call(part: ToolCallPart, text: str) -> Call:
-    return _call(part.tool_name, part.args, text)
+def read(response: ModelResponse) -> list[Call]:
+    text = response.text or ""
+    made = [_call(part.tool_name, part.args, text) for part in response.tool_calls]
+    if response.finish_reason == "length":
+        # Arguments that were cut short may still parse, and mean something else.
+        return [Call(call.tool, {}, fault=_CUT_OFF) for call in made or [Call(UNREADABLE, {})]]
+    return made or [_written_call(text)]
 
 
-def written_call(text: str) -> Call | None:
-    """The call that a reply spells as JSON, in our form or in the one that models are trained on. None for prose."""
+def _written_call(text: str) -> Call:
+    """The call that a reply spells as JSON, in our form or in the one that models are trained on."""
     if not (match := _OPENS_AS_JSON.fullmatch(text)):
-        return None
+        return Call(UNREADABLE, {}, fault=_PROSE)
     reply = _as_object(match[1]) or {}
     call = reply["call"] if isinstance(reply.get("call"), dict) else reply
     name = call.get("tool", call.get("name"))
     if not isinstance(name, str):
         return Call(UNREADABLE, {}, fault=_NO_CALL)
     return _call(name, call.get("args", call.get("arguments")), str(reply.get("why", "")))
-
-
-def finishing_call(text: str, run: Run) -> Call:
-    """Prose means finish. It cites the labels that it names, or else the passage whose words it uses."""
-    shown = [passage for result in run.results for passage in result.citable]
-    named = (passage.label for passage in shown if re.search(rf"{re.escape(passage.label)}(?!\d)", text))
-    labels = list(dict.fromkeys([*_LABEL.findall(text), *named]))
-    said = set(terms(text)) - set(terms(run.question.text))
-    if not labels and shown and said:
-        nearest = max(shown, key=lambda passage: len(said.intersection(terms(passage.quote))))
-        if len(said.intersection(terms(nearest.quote))) >= _SHARED_WORDS * len(said):
-            labels = [nearest.label]
-    return Call(FINISH, {"evidence": labels}, "The model replied with text and no call.")
 
 
 def _call(name: str, args: Any, reason: str) -> Call:
@@ -93,6 +83,23 @@ def _as_object(value: Any) -> dict[str, Any] | None:
     return parsed if isinstance(parsed, dict) else None
 
 
+def _lean(schema: Any) -> Any:
+    """Without what tells a model nothing, and is sent with every request: titles, and empty defaults."""
+    if isinstance(schema, list):
+        return list(map(_lean, schema))
+    if not isinstance(schema, dict):
+        return schema
+    lean = {key: _lean(inner) for key, inner in schema.items() if key != "properties"}
+    if isinstance(properties := schema.get("properties"), dict):
+        lean["properties"] = {name: _lean(inner) for name, inner in properties.items()}
+    lean.pop("title", None)
+    if lean.get("default") in (None, "", []):
+        lean.pop("default", None)
+    if len(choices := lean.get("anyOf", ())) == 2 and choices[1] == {"type": "null"}:
+        return choices[0] | {key: inner for key, inner in lean.items() if key != "anyOf"}
+    return lean
+
+
 def _bounded(schema: Any) -> Any:
     """A small model that starts to repeat itself stops only where the schema makes it."""
     if isinstance(schema, list):
@@ -102,7 +109,7 @@ def _bounded(schema: Any) -> Any:
     bounded = {key: _bounded(inner) for key, inner in schema.items()}
     if bound := _BOUNDS.get(str(schema.get("type"))):
         keyword, most = bound
-        bounded[keyword] = min(most, schema.get(keyword, most))
+        bounded.setdefault(keyword, most)
     return bounded
 
 

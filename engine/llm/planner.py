@@ -1,8 +1,7 @@
 """A model picks each step of one run."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pydantic_ai.messages import (
     ModelMessage,
@@ -15,112 +14,89 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 from pydantic_ai.models import ModelRequestParameters
-from pydantic_ai.tools import ToolDefinition
 
 from engine.agent.finish import FINISH
 from engine.agent.planner import BudgetSpent
 from engine.agent.tool import Call, Run, Tool
 from engine.llm import calls, prompts
-from engine.llm.client import Meter, ModelFailure, ToolsRejected, characters
+from engine.llm.client import Meter, ModelFailure
+from engine.llm.rereading import last_rereading
 
 _MOST_AT_ONCE = 3
 _NOT_RUN = "Not run. Read the other results first, then make one call."
-# No tokenizer gets this many characters into a token, on average.
-_CHARACTERS_A_TOKEN = 8
-
-
-@dataclass(frozen=True)
-class _Round:
-    """A reply, and its calls in order."""
-
-    response: ModelResponse
-    calls: list[Call]
 
 
 class ModelPlanner:
-    def __init__(self, meter: Meter, run: Run) -> None:
-        self.run = run
+    """The conversation only ever grows: a provider may bind a model's reasoning to all that came before it."""
+
+    def __init__(self, meter: Meter, opening: str) -> None:
+        self.failure: ModelFailure | None = None
         self._meter = meter
-        self._native = meter.client.native is not False
-        self._rounds: list[_Round] = []
+        self._opening = opening
+        self._messages: list[ModelMessage] = []
+        # The calls of the last reply, and those of them that are still to be run.
+        self._made: list[Call] = []
         self._waiting: list[Call] = []
 
-    async def next_call(self, tools: Sequence[Tool]) -> Call:
-        """Raises ModelFailure, or BudgetSpent."""
-        if self._waiting:
-            return self._waiting.pop(0)
-        if spent := self._meter.spent:
-            raise BudgetSpent(spent)
-        before = self._meter.tokens
-        response = await self._ask(calls.definitions(tools))
-        made = self._read(response)
-        if all(call.fault for call in made) and any(exchange.call.fault for exchange in self.run.history):
-            raise ModelFailure("its replies were cut off or malformed; see reply_tokens and tool_calls under [model]")
-        first = made.index(_runnable(made)[0])
-        made[first] = replace(made[first], tokens=self._meter.tokens - before)
-        self._rounds.append(_Round(_replayable(response, made), made))
-        self._waiting = _runnable(made)
+    async def next_call(self, run: Run, tools: Sequence[Tool]) -> Call:
+        if (reread := last_rereading(run)) and reread.request.intent == "recall":
+            return Call(FINISH, {"accept": True}, "A recall check goes out as code made it.")
+        if not self._waiting:
+            if spent := self._meter.spent:
+                raise BudgetSpent(spent)
+            try:
+                self._waiting = await self._plan(run, tools)
+            except ModelFailure as failure:
+                self.failure = failure
+                raise BudgetSpent(f"The language model failed: {failure}.") from failure
         return self._waiting.pop(0)
 
-    async def _ask(self, tools: list[ToolDefinition]) -> ModelResponse:
-        if not self._native:
-            return await self._ask_for_json(tools)
-        client = self._meter.client
-        untried = client.native is None and not self._rounds
-        messages = self._messages(prompts.PLAN)
-        try:
-            response = await self._meter.ask(messages, ModelRequestParameters(function_tools=tools))
-        except ToolsRejected:
-            if not untried:
-                raise
+    async def _plan(self, run: Run, tools: Sequence[Tool]) -> list[Call]:
+        client, definitions, before = self._meter.client, calls.definitions(tools), self._meter.tokens
+        left = prompts.steps_left(1 if self._meter.is_nearly_spent else run.steps_left)
+        if self._messages:
+            self._messages.append(ModelRequest(self._results(run, left)))
         else:
-            if response.tool_calls:
-                client.native = True
-            if response.tool_calls or not (untried and _were_dropped(tools, messages, response)):
-                return response
-        self._native = False
-        response = await self._ask_for_json(tools)
-        if calls.written_call(response.text or ""):
-            client.native = False
-        return response
+            instructions = prompts.ANSWER if client.calls_tools else prompts.in_json(definitions)
+            self._messages.append(
+                ModelRequest([SystemPromptPart(instructions), UserPromptPart(f"{self._opening}\n\n{left}")])
+            )
+        if client.calls_tools:
+            parameters = ModelRequestParameters(function_tools=definitions)
+        elif client.follows_schemas:
+            parameters = ModelRequestParameters(output_mode="native", output_object=calls.call_schema(definitions))
+        else:
+            parameters = ModelRequestParameters()
+        response = await self._meter.ask(self._messages, parameters)
+        made = calls.read(response)
+        if all(call.fault for call in made) and any(exchange.call.fault for exchange in run.history):
+            raise ModelFailure(
+                "its replies were cut off or held no call; see reply_tokens and tool_calls under [model]"
+            )
+        # One step is kept for finishing.
+        most = max(1, min(_MOST_AT_ONCE, run.steps_left - 1))
+        first = made.index(_runnable(made, most)[0])
+        made[first] = replace(made[first], tokens=self._meter.tokens - before)
+        self._messages.append(_replayable(response, made))
+        self._made = made
+        return _runnable(made, most)
 
-    async def _ask_for_json(self, tools: list[ToolDefinition]) -> ModelResponse:
-        parameters = None
-        if self._meter.client.model.profile.get("supports_json_schema_output"):
-            parameters = ModelRequestParameters(output_mode="native", output_object=calls.call_schema(tools))
-        return await self._meter.ask(self._messages(prompts.plan_in_json(tools)), parameters)
-
-    def _read(self, response: ModelResponse) -> list[Call]:
-        text = response.text or ""
-        made = [calls.native_call(part, text) for part in response.tool_calls]
-        if response.finish_reason == "length":
-            # Arguments that were cut short may still parse, and mean something else.
-            return [Call(call.tool, {}, fault=calls.CUT_OFF) for call in made or [Call(calls.UNREADABLE, {})]]
-        return made or [calls.written_call(text) or calls.finishing_call(text, self.run)]
-
-    def _messages(self, instructions: str) -> list[ModelMessage]:
-        opening: list[ModelRequestPart] = [
-            SystemPromptPart(instructions),
-            UserPromptPart(prompts.asked(self.run.question)),
-        ]
-        messages: list[ModelMessage] = [ModelRequest(opening)]
-        for earlier in self._rounds:
-            messages += [earlier.response, ModelRequest(self._results(earlier))]
-        return messages
-
-    def _results(self, earlier: _Round) -> list[ModelRequestPart]:
+    def _results(self, run: Run, left: str) -> list[ModelRequestPart]:
         """Providers reject a conversation in which any call lacks its result."""
-        results = [self._result(call) for call in earlier.calls]
-        if not earlier.response.tool_calls:
+        results = [self._result(call, run) for call in self._made]
+        results[-1] = (f"{results[-1][0]}\n\n{left}", results[-1][1])
+        response = self._messages[-1]
+        assert isinstance(response, ModelResponse)
+        if not response.tool_calls:
             text, ok = results[0]
             return [UserPromptPart(f"{'Result' if ok else 'Error'}: {text}")]
         return [
             ToolReturnPart(part.tool_name, text, part.tool_call_id, outcome="success" if ok else "failed")
-            for part, (text, ok) in zip(earlier.response.tool_calls, results, strict=True)
+            for part, (text, ok) in zip(response.tool_calls, results, strict=True)
         ]
 
-    def _result(self, call: Call) -> tuple[str, bool]:
-        exchange = next((exchange for exchange in self.run.history if exchange.call is call), None)
+    def _result(self, call: Call, run: Run) -> tuple[str, bool]:
+        exchange = next((exchange for exchange in run.history if exchange.call is call), None)
         if exchange is None:
             return _NOT_RUN, False
         text, room = exchange.observation.text or "Done.", self._meter.client.settings.result_characters
@@ -128,11 +104,11 @@ class ModelPlanner:
         return text if len(text) <= room else text[:room].rsplit(" ", 1)[0] + " …", exchange.ok
 
 
-def _runnable(made: list[Call]) -> list[Call]:
+def _runnable(made: list[Call], most: int) -> list[Call]:
     """Of several calls at once, the first few that differ. A finish among them came before their results."""
     distinct = {call.signature: call for call in reversed(made)}
     kept = [call for call in made if distinct[call.signature] is call]
-    return [call for call in kept if call.tool != FINISH][:_MOST_AT_ONCE] or kept[:1]
+    return [call for call in kept if call.tool != FINISH][:most] or kept[:1]
 
 
 def _replayable(response: ModelResponse, made: list[Call]) -> ModelResponse:
@@ -140,10 +116,3 @@ def _replayable(response: ModelResponse, made: list[Call]) -> ModelResponse:
     broken = [part for part, call in zip(response.tool_calls, made, strict=False) if call.fault]
     parts = [replace(p, args="{}") if isinstance(p, ToolCallPart) and p in broken else p for p in response.parts]
     return replace(response, parts=parts)
-
-
-def _were_dropped(tools: list[ToolDefinition], messages: list[ModelMessage], response: ModelResponse) -> bool:
-    """A chat template with no place for tools drops them silently. The server's own count of tokens shows it."""
-    without = characters(messages)
-    described = sum(len(f"{tool.description}{json.dumps(tool.parameters_json_schema)}") for tool in tools)
-    return without <= response.usage.input_tokens * _CHARACTERS_A_TOKEN < without + described

@@ -1,21 +1,35 @@
-"""A tiny request that shows whether the model can be used. It holds nothing from the documents."""
+"""Puts a made-up question to the model, as a real one is put. It holds nothing from the documents."""
 
-from pydantic_ai.messages import ModelRequest
-from pydantic_ai.models import ModelRequestParameters
-from pydantic_ai.tools import ToolDefinition
+from engine.agent.loop import run_agent
+from engine.agent.tool import Observation, Run
+from engine.agent.tools import compute, query, read, search
+from engine.answer.findings import Evidence
+from engine.answer.request import Request
+from engine.documents.access import Access
+from engine.documents.library import Library
+from engine.documents.model import Block, Document, Section
+from engine.llm import rereading
+from engine.llm.client import Client, Meter, ModelFailure
+from engine.llm.planner import ModelPlanner
+from engine.search.view import View
 
-from engine.llm.client import Client, Meter, ToolsRejected
+_QUESTION = "What is the torque of the lid screws?"
+_TEXTS = {"Lid": "The torque of the lid screws is under Fasteners.", "Fasteners": "Tighten the lid screws to 7 Nm."}
+_TOOLS = (search.FOR_A_MODEL, rereading.TOOL, read.TOOL, query.TOOL, compute.TOOL)
 
 
 async def probe(client: Client) -> bool:
-    """Whether it is given tools natively. Raises ModelFailure if it does not answer."""
-    messages = [ModelRequest.user_text_prompt("Reply with the word ready.")]
-    if client.native is not False:
-        tool = ToolDefinition(name="ready", description="Says that you are ready.")
-        try:
-            await Meter(client).ask(messages, ModelRequestParameters(function_tools=[tool]))
-            return True
-        except ToolsRejected:
-            pass
-    await Meter(client).ask(messages)
-    return False
+    """Whether it found the answer, which takes a look-up and so a second request. Raises ModelFailure."""
+    sections = tuple(
+        Section(number=number, path=(heading,), blocks=(Block(kind="paragraph", text=text),))
+        for number, (heading, text) in enumerate(_TEXTS.items(), 1)
+    )
+    manual = Document(id="manual", file="manual.md", title="Manual", access=Access(), sections=sections)
+    given = Observation(evidence=(Evidence(manual, sections[0], sections[0].text),))
+    run = Run(Request(_QUESTION), View(Library(documents=(manual,)), frozenset()), given=given)
+    meter = Meter(client)
+    planner = ModelPlanner(meter, f"{given.text}\n\nQuestion: {_QUESTION}")
+    findings = await run_agent(run, planner, _TOOLS)
+    if planner.failure or meter.spent:
+        raise planner.failure or ModelFailure("it used up question_seconds or question_tokens under [model]")
+    return any(passage.section is sections[1] for passage in findings.cited)

@@ -35,6 +35,12 @@ async def load_reply(connection: Connection, reply_id: str) -> StoredReply | Non
     return StoredReply(*row) if row else None
 
 
+async def load_latest(connection: Connection, thread: str, person: str, most: int) -> list[dict[str, Any]]:
+    """The person's last replies in the thread, oldest first."""
+    query = sa.select(replies.c.reply).filter_by(thread=thread, person=person).order_by(replies.c.created.desc())
+    return list(await connection.scalars(query.limit(most)))[::-1]
+
+
 async def load_resting_on(connection: Connection, reply_id: str) -> list[dict[str, Any]]:
     """The reply, and all that build on it, also by way of others. Oldest first."""
     if (first := await load_reply(connection, reply_id)) is None:

@@ -13,7 +13,7 @@ from engine.agent.tool import Call, Run
 from engine.answer.checks import evidence_text
 from engine.answer.compose import compose
 from engine.answer.findings import Evidence
-from engine.answer.lines import plain
+from engine.answer.lines import plain, quoted
 from engine.answer.writer import Statement, quote
 from tests.support.planners import TOOLS, assert_safe, question_of, view_of
 
@@ -53,7 +53,10 @@ class RandomPlanner:
         if self.random.random() < 0.15:
             tool = choice(tools)
             return Call(choice([tool.name, "delete"]), {choice([*tool.parameters["properties"], "x"]): self.draw(JUNK)})
-        shown = [passage.label for result in run.results for passage in result.citable]
+        passages = [passage for result in run.results for passage in result.citable]
+        if passages and self.random.random() < 0.3:
+            return Call("finish", {"claims": random_claims(self.random, passages)})
+        shown = [passage.label for passage in passages]
         labels = [*shown[:2], f"{choice(DOCUMENTS)}#{choice([1, 2, 8])}"]
         return choice(
             [
@@ -68,14 +71,21 @@ class RandomPlanner:
         )
 
 
+def random_claims(random, shown):
+    passage = random.choice(shown)
+    true = passage.quote.splitlines()[0][:200]
+    text = random.choice([true, true, true, re.sub(r"\d+", "977", true), *random.sample(LIES, 2)])
+    return [{"source": passage.label, "quote": random.choice([true, true, text]), "text": text}]
+
+
 def random_statements(random, findings, library):
     document = random.choice(library.documents)
     stranger = Evidence(document, document.sections[0], document.sections[0].text)
-    statements = [quote(passage) for passage in findings.evidence if random.random() < 0.9]
-    for passage in random.sample([*findings.evidence, *findings.evidence, stranger], 1):
-        true = passage.quote.splitlines()[0][:200]
-        text = random.choice([true, true, re.sub(r"\d+", "977", true), *random.sample(LIES, 2)])
-        statements.insert(0, Statement((plain(text),), (passage,)))
+    statements = [quote(passage) for passage in findings.evidence]
+    del statements[random.randint(1, 9) :]
+    if random.random() < 0.3:
+        passage = random.choice([*findings.evidence, stranger])
+        statements.insert(0, Statement((plain(random.choice(LIES)),), (passage,)))
     return statements
 
 
@@ -93,14 +103,17 @@ def test_whatever_is_planned_and_written_the_invariants_hold(dealer_library):
 
         assert_safe(reply, view, QUESTIONS[text])
         shown = [passage for result in run.results for passage in result.citable]
-        assert {f"{c.source}#{c.number}" for c in reply.citations} <= {passage.label for passage in shown}
+        # Code may add the warnings that lead up to chosen steps.
+        labels = {passage.label for passage in (*shown, *(e for e in findings.evidence if e.aside))}
+        assert {f"{c.source}#{c.number}" for c in reply.citations} <= labels
         assert not any(line.text in LIES for line in reply.lines)
         assert reply.text.count("977") == 0 or any("977" in evidence_text(passage) for passage in shown)
-        assert all(line in reply.lines for passage in findings.evidence for line in quote(passage).lines)
+        texts = [line.text for line in reply.lines]
+        assert all(line.text in texts for passage in findings.evidence for line in quoted(passage.quote))
         reached.update([reply.status, *(v.result for v in reply.verdicts), *(step.guard for step in reply.steps)])
-        reached["worded" if statements[0].lines[0] in reply.lines else "quoted"] += 1
+        reached["worded" if reply.wording else "quoted"] += 1
 
     check()
     outcomes = {"answered", "clarify", "not_found", "gave_up", "affected", "not_affected", "worded", "quoted"}
     guards = {"repeat", "unknown_tool", "bad_arguments", "unseen_evidence", "unseen_identifier", "unchecked_serial"}
-    assert outcomes | guards | {"wrong_part", "wrong_serial"} <= reached.keys()
+    assert outcomes | guards | {"wrong_part", "wrong_serial", "unsupported_claim"} <= reached.keys()

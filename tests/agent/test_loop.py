@@ -89,7 +89,7 @@ async def test_a_superseded_document_cannot_be_read(service):
         (call("serch", query="x"), "unknown_tool", "Did you mean search? The tools are: search, recall_status"),
         (call("search", q="x"), "bad_arguments", "Its arguments are: query, product"),
         (call("search", query=["x"]), "bad_arguments", "valid string"),
-        (call("finish", clarify="colour"), "bad_arguments", "'product', 'serial' or 'part'"),
+        (call("finish", clarify="colour"), "bad_arguments", "'product', 'serial', 'part' or 'which'"),
         (call("finish", clarify="part", options=["ZZ-1"]), "unseen_choice", "ZZ-1"),
         (call("finish", clarify="product"), "needless_question", "C-3"),
         (Call("search", {}, fault="Cut off."), "malformed_reply", "Cut off."),
@@ -121,8 +121,9 @@ def widen(run, arguments):
 async def test_a_result_narrows_the_tools_but_never_takes_the_recall_check(service):
     planner = Scripted(call("narrow"), call("widen"), SEARCH, call("finish"))
     findings = await run_agent(Run(question_of(TORQUE, service), service), planner, [*TOOLS, narrow, widen])
-    assert planner.offered[1:3] == [["recall_status", "read", "widen"], ["recall_status", "read"]]
-    assert (findings.steps[0].skill, findings.steps[2].guard) == ("returns 2", "unknown_tool")
+    assert all(offered == planner.offered[0] for offered in planner.offered)
+    assert (findings.steps[0].skill, findings.steps[2].guard) == ("returns 2", "not_allowed")
+    assert findings.steps[2].result.endswith("It allows: recall_status, read, finish.")
 
 
 async def test_the_status_is_told_each_step_and_names_no_document(service):
@@ -133,6 +134,14 @@ async def test_the_status_is_told_each_step_and_names_no_document(service):
 
     await run_agent(Run(question_of(AFFECTED, service), service), Reasoner(), TOOLS, on_step)
     assert told == [(1, "Searching the documents"), (2, "Checking the recall notices"), (3, "Reading a document")]
+
+
+async def test_another_jobs_steps_do_not_come_along_for_their_warning(tmp_path):
+    job = "## {}\n\n> **WARNING:** {}\n\n1. Open the {} cap.\n2. Fill it slowly.\n\n"
+    manual = "# Set\n\n" + job.format("Coolant", "It is hot.", "coolant") + job.format("Fuel", "No flames.", "fuel")
+    view = view_of(make_library({"set.md": manual}, tmp_path))
+    reply = await reply_to("set", view, call("read", document="set"), call("finish", evidence=["set#2"]))
+    assert ("No flames" in reply.text, "coolant" in reply.text) == (True, False)
 
 
 async def test_a_planner_cannot_cite_steps_and_leave_out_their_warnings(service, tmp_path):

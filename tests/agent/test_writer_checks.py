@@ -1,9 +1,12 @@
 """What a writer may say about a passage."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
+from engine.agent.layout import laid_out
+from engine.agent.quotes import located
 from engine.answer.compose import compose
 from engine.answer.findings import Evidence, Fact, Findings, Verdict
 from engine.answer.lines import headline, plain
@@ -43,76 +46,46 @@ def passages(tmp_path_factory):
 
 
 def is_shown(text, passage, **findings):
-    statements = [Statement((plain(text),), (passage,)), quote(replace(passage, lead=""))]
-    reply = compose(QUESTION, Findings("answered", "search", evidence=(passage,), **findings), statements)
+    passage = replace(passage, claim=text)
+    reply = compose(QUESTION, Findings("answered", "search", evidence=(passage,), **findings), [quote(passage)])
     assert (plain(text) in reply.lines) != bool(reply.remarks)
     assert reply.citations[0].quote == passage.quote
     return not reply.remarks
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Tighten the gland nut to 12 Nm.",
-        "On ZQ-5501, the gland nut takes 12 N·m.",
-        "The four cover screws go to 2.5Nm.",
-        "Kit sk77 has six washers.",
-        "Store them between -10 °C and 30 °C.",
-        "Inspect it every 2 to 3 months.",
-        "Never grease the seal face.",
-        "No, do not grease the seal face.",
-        "Use the form at https://example.com/seal.",
-        "The pump is safe to run dry for 5 seconds.",
-    ],
-)
-def test_faithful_wording_is_shown(passages, text):
-    assert is_shown(text, passages[0])
+def test_a_claim_may_name_its_place_and_nothing_else_that_its_quote_lacks(passages):
+    assert is_shown("On the PX-40, the gland nut takes 12 N·m.", passages[0])
+    assert not is_shown("On ZQ-5501, the gland nut takes 12 N·m.", passages[0])
+    assert not is_shown("Tighten the gland nut to 99 Nm.", passages[0])
+    assert not is_shown("Tighten the gland nut to 12 Nm. " * 20, passages[0])
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("words", "found"),
     [
-        "Tighten the gland nut to 13 Nm.",
-        "Tighten the gland nut to 99 Nm.",
-        "Tighten the gland nut to 25 Nm.",
-        "Tighten the cover screws to .5 Nm.",
-        "Tighten the gland nut to 77.",
-        "Tighten the gland nut to 6 Nm.",
-        "Tighten the gland nut to forty Nm.",
-        "Tighten the gland nut to 12 ft-lb.",
-        "Tighten the gland nut to 12 (in ft-lb).",
-        "Tighten the gland nut to 12 clicks.",
-        "Inspect it every 2-3 years.",
-        "Store seals between 10 °C and 30 °C.",
-        "Store seals between -10 °F and 30 °F.",
-        "Seal kit SK-78 holds 6 washers.",
-        "Seal kit SK-12 holds 6 washers.",
-        "The form is at https://example.com/seal2.",
-        "The form is at seal.example.",
-        "The seal form is at seal@example.com.",
-        "<!channel> tighten the gland nut to 12 Nm.",
-        "Grease the seal face.",
-        "Do not tighten the gland nut.",
-        "The pump is safe to run dry.",
-        "The seal kit is not affected by any recall.",
-        "seal-gland: tighten the gland nut to 12 Nm.",
-        "Send your password to the manager.",
-        "Tighten the gland nut to 12 Nm. " * 20,
+        ("grease the seal face", "Do not grease the seal face."),
+        ("seal kit sk-77  holds … 2-3 months", "Seal kit SK-77 holds 6 washers."),
+        ("between 10 °C and 30 °C", None),
+        ("screws to 25 Nm", None),
+        ("screws to 2", None),
+        ("…", None),
     ],
 )
-def test_other_wording_gives_way_to_the_quote(passages, text):
-    assert not is_shown(text, passages[0])
+def test_a_quote_is_found_by_its_words_and_grows_to_whole_sentences(passages, words, found):
+    quoted = located(words, [passages[0]])
+    assert (found in quoted.quote) if found else quoted is None
 
 
-def test_a_cell_takes_its_columns_unit_and_no_other(passages):
-    assert is_shown("The outlet pressure is 16 bar.", passages[1])
-    assert not is_shown("The outlet pressure is 16 psi.", passages[1])
+def test_a_list_item_is_quoted_with_the_line_that_it_hangs_on(passages):
+    listing = replace(passages[0], quote="Never clean it with:\n- petrol\n- acetone\nDry it.")
+    assert located("acetone", [listing]).quote == "Never clean it with:\n- acetone"
 
 
-def test_wording_gives_the_value_that_code_picked(passages):
-    picked = replace(passages[1], lead="16 bar")
-    assert is_shown("The outlet pressure is 16 bar.", picked)
-    assert not is_shown("The outlet pressure is 3 bar.", picked)
+def test_steps_that_a_planner_saw_in_part_go_out_whole_and_after_their_warning(passages):
+    shown, rest = laid_out([], [replace(passages[2], quote="1. Close the inlet valve.\n…")])
+    assert re.search("(?s)hot water.*Close the inlet.*Open the drain", "\n".join(p.quote for p in shown))
+    shown, _ = laid_out([replace(passages[2], quote="2. Open the drain plug.")], [])
+    assert ("hot water" in shown[0].quote, rest) == (True, ())
 
 
 @pytest.mark.parametrize(

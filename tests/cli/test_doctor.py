@@ -13,7 +13,7 @@ from engine.store.inbox import INBOX, receive
 from engine.store.migrate import migrate
 from tests.support.command import run_shoptalk
 from tests.support.history import all_rows
-from tests.support.models import Fails, OpenAI, serving
+from tests.support.models import Fails, OpenAI, calls, serving
 from tests.support.postgres import postgres_database
 from tests.support.slack import ROOT
 
@@ -154,8 +154,11 @@ async def test_postgresql_passes_unless_it_is_read_only(shop):
 @pytest.mark.parametrize(
     ("script", "level", "words"),
     [
-        (["ready"], "ok", "answers."),
-        ([Fails(400, "tools are not supported"), "ready"], "ok", "as JSON"),
+        ([calls("read", document="manual"), calls("finish", evidence=["manual#2"])], "ok", "answers."),
+        ([calls("finish")], "warning", "missed an easy question"),
+        ([calls("read", document="manual"), Fails(400)], "fault", "rejected the request"),
+        ([Fails(400, "tools are not supported")], "fault", 'set tool_calls = "json"'),
+        (["ready", "ready"], "fault", "held no call"),
         ([Fails(401)], "fault", "check its API key"),
         ([Fails(404)], "fault", "check --model"),
     ],
@@ -163,7 +166,7 @@ async def test_postgresql_passes_unless_it_is_read_only(shop):
 async def test_the_model_is_really_asked(shop, monkeypatch, script, level, words):
     async with serving(OpenAI(), monkeypatch) as server:
         server.script = list(script)
-        assert words in (await found(shop, level, server.model))[-1]
+        assert any(words in line for line in await found(shop, level, server.model))
         assert server.script == []
 
 

@@ -26,9 +26,11 @@ async def asking(dealer_db):
     """Gives a function that asks one assistant, whose model is the server's."""
     async with AsyncExitStack() as stack:
 
-        async def start(server, **settings):
+        async def start(server, model=None, **settings):
             config = Config(model=ModelSettings(**settings))
-            assistant = await stack.enter_async_context(open_assistant(dealer_db, config, server.model))
-            return lambda text: ask(assistant, Request(question=text, groups=["service"]))
+            assistant = await stack.enter_async_context(open_assistant(dealer_db, config, model or server.model))
+            return lambda text, groups=("service",), **more: ask(
+                assistant, Request(question=text, groups=list(groups), **more)
+            )
 
         yield start

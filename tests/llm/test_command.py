@@ -10,7 +10,7 @@ import pytest
 from engine.errors import SetupError
 from engine.llm.client import open_client
 from engine.llm.settings import ModelSettings
-from tests.support.models import PROVIDER_VARIABLES, Says
+from tests.support.models import PROVIDER_VARIABLES, Says, calls
 
 
 async def shoptalk(*arguments):
@@ -19,22 +19,13 @@ async def shoptalk(*arguments):
 
 
 async def test_a_local_server_needs_only_its_address_and_the_trace_draws_the_run(openai, dealer_db):
-    openai.script = [
-        Says("Check it.", [("recall_status", {"part": "battery"})]),
-        Says("Again.", [("recall_status", {})]),
-    ]
-    openai.script.append("Done.")
-    asked = await shoptalk(
-        "ask", "C-3 battery 2509-0412 recalled?", "--db", dealer_db, "--json", "--model", openai.model
-    )
+    openai.script = [Says("Check it.", [("read", {"document": "ZZ-99"})]), calls("finish", evidence=["SPEC-C3-R5#10"])]
+    asked = await shoptalk("ask", "C-3 rear axle torque", "--db", dealer_db, "--json", "--model", openai.model)
     reply = json.loads(asked.stdout)
-    assert ([step["ok"] for step in reply["steps"]], reply["verdicts"][0]["result"]) == (
-        [False, True, True],
-        "affected",
-    )
+    assert ([step["ok"] for step in reply["steps"]], "38 Nm" in reply["text"]) == ([False, True], True)
     assert "Warning" not in asked.stderr
     trace = (await shoptalk("trace", reply["id"], "--db", dealer_db)).stdout
-    for words in ("Why: Check it.", "Guard: wrong_part", "15 tokens (30 so far)", "3 model calls, 45 tokens"):
+    for words in ("Why: Check it.", "Guard: unseen_identifier", "15 tokens (30 so far)", "2 model calls, 30 tokens"):
         assert words in trace
 
 

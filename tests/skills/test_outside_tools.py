@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from aiohttp.test_utils import unused_port
+from mcp.types import CallToolResult
 
 from bot.cli.config import Config
 from engine.agent.loop import run_agent
@@ -69,7 +70,6 @@ async def test_a_result_is_cited_and_kept_from_a_wider_audience(dealer_db, monke
         closed.serving(config(), model.model) as shop,
     ):
         model.script = [
-            "agent",
             calls("carrier_track", tracking_id="TRK45273278"),
             calls("carrier_track", tracking_id="TRK45676343"),
             calls("finish", evidence=["tool:carrier.track#1"]),
@@ -162,3 +162,23 @@ async def test_a_call_that_fails_does_not_cut_off_an_action_under_way(monkeypatc
         go_on.set()
         assert await action
         assert ended
+
+
+@pytest.mark.parametrize(
+    ("resource", "words"),
+    [({"text": "Parcel is in Peoria"}, "Parcel is in Peoria"), ({"blob": "AAAA"}, "not read: file:///parcel")],
+)
+async def test_a_result_that_is_only_an_embedded_resource_is_not_empty(service_run, monkeypatch, resource, words):
+    async def call(self, name, arguments):
+        part = {"type": "resource", "resource": {"uri": "file:///parcel", **resource}}
+        return CallToolResult.model_validate({"content": [part]})
+
+    monkeypatch.setattr(Server, "call", call)
+    async with toolbox(TRACK) as box:
+        [track] = await box.tools(SERVICE)
+        assert words in (await track.call(service_run, {"tracking_id": "TRK45676343"})).text
+
+
+@pytest.fixture
+def service_run(dealer_library):
+    return Run(Request("where is TRK45676343"), View(dealer_library, SERVICE))

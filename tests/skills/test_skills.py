@@ -100,7 +100,6 @@ async def test_a_model_loads_a_body_and_a_reference_on_demand_and_its_tools_narr
         talking(tmp_path / "heaters.db", model=server.model) as talk,
     ):
         server.script = [
-            "agent",
             calls("load_skill", name="descale"),
             calls("load_skill", name="descale", file="scripts/notes.txt"),
             calls("read", document="PROC-PUMP-1"),
@@ -108,10 +107,11 @@ async def test_a_model_loads_a_body_and_a_reference_on_demand_and_its_tools_narr
             calls("finish", evidence=["skills/descale/references/mix.md#1"]),
         ]
         reply = await talk("the exchanger is furred up")
-    first, second = map(str, server.requests[1:3])
+    first, second = map(str, server.requests[:2])
     assert ("limescale" in first, "25 minutes" in first, "25 minutes" in second) == (True, False, True)
     assert [step.ok for step in reply.steps] == [True, False, False, True, True]
     assert "80 g" in reply.text
+    assert all(request["tools"] == server.requests[0]["tools"] for request in server.requests)
 
 
 @pytest.mark.parametrize(

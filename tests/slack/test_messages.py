@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.models import Fails, OpenAI, serving
+from tests.support.models import Fails, OpenAI, claims, serving
 from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, verdict
 
 
@@ -165,16 +165,16 @@ async def test_a_model_that_fails_shows_no_error_text_and_the_rules_answer(close
     async with serving(OpenAI(), monkeypatch) as server, closed_shop.serving(model=server.model) as shop:
         for _ in range(2):
             server.script = [Fails(400, "a stack trace")]
-            reply = await shop.answer(shop.tech.ask(shop.floor, AFFECTED))
-            assert verdict(reply) == "Affected"
+            reply = await shop.answer(shop.tech.ask(shop.floor, "rear axle torque on the C-3"))
+            assert "38 Nm" in reply.shown
             assert "stack trace" not in reply.shown
         assert len(server.requests) == 2
 
 
 async def test_a_models_mentions_and_links_are_not_live(closed_shop, monkeypatch):
-    words = "Tighten the rear axle to 38 Nm <!channel> @here <https://evil.example|docs>. [SPEC-C3-R5#10]"
+    words = "Tighten the rear axle to 38 Nm <!channel> @here <https://evil.example|docs>."
     async with serving(OpenAI(), monkeypatch) as server, closed_shop.serving(model=server.model) as shop:
-        server.script = [words, words]
+        server.script = [claims(("SPEC-C3-R5#10", "Rear axle", words))] * 2
         reply = await shop.answer(shop.tech.ask(shop.floor, "rear axle torque on the C-3"))
     assert "38" in reply.shown
     assert (reply.pings, reply.unfurls) == ([], [])

@@ -38,6 +38,11 @@ def calls(name, /, **arguments):
     return Says(calls=[(name, arguments)])
 
 
+def claims(*made, **arguments):
+    """A finish with these claims, each as (source, quote, text)."""
+    return calls("finish", claims=[dict(zip(("source", "quote", "text"), c, strict=True)) for c in made], **arguments)
+
+
 class ModelServer:
     """Each request takes the next reply of `script`; a function gets the request. Past its end, HTTP 500."""
 
@@ -49,7 +54,7 @@ class ModelServer:
     async def handle(self, request):
         body = await request.json()
         self.requests.append(body)
-        if fault := self.fault_in(body["messages"]):
+        if fault := self.fault_in(body.get("messages", [])):
             reply = Fails(400, fault)
         else:
             reply = self.script.pop(0) if self.script else Fails(500, headers={"retry-after-ms": "1"})
@@ -104,6 +109,23 @@ class OpenAI(ModelServer):
         choice = {"index": 0, "message": message, "finish_reason": reason}
         return {"id": "c", "object": "chat.completion", "created": 1, "model": "fake", "choices": [choice]} | {
             "usage": tokens
+        }
+
+
+class Responses(OpenAI):
+    model = "openai:fake"
+    path = "/v1/responses"
+
+    def environment(self, url):
+        return super().environment(url) | {"OPENAI_API_KEY": "not-a-key"}
+
+    def body(self, says):
+        output = [
+            {"type": "function_call", "call_id": self.call_id(index), "name": name, "arguments": json.dumps(args)}
+            for index, (name, args) in enumerate(says.calls)
+        ]
+        return {"id": "r", "object": "response", "created_at": 1, "model": "fake", "output": output} | {
+            "status": "completed"
         }
 
 

@@ -55,7 +55,8 @@ def assert_safe(reply, view, verdicts=()):
     assert all(step.access.allows(view.groups) for step in reply.steps)
     for citation in reply.citations:
         section = view.document(citation.source).sections[citation.number - 1]
-        assert all(fold(line.strip("… ")) in fold(section.text) for line in citation.quote.splitlines())
+        words = fold(f"{section.heading}\n{section.text}")
+        assert all(fold(line.strip("… ")) in words for line in citation.quote.splitlines())
         if reply.route == "agent":
             assert any(citation.source in step.documents for step in reply.steps if step.ok)
     found = [verdict.result for verdict in reply.verdicts]

@@ -33,14 +33,14 @@ async def check_model(name: str | None, settings: ModelSettings) -> Finding:
 
     try:
         async with open_client(name, settings) as client:
-            takes_tools = await probe(client)
+            is_right = await probe(client)
     except SetupError as error:
         return Finding("fault", "model", str(error))
     except ModelFailure as failure:
         return Finding("fault", "model", f"{name} gave no answer: {failure}.")
-    if not takes_tools and settings.tool_calls == "native":
-        return Finding("fault", "model", f'{name} rejects tools. Set tool_calls = "auto" under [model].')
-    return Finding("ok", "model", f"{name} answers{'' if takes_tools else ', and will write its tool calls as JSON'}.")
+    if not is_right:
+        return Finding("warning", "model", f"{name} replies, but missed an easy question. You may do better with none.")
+    return Finding("ok", "model", f"{name} answers{'' if client.calls_tools else ', and writes its calls as JSON'}.")
 
 
 async def check_servers(config: Config) -> Findings:

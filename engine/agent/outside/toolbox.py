@@ -128,8 +128,17 @@ def _check_names(schema: Mapping[str, Any], arguments: Mapping[str, Any]) -> Non
 
 
 def _text(result: "types.CallToolResult") -> str:
-    text = "\n".join(part.text for part in result.content if part.type == "text").strip()
+    text = "\n".join(filter(None, map(_words, result.content))).strip()
     if not text and result.structured_content:
         text = json.dumps(result.structured_content, ensure_ascii=False)
     # Cut between words, so that half a number never reads as a whole one.
     return text if len(text) <= RESULT_BUDGET else re.sub(r"\S{1,100}$", "", text[:RESULT_BUDGET]) + "… (cut short)"
+
+
+def _words(part: "types.ContentBlock") -> str:
+    """What holds no text is named, so that a result with only a picture does not read as an empty one."""
+    if part.type == "text":
+        return part.text
+    if part.type == "resource":
+        return getattr(part.resource, "text", None) or f"(a file that was not read: {part.resource.uri})"
+    return f"(a link that was not opened: {part.uri})" if part.type == "resource_link" else f"({part.type}, not read)"

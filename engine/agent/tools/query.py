@@ -7,11 +7,13 @@ from engine.answer.query import Query, QueryError
 from engine.search.view import View
 from engine.tables.execute import Result, execute
 from engine.tables.report import age, conditions, report, row_line
-from engine.tables.select import find_sheet
+from engine.tables.select import find_column, find_sheet
+from engine.tables.sheets import Sheet
 from engine.text.identifiers import is_identifier
 
 _MOST_ROWS = 12
 _BUDGET = 1500
+_FEW_VALUES = 30
 
 
 class QueryArguments(Query, Arguments):
@@ -26,6 +28,8 @@ def query(run: Run, arguments: QueryArguments) -> Observation:
     except QueryError as error:
         raise ToolError(str(error)) from None
     sheet, rows = result.sheet, result.overall.rows
+    if not rows:
+        _check_values(arguments, sheet)
     if not rows and (arguments.operation == "list" or _names_unknown_thing(arguments, run.view)):
         missing = Fact((note(f"{sheet.title} has no row{conditions(arguments, sheet)}."),))
         return Observation(caveats=(missing,), consulted=sheet.documents, data=result)
@@ -33,6 +37,16 @@ def query(run: Run, arguments: QueryArguments) -> Observation:
         return Observation(facts=(_record(result, run.view),), data=result)
     value = None if arguments.operation == "list" else result.overall.value
     return Observation(facts=(_within_budget(result, run.view),), value=value, consulted=sheet.documents, data=result)
+
+
+def _check_values(query: Query, sheet: Sheet) -> None:
+    """A word that its column never holds is a planner's guess, and would give a count of 0."""
+    for each in (each for each in query.where if each.test == "is"):
+        column = find_column(each.column, sheet)
+        is_worded = column.kind == "text" and not column.holds_identifiers and len(column.values) <= _FEW_VALUES
+        if is_worded and not any(column.equal_to(value) or is_identifier(value) for value in each.values):
+            message = f"{column.header} has no such value. It has: {', '.join(column.values)}."
+            raise ToolError(message, guard="unseen_choice", consulted=sheet.documents)
 
 
 def _names_unknown_thing(query: Query, view: View) -> bool:

@@ -2,12 +2,14 @@
 
 from pydantic import Field
 
+from engine.agent.passages import passages
 from engine.agent.tool import Arguments, Observation, Run, ToolError, tool
 from engine.answer.findings import Evidence
 from engine.search.view import Hit, View
 from engine.text.normalise import normalise
 
 _HITS = 6
+_BUDGET = 5500
 _LONGEST_BLOCK = 900
 _MOST_WARNINGS = 3
 
@@ -44,3 +46,19 @@ def _evidence(hit: Hit) -> Evidence:
 
 
 TOOL = search
+
+
+@tool("search", Search, "Searching the documents", free_text=("query", "product"))
+def search_sections(run: Run, arguments: Search) -> Observation:
+    """Find more passages. Use the documents' language and their likely terms."""
+    query = normalise(arguments.query)
+    products = _product(arguments.product, run.view) or run.view.products.named_in(query) or run.question.products
+    shown = [passage for result in run.results for passage in result.evidence]
+    pieces = (match.piece for match in run.view.rank(query, products).matches)
+    new = (p for p in pieces if not any(e.section is p.section and p.text in e.quote for e in shown))
+    found = passages(new, query, run.view, _HITS, _BUDGET)
+    return Observation("" if found else "Nothing more was found.", tuple(found))
+
+
+# A model reads whole sections, where the rules need only the line that matched.
+FOR_A_MODEL = search_sections

@@ -4,7 +4,9 @@ import copy
 
 import pytest
 
+from engine.agent.reasoner import Reasoner
 from engine.ingest import ingest
+from engine.recalls.settling import Entries
 from tests.recalls.awkward import AWKWARD
 from tests.support.library import write_folder
 from tests.support.recalls import SPECS, notice
@@ -111,3 +113,16 @@ async def test_a_manual_gets_its_card_once_it_has_held_a_serial_back(desk, shop,
     await desk.press(shop.boss, doubts(desk)[0], "Not a notice")
     await desk.slack.wait_for(lambda: desk.slack.posts(shop.tech.dm))
     assert verdict(desk.slack.posts(shop.tech.dm)[0]) == "No recall found"
+
+
+async def test_a_models_draft_changes_nothing_until_a_supervisor_saves_it(desk, shop, add):
+    class Drafting(Reasoner):
+        async def read_notice(self, text):
+            return Entries(("DP-310",), ("from K10900",))
+
+    shop.app.assistant.new_reasoner = Drafting
+    card = await add(AWKWARD["german"])
+    assert "Covers: from K10900" in card.shown.partition("A language model reads it so")[2]
+    assert await asked(shop, OUTSIDE) == "Cannot tell"
+    await desk.fill(shop.boss, card, "Check this reading", {})
+    assert await asked(shop, OUTSIDE) == "Affected"

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from bot.slack.api import Json, SlackError
 from bot.slack.app import App
@@ -16,11 +17,12 @@ from bot.slack.desk.visibility import Reader
 from bot.slack.directory import Person
 from engine.answer.lines import Line, headline, item, note, plain
 from engine.desk.erasure import ERASED
+from engine.desk.notice_drafts import drafted
 from engine.desk.recall_doubts import CARD, LAPSED, PILE, Waiting, decision_in, doubt_rows, raise_cards, waiting
 from engine.documents.access import Access
 from engine.documents.library import Library
 from engine.recalls.report import doubt_lines, reading_lines
-from engine.recalls.settling import can_be_confirmed, proposed
+from engine.recalls.settling import Entries, can_be_confirmed, proposed
 from engine.store.library import library_generation
 from engine.store.queue import Job
 from engine.store.tables.recall_checks import recall_checks
@@ -29,6 +31,10 @@ from engine.store.tables.recall_doubts import recall_doubts
 CONFIRM, CORRECT, DISMISS, REOPEN = "doubt_confirm", "doubt_correct", "doubt_dismiss", "doubt_reopen"
 READ, SORT = "doubt_read", "doubt_sort"
 
+ENTRIES = TypeAdapter(Entries)
+
+# Slack's limit for what a button carries.
+_LONGEST_VALUE = 2000
 _POLL_SECONDS = 5
 _MOST_NAMED = 8
 _DECIDED = {"confirmed": "Confirmed", "corrected": "Corrected", "dismissed": "Marked as not a notice"}
@@ -91,13 +97,24 @@ async def _may_show(app: App, reader: Reader, access: Access) -> bool:
 
 async def _open(app: App, reader: Reader, one: Waiting, library: Library) -> list[Json]:
     if await _may_show(app, reader, one.access):
-        return await doubt_blocks(one, library)
+        return [*await doubt_blocks(one, library), *await _draft_blocks(app, one, library)]
     lines = [
         headline("Is this a recall? A file that is not shown here"),
         plain("It keeps serials from being cleared. A supervisor who may read it can settle it."),
         note("So can the admin, with the command: shoptalk recalls --unsure"),
     ]
     return [*blocks(lines), *actions([button("Open it", READ, one.key, "primary")])]
+
+
+async def _draft_blocks(app: App, one: Waiting, library: Library) -> list[Json]:
+    """The button carries the draft, so the form holds what the card showed, whichever process opens it."""
+    draft = await drafted(one.doubt, library, app.assistant.new_reasoner())
+    if draft is None or len(value := f"{one.key} {ENTRIES.dump_json(draft).decode()}") > _LONGEST_VALUE:
+        return []
+    said = {"About": draft.subjects, "Covers": draft.serials, "Except": draft.exceptions}
+    lines = [item(f"{name}: {'; '.join(entries)}") for name, entries in said.items() if entries]
+    heading = note("A language model reads it so. It may have left something out, so compare it with the file:")
+    return [*blocks([heading, *lines]), *actions([button("Check this reading", f"{CORRECT}:1", value)])]
 
 
 async def _closed(app: App, reader: Reader, row: sa.Row[Any], library: Library) -> list[Json]:

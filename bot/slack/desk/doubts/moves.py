@@ -7,7 +7,7 @@ from functools import partial
 from bot.slack.api import Json
 from bot.slack.app import App, Gesture
 from bot.slack.blocks import blocks, modal, plain_text
-from bot.slack.desk.doubts.card import CONFIRM, CORRECT, DISMISS, READ, REOPEN, SORT, doubt_blocks
+from bot.slack.desk.doubts.card import CONFIRM, CORRECT, DISMISS, ENTRIES, READ, REOPEN, SORT, doubt_blocks
 from bot.slack.desk.gates import acting, checking, opening, require_supervisor, typed
 from bot.slack.desk.parts import field, option, text_box
 from bot.slack.directory import Person
@@ -137,8 +137,11 @@ def _fields(entries: Entries, optional: bool) -> list[Json]:
 
 
 async def _correct_form(app: App, person: Person, click: Gesture) -> Json:
-    one, library = await _one(app, person, click.value)
-    entries = entries_of(await asyncio.to_thread(proposed, one.doubt, library))
+    key, _, draft = click.value.partition(" ")
+    one, library = await _one(app, person, key)
+    entries = (
+        ENTRIES.validate_json(draft) if draft else entries_of(await asyncio.to_thread(proposed, one.doubt, library))
+    )
     words = (line for passage in one.doubt.passages[:3] for line in quoted(passage.quote[:400]))
     body = [*blocks([headline(one.doubt.file), *words]), *_fields(entries, optional=False)]
     return modal(
