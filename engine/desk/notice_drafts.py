@@ -23,7 +23,8 @@ async def drafted(doubt: Doubt, library: Library, reasoner: Reasoner) -> Entries
         return None
     text = "\n".join([document.title, *(f"{section.heading}\n{section.text}" for section in document.sections)])
     entries = await reasoner.read_notice(text) if len(text) <= _LONGEST_FILE else None
-    return entries if entries and await asyncio.to_thread(_is_sound, entries, text, doubt, document, library) else None
+    is_sound = entries is not None and await asyncio.to_thread(_is_sound, entries, text, doubt, document, library)
+    return entries if is_sound else None
 
 
 def _is_sound(entries: Entries, text: str, doubt: Doubt, document: Document, library: Library) -> bool:
