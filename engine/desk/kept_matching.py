@@ -47,7 +47,7 @@ def likenesses(request: Request, view: View) -> list[Likeness]:
         likeness
         for document in view.kept
         if not (document.products and request.products) or set(document.products) & set(request.products)
-        if any(_holds(term_set(document.sections[0].heading), topic) for topic in query.things)
+        if any(_holds(term_set(document.sections[0].heading), topic) for topic in _things(query))
         if (likeness := _compare(request, query, document, view))
     ]
     found.sort(key=lambda each: (each.document.date, len(each.document.id), each.document.id), reverse=True)
@@ -61,33 +61,34 @@ def held_by(text: str, topics: Iterable[Topic]) -> int:
 
 def _compare(request: Request, query: Query, document: Document, view: View) -> Likeness | None:
     section = document.sections[0]
-    own = view.understand(section.heading, view.products.named_in(section.heading))
+    named = view.products.named_in(section.heading)
+    own, about = view.understand(section.heading, named), document.products or named
     theirs, mine, answer = _reach(query), _reach(own), term_set(section.text)
     earlier = term_set(request.subject.words) if request.subject else frozenset[str]()
     kinds = {*own.wants.kinds, *(quantity.kind for quantity in quantities(section.text))}
     gives_the_kind = not kinds.isdisjoint(query.wants.kinds)
 
-    new = [topic for topic in query.things if not _holds(mine, topic)]
-    if 2 * len(new) > len(query.things) and not any(t.is_identifier and t not in new for t in query.things):
+    new = [topic for topic in _things(query) if not _holds(mine, topic)]
+    if 2 * len(new) > len(_things(query)) and not any(t.is_identifier and t not in new for t in _things(query)):
         return None
     new += [topic for topic in _measures(query) if not (gives_the_kind or _holds(mine | answer, topic))]
-    unasked = [topic for topic in own.things if not _holds(theirs | earlier, topic)]
+    unasked = [topic for topic in _things(own) if not _holds(theirs | earlier, topic)]
     same_kind = not set(own.wants.kinds).isdisjoint(query.wants.kinds)
     unmeasured = [topic for topic in _measures(own) if not (same_kind or _holds(theirs | earlier, topic))]
     lacking = [topic for topic in new if not _holds(answer, topic)]
 
     is_another_measure = query.wants.is_a_measure and own.wants.is_a_measure and not gives_the_kind
     names_another = any(topic.is_identifier or topic.is_code for topic in (*lacking, *unasked))
-    is_for_it = not document.products or (request.products and set(request.products) <= set(document.products))
+    is_for_it = not about or (request.products and set(request.products) <= set(about))
     denials = {bool(_DENIAL.search(text)) for text in (request.text, section.heading)}
     fit: Fit = "same"
     says_more = bool(new) or len(denials) > 1
-    is_another_thing = names_another or _drops_a_thing(own.things, unasked)
+    is_another_thing = names_another or _drops_a_thing(_things(own), unasked)
     if (says_more and (unasked or request.subject)) or is_another_measure or is_another_thing:
         fit = "other"
     elif says_more or unasked or unmeasured or request.subject or not is_for_it or _is_loose(query, mine):
         fit = "near"
-    held = tuple(topic for topic in (*query.things, *_measures(query)) if topic not in lacking)
+    held = tuple(topic for topic in (*_things(query), *_measures(query)) if topic not in lacking)
     return Likeness(document, fit, held, tuple(lacking), len(unasked))
 
 
@@ -100,8 +101,13 @@ def _drops_a_thing(things: Sequence[Topic], unasked: Sequence[Topic]) -> bool:
     return False
 
 
+def _things(query: Query) -> list[Topic]:
+    """ "How heavy is it?" is about nothing but its measure."""
+    return query.things or [topic for topic in query.topics if not topic.is_filler]
+
+
 def _measures(query: Query) -> list[Topic]:
-    return [topic for topic in query.needed if topic.is_a_measure]
+    return [topic for topic in query.needed if topic.is_a_measure and query.things]
 
 
 def _reach(query: Query) -> frozenset[str]:
@@ -114,7 +120,7 @@ def _forms(topic: Topic) -> list[str]:
 
 
 def _is_loose(query: Query, found: Set[str]) -> bool:
-    return any(found.isdisjoint(_forms(topic)) for topic in query.things)
+    return any(found.isdisjoint(_forms(topic)) for topic in _things(query))
 
 
 def _holds(found: Set[str], topic: Topic) -> bool:

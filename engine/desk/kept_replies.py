@@ -24,17 +24,23 @@ def with_kept(findings: Findings, request: Request, view: View) -> Findings:
     """`findings` are the documents' own answer. A recall check and a proposal are never replaced. Blocks."""
     findings = _as_written(findings)
     is_checked = findings.verdicts or request.intent == "recall" or findings.status == "awaiting_approval"
-    if is_checked or not (found := likenesses(request, view)):
+    if not (found := likenesses(request, view)):
         return findings
     best = found[0]
-    if best.fit == "other" or (best.fit == "near" and _documents_do_better(findings, best, request, view)):
+    if (
+        is_checked
+        or best.fit == "other"
+        or (best.fit == "near" and _documents_do_better(findings, best, request, view))
+    ):
         # Only its question is shown, so that no one takes its "yes" for theirs.
         offered = Evidence(best.document, best.document.sections[0], "")
         return replace(findings, others=(*findings.others[:2], offered))
     lines = [*_warning(best, request), *_words(best.document)]
     others = findings.evidence[:1] if findings.route in _PASSAGE_ROUTES else ()
     fact = Fact(tuple(lines), (_whole(best.document),))
-    return Findings("answered", "search", (fact,), others=(*others, *findings.others), sure=best.fit == "same")
+    return Findings(
+        "answered", "search", (fact,), others=(*others, *findings.others), sure=best.fit == "same", steps=findings.steps
+    )
 
 
 def with_corrections(reply: Reply, view: View) -> Reply:

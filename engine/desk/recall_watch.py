@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from engine.answer.findings import Verdict
 from engine.answer.lines import headline, item, note, plain
+from engine.desk.erasure import ERASED
 from engine.documents.access import Groups
 from engine.documents.notice import Notice
 from engine.recalls.audit.holds import holds_on
@@ -123,7 +124,10 @@ def _lines(changes: Sequence[_Change], notices: Sequence[Notice], instruction: s
     count = "A serial that was cleared earlier is" if len(units) == 1 else f"{len(units)} serials cleared earlier are"
     lines = [headline(f"{count} no longer clear. {instruction}".strip()).model_dump()]
     for checks in units.values():
-        last, people = checks[-1], list(dict.fromkeys(check.row.person for check in checks))
+        last, people = (
+            checks[-1],
+            list(dict.fromkeys(check.row.person for check in checks if check.row.person != ERASED)),
+        )
         result = "Now affected" if last.judgement.result == "affected" else "May be affected"
         day = datetime.datetime.fromtimestamp(last.row.created, datetime.UTC).date()
         lines.append(item(f"{result}: {describe(last.unit)}, cleared on {day}").model_dump() | {"by": people})

@@ -242,3 +242,20 @@ async def test_a_correction_comes_first_wherever_its_passage_is_quoted(assistant
         assert "31 Nm" not in (await say(text, thread=text)).text, text
     assert (await say("show the whole section", thread="T-7 stem bolt torque")).text.startswith("A supervisor has corr")
     assert "31 Nm" not in (await say("trekker motor mount torque", groups=["sales"], thread="sales")).text
+
+
+async def test_a_question_that_names_only_a_measure_is_matched_by_it(assistant, say):
+    await kept(assistant, content("What is the weight of the T-7?", "26.9 kg with the new rack.", products=("T-7",)))
+    for text, is_given in {
+        "how heavy is the trekker": True,
+        "T-7 battery weight": False,
+        "T-7 top speed": False,
+    }.items():
+        assert ("26.9" in (await say(text, thread=text)).text) == is_given, text
+
+
+async def test_it_never_stands_in_for_a_recall_check(assistant, say):
+    question = "Is C-3 battery serial 2509-0412 affected by a recall?"
+    await kept(assistant, content(question, "No, that one is fine.", groups=("service",), products=("C-3",)))
+    reply = await say(question)
+    assert ("fine" in reply.text, reply.verdicts[0].result) == (False, "affected")
