@@ -120,7 +120,8 @@ class Reply(Record):
 
     @property
     def offers_supervisor(self) -> bool:
-        return self.status == "not_found" or any(verdict.result == "unknown" for verdict in self.verdicts)
+        is_open = self.status == "not_found" or (self.status == "answered" and not self.sure)
+        return is_open or any(verdict.result == "unknown" for verdict in self.verdicts)
 
     def as_contract(self) -> dict[str, Any]:
         """The JSON reply of `shoptalk ask`."""

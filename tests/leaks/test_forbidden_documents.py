@@ -57,7 +57,13 @@ async def replies(talk, conversations, groups):
     for number, messages in enumerate(conversations):
         for message in messages:
             reply = await talk(message, groups=groups, thread=f"{run}-{number}")
-            left_out = {"id": True, "action_id": True, "rests_on": True, "steps": {"__all__": {"seconds"}}}
+            left_out = {
+                "id": True,
+                "draft": {"stored"},
+                "action_id": True,
+                "rests_on": True,
+                "steps": {"__all__": {"seconds"}},
+            }
             # It is stored for the supervisors' cards, and never shown.
             left_out["verdicts"] = {"__all__": {"context": {"held_by"}}}
             found[number, message] = reply.model_dump(exclude=left_out)
