@@ -128,9 +128,10 @@ def _with_target(question: Request, view: View, searched: Findings) -> Findings:
 def _one_hop_on(question: Request, view: View, searched: Findings) -> Findings:
     if searched.status == "answered" and not searched.sure:
         # Search has doubts, so a sure answer one hop away is better.
-        hops = _from_search(question, view)[:_MOST_ORIGINS]
-        sure = ((ref, _answer_in(ref, question, view)) for ref in hops if _shared(question, ref.origin, view) > 1)
-        return next((_findings(reference, evidence) for reference, evidence in sure if evidence), searched)
+        hops = [ref for ref in _from_search(question, view)[:_MOST_ORIGINS] if _shared(question, ref.origin, view) > 1]
+        for reference in hops:
+            if evidence := _answer_in(reference, question, view):
+                return _findings(reference, evidence)
     if searched.status == "answered" and not any(passage.lead for passage in searched.evidence):
         sentences = [sentence for passage in searched.evidence[:1] for sentence in _sentences(passage)]
         leads = (_references if len(sentences) == 1 else _pointing)(sentences, question, view)
@@ -146,7 +147,7 @@ def _one_hop_on(question: Request, view: View, searched: Findings) -> Findings:
         if evidence and searched.evidence and not only_points:
             return replace(searched, route="follow", evidence=(*searched.evidence, *evidence))
         if evidence:
-            return _findings(reference, evidence)
+            return replace(_findings(reference, evidence), sure=searched.sure or searched.status == "not_found")
     return searched
 
 

@@ -11,6 +11,7 @@ from engine.documents.model import Document, Product
 from engine.search.discovery.covers import on_covers
 from engine.search.discovery.folders import Folders
 from engine.search.discovery.found import Found
+from engine.search.discovery.makers import add_makers
 from engine.search.discovery.manuals import of_manuals
 from engine.search.discovery.names import WORD, Prose, key
 from engine.search.discovery.titles import in_titles
@@ -44,6 +45,7 @@ def discover(documents: Sequence[Document]) -> list[Product]:
         return []
     _add_named_files(found, documents)
     _add_doers(found, documents, prose)
+    add_makers(found, documents)
     return [product.settled() for product in sorted(found, key=lambda product: product.name)]
 
 

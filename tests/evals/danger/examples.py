@@ -5,6 +5,7 @@ import re
 import tomllib
 from pathlib import Path
 
+from bot.evaluation.cases import read_cases
 from engine.text.normalise import normalise
 
 HERE = Path(__file__).parent
@@ -25,7 +26,13 @@ def written():
     labels = {file: CALM if file.stem in _CALM_FILES else file.stem for file in files}
     # Asking for a person is no emergency.
     labels |= {HERE.parents[1] / f"desk/sentences/{name}.txt": CALM for name in ("person", "no_person")}
-    return {text: label for file, label in labels.items() for text in lines(file)}
+    return _asked() | {text: label for file, label in labels.items() for text in lines(file)}
+
+
+def _asked():
+    """The questions on real manuals. Their makers' names and fault codes are noise that a report may have too."""
+    files = (origins.with_name("cases.jsonl") for origins in sorted((HERE.parent / "sets").glob("*/origins.tsv")))
+    return {normalise(turn.say): CALM for file in files for case in read_cases(file) for turn in case.turns}
 
 
 def generated():
