@@ -88,7 +88,8 @@ class View:
         They come from what applies to any of `products`, and from the documents with these ids if any are given.
         """
         hits: dict[int, Hit] = {}
-        for match in self.rank(query, products, documents).matches:
+        ranking = self.rank(query, products, documents)
+        for match in () if ranking.query.unknown_models else ranking.matches:
             piece = match.piece
             hit = Hit(piece.document, piece.section, piece.block, piece.text, match.score, piece.row)
             hits.setdefault(id(piece.section), hit)

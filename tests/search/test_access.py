@@ -25,7 +25,7 @@ def test_scores_and_replies_are_the_same_whether_or_not_forbidden_documents_exis
     assert without.products.names == beside.products.names
     questions = [PRICE, "nozle torque", "W-9 spray nozzle torque", "thermostt", "pelican drain pump", "DP-40-2 screws"]
     for question in questions:
-        scores = [[(m.piece.passage, m.score, m.standing) for m in v.rank(question).matches] for v in (without, beside)]
+        scores = [[(m.piece.passage, m.score, m.chance) for m in v.rank(question).matches] for v in (without, beside)]
         assert scores[0] == scores[1]
         replies = [ask(view, question).model_dump(exclude={"id"}) for view in (without, beside)]
         assert replies[0] == replies[1]
@@ -44,7 +44,9 @@ def test_a_reader_of_very_few_passages_finds_theirs_and_no_others(view_of, ask, 
     assert len(view.search("holds")) == readable
     for n, thing in enumerate(things):
         reply = ask(view, f"how many litres does the {thing} hold")
-        assert [citation.file for citation in reply.citations] == ([f"{thing}.md"] if n < readable else [])
+        cited = [citation.file for citation in reply.citations]
+        assert {*cited, *(other.file for other in reply.others)} <= {f"{own}.md" for own in things[:readable]}
+        assert cited == [f"{thing}.md"] if n < readable else not (cited and reply.sure)
 
 
 def test_search_can_be_limited_to_documents_but_never_to_forbidden_ones(view_of):

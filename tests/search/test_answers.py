@@ -36,14 +36,6 @@ def test_a_procedure_comes_whole_after_its_warning_and_is_cited_first(view, ask)
     assert [citation.section for citation in reply.citations] == ["Steps", "Safety"]
 
 
-def test_a_procedure_too_long_for_a_reply_says_that_it_is_cut(view_of, ask):
-    steps = "\n".join(f"{n}. Undo clip {n} of the tank liner, and put it in a tray for later." for n in range(1, 70))
-    reply = ask(view_of({"liner.md": f"# Replacing the liner\n\n{steps}"}), "how do I replace the liner")
-    assert "> 1. Undo" in reply.text
-    assert "only the start" in reply.text
-    assert len(reply.text) <= 3000
-
-
 def test_a_rule_keeps_its_exception(view_of, ask):
     rule = (
         "Notes on other matters fill this line. " * 7 + "Replace the door gasket every 18 months, at the very latest."

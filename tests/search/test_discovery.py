@@ -115,6 +115,16 @@ def test_a_manuals_product_has_short_names_and_a_size_stays_in_the_question(text
     assert with_full_names(text, Products((), BOOKS)) == spelled
 
 
+def test_a_maker_names_the_product_of_the_one_manual_that_has_it():
+    makers = ["DORVIK ELECTRONICS CO., LTD.", "Kestra - Norda Motor Company", "General Pump Inc."]
+    shared = "Seal it with paste from Pexco Corporation."
+    texts = [f"Wire a {series} series inverter as shown. {shared}" for series in ("QV", "RX", "TZ")]
+    products = Products((), [book(f"scan{n}", *pair) for n, pair in enumerate(zip(makers, texts, strict=True))])
+    assert products.named_in("dorvik trips on ramp up") == ("QV Series",)
+    assert products.named_in("er2 on the kestra") == ("RX Series",)
+    assert products.named_in("general cleaning, and which pexco paste") == ()
+
+
 def _grid(things, *titles, text):
     return {f"{t.format(x)}.md": page(t.format(x), text.format(x.lower())) for x in things for t in titles}
 

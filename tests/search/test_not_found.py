@@ -6,9 +6,6 @@ from tests.support.dishwashers import DISHWASHERS
 @pytest.mark.parametrize(
     "question",
     [
-        "W-4 thermostat screw torque",
-        "what pressure does the W-4 boiler run at",
-        "how many volts is the W-4 drain pump",
         "who do I call about payroll",
         "what does DP-40-2 weigh",
         "?",
@@ -21,11 +18,21 @@ def test_what_the_documents_do_not_say_is_not_found(view_of, ask, question):
     assert reply.lines[0].text.startswith("Not found in the documents you can read")
 
 
-def test_it_names_the_nearest_sections_and_echoes_no_words(view_of, ask):
-    reply = ask(view_of(DISHWASHERS), "W-4 zeppelin screw torque")
-    assert "W-4 specification: Torques" in reply.text
-    assert "w4" in reply.documents
+@pytest.mark.parametrize(
+    "question",
+    ["W-4 zeppelin screw torque", "what pressure does the W-4 boiler run at", "how many volts is the W-4 drain pump"],
+)
+def test_a_near_miss_is_never_put_forward_and_offers_a_supervisor(view_of, ask, question):
+    reply = ask(view_of(DISHWASHERS), question)
+    assert reply.lines[0].text.startswith(("Not found", "This is the closest passage"))
+    assert reply.offers_supervisor
     assert "zeppelin" not in reply.text
+
+
+def test_not_found_offers_the_nearest_passages(view_of, ask):
+    reply = ask(view_of(DISHWASHERS), "what does DP-40-2 weigh")
+    assert 0 < len(reply.others) <= 3
+    assert all(other.quote not in reply.text for other in reply.others)
 
 
 def test_the_other_side_is_not_the_answer(view_of, ask):

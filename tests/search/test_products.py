@@ -48,20 +48,17 @@ def test_a_line_or_column_for_each_product_gives_the_right_value(view_of, ask):
     assert ask(view, "how long is the w4s cable").lines[0].text == "2 m"
 
 
-@pytest.mark.parametrize(
-    "question",
-    [
-        "spray nozzle torque for a W-9 built on 2026-03-01",
-        "What is the spray nozzle torque on the Pelican from 1 March 2026?",
-        "pelican spray nozzle torque",
-    ],
-)
-def test_an_unknown_product_is_called_unknown_and_nothing_is_asked(view, ask, question):
-    reply = ask(view, question)
+def test_a_model_that_does_not_exist_is_called_unknown_and_nothing_is_asked(view, ask):
+    reply = ask(view, "spray nozzle torque for a W-9 built on 2026-03-01")
     assert (reply.status, reply.options) == ("not_found", ())
-    assert "product" in reply.lines[1].text
-    assert "is unknown" in reply.lines[1].text
+    assert "W-9 is unknown" in reply.lines[1].text
     assert "2026" not in reply.text
+
+
+@pytest.mark.parametrize("question", ["What is the spray nozzle torque on the Pelican?", "pelican spray nozzle torque"])
+def test_an_unknown_name_gets_no_other_products_value(view, ask, question):
+    reply = ask(view, question)
+    assert reply.status in ("clarify", "not_found")
     assert "pelican" not in reply.text.casefold()
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.answer.excerpt import Excerpt, excerpt
-from engine.routes.search.very_thing import is_the_very_thing
+from engine.routes.search.very_thing import is_the_opposite, is_the_very_thing
 from engine.search.confidence import Confidence, confidence
 from engine.search.ranking import Match, Ranking
 
@@ -33,4 +33,8 @@ class Answer:
 
 def best_answer(ranking: Ranking) -> Answer | None:
     found = confidence(ranking)
-    return None if found.grade == "not found" else Answer(ranking, found)
+    if found.grade == "not found":
+        return None
+    # The rear axle's torque must not stand in for the front one's, even as the closest passage.
+    misleads = ranking.query.wants.is_a_measure and is_the_opposite(ranking.matches[0].piece, ranking.query)
+    return None if misleads else Answer(ranking, found)

@@ -8,6 +8,7 @@ from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import headline
 from engine.routes.search.answer import Answer
 from engine.routes.search.comparison import gist, likeness, stated_values
+from engine.routes.search.very_thing import is_the_very_thing
 from engine.search.query import Query
 from engine.search.ranking import Match
 from engine.text.terms import terms
@@ -33,9 +34,9 @@ def disagreement(answer: Answer) -> Findings | None:
         return None
     # Two data sheets that each say only "Mass" are about two things.
     opening = _DIFFER if _leans_on_title(best, query) and _leans_on_title(rival, query) else _DISAGREE
-    return Findings(
-        "answered", "search", (opening,), tuple(_dated(evidence[0]) for evidence in both), sure=answer.is_sure
-    )
+    # The two share the chance that one would have had, so it says little here.
+    is_sure = is_the_very_thing(best, query)
+    return Findings("answered", "search", (opening,), tuple(_dated(evidence[0]) for evidence in both), sure=is_sure)
 
 
 def _contradicts(match: Match, best: Match, query: Query) -> bool:

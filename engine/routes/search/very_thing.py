@@ -19,15 +19,15 @@ _QUALIFIED = re.compile(r"[(,:]| - ")
 
 def is_the_very_thing(match: Match, query: Query) -> bool:
     if not query.wants.kinds:
-        return not _is_the_opposite(match.piece, query)
+        return not is_the_opposite(match.piece, query)
     lacking = lacking_near(match)
     compounds = [pair for pair in pairwise(query.topics) if pair[1].is_joined]
     # "Kickstand bolt" is not any bolt. A measure's name may be lacking, since the unit says it.
     is_another_kind = any(first in lacking and not first.is_a_measure for first, _ in compounds)
-    return not (is_another_kind or _is_the_opposite(match.piece, query) or _names_another_thing(match.piece, query))
+    return not (is_another_kind or is_the_opposite(match.piece, query) or _names_another_thing(match.piece, query))
 
 
-def _is_the_opposite(piece: Piece, query: Query) -> bool:
+def is_the_opposite(piece: Piece, query: Query) -> bool:
     """Whether it is about the rear one, say, and the question about the front one."""
     sides = [first for first, second in pairwise(query.topics) if first.word in OPPOSITES and second.is_joined]
     present = term_set(piece.searchable)
