@@ -132,7 +132,7 @@ def _one_hop_on(question: Request, view: View, searched: Findings) -> Findings:
         for reference in hops:
             if evidence := _answer_in(reference, question, view):
                 return _findings(reference, evidence)
-    if searched.status == "answered" and not any(passage.lead for passage in searched.evidence):
+    if searched.status == "answered" and all(e.lead in ("", e.section.heading) for e in searched.evidence):
         sentences = [sentence for passage in searched.evidence[:1] for sentence in _sentences(passage)]
         leads = (_references if len(sentences) == 1 else _pointing)(sentences, question, view)
     elif searched.status == "not_found":
@@ -144,11 +144,18 @@ def _one_hop_on(question: Request, view: View, searched: Findings) -> Findings:
         evidence = _answer_in(reference, question, view) if _rest(question, reference.origin, view) else ()
         if only_points and not evidence:
             evidence = best_evidence(question, view, [reference.target.id]) or _namesake(reference)
+        if not (evidence or searched.sure):
+            nearest = _nearest(reference, question, view)
+            evidence = nearest if _length((*searched.evidence, *nearest)) <= _LONGEST_PROCEDURE else ()
         if evidence and searched.evidence and not only_points:
             return replace(searched, route="follow", evidence=(*searched.evidence, *evidence))
         if evidence:
             return replace(_findings(reference, evidence), sure=searched.sure or searched.status == "not_found")
     return searched
+
+
+def _length(evidence: Iterable[Evidence]) -> int:
+    return sum(len(passage.quote) for passage in evidence)
 
 
 def _namesake(reference: Reference) -> tuple[Evidence, ...]:
@@ -294,4 +301,4 @@ def _procedure(reference: Reference) -> tuple[Evidence, ...]:
         if block.kind == "warning"
     ]
     evidence = (*warnings, Evidence(document, steps, steps.text))
-    return evidence if sum(len(passage.quote) for passage in evidence) <= _LONGEST_PROCEDURE else ()
+    return evidence if _length(evidence) <= _LONGEST_PROCEDURE else ()

@@ -14,7 +14,7 @@ from engine.text.terms import terms
 Grade = Literal["sure", "closest", "not found"]
 
 # The least chance of each that gives its grade.
-SURE = 0.83
+SURE = 0.8
 NOT_FOUND = 0.3
 
 _MOST_COUNTED = 3

@@ -27,6 +27,7 @@ _WORDS_AT_EACH_END = 50
 _LONGEST_WORD = 80
 _OTHER_FORM_WORTH = 0.9
 _EARLIER_WORTH = 0.6
+_KIND_WORTH = 0.3
 _PLAIN_WORD = re.compile(r"(?<![\w-])(?<![Hh]ow )[^\W\d_]+(?![\w-])")
 
 
@@ -102,7 +103,7 @@ def understand(question: str, lexicon: Lexicon, products: Sequence[str] = ()) ->
     documents = [document for token in TOKEN.findall(rest) if (document := lexicon.document_called(token))]
     rest = TOKEN.sub(lambda token: "," if lexicon.document_called(token[0]) else token[0], rest)
     wanted = wants(fold(rest))
-    topics = _with_abbreviations(rest, lexicon, wanted)
+    topics = _with_kinds_aside(_with_abbreviations(rest, lexicon, wanted), lexicon.products.kinds(products))
     unknown = tuple(topic.word for topic in topics if topic.is_identifier and topic.is_strange)
     return Query(
         text=text,
@@ -151,6 +152,13 @@ def _with_abbreviations(text: str, lexicon: Lexicon, wanted: Wants) -> tuple[Top
             stand_in, own = {max(known, key=lexicon.keywords.rarity): _OTHER_FORM_WORTH}, set(terms(typed))
             topics = [t if own.isdisjoint(t.terms) else replace(t, terms=t.terms | stand_in | t.terms) for t in topics]
     return tuple(topics)
+
+
+def _with_kinds_aside(topics: tuple[Topic, ...], kinds: set[str]) -> tuple[Topic, ...]:
+    """In "freezer fuse on the Tundra", the first word only says again what the Tundra is."""
+    if all(topic.is_optional or topic.worth_in(kinds) == 1 for topic in topics):
+        return topics
+    return tuple(replace(t, rarity=t.rarity * _KIND_WORTH) if t.worth_in(kinds) == 1 else t for t in topics)
 
 
 def _spelled_out(text: str, lexicon: Lexicon) -> str:

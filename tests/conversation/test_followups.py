@@ -29,13 +29,18 @@ async def test_a_new_question_while_one_is_pending_is_taken_as_new(heaters):
         ("same for Birch", "42"),
         ("my bad, it's actually a birch", "42"),
         ("what about the outlet one", "27"),
-        ("and the flue clamp?", "3 Nm"),
         ("and the birch outlet?", "38"),
         ("which pump does it have", "CP-100"),
     ],
 )
 async def test_a_followup_keeps_the_subject(heaters, followup, value):
     assert value in (await heaters("aster inlet union torque", followup)).lines[0].text
+
+
+async def test_a_followup_on_another_part_keeps_the_product(heaters):
+    reply = await heaters("aster inlet union torque", "and the flue clamp?")
+    assert "Flue clamp" in reply.citations[0].quote.split("\n")[0]
+    assert "Aster" in reply.citations[0].title
 
 
 @pytest.mark.parametrize("followup", ["and the Cedar?", "what about the ZX-9"])

@@ -148,3 +148,9 @@ def test_the_address_behind_a_quoted_link_is_given_when_asked_for(tmp_path, ques
     [document] = make_library({"a.md": page}, tmp_path).documents
     cited = [Evidence(document, document.sections[0], "Get it from the portal.")]
     assert [line.text for line in address_lines(question, cited)] == lines
+
+
+def test_a_table_with_no_header_row_is_a_table(tmp_path):
+    library = make_library({"a.md": "# Limits\n\n|--|:-:|\n| **Steppers** | 1.6 A |\n| Input | 11 V |\n"}, tmp_path)
+    (block,) = library.documents[0].sections[0].blocks
+    assert block.table.rows == (("Steppers", "1.6 A"), ("Input", "11 V"))

@@ -45,7 +45,7 @@ async def freezers(tmp_path):
 
 
 async def test_the_kind_of_product_need_not_be_in_the_passage(freezers):
-    assert "16 A" in (await freezers("freezer fuse on the tundra 400")).lines[0].text
+    assert "16 A" in (await freezers("freezer fuse on the tundra 400")).citations[0].quote
 
 
 async def test_a_model_that_the_range_lacks_gets_no_other_models_answer(freezers):

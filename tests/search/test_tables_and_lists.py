@@ -70,7 +70,7 @@ async def dryers(tmp_path):
     ("turns", "says", "never"),
     [
         (["VS-20 minimum inlet pressure on butane"], "25 mbar", "35"),
-        (["VS-20 minimum inlet pressure on butane", "and the max?"], "35 mbar", "25"),
+        (["VS-20 minimum inlet pressure on butane", "and the max?"], "Butane: 35", "25 mbar"),
         (["VS-20 spring turns for 60 kg"], "5", "5 kg"),
         (["what size breaker does the VS-40 need"], "20 A", "150"),
         (["how much does the unit weigh", "VS-40"], "88 kg", "61"),

@@ -104,7 +104,8 @@ async def write_history(db, workspace_file, folder):
         await save_pages(database, "scan.png", {"digest": '{"text": "Überholt"}'})
         library = await load_library(database)
         async with database.transaction() as connection:
-            await decide(connection, dismissal(library.doubts[0], library), DEPUTY)
+            for doubt in library.doubts:
+                await decide(connection, dismissal(doubt, library), DEPUTY)
         if not await load_vectors(database):
             await save_vectors(database, {"with the encoders off": bytes(range(256))})
     async with open_workshop(db) as shop:

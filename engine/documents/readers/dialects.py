@@ -21,6 +21,8 @@ _INDENTED_BOX = re.compile(
     re.MULTILINE,
 )
 _ALERT = re.compile(r"^([ \t]*> ?)\[!(\w+)\][+-]?[ \t]*(.*)(\n[ \t]*> ?(?=\w))?", re.MULTILINE)
+_HEADLESS_TABLE = re.compile(r"(?<=\n\n)((?:\|[ :]*+-++[ :]*+)++\| *+\n)(?=\|)")
+_BLANKED = str.maketrans("-:", "  ")
 _DOCSIFY = re.compile(r"^([!?])> ", re.MULTILINE)
 _CLASS_LINE = re.compile(r"[ \t>]*\{:([^}\n]*)\}[ \t]*")
 _ATTRIBUTE = r"""(?:[.#][A-Za-z][\w:-]*|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[\w%.-]+))"""
@@ -85,6 +87,7 @@ def plain_markdown(text: str) -> str:
     text = _ALERT.sub(_alert, text)
     text = _DOCSIFY.sub(lambda mark: "> Important: " if mark[1] == "!" else "> ", text)
     text = _SNIPPET.sub(lambda snippet: f"{snippet[1]}{included('/' + snippet[2])}\n", text)
+    text = _HEADLESS_TABLE.sub(lambda rule: rule[1].translate(_BLANKED) + rule[1], text)
     text = _WIKI_LINK.sub(_wiki_link, text)
     # In a table, a tick may be all that a cell says.
     text = _ICON.sub(lambda icon: "✓" if "check" in icon[1] else "✗" if "close" in icon[1] else "", text)

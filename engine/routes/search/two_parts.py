@@ -50,11 +50,16 @@ def second_part(question: Request, first: Answer, view: View) -> Answer | None:
     is_bare = len(queries[open_half].things) < 2
     subject = Subject(words=halves[1 - open_half], document=shown[0].document.id, section=shown[0].section.number)
     products = question.products or first.match.products
-    second = best_answer(view.rank(halves[open_half], products, subject=subject if is_bare else None))
-    if second is None or second.confidence.right < _LEAST_CHANCE or second.excerpt.rest:
-        return None
+    tried = [subject] * is_bare + [None] * bool(queries[open_half].things)
+    found = (best_answer(view.rank(halves[open_half], products, subject=about)) for about in tried)
+    return next((second for second in found if second and _adds_to(shown, second)), None)
+
+
+def _adds_to(shown: tuple[Evidence, ...], second: Answer) -> bool:
+    if second.confidence.right < _LEAST_CHANCE or second.excerpt.rest:
+        return False
     is_new = not any(second.match.piece.text in passage.quote for passage in shown)
-    return second if is_new and _size(shown) + _size(second.excerpt.evidence) <= _ROOM else None
+    return is_new and _size(shown) + _size(second.excerpt.evidence) <= _ROOM
 
 
 def _cover(query: Query, shown: tuple[Evidence, ...]) -> float:
