@@ -15,8 +15,8 @@ FILES = {
     "washing.md": "# Washing\n\nWipe the covers with a damp cloth after each shift, and let them dry in the air. "
     "Never use a pressure washer on the display. Dry the chain, oil it lightly, and put the covers back on.\n",
     "liner.md": f"# Replacing the liner\n\nWARNING: The tank is hot.\n\n{_STEPS}",
-    "faults.md": "# Troubleshooting\n\n## The clock keeps resetting\n\nRefer to the [controller page](controller.md).\n",
-    "controller.md": "# Controller\n\n## The clock keeps resetting\n\nReplace the coin cell.\n\n## Ports\n\nIt has two.\n",
+    "faults.md": "# Troubleshooting\n\n## The clock resets\n\nRefer to the [controller page](controller.md).\n",
+    "controller.md": "# Controller\n\n## The clock resets\n\nReplace the coin cell.\n\n## Ports\n\nIt has two.\n",
 }
 
 
@@ -66,4 +66,4 @@ async def test_a_long_procedure_comes_whole_in_parts(talk):
 
 
 async def test_a_passage_that_only_points_is_followed(talk):
-    assert "coin cell" in (await talk("clock keeps forgeting the time")).text
+    assert "coin cell" in (await talk("the clock resets itself")).text
