@@ -43,7 +43,9 @@ def finish(run: Run, arguments: Finish) -> tuple[Findings, list[str]]:
     shown = _shown(run)
     labels = list(dict.fromkeys(map(_label, arguments.evidence)))
     dropped = [f"No tool showed {label}." for label in arguments.evidence if _label(label) not in shown]
-    claimed, refusals = _claimed(run, arguments, is_worded=may_be_worded(established))
+    # Whatever they ask of a recalled unit, no free words may sound as if it could be used.
+    is_recalled = bool(run.question.check and run.question.check.affected)
+    claimed, refusals = _claimed(run, arguments, is_worded=may_be_worded(established) and not is_recalled)
     # A planner is told once what is wrong. After that, and on the last step, what is sound goes out without it.
     if refusals and run.steps_left > 1 and not any(exchange.guard == UNSUPPORTED for exchange in run.history):
         raise ToolError(" ".join([*refusals, "Mend that, and finish again."]), guard=UNSUPPORTED)

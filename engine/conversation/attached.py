@@ -5,7 +5,7 @@ import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
-from engine.answer.compose import compose
+from engine.answer.compose import compose, without_hints
 from engine.answer.findings import Fact, Findings, Verdict
 from engine.answer.lines import Line, headline, note, plain
 from engine.answer.reply import Reply
@@ -171,7 +171,8 @@ async def _with_affected(turn: Turn, units: Sequence[str], view: View, answer: A
         request = await asyncio.to_thread(read_alone, f"Is it recalled? {unit}", view)
         check = (await answer(replace(turn.message, text=request.text, request=request), Conversation())).reply
         if check.verdicts and all(verdict.result == "affected" for verdict in check.verdicts):
-            reply = turn.reply
+            # No model's words stand beside a verdict.
+            reply = without_hints(turn.reply) if turn.reply.wording else turn.reply
             sources = [line for line in check.lines if line.style == "source"][:1]
             both = {
                 "lines": (check.lines[0], *sources, *reply.lines),

@@ -188,3 +188,12 @@ async def test_a_supervisors_answer_to_the_same_question_is_not_the_models_to_re
     async with talking(dealer_db, model=openai.model) as talk:
         await kept(talk.assistant, content(question, answer, products=("C-3S",)))
         assert (answer in (await talk(question)).text, openai.requests) == (True, [])
+
+
+async def test_no_words_of_its_own_follow_an_affected_verdict(openai, asking):
+    ask, thread = await asking(openai), uuid.uuid4().hex
+    await ask("C-3 battery serial 2509-0412, recalled?", thread=thread)
+    made = ("SPEC-C3-R5#8", "slides into the down tube", "Just slide it in and ride.")
+    openai.script = [calls("read", document="SPEC-C3-R5", section=8), claims(made)]
+    reply = await ask("where does it mount?", thread=thread)
+    assert ("down tube" in reply.text, "is affected" in reply.text, "Just slide" in reply.text) == (True, True, False)

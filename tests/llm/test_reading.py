@@ -13,7 +13,7 @@ from engine.llm.reasoner import ModelReasoner
 from engine.llm.settings import ModelSettings
 from tests.recalls.awkward import AWKWARD
 from tests.support.library import make_library
-from tests.support.models import Fails, calls
+from tests.support.models import Fails, calls, claims
 from tests.support.photos import photo
 from tests.support.recalls import SPECS
 
@@ -82,3 +82,11 @@ async def test_a_draft_of_a_notice_holds_only_what_the_file_does(openai, tmp_pat
         assert (await drafted(doubt, library, ModelReasoner(client)) is not None) == is_kept
         assert await drafted(doubt.model_copy(update={"is_partial": True}), library, ModelReasoner(client)) is None
     assert len(openai.requests) == 1
+
+
+async def test_no_words_of_its_own_stand_beside_the_verdict_on_a_photo(openai, asking, send):
+    made = ("SPEC-C3-R5#8", "slides into the down tube", "Just slide it in and ride.")
+    openai.script = [calls("read", document="SPEC-C3-R5", section=8), claims(made)]
+    ask = await asking(openai)
+    reply = await send(lambda _, **more: ask("where does this mount on a C-3?", **more), ["BP-36-2", "S/N 2509-0412"])
+    assert (results(reply), "down tube" in reply.text, "Just slide" in reply.text) == (["affected"], True, False)
