@@ -10,7 +10,7 @@ RECALL = "A customer's C-3 has battery serial 2509-0412. Is it affected by a rec
 def test_a_reply_follows_the_contract_and_can_be_traced(dealer_db):
     reply = json.loads(shoptalk("ask", RECALL, "--db", dealer_db, "--groups", "Service", "--json").stdout)
     assert set(reply) == {
-        *("id", "status", "route", "text", "options", "citations", "verdicts", "value", "steps"),
+        *("id", "status", "route", "text", "options", "citations", "verdicts", "value", "pictures", "steps"),
         *("others", "sure", "urgent"),
     }
     assert reply["verdicts"] == [{"part": "BP-36-2", "serial": "2509-0412", "result": "affected"}]
