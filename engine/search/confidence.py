@@ -65,7 +65,6 @@ def signs(ranking: Ranking) -> Features:
         "lacks words, for steps": wants.steps * min(len(lacking), _MOST_COUNTED),
         "lacks words, in a row": (best.piece.row is not None) * (1 - best.fit.cover),
         "lacks words, among alike rows": bool(lacking) * own["alike rows"],
-        "lacks a strange word, for a value": bool(wants.kinds) and any(topic.is_strange for topic in lacking),
         "lacks a name": any(first in lacking and second in lacking for first, second in pairs),
         "lacks a qualifier": any(first in lacking and second in best.fit.held for first, second in pairs),
         "lacks a head": any(first in best.fit.held and second in lacking for first, second in pairs),
