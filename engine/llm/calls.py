@@ -24,7 +24,9 @@ _OPENS_AS_JSON = re.compile(r"\s*(?:```\w*|<tool_call>)?\s*(\{.*?)(?:```|</tool_
 _LONGEST_REASON = 300
 _LONGEST_JSON_REASON = 60
 _LONGEST_NAME = 100
-_BOUNDS = {"string": ("maxLength", 100), "array": ("maxItems", 5)}
+# llama.cpp makes a grammar of a schema, and cannot if a length is bounded much higher than this.
+_LONGEST_BOUND = 500
+_BOUNDS = {"string": ("maxLength", _LONGEST_BOUND), "array": ("maxItems", 5)}
 
 
 def definitions(tools: Sequence[Tool]) -> list[ToolDefinition]:
@@ -93,6 +95,8 @@ def _lean(schema: Any) -> Any:
     if isinstance(properties := schema.get("properties"), dict):
         lean["properties"] = {name: _lean(inner) for name, inner in properties.items()}
     lean.pop("title", None)
+    if lean.get("maxLength", 0) > _LONGEST_BOUND:
+        del lean["maxLength"]
     if lean.get("default") in (None, "", []):
         lean.pop("default", None)
     if len(choices := lean.get("anyOf", ())) == 2 and choices[1] == {"type": "null"}:

@@ -57,7 +57,9 @@ def _request(run: Run, arguments: Reread) -> Request:
     if arguments.intent == "recall":
         is_assumed = run.question.assumes_product or products != run.question.products
         asked = replace(run.question, intent="recall", products=products, query=None, assumes_product=is_assumed)
-        return with_numbers(asked, view)
+        if not (asked := with_numbers(asked, view)).serials:
+            raise ToolError("The message gives no serial to check.", guard="wrong_serial")
+        return asked
     lenders = tuple(dict.fromkeys(d.id for r in run.results for d in r.documents if view.document(d.id)))
     asked = with_intent(Request(words, products, borrowed_from=lenders), view)
     return asked if asked.query else with_numbers(replace(asked, intent=arguments.intent), view)

@@ -197,3 +197,9 @@ async def test_no_words_of_its_own_follow_an_affected_verdict(openai, asking):
     openai.script = [calls("read", document="SPEC-C3-R5", section=8), claims(made)]
     reply = await ask("where does it mount?", thread=thread)
     assert ("down tube" in reply.text, "is affected" in reply.text, "Just slide" in reply.text) == (True, True, False)
+
+
+async def test_it_cannot_turn_a_question_with_no_serial_into_a_recall_check(openai, asking):
+    openai.script = [calls("reread", intent="recall", words="order", products=["C-3", "T-7"]), GOOD]
+    reply = await (await asking(openai))(TORQUE)
+    assert (reply.steps[0].guard, reply.lines[0].text) == ("wrong_serial", WORDS)

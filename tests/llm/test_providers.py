@@ -1,6 +1,8 @@
 """What today's providers need of a request. The names of real models only pick pydantic-ai's profile for them."""
 
 import asyncio
+import json
+import re
 
 import pytest
 from pydantic_ai.messages import ModelRequest
@@ -61,3 +63,9 @@ async def test_requests_wait_their_turn_and_the_wait_is_not_counted(openai):
             assert openai.requests == []
         assert (await waiting).text == "ready"
     assert meter._deadline - deadline >= 0.15
+
+
+@pytest.mark.parametrize(("script", "mode"), [(NATIVE, "native"), (IN_JSON, "json")])
+async def test_no_schema_has_a_bound_too_high_for_llama_cpps_grammars(requests_to, script, mode):
+    first, _ = await requests_to(OpenAI, "openai-chat:fake", script, tool_calls=mode)
+    assert max(map(int, re.findall(r'"maxLength": (\d+)', json.dumps(first)))) <= 500
