@@ -35,9 +35,9 @@ async def test_openai_stores_nothing_and_reasons_briefly_with_room_to_do_so(requ
         assert (request["store"], request["reasoning"]["effort"], request["max_output_tokens"]) == (False, "low", 8192)
 
 
-@pytest.mark.parametrize(("model", "settings"), [("fake", {}), ("gpt-5", {"reasoning": "default"})])
+@pytest.mark.parametrize(("model", "settings"), [("fake", {}), ("gpt-6.1-sol", {"reasoning": "default"})])
 async def test_no_effort_is_asked_of_a_model_that_does_not_reason_or_if_the_admin_says(requests_to, model, settings):
-    assert "reasoning_effort" not in (await requests_to(OpenAI, f"openai-chat:{model}", NATIVE, **settings))[0]
+    assert "reasoning_effort" not in (await requests_to(OpenAI, f"openai-chat:{model}", IN_JSON, **settings))[0]
 
 
 async def test_a_model_whose_profile_rules_out_tools_writes_json(requests_to):
@@ -45,7 +45,7 @@ async def test_a_model_whose_profile_rules_out_tools_writes_json(requests_to):
     assert ("tools" in first, first["response_format"]["type"], first["store"]) == (False, "json_schema", False)
 
 
-@pytest.mark.parametrize("model", ["claude-sonnet-4-5", "claude-sonnet-4-6"])
+@pytest.mark.parametrize("model", ["claude-sonnet-5-5", "claude-sonnet-4-6"])
 async def test_json_calls_work_on_claude(requests_to, model):
     first, _ = await requests_to(Anthropic, f"anthropic:{model}", IN_JSON, tool_calls="json")
     assert ("tools" in first, "thinking" in first) == (False, True)
