@@ -12,8 +12,9 @@ from engine.recalls.serials import form
 from engine.search.view import View
 from engine.text.english import FILLER, STOP_WORDS
 from engine.text.normalise import fold
+from engine.text.terms import TOKEN
 
-_TOKEN = re.compile(r"¤+|§+|[^\W_]+(?:[-_./][^\W_]+)*|[,;.?!\n]| - ")
+_TOKEN = re.compile(rf"¤+|§+|{TOKEN.pattern}|[,;.?!\n]| - ")
 _LINKING = phrases.phrase(
     rf"serials?(?: ?(?:numbers?|nos?\.?|nr\.?))?|s/ns?|sns?|vins?|numbers?|no\.|{phrases.FIELDS['lot']}"
     rf"|{phrases.FIELDS['date code']}|{ASKS_ABOUT_RECALL.pattern}|check(?:ed|ing)?|status|open(?= recall)|model"

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 
 from engine.recalls.parts import is_among, stems_of
+from engine.recalls.phrases import VAGUE
 from engine.recalls.products import known_products
 from engine.recalls.serials import compact, form, series
 from engine.search.view import View
 from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import normalise
 
-# These say nothing of which part it is.
-_VAGUE = frozenset(["unit", "units", "assembly", "assy", "module", "part", "set", "pack", "packs"])
 _WHOLE = frozenset(["machine", "appliance", "equipment", "device", "vehicle"])
 _DOER = re.compile(r"(?<=\w{3})(?:[eo]rs?|ing|ion|e)$")
 _SHORTEST_WITH_A_SLIP = 5
@@ -32,7 +31,7 @@ class Names:
 
     def explain(self, word: str) -> bool:
         is_of_number = compact(word) in re.findall(r"\d+|[A-Z]+", self.number.upper()) or self.has_number(word)
-        return is_of_number or word in _VAGUE or any(words_for(label, [word]) for label in self.labels)
+        return is_of_number or word in VAGUE or any(words_for(label, [word]) for label in self.labels)
 
     def are_head_of(self, run: Sequence[str]) -> bool:
         """By the number, or by the run's last word: a "pump cover" is no pump."""
@@ -69,7 +68,7 @@ def words_for(label: Sequence[str], said: Iterable[str]) -> set[str]:
 
 
 def _telling(label: Sequence[str]) -> Sequence[str]:
-    return [word for word in label if word not in _VAGUE] or label
+    return [word for word in label if word not in VAGUE] or label
 
 
 def _may_mean(word: str, other: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from engine.documents.notice import SERIAL
+from engine.text.english import word_set
 
 
 def phrase(pattern: str) -> re.Pattern[str]:
@@ -34,6 +35,8 @@ STOP_USE = phrase(
     r"|(?:switch|shut|turn) (?:\w+ ){0,3}(?:off|down)|keep (?:\w+ ){1,3}(?:off|away|out|unplugged)|lock out|quarantine"
 )
 FIRM_STOP = phrase(r"stop|cease|discontinue|must not|out of (?:service|use)|(?:do|should) not (?:use|operate|run)")
+# These say nothing of which part it is.
+VAGUE = word_set("unit units assembly assy module part set pack packs kit")
 
 _NUMBER = r"(?: ?(?:numbers?|nos?\.?|nr\.?|#|codes?))?"
 FIELDS = {
@@ -85,9 +88,6 @@ ALL_SERIALS = phrase(
     r"|(?:regardless|irrespective) of (?:the |its |their )?serial(?: numbers?)?|whatever (?:the|its|their) serial"
 )
 _EXAMPLE = phrase(r"for instance|e\.g|example|such as|looks? like|format")
-_EXAMPLE_OF_RANGE = re.compile(
-    r"(\d\w* (?:to|through|and|-) \w*\d[\w-]*) \((?:for example|for instance|e\.g\.)[,:]? [\w-]+\)", re.IGNORECASE
-)
 _REASON = re.compile(
     r"(?:(?<=[\dA-Z¤])|(?<=later)|(?<=higher)|(?<=above))(?:,? (?:\((?:[^()¤\d]*)\)|(?:as|because|since) [^,;.¤]*)"
     r"|, (?:all of )?which [^,;.¤]*| (?:were|was|ha(?:ve|s)|uses?) [^,;.¤\d]* and(?= (?:is|are) ))"
@@ -114,11 +114,6 @@ def without_reasons(text: str) -> str:
         return " " * len(reason[0]) if is_spared and is_plain else reason[0]
 
     return _REASON.sub(blanked, text)
-
-
-def without_example(text: str) -> str:
-    """Drops the serial that is shown in brackets after a range as one of its members."""
-    return _EXAMPLE_OF_RANGE.sub(r"\1", text)
 
 
 def is_example(text: str) -> bool:

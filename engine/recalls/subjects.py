@@ -28,6 +28,7 @@ from engine.recalls.serials import compact, holds
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers, is_identifier
 from engine.text.normalise import normalise, words
+from engine.text.terms import TOKEN
 
 _NOT_A_PART = phrases.phrase(
     rf"(?:open |active )?(?:{phrases.NOTICE.pattern})|serials?(?: numbers?)?|numbers?|safe|check|affected|labels?"
@@ -123,7 +124,7 @@ def _without_products(text: str, view: View) -> str:
 
 def _typed_keys(text: str) -> dict[str, int]:
     """The key of each run of up to four words, since AB-12-3 may be typed AB 12 3, with where it starts."""
-    tokens = re.findall(r"[^\W_]+(?:[-_./][^\W_]+)*", text)
+    tokens = TOKEN.findall(text)
     runs = [
         (start, tokens[start : start + size]) for start in range(len(tokens)) for size in range(_MOST_GROUPS, 0, -1)
     ]

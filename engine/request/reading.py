@@ -13,13 +13,12 @@ from engine.request.thread import Thread, about, following
 from engine.request.utterance import PRONOUN, Utterance, read_utterance, replaced
 from engine.search.view import View
 from engine.tables.editing import edit_query
+from engine.text.english import COUNTS, ORDINALS, number_of
 from engine.text.identifiers import identifier_key, shape
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _STEP = re.compile(
-    rf"\bstep (?:no\.? |number |#)?(\d{{1,3}}|{'|'.join(_COUNTS)})\b"
-    rf"|\b({'|'.join(_ORDINALS)}|last|final|\d{{1,3}}(?=st|nd|rd|th))(?:st|nd|rd|th)? step\b",
+    rf"\bstep (?:no\.? |number |#)?([1-9]\d{{0,2}}|{'|'.join(COUNTS)})\b"
+    rf"|\b({'|'.join(ORDINALS)}|last|final|\d{{1,3}}(?:st|nd|rd|th)) step\b",
     re.IGNORECASE,
 )
 
@@ -76,15 +75,10 @@ def _of_the_procedure(said: Utterance, last: Request, view: View) -> Request | N
     known = set(own_words(last.in_full))
     if step := _STEP.search(said.text):
         is_of_another = said.tie == "new" and len(set(own_words(_STEP.sub("", said.text))) - known) > 1
-        return None if is_of_another else replace(asked, intent="step", step=_step_number(step[1] or step[2]))
+        return None if is_of_another else replace(asked, intent="step", step=number_of(step[1] or step[2]) or -1)
     if said.act in ("tools", "warnings") and not any(map(view.knows_word, set(said.words_beyond(said.act)) - known)):
         return replace(asked, intent=said.act)
     return None
-
-
-def _step_number(typed: str) -> int:
-    places = {word: place for names in (_ORDINALS, _COUNTS) for place, word in enumerate(names, 1)}
-    return int(typed) if typed.isdigit() else places.get(typed.casefold(), -1)
 
 
 def _next_cause(said: Utterance, thread: Thread, view: View) -> Request | None:

@@ -8,7 +8,7 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from engine.search.products import Products
-from engine.text.english import FILLER, STOP_WORDS
+from engine.text.english import COUNTS, FILLER, STOP_WORDS
 from engine.text.quantities import quantities
 
 _ARTICLE = re.compile(r"\b(?:the|an?|my|our|this|that|his|her|their) $", re.IGNORECASE)
@@ -24,7 +24,7 @@ _LAST_WORD = re.compile(r"([^\W\d]+) $")
 _AFTER_LETTERS = re.compile(r"(?:^| )[^\W\d_]+-?(\d[\w-]+(?: .+)?)$")
 _VERSION = re.compile(r"(?:^| )v(\d+(?:\.\w+)+)$")
 _RATING = re.compile(r"([\d.]+) ([^\W\d]+)")
-_COUNTED = re.compile(r"\b(?i:\d+|two|three|four|five|six|these|those|both|all|some|many) [^\W\d]+ \d+s\b")
+_COUNTED = re.compile(rf"\b(?i:\d+|{'|'.join(COUNTS[1:])}|these|those|both|all|some|many) [^\W\d]+ \d+s\b")
 _JOINS = re.compile(r",? (?:and|or|vs\.?|versus|&) (?:the )?", re.IGNORECASE)
 _PLAIN = re.compile(r"bas(?:e|ic)|little|normal|old(?:er)?|ordinary|original|plain|regular|small(?:er)?|standard")
 _TELLS_APART = re.compile(rf"{_PLAIN.pattern}|big(?:ger)?|new(?:er)?")

@@ -18,16 +18,15 @@ from engine.routes.diff import Change, Unit, changes, units
 from engine.routes.revisions import REVISION, named_documents, revision_pairs
 from engine.search.view import View
 from engine.text.conditions import conditions
+from engine.text.english import STOP_WORDS, word_set
 from engine.text.normalise import fold, words
 
 _JOINS = re.compile(r"\W*(?:and|or|vs|versus|&|/|,)\W*(?:(?:on |for )?(?:an?|the) )?", re.IGNORECASE)
-_FRAMING = frozenset(
-    words("""a about actually all an and any anything are between both by can change changed changes compare compared
-    comparing comparison current did diff differ difference differences different differs diffs do doc document does
-    earlier edition exactly for from has have how i in is it last latest list main manual me model models new newest of
-    old older on one or please pls previous rev revision revisions revs s same sheet show since spec specification
-    specifications specs tell than that the there they to two update updated version versions versus vs was what whats
-    with you""")
+_FRAMING = STOP_WORDS | word_set(
+    """actually anything between change changed changes compare compared comparing comparison current diff differ
+    difference differences different differs diffs doc document earlier edition exactly last latest list main manual
+    model models new newest old older one please pls previous rev revision revisions revs same sheet show since spec
+    specification specifications specs tell two update updated version versions versus vs whats"""
 )
 _MOST_CHANGES = 150
 _MOST_PRODUCTS = 6

@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 from engine.tables.cells import date_of, is_blank, measure
-from engine.tables.english import CURRENCY, MONEY, QUANTITY, STOCK, name_words, stem_set, unmarked, word_set
+from engine.tables.english import CURRENCY, MONEY, QUANTITY, STOCK, name_words, stem_set, unmarked
+from engine.text.english import word_set
 from engine.text.identifiers import identifier_key, identifier_pattern, is_identifier
 from engine.text.normalise import normalise
 from engine.text.terms import stem

@@ -6,10 +6,11 @@ from typing import Literal, TypeVar
 from engine.answer.query import Filter, Having, Operation, Period, TableQuery, Test
 from engine.search.view import View
 from engine.tables.columns import Column
-from engine.tables.english import NEGATIONS, VERBS, is_small, stem_set, word_set
+from engine.tables.english import is_small, stem_set
 from engine.tables.matching import Match, find_matches, header_likeness, names_table
 from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording
+from engine.text.english import AUXILIARIES, NEGATIONS, word_set
 from engine.text.normalise import normalise
 from engine.text.terms import stem
 
@@ -194,7 +195,12 @@ class Draft:
         if stem(word) not in _STATES or not self.sheet.is_data:
             return word in _PRESSING
         is_last = all(match.places.start < place for match in self.matches) and not self.wording.word(place + 2)
-        is_predicate = before in VERBS | NEGATIONS | {"on", "still"} and before not in ("have", "has", "get", "got")
+        is_predicate = before in AUXILIARIES | NEGATIONS | {"on", "still"} and before not in (
+            "have",
+            "has",
+            "get",
+            "got",
+        )
         return (
             (word == "hold" and before == "on")
             or (is_predicate and is_last)

@@ -7,13 +7,14 @@ from engine.answer.query import Filter, Query, QueryError, TableQuery
 from engine.answer.request import Request
 from engine.search.view import View
 from engine.tables.draft import Draft
-from engine.tables.english import VERBS, is_small, name_words
+from engine.tables.english import is_small, name_words
 from engine.tables.execute import execute
 from engine.tables.interpret import Interpretation, readings, settle
 from engine.tables.scope import FIGURES, HOW_TO, is_look_up
 from engine.tables.select import find_sheet
 from engine.tables.sheets import Sheet
 from engine.tables.wording import wordings
+from engine.text.english import AUXILIARIES, number_of
 from engine.text.normalise import fold
 
 _THOSE = r"those|these|them|their|they|theirs|which ones?|of which"
@@ -23,7 +24,6 @@ _GOES_ON = (
 )
 _FRAMING = r"^(?:no\b,?|sorry\b,?| )+(?=.*\w)(?![a-z]+$(?<!ed))|\b(?:i meant?|instead|same(?: thing)?|again)\b"
 _ACTION = {"operation", "column", "per", "share", "group_by", "period", "having", "order", "limit"}
-_PLACES = {"1": 0, "first": 0, "2": 1, "second": 1, "3": 2, "third": 2}
 
 
 def edit_query(last: TableQuery, words: str, view: View) -> TableQuery | None:
@@ -56,7 +56,7 @@ def _chosen(last: TableQuery, words: str) -> TableQuery | None:
     said = {word for word in name_words(words) if not is_small(word)}
     fitting = [query for label, query in last.choices.items() if fold(label) == fold(words)]
     fitting = fitting or [query for label, query in last.choices.items() if said and said <= set(name_words(label))]
-    fitting = fitting or [options[at] for word, at in _PLACES.items() if said == {word} and at < len(options)]
+    fitting = fitting or [query for place, query in enumerate(options, 1) if set(map(number_of, said)) == {place}]
     return fitting[0] if len(fitting) == 1 else None
 
 
@@ -77,7 +77,7 @@ def _follows(reading: Interpretation, goes_on: bool) -> bool:
         return goes_on or not wording.products or len(draft.matches) < 2
     # With no subject of its own, it borrows the last: "how many were rejected?", "average cost?"
     opening = figure or draft.cue("list") or range(0)
-    is_headless = wording.word(opening.stop) in VERBS | {"", "in", "for", "from", "of", "at", "on", "by"}
+    is_headless = wording.word(opening.stop) in AUXILIARIES | {"", "in", "for", "from", "of", "at", "on", "by"}
     has_own_rows = bool(draft.filters or draft.either)
     if draft.operation in ("count", "percent", "list") and is_headless:
         return True

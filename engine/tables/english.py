@@ -3,13 +3,9 @@
 import re
 from functools import lru_cache
 
-from engine.text.english import FILLER, STOP_WORDS
-from engine.text.normalise import fold
+from engine.text.english import AUXILIARIES, FILLER, IRREGULAR, NEGATIONS, STOP_WORDS, word_set
+from engine.text.normalise import RUN, fold
 from engine.text.terms import stem
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 def stem_set(text: str) -> frozenset[str]:
@@ -24,16 +20,11 @@ def unmarked(text: str) -> str:
 
 def name_words(name: str) -> list[str]:
     """The words of a header or title, also where it is spelled like_this or likeThis."""
-    return re.findall(r"[^\W\d_]+|\d+|[%$€£#]", unmarked(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)))
+    return re.findall(rf"{RUN.pattern}|[%$€£#]", unmarked(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)))
 
 
-VERBS = word_set("is are was were be been being got get gets have has had came come went do does did")
-NEGATIONS = word_set(
-    "no not non never without except excluding exclude besides isnt arent wasnt werent hasnt havent hadnt dont "
-    "doesnt didnt cant cannot wont shouldnt aint missing lacking neither nor ignoring ignore minus"
-)
 # These never name a column or a value on their own.
-GRAMMAR = (STOP_WORDS | VERBS | NEGATIONS) | word_set(
+GRAMMAR = (STOP_WORDS | AUXILIARIES | NEGATIONS) | word_set(
     "under against across among via within during theres im weve ours u ur whats wat whos whose whens wheres every up "
     "out off over one ones anything everything anyone anybody somebody someone something other only still yet ever "
     "already now many much please pls w vs versus per thats theyre ive whoever everyone"
@@ -84,11 +75,11 @@ _SAME = [
     "product model", "status state stage", "fault failure defect problem issue symptom", "category type kind class",
     "department dept",
     "site location warehouse", "reject deny denied decline refuse", "approve accept", "cancel cancelled void",
-    "pending waiting awaiting", "close complete finish done resolve", "open outstanding unresolved", "held hold",
-    "fail failure flunk", "sold sell sale", "paid pay", "sent send", "built build", "broken broke break",
+    "pending waiting awaiting", "close complete finish done resolve", "open outstanding unresolved",
+    "fail failure flunk", "sold sell sale",
     "ship shipment dispatch", "deliver delivery", "receive arrive", "phone tel telephone", "urgent emergency",
     "equipment machine appliance asset", "hire rent rental", "min minimum", "max maximum",
-    "owe outstanding balance", "lost lose", "won win",
+    "owe outstanding balance", "won win", *IRREGULAR,
 ]  # fmt: skip
 _ALIKE = [(stem_set(left), stem_set(right)) for left, right in [*_STANDS_FOR, *((group, group) for group in _SAME)]]
 

@@ -8,10 +8,11 @@ from itertools import pairwise
 from engine.answer.query import Filter, Having, QueryError, Test
 from engine.tables.columns import Column
 from engine.tables.draft import Draft
-from engine.tables.english import NEGATIONS, SAME_STEM, stem_set
+from engine.tables.english import SAME_STEM, stem_set
 from engine.tables.matching import Match, header_likeness
 from engine.tables.measures import money
 from engine.tables.wording import Limit, amount
+from engine.text.english import NEGATIONS
 from engine.text.identifiers import is_identifier, shape
 from engine.text.normalise import normalise
 

@@ -23,10 +23,10 @@ from engine.tables.english import (
     likeness,
     name_words,
     stem_set,
-    word_set,
 )
 from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording
+from engine.text.english import word_set
 from engine.text.identifiers import identifier_key
 from engine.text.normalise import normalise
 from engine.text.terms import stem

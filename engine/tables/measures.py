@@ -7,10 +7,11 @@ from itertools import combinations, pairwise
 from engine.answer.query import QueryError
 from engine.tables.columns import Column, Computed
 from engine.tables.draft import Draft
-from engine.tables.english import CURRENCY, DURATION, MONEY, PRICE, likeness, stem_set, word_set
+from engine.tables.english import CURRENCY, DURATION, MONEY, PRICE, likeness, stem_set
 from engine.tables.matching import Match
 from engine.tables.select import find_column
 from engine.tables.sheets import Sheet
+from engine.text.english import word_set
 from engine.text.terms import stem
 
 _SIGNS = {"+": "and plus & +", "*": "times x multiplied * ×", "-": "minus less"}

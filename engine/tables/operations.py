@@ -7,12 +7,13 @@ from engine.answer.query import Operation, Period, QueryError
 from engine.tables.columns import Column
 from engine.tables.counting import count
 from engine.tables.draft import Draft
-from engine.tables.english import GRAMMAR, word_set
+from engine.tables.english import GRAMMAR
 from engine.tables.filters import date_column
 from engine.tables.leftovers import settle_other_columns
 from engine.tables.measures import chosen_measure, total_of
 from engine.tables.ratios import pool, ratio
 from engine.tables.select import find_column
+from engine.text.english import word_set
 
 _FREQUENT = word_set("common commonest frequent frequently often popular busiest")
 

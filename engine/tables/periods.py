@@ -7,16 +7,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from engine.text.dates import date_readings
+from engine.text.english import MONTHS, ORDINALS, number_of
 
 Date = datetime.date
 Span = tuple[Date, Date]
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?! (?:i|we|be|have|need)\b)|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-_ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -24,7 +23,7 @@ _OF_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|(?:this|last) year))?"
 _POINT = (
     rf"(?:{_YEAR}-\d\d(?:-\d\d)?|\d\d?[/.]\d\d?[/.]{_YEAR}|{_YEAR} q[1-4]"
     rf"|(?:(?:the )?{_DAY} (?:of )?{_MONTH}|{_MONTH}(?: {_DAY}\b)?|q[1-4]|h[12]"
-    rf"|(?:the )?(?:{'|'.join(_ORDINALS)}) (?:quarter|half)(?: of the year)?){_OF_YEAR}"
+    rf"|(?:the )?(?:{'|'.join(ORDINALS[:4])}|1st|2nd|3rd|4th) (?:quarter|half)(?: of the year)?){_OF_YEAR}"
     rf"|(?:the )?(?:(?:last|past|next) \d{{1,3}}|past) (?:day|week|month|year)s?"
     r"|(?:this|last|next) (?:week|month|quarter|year)"
     rf"|yesterday|today|ytd|year to date|{_YEAR})"
@@ -121,9 +120,9 @@ def _named(text: str, today: Date, year_of: Callable[[int], int]) -> Span:
     day = None
     if part := re.search(r"\b([qh])(\d)|(\w+) (quarter|half)", rest):
         count = 3 if (part[1] or part[4])[0] == "q" else 6
-        month = (int(part[2] or _ORDINALS[part[3]]) - 1) * count + 1
+        month = (int(part[2] or number_of(part[3])) - 1) * count + 1
     elif named := re.search(_MONTH, rest):
-        month, count, day = _MONTHS.index(named[0][:3]) + 1, 1, re.search(r"\d+", rest)
+        month, count, day = MONTHS.index(named[0][:3]) + 1, 1, re.search(r"\d+", rest)
     else:
         month, count = (Date(1, int(rest[1:]), 1).month, 1) if rest else (1, 12)
     year = year or year_of(month)

@@ -2,11 +2,12 @@
 
 from engine.answer.query import QueryError
 from engine.tables.draft import Draft
-from engine.tables.english import VERBS, stem_set
+from engine.tables.english import stem_set
 from engine.tables.execute import is_proportion
 from engine.tables.leftovers import settle_other_columns
 from engine.tables.measures import any_measure, chosen_measure, is_ratio, total_of
 from engine.tables.select import find_column
+from engine.text.english import AUXILIARIES
 
 _RATES = stem_set("rate % percent pct ratio")
 _WHOLES = stem_set("total tested inspected checked sold produced built made shipped installed unit quantity qty")
@@ -33,7 +34,7 @@ def ratio(draft: Draft) -> None:
     settle_other_columns(draft)
     if not draft.filters or draft.either:
         raise QueryError("Say which rows the share is of, as in “what percent of orders are late”.")
-    verbs = [p for p in range(cue.stop, len(draft.wording.tokens)) if draft.wording.word(p) in VERBS]
+    verbs = [p for p in range(cue.stop, len(draft.wording.tokens)) if draft.wording.word(p) in AUXILIARIES]
     before = [entry for entry in draft.filters if 0 <= cue.start - entry[0].stop <= 1]
     undated = [entry for entry in draft.filters if find_column(entry[1].column, draft.sheet).kind != "date"]
     after = [entry for entry in undated or draft.filters if verbs and entry[0].start > verbs[0]]

@@ -1,13 +1,13 @@
-"""General English that search needs to know. No trade's words belong here."""
+"""General English: one list of each kind of word. No trade's words belong here."""
 
 import re
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-STOP_WORDS = _words(
+STOP_WORDS = word_set(
     """a about after again all also am an and any are as at be because been before being both but by can could d did
     do does doing each for from had has have having he her here him his how i if in into is it its just ll m me my
     of on or our re s shall she should so some such t than that the their them then there these they this those to
@@ -15,7 +15,7 @@ STOP_WORDS = _words(
 )
 
 # What people say around the subject of a question. Documents need not hold these words.
-FILLER = _words(
+FILLER = word_set(
     """actually already always amount anybody anyone anything anywhere arent ask asking barely came cant come comes
     coming didnt doesnt don dont else even ever everything exactly explain find get gets getting give gives go goes
     going gone gonna got gotta guy guys happen happens hardly hello help hey hi hows im incl isnt itself ive keep keeps
@@ -26,6 +26,20 @@ FILLER = _words(
     think tho thru til till totally try trying u until up ur use used using usually value wanna want wanted wants wasnt
     wat way ways went whats whenever whens wheres without won wont yet"""
 )
+
+AUXILIARIES = word_set("is are was were be been being got get gets have has had came come went do does did")
+NEGATIONS = word_set(
+    """no not non never without except excluding exclude besides isnt arent wasnt werent hasnt havent hadnt dont doesnt
+    didnt cant cannot wont shouldnt aint missing lacking neither nor ignoring ignore minus"""
+)
+COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# The forms of one verb, which the stemmer does not join.
+IRREGULAR = (
+    "break broke broken", "blow blew blown", "hold held", "stick stuck", "lose lost", "freeze froze frozen",
+    "bend bent", "swell swollen", "wear worn", "sell sold", "pay paid", "send sent", "build built",
+)  # fmt: skip
 
 # A word before the colon may be answered by any word after it. With no colon, any stands for any other.
 _RELATED = """
@@ -74,16 +88,7 @@ _RELATED = """
     start begin startup
     stop shutdown shut
     oil grease lube: lubricant lubricate
-    wear worn
     leave: left
-    break broke broken
-    blow blew blown
-    hold held
-    stick stuck
-    lose lost
-    freeze froze frozen
-    bend bent
-    swell swollen
     run operate
     buy bought purchase order
     send sent return ship mail
@@ -107,6 +112,15 @@ _BRITISH = (
 )
 
 
+def number_of(word: str) -> int:
+    """3 for "three", "third", "3rd" and "3". 0 for a word that is no such number."""
+    word = word.casefold()
+    digits = re.fullmatch(r"(\d{1,9})(?:st|nd|rd|th)?", word)
+    return (
+        int(digits[1]) if digits else next((names.index(word) + 1 for names in (COUNTS, ORDINALS) if word in names), 0)
+    )
+
+
 def american(word: str) -> str:
     for british, spelling in _BRITISH:
         word = british.sub(spelling, word)
@@ -115,5 +129,5 @@ def american(word: str) -> str:
 
 def related_words() -> list[tuple[list[str], list[str]]]:
     """Words that may be asked, each group with the words that may answer them."""
-    lines = (line.partition(":") for line in _RELATED.strip().splitlines())
+    lines = (line.partition(":") for line in (*_RELATED.strip().splitlines(), *IRREGULAR))
     return [(asked.split(), (answering or asked).split()) for asked, _, answering in lines]

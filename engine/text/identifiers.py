@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from engine.text.normalise import fold, normalise
+from engine.text.normalise import RUN, fold, normalise
 
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:[-_./][A-Za-z0-9]+)*")
 _QUANTITY = re.compile(r"\d+(?:[.,/]\d+)?(?:-?[A-Za-z]{1,4}(?:[/.-][A-Za-z]{1,3})?)?")
@@ -28,7 +28,7 @@ def identifiers(text: str) -> list[str]:
 
 def identifier_key(identifier: str) -> str:
     """What AB-12-3, ab12-3 and "AB 12 3" share, and AB-12-30 and AB-123 do not."""
-    return "-".join(re.findall(r"\d+|[^\W\d_]+", fold(identifier)))
+    return "-".join(RUN.findall(fold(identifier)))
 
 
 def identifier_pattern(identifier: str) -> re.Pattern[str]:

@@ -10,6 +10,7 @@ _SMALL_FIGURES = re.compile(
     r"|(?<=\d)[₀-₉]+|[①-⒛]|(?P<degree>(?<=[\d ])[º˚])"
 )
 _LENGTH = re.compile(r"(?<![^\W\d])(?:[mcdk]?m|ft|in|yd|s)$")
+RUN = re.compile(r"\d+|[^\W\d_]+")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 

@@ -8,11 +8,10 @@ import Stemmer
 
 from engine.text.english import STOP_WORDS, american
 from engine.text.identifiers import identifier_key, is_identifier
-from engine.text.normalise import fold, normalise
+from engine.text.normalise import RUN, fold, normalise
 
 TOKEN = re.compile(r"[^\W_]+(?:[-_./][^\W_]+)*")
 _LONE = re.compile(r"([A-Za-z]+)-?([0-9]+)|[0-9]+(?:\.[0-9]+)?")
-_RUN = re.compile(r"\d+|[^\W\d_]+")
 _SPACED_IDENTIFIER = re.compile(r"\b[A-Z]{2,4}®? \d+\b")
 
 _stemmer = Stemmer.Stemmer("english")
@@ -21,7 +20,7 @@ _stemming = threading.Lock()
 
 def runs(text: str) -> list[str]:
     """The folded runs of letters and of digits, which are the same however an identifier is typed."""
-    return _RUN.findall(text.lower() if text.isascii() else fold(text))
+    return RUN.findall(text.lower() if text.isascii() else fold(text))
 
 
 def terms(text: str) -> list[str]:
@@ -52,7 +51,7 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _token_terms(token: str) -> tuple[str, ...]:
-    parts = _RUN.findall(token)
+    parts = RUN.findall(token)
     stems = [part if part.isdecimal() else stem(part) for part in parts if part not in STOP_WORDS]
     if len(parts) > 1 and not token.replace("-", "").isalpha() and (is_identifier(token) or token.isalnum()):
         return ("-".join(parts), *stems)

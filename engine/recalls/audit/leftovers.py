@@ -9,12 +9,12 @@ from engine.documents.notice import Notice, Rule, Span
 from engine.recalls import phrases
 from engine.recalls.audit.text import Line, Text
 from engine.recalls.serials import ANY, compact, series
-from engine.text.english import STOP_WORDS
+from engine.text.english import MONTHS, STOP_WORDS
 from engine.text.identifiers import identifiers
 
 _NUMBER = re.compile(r"(?<![\w$€£#./:,-])(?:\d{1,3}(?:,\d{3})+|\d+)(?![\w%°\"'/-]|[.,:]\d| \d/)")
 _SPELT_OUT = re.compile(r"(?i)\b(?:hundred|thousand|dozen)\b")
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
+_MONTH = rf"(?:{'|'.join(MONTHS).title()})[a-z]*\.?"
 _DATE = re.compile(rf"\b(?:\d\d? {_MONTH}|{_MONTH} \d\d?\b(?: (?:and|to|through) \d\d?\b)?|(?:19|20)\d\d\b)")
 _PHONE = re.compile(r"\(\d{3}\) ?\d{3}[- ]\d{4}|(?:\+|\b0)\d+(?: \(?\d+\)?){2,}")
 _MEASURE = re.compile(

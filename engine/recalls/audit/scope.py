@@ -17,7 +17,6 @@ from engine.text.terms import stem
 # `product`: it names the machine that the part is in, and not the part.
 Bearing = Literal["subject", "product", "other", "none"]
 
-_VAGUE = frozenset(["unit", "assembly", "module", "part", "set", "pack", "kit"])
 _WHY_SPARED = re.compile(r"\b(?:uses?|ha(?:ve|s)) [^,;.]* and(?= (?:is|are) )")
 _PLAIN = frozenset(map(stem, words("the model and or is are by in under this recall notice campaign action")))
 
@@ -41,7 +40,7 @@ class Scope:
         self._siblings = {identifier_key(part.name) for product in self._products for part in parts_of(product, view)}
         self._siblings -= set(map(identifier_key, own))
         labels = [words(subject.label or subject.called), *(part.label for part in fitted)]
-        nouns = [next((word for word in reversed(label) if word not in _VAGUE), "") for label in labels]
+        nouns = [next((word for word in reversed(label) if word not in phrases.VAGUE), "") for label in labels]
         self._label_words = {stem(word) for label in labels for word in label}
         self.nouns = {stem(noun) for noun in nouns if noun}
         # Where there is no number, what its notices call it.

@@ -8,6 +8,7 @@ from engine.documents.notice import Condition, Passage, Rule
 from engine.recalls import phrases
 from engine.recalls.phrases import phrase
 from engine.recalls.reading.statements import all_statements
+from engine.text.english import STOP_WORDS
 from engine.text.normalise import words
 
 _FEATURE = (
@@ -24,10 +25,6 @@ _UNLESS = phrase(rf"unless|(?:except|excluding|other than) (?:for )?(?:[\w-]+ ){
 _NOT_ALL = phrase(
     r"not (?:all|every)|(?:only )?some (?:\w+ ){0,3}(?:in|within) (?:the|this|these|that) (?:\w+ ){0,2}ranges?"
 )
-# It says why the units outside the ranges are sound.
-_OF_THE_REST = phrase(
-    r"^(?:all )?(?:the )?(?:other|remaining) \w+ (?:were|are|have|use)\b.* (?:and|so) (?:they )?are not"
-)
 _HAVING = phrase(rf"if|{_FEATURE}")
 _MADE = phrase(
     r"(?:made|built|manufactured|produced|assembled|sold|shipped|installed) (?:after|before|since|from|between|in"
@@ -37,9 +34,6 @@ _CLAUSE_END = re.compile(
     r"[.;:(]|\b(?:is|are) (?:not |also )?(?:affected|recalled|included|covered|part)|\b(?:have|has) (?:already|been)"
 )
 _YEARS = re.compile(r"model years?:? ((?:(?:19|20)\d\d(?:,? and | or | to | through |\W{1,3})?)+)", re.IGNORECASE)
-_PLAIN = frozenset(
-    words("a an the of on in at to and or it its they their is are be been has have that this these those with")
-)
 _NOT_A_FEATURE = phrase(rf"{phrases.FIELD.pattern}|{phrases.MODEL.pattern}|numbers?|following|below|listed")
 # The dates that stand beside serials describe the same units.
 _A_DATE = phrase(r"dates?|manufactured|made|built|sold")
@@ -57,7 +51,7 @@ def read_conditions(sections: Sequence[Section], rules: Sequence[Rule], own_word
     # What is said of these serials alone, beside the recalled ones, is no condition on the others.
     asides = {rule.quote for rule in rules if rule.is_aside}
     for number, text in all_statements(sections):
-        if text in asides or _OF_THE_REST.search(text):
+        if text in asides:
             continue
         plain = phrases.without_reasons(text).replace("with the exception of", "except")
         if _NOT_ALL.search(text) and (phrases.COVERS.search(text) or phrases.FIELD.search(text)) and with_serials:
@@ -72,7 +66,7 @@ def read_conditions(sections: Sequence[Section], rules: Sequence[Rule], own_word
         cues += [(match, False) for match in _MADE.finditer(text) if text in every_unit]
         for match, is_sparing in cues:
             feature = _CLAUSE_END.split(plain[match.end() :])[0]
-            telling = [word for word in words(feature) if word not in _PLAIN and word not in own_words]
+            telling = [word for word in words(feature) if word not in STOP_WORDS and word not in own_words]
             if (
                 telling
                 and not _NOT_A_FEATURE.search(feature)

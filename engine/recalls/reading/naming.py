@@ -10,6 +10,7 @@ from engine.recalls.reading.statements import all_statements, is_grid
 from engine.recalls.reading.tables import table_subjects
 from engine.recalls.reading.tokens import labelled_models, mark, unglued
 from engine.recalls.serials import compact, form
+from engine.text.english import STOP_WORDS, word_set
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 from engine.text.normalise import normalise, words
 
@@ -30,21 +31,17 @@ _WHAT = re.compile(
     r"|applies to|applicability",
     re.IGNORECASE,
 )
-_UNCHANGED = phrase(r"^the [^,;]{0,60} (?:is|are|remains?|stays?) (?:unchanged|not changed|the same)\.?$")
 _OWN_NUMBER = re.compile(
     rf"(?:(?i:{phrases.NOTICE.pattern}) |\()(?P<name>(?P<letters>[A-Z]{{2,4}})-(?:20)?[23]\d-?\d\d[\w-]*)(?! [a-z])"
 )
 _CODE_RANGE = re.compile(r"([\w-]*\d[\w-]*) (?:to|through|thru|-) ([\w-]*\d[\w-]*)")
 PLURAL = re.compile(r"(?<![\w-])((?=[\w./-]*\d)[A-Za-z][\w./-]*[\dA-Z])s(?![\w-])")
-_GENERAL = frozenset(
-    words(
-        "a an the of on in at to and or for with by from this that these all certain some only is are was were its"
-        " their we recall recalls recalled recalling announce announces expand expands expansion reannounces notice"
-        " safety alert bulletin field action service campaign amendment update urgent important product products"
-        " voluntary voluntarily involves includes covers affects applies included affected repair replace replacement"
-        " model models number numbers serial serials year years brand sold made inc corp corporation company co ltd"
-        " llc hazard hazards risk part parts vin vins unit units through between following about"
-    )
+_GENERAL = STOP_WORDS | word_set(
+    """certain only recall recalls recalled recalling announce announces expand expands expansion reannounces notice
+    safety alert bulletin field action service campaign amendment update urgent important product products voluntary
+    voluntarily involves includes covers affects applies included affected repair replace replacement model models
+    number numbers serial serials year years brand sold made inc corp corporation company co ltd llc hazard hazards risk
+    part parts vin vins unit units through between following"""
 )
 
 
@@ -70,8 +67,8 @@ class Naming:
             for product in products
         }
         self._scope = [text for text in self._said if phrases.COVERS.search(text) and not phrases.SPARES.search(text)]
-        declared = [product for product in document.products if not self._is_left_as_it_was(product)]
-        self.subjects = _unique(m for name in (*self._find_subjects(), *declared) for m in self.models_meant(name))
+        names = (*self._find_subjects(), *document.products)
+        self.subjects = _unique(model for name in names for model in self.models_meant(name))
         self._keys = {identifier_key(subject) for subject in self.subjects}
         self.serial_forms: set[str] = set()
 
@@ -127,7 +124,7 @@ class Naming:
             if phrases.is_example(text):
                 continue
             if not phrases.SPARES.search(text) or phrases.COVERS.search(phrases.SPARES.sub("", text)):
-                text = _without_replacements(phrases.without_example(text))
+                text = _without_replacements(text)
                 found += [*identifiers(text), *self._products_in(text)]
                 found += [f"{a} to {b}" for a, b in _CODE_RANGE.findall(text) if {identifier_key(a)} & self._keys]
         return _unique(name for name in found if identifier_key(name) not in self._keys | self._ids)
@@ -159,11 +156,6 @@ class Naming:
     def has_model_prefixes(self) -> bool:
         pattern = phrase(rf"{phrases.MODEL.pattern} (?:that |which )?(?:begin|start)\w* with")
         return any(pattern.search(unglued(text)) for text in self._said)
-
-    def _is_left_as_it_was(self, product: str) -> bool:
-        """Whether all that an amendment says of the product is that its range is unchanged."""
-        naming = [text for text in (self._title, *self._said) if product in self._products_in(text)]
-        return bool(naming) and all(map(_UNCHANGED.search, naming))
 
     def _spelled(self, name: str) -> str:
         """A product's own name, however the notice writes it."""

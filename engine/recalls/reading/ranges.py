@@ -12,11 +12,12 @@ from engine.recalls.reading.polarity import is_negated, polarity
 from engine.recalls.reading.spans import PLACE, Found, apply_places, blot, find_spans, place_of
 from engine.recalls.reading.tokens import MARK, Marked, mark
 from engine.recalls.serials import fault, form, series
+from engine.text.english import COUNTS
 
 # A token's role where the notice as a whole settles it, or "".
 RoleOf = Callable[[str], str]
 
-_COUNT = r"(?:\d\d?|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+_COUNT = rf"(?:\d\d?|{'|'.join(COUNTS[1:])})"
 # These say nothing that the values do not.
 _REDUNDANT = phrase(
     r"first and last (?:serials?|numbers?)?(?: numbers?)? ?included|both (?:ends )?included|inclusive"
@@ -37,11 +38,6 @@ _SOUND = phrase(
     r"|passed"
     r"|introduced|(?:replacement|new|revised) \w+ (?:have|has|bear|carry|start|begin)|no (?:further )?action"
     r"|(?:stay|remain) in (?:service|use)|not (?:defective|faulty|need|require)"
-)
-_OF_REPLACEMENTS = re.compile(
-    r"(?:the |all )?replacement (?:[\w-]+ ){1,2}(?:have|has|bear|carry|start|begin)s?"
-    rf"(?:[\W¤]|\b(?:{phrases.FIELD.pattern}|an?|at|with|and|or)\b)*",
-    re.IGNORECASE,
 )
 _IDENTIFIES = phrase(
     rf"ha(?:ve|s|ving)|with|bear\w*|carr\w+|rang\w+|recall\w*|identif\w+|following|numbered|{phrases.MODEL.pattern}"
@@ -67,7 +63,6 @@ class Context:
 
 def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) -> list[Rule]:
     """The rules that a statement gives, each a copy of `blank`; none if it holds no value."""
-    text = phrases.without_example(text)
     text = _REDUNDANT.sub("", phrases.without_reasons(re.sub(f"[{MARK}¤]", " ", text)))
     marked = mark(text, context.field, role_of)
     if doubt := other_alphabet(text):
@@ -83,9 +78,6 @@ def read_statement(text: str, blank: Rule, context: Context, role_of: RoleOf) ->
     for item in found:
         if item.span.first != item.span.last and (to := re.search(r"\bto (?:[\w/]+ ){0,2}$", rest[: item.start])):
             rest = blot(rest, to, " ")
-    if _OF_REPLACEMENTS.fullmatch(rest):
-        remark = {"excludes": True, "is_aside": True}
-        return [blank.model_copy(update={**remark, "spans": (*item.also, item.span)}) for item in found]
     forms = {form(item.span.first) for item in found}
     doubt = context.doubt or unread(rest) or may_be_ends(found, rest)
     # Where a model may be lost in a glued cell, no serial of the statement has a certain model.

@@ -19,8 +19,6 @@ _HANDLES = phrase(
 )
 POINTS = phrase(r"following|below|above|listed|these|(?:this|that|the) ranges?|table|as follows")
 _CANNOT_DECIDE = phrase(r"cannot|can't|not (?:yet|been|known|available|enough|sequential\w*|in order)|unknown|no way")
-# Of no matter to someone who has read a serial off the unit.
-_NO_SERIAL = phrase(rf"(?:unreadable|illegible|missing) {phrases.FIELD.pattern}")
 _NO_OTHERS = re.compile(r"No other [\w ,-]+ (?:is|are) (?:affected|recalled|included|involved)(?: \w+ th\w+ recall)?\.")
 _IS_COVERED = r"(?:is|are|have been|has been) (?:\w+ )?(?:recalled|affected|included|covered)"
 _COVERING = r"(?:involves|includes|covers|affects|applies to|recalling|recalls?|affected(?: \w+)?:)"
@@ -96,7 +94,7 @@ def read_remark(remark: Rule, rules: Sequence[Rule], place: int) -> Rule | None:
         doubt = "the serials that it announces could not be found" if is_wanted and not is_followed else ""
     elif not doubt and not POINTS.search(text) and not phrases.SPARES.search(text):
         is_more = _MORE.search(text) or (place and (_ANOTHER_GROUP.search(text) or _SAME_FAULT.search(text)))
-        doubt = "it adds units without giving their serials" if is_more and not _NO_SERIAL.search(text) else ""
+        doubt = "it adds units without giving their serials" if is_more else ""
     return remark.model_copy(update={"doubt": doubt}) if doubt else None
 
 
@@ -152,7 +150,7 @@ def _doubts(text: str, covers: bool) -> Iterator[str]:
     is_enclosed = _ENCLOSED.search(text) and (covers or is_about_serials or _A_LIST.search(text))
     if is_enclosed or (_THE_REST.search(text) and _SENDS_ON.search(text)):
         yield "its serials are listed somewhere else"
-    if not is_about_serials or phrases.ALL_SERIALS.search(text) or _NO_SERIAL.search(text):
+    if not is_about_serials or phrases.ALL_SERIALS.search(text):
         return
     if phrases.ELSEWHERE.search(text) and _A_LIST.search(text):
         yield "its serials are listed somewhere else"

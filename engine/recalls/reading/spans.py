@@ -9,6 +9,7 @@ from engine.recalls import phrases
 from engine.recalls.phrases import phrase
 from engine.recalls.reading.tokens import MARK, TO, Marked, with_wildcards
 from engine.recalls.serials import ANY, are_comparable, compact, fault, form
+from engine.text.english import COUNTS, ORDINALS, number_of
 
 _V = rf"""["']?{MARK}(\d+){MARK}["']?"""
 _NAME = rf"(?:(?:and including )?(?:{phrases.FIELD.pattern}|numbers?|no\.|#):? ?)?"
@@ -50,11 +51,9 @@ _FORMS = [
         (_V, "="),
     ]
 ]
-_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
-_NTH = rf"(?:{'|'.join(_ORDINALS)}|\d\d?(?:st|nd|rd|th))"
+_NTH = rf"(?:{'|'.join(ORDINALS)}|\d\d?(?:st|nd|rd|th))"
 _NTHS = rf"{_NTH}(?:(?:,| and|, and| to| through) {_NTH})+"
-_COUNT = rf"{'|'.join(_COUNTS)}|\d\d?"
+_COUNT = rf"{'|'.join(COUNTS)}|\d\d?"
 _SIGN = r"(?:digit|character|number|letter|position)s?"
 PLACE = phrase(
     r"(?P<start>(?:begin|start)(?:s|n?ing)? (?:with|in)|prefix(?:e[sd])?|(?-i:beginning|starting)(?= \W?$))"
@@ -68,7 +67,6 @@ _PLACE_AFTER = phrase(
     rf"at the (?P<edge>end|start|beginning) of|(?:as|in|for) (?:the|its|their) (?P<nth>{_NTHS}|{_NTH}) {_SIGN}"
     rf"|(?:(?:as|in|for) (?:the|its|their) |(?<=\())(?P<side>first|last) (?P<count>{_COUNT}) {_SIGN}"
 )
-_FOLLOWED_BY = phrase(rf"followed by(?: (?:an? )?\w+[- ]{_SIGN})?|next \w+ {_SIGN}")
 _PLAIN_GAP = re.compile(r"""(?:[\s,;:&"'()·|.-]|\b(?:and|or|either|with|a|the|letters?|numbers?)\b)*""", re.IGNORECASE)
 
 
@@ -144,14 +142,10 @@ def place_of(cue: re.Match[str]) -> Place | None:
     return None if where.offset else where.place
 
 
-def _number(word: str, names: list[str]) -> int:
-    return names.index(word.casefold()) + 1 if word.casefold() in names else int(re.sub(r"\D", "", word))
-
-
 def _where(cue: re.Match[str]) -> _Where:
     said = cue.groupdict()
     if said["nth"]:
-        places = [_number(word, _ORDINALS) for word in re.findall(_NTH, said["nth"], re.IGNORECASE)]
+        places = [number_of(word) for word in re.findall(_NTH, said["nth"], re.IGNORECASE)]
         return _Where("start", places[0] - 1, places[-1] - places[0] + 1)
     if said.get("anywhere"):
         return _Where("anywhere")
@@ -160,7 +154,7 @@ def _where(cue: re.Match[str]) -> _Where:
         "start",
         "beginning",
     )
-    return _Where("start" if is_start else "end", width=_number(said["count"], _COUNTS) if said.get("count") else 0)
+    return _Where("start" if is_start else "end", width=number_of(said["count"]) if said.get("count") else 0)
 
 
 def apply_places(found: Sequence[Found], rest: str, place: Place) -> tuple[list[Found], str]:
@@ -181,15 +175,6 @@ def apply_places(found: Sequence[Found], rest: str, place: Place) -> tuple[list[
             placed, where = [earlier for earlier in placed if earlier not in required], new
             for cue in (cue for cue in cues if _where(cue).place == new.place and _where(cue).offset == new.offset):
                 rest = blot(rest, cue, " ")
-        elif (
-            where.place == "start"
-            and (then := _FOLLOWED_BY.search(rest, position, item.start))
-            and _are_prefixes(prefixes := [earlier for earlier in placed if not earlier.also])
-        ):
-            where = _Where("start", offset=len(compact(prefixes[-1].span.first)))
-            required, placed, rest = prefixes, [earlier for earlier in placed if earlier.also], blot(rest, then, " ")
-        elif required and _FOLLOWED_BY.match(original[item.end :].lstrip(" ,")):
-            where, required = _Where("start"), []
         elif position and not (_PLAIN_GAP.fullmatch(gap) or _goes_on(placed[-1], item, gap)):
             where, required = _Where(), []
         item = _at(item, where)
@@ -202,10 +187,6 @@ def _goes_on(last: Found, item: Found, gap: str) -> bool:
     """Whether a range continues a list of ranges across a few words: "01 to 20 in red and 31 to 40 in blue"."""
     is_alike = form(last.span.first) == form(item.span.first) and item.span.first != item.span.last
     return is_alike and not phrases.FIELD.search(gap)
-
-
-def _are_prefixes(found: Sequence[Found]) -> bool:
-    return len({len(compact(item.span.first)) for item in found}) == 1
 
 
 def _at(item: Found, where: _Where) -> Found:

@@ -43,24 +43,11 @@ Named = Callable[[str], list[str]]
 
 def _column_roles(table: Table, context: Context) -> list[str]:
     """For each column: first, last, prefix, values, except, subject, status or ""."""
-    headers = [_spaced(header) for header in table.headers]
-    roles = [_role(header) for header in headers]
-    if any(
-        role in ("first", "last", "values") and phrases.field_named(h) == SERIAL
-        for h, role in zip(headers, roles, strict=True)
-    ):
-        roles = ["" if _is_label_column(table, index) else role for index, role in enumerate(roles)]
+    roles = [_role(_spaced(header)) for header in table.headers]
     is_about_serials = context.field or any(phrases.FIELD.search(_spaced(header)) for header in table.headers)
     if not is_about_serials and not any(identifiers(c) for row in table.rows for c in _cells(row, roles, "first")):
         roles = [role if role in ("subject", "status") else "" for role in roles]
     return roles
-
-
-def _is_label_column(table: Table, index: int) -> bool:
-    """Beside serials, a column of batches in words, such as "Spring", only names the rows."""
-    header = _spaced(table.headers[index])
-    is_named = all(re.fullmatch(r"[^\W\d]+(?: \w+)?", row[index]) and not _ALL.match(row[index]) for row in table.rows)
-    return is_named and _role(header) == "values" and phrases.field_named(header) not in (None, SERIAL)
 
 
 def table_subjects(table: Table, row: Sequence[str], named: Named) -> tuple[str, ...]:

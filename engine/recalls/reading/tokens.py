@@ -8,6 +8,7 @@ from engine.documents.notice import SERIAL
 from engine.recalls import phrases
 from engine.recalls.phrases import phrase
 from engine.recalls.serials import ANY, are_comparable, compact, form, series
+from engine.text.english import MONTHS
 from engine.text.identifiers import is_identifier
 
 MARK = "§"
@@ -27,7 +28,7 @@ _GLUE = re.compile(
     r"(?<=[a-z]{3})(?<!xxx)(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z](?!xx)[a-z]{2}|To )|(?<=\d)(?=(?:through|thru|to)[A-Z\d])"
 )
 _WILD = re.compile(r"[_*#]|X{3,}|(?<=[\d-])X{2}|(?<![a-z])x+(?![a-z])")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]*\.?"
 _YEAR = r"(?:19|20)\d\d"
 _NO_VALUE = re.compile(
     rf"https?://\S+|www\.\S+|\S+@\S+|[$€£] ?[\d,.]+|\b(?:\d\d? )?{_MONTH} (?:\d\d?,? )?{_YEAR}\b"
