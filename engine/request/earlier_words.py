@@ -48,15 +48,3 @@ def _is_said_in(text: str, ranking: Ranking) -> bool:
     """Whether the text has one of the follow-up's own words, if there are any."""
     own = [t for t in ranking.query.topics if not (t.is_earlier or t.is_strange or t.word in FILLER)]
     return not own or any(topic.worth_in(term_set(text)) for topic in own)
-
-
-def in_the_same_place(request: Request, last: Request, view: View) -> Request:
-    """A question that stands alone is still first looked up where the last answer was, if that has all its words."""
-    document = view.document(last.subject.document) if last.subject else None
-    if not (document and last.subject and request.intent == "search" and set(request.products) <= set(last.products)):
-        return request
-    there = term_set(" ".join(f"{s.heading} {s.text}" for s in document.sections if s.number == last.subject.section))
-    topics = view.understand(request.text, request.products).needed
-    if not (topics and all(topic.worth_in(there) for topic in topics)):
-        return request
-    return replace(request, subject=Subject(words="", document=document.id, section=last.subject.section))

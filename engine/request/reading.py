@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.answer.request import Request
 from engine.request.classifier import own_words
 from engine.request.details import with_detail
-from engine.request.earlier_words import in_the_same_place, without_replaced_words
+from engine.request.earlier_words import without_replaced_words
 from engine.request.intent import with_intent, with_numbers
 from engine.request.recall_checks import edited_check
 from engine.request.thread import Thread, about, following
@@ -44,11 +44,10 @@ def read(said: Utterance, thread: Thread, view: View) -> list[Request]:
     if last.text and (said.leans_on_thread or is_of_the_unit) and alone.intent in ("search", "follow"):
         found = [without_replaced_words(_on_the_subject(said, alone, last, view), view)]
     elif said.products or not last.products or alone.query or alone.identifiers:
-        found = [in_the_same_place(alone, last, view)]
+        found = [alone]
     else:
         assumed = about(replace(alone, assumes_product=True, edit=None), last.products, view)
-        assumed = with_intent(assumed, view, asks_if_recalled=said.act == "recall")
-        found = [in_the_same_place(assumed, last, view), alone]
+        found = [with_intent(assumed, view, asks_if_recalled=said.act == "recall"), alone]
     of_the_part = _of_the_part(said, last, view)
     return [of_the_part, *found] if of_the_part else found
 

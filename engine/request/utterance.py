@@ -18,7 +18,6 @@ from engine.request.classifier import (
     load_classifier,
     own_words,
 )
-from engine.request.makers import with_makers_as_products
 from engine.request.short_names import DENIED, with_full_names
 from engine.search.models import load_encoders
 from engine.search.view import View
@@ -75,7 +74,7 @@ class Utterance:
 def read_utterance(message: str, view: View, likely: Collection[str] = ()) -> Utterance:
     """A short name that fits several products means those that are `likely`. Blocks."""
     typed = normalise(message)
-    text = with_makers_as_products(with_full_names(typed, view.products, likely), view)
+    text = with_full_names(typed, view.products, likely)
     serials = tuple(serials_in(Request(text), view))
     if not serials:
         text = _SEVERAL.sub(lambda match: _one_part(match, view), text)

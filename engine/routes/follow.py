@@ -41,8 +41,7 @@ def applies(question: Request, view: View) -> bool:
 
 def run(question: Request, view: View) -> Findings | None:
     leads = _from_identifiers(question, view) or _from_named_documents(question, view) or _from_search(question, view)
-    likely = (_findings(ref, found) for ref in leads[:_MOST_ORIGINS] if (found := _likely_in(ref, question, view)))
-    return _first_answer(leads, question, view) or next(likely, None)
+    return _first_answer(leads, question, view)
 
 
 def onward(question: Request, view: View, searched: Findings) -> Findings:
@@ -143,7 +142,7 @@ def _one_hop_on(question: Request, view: View, searched: Findings) -> Findings:
         only_points = [passage.quote for passage in searched.evidence] == [reference.origin.quote]
         evidence = _answer_in(reference, question, view) if _rest(question, reference.origin, view) else ()
         if only_points and not evidence:
-            evidence = best_evidence(question, view, [reference.target.id]) or _namesake(reference)
+            evidence = best_evidence(question, view, [reference.target.id])
         if not (evidence or searched.sure):
             nearest = _nearest(reference, question, view)
             evidence = nearest if _length((*searched.evidence, *nearest)) <= _LONGEST_PROCEDURE else ()
@@ -156,14 +155,6 @@ def _one_hop_on(question: Request, view: View, searched: Findings) -> Findings:
 
 def _length(evidence: Iterable[Evidence]) -> int:
     return sum(len(passage.quote) for passage in evidence)
-
-
-def _namesake(reference: Reference) -> tuple[Evidence, ...]:
-    """The target's section that the link names, or that has the heading under which the link stands."""
-    same = (s for s in reference.target.sections if terms(s.heading) == terms(reference.origin.section.heading))
-    section = reference.section or next(same, None)
-    fits = section is not None and len(section.text) <= _LONGEST_PROCEDURE
-    return (Evidence(reference.target, section, section.text),) if section and fits else ()
 
 
 def _findings(reference: Reference, evidence: tuple[Evidence, ...]) -> Findings:
@@ -274,16 +265,6 @@ def _section_meant(reference: Reference, question: Request, view: View) -> Secti
     job = _asked(question, view).intersection(terms(reference.origin.quote))
     named = [section for section in reference.target.sections if len(job.intersection(terms(section.heading))) > 1]
     return named[0] if len(named) == 1 and len(named[0].text) <= _LONGEST_PROCEDURE else None
-
-
-def _likely_in(reference: Reference, question: Request, view: View) -> tuple[Evidence, ...]:
-    """The asker knows that the answer is in the target, so a section headed by one of their words will do."""
-    wanted = set(terms(_rest(question, reference.origin, view)))
-    headed = [section for section in reference.target.sections if wanted & set(terms(section.heading))]
-    section = reference.section or next(iter(headed), None)
-    if section and len(section.text) <= _LONGEST_PROCEDURE:
-        return (Evidence(reference.target, section, section.text),)
-    return _procedure(reference) if _REFERS.search(question.text) else ()
 
 
 def _procedure(reference: Reference) -> tuple[Evidence, ...]:

@@ -7,7 +7,6 @@ from engine.search.view import View
 from engine.tables.draft import Draft
 from engine.tables.english import GRAMMAR, SAME_STEM, likeness
 from engine.tables.execute import matching_rows
-from engine.tables.matching import Match
 from engine.tables.sheets import Sheet, sheets
 from engine.tables.wording import Wording
 
@@ -70,16 +69,9 @@ def _names_category(draft: Draft) -> bool:
     return any(
         all(document.id in data for document, _ in draft.view.mentions(match.values[0]))
         for match in draft.matches
-        if match.values and (match.strength >= SAME_STEM or _is_part_of_name(match, draft))
+        if match.values and match.strength >= SAME_STEM
         if match.column and not (match.column.holds_identifiers and (match.column.is_unique or draft.unplaced()[0]))
     )
-
-
-def _is_part_of_name(match: Match, draft: Draft) -> bool:
-    """Whether it is a first name, or the last word of what a thing is called."""
-    word = draft.wording.word(match.places[0]).removesuffix("s")
-    is_kind = all(value.endswith(f" {word}") for value in match.values) and not draft.unplaced()[0]
-    return is_kind or all(value.istitle() and word in value.lower() for value in match.values)
 
 
 def _spans_rows(draft: Draft, query: TableQuery) -> bool:

@@ -121,24 +121,6 @@ async def test_stock_is_of_the_part_that_was_asked_for_among_those_quoted(heater
     assert "on hand: 23" in (await heaters("which air filter for the tk70", then)).text
 
 
-def _drive(name, maker, parameter):
-    return (
-        f"# {name} inverter manual\n\nMade by {maker} Electric Co., Ltd.\n\n"
-        f"## Ramp\n\nParameter {parameter} sets the acceleration time of the {name}.\n"
-    )
-
-
-DRIVES = {"hx200.md": _drive("HX-200", "Halden", "P14"), "cv500.md": _drive("CV-500", "Corvo", "F31")}
-
-
-async def test_a_product_may_be_called_by_its_maker(tmp_path):
-    async with talking(tmp_path / "drives.db", folder=tmp_path / "drives") as talk:
-        await talk.add(DRIVES)
-        assert "P14" in (await talk("acceleration time parameter on the halden")).text
-        reply = await talk("and the corvo?")
-        assert (reply.products, "F31" in reply.text) == (("CV-500",), True)
-
-
 async def test_a_new_thing_takes_the_place_of_the_row_that_was_answered(heaters):
     rows = "| Drain solenoid valve | 2 °C |\n| Fan motor | -25 °C |\n| Display | -10 °C |\n"
     await heaters.add({"cold.md": f"# Limits of valves and motors\n\n| Part | Lowest temperature |\n|-|-|\n{rows}"})

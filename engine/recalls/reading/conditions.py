@@ -25,6 +25,10 @@ _UNLESS = phrase(rf"unless|(?:except|excluding|other than) (?:for )?(?:[\w-]+ ){
 _NOT_ALL = phrase(
     r"not (?:all|every)|(?:only )?some (?:\w+ ){0,3}(?:in|within) (?:the|this|these|that) (?:\w+ ){0,2}ranges?"
 )
+# It says why the units outside the ranges are sound.
+_OF_THE_REST = phrase(
+    r"^(?:all )?(?:the )?(?:other|remaining) \w+ (?:were|are|have|use)\b.* (?:and|so) (?:they )?are not"
+)
 _HAVING = phrase(rf"if|{_FEATURE}")
 _MADE = phrase(
     r"(?:made|built|manufactured|produced|assembled|sold|shipped|installed) (?:after|before|since|from|between|in"
@@ -51,7 +55,7 @@ def read_conditions(sections: Sequence[Section], rules: Sequence[Rule], own_word
     # What is said of these serials alone, beside the recalled ones, is no condition on the others.
     asides = {rule.quote for rule in rules if rule.is_aside}
     for number, text in all_statements(sections):
-        if text in asides:
+        if text in asides or _OF_THE_REST.search(text):
             continue
         plain = phrases.without_reasons(text).replace("with the exception of", "except")
         if _NOT_ALL.search(text) and (phrases.COVERS.search(text) or phrases.FIELD.search(text)) and with_serials:

@@ -19,7 +19,7 @@ from engine.recalls.reading.statements import all_statements
 from engine.recalls.reading.tokens import with_wildcards
 from engine.recalls.reading.warnings import warnings_about
 from engine.recalls.serials import form
-from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
+from engine.text.identifiers import identifier_key, identifier_pattern
 from engine.text.normalise import fold, normalise, words
 
 _AMENDS = phrase(
@@ -116,7 +116,7 @@ def _notice(
     # A document may be named after the very part that it recalls.
     ids = ids - {identifier_key(product.name) for product in products}
     is_file_name = document.file.rpartition("/")[2].startswith(f"{document.id}.")
-    ids -= {identifier_key(document.id)} if is_file_name and not _is_own_number(document, candidate) else set()
+    ids -= {identifier_key(document.id)} if is_file_name else set()
     naming = Naming(document, candidate.title, sections, products, ids)
     rules = _rules(naming, candidate, bool(amends))
     names, kinds = naming.words()
@@ -142,13 +142,6 @@ def _notice(
         narrows=bool(amends) and _NARROWS.search(text) is not None,
         adds=any(_adds(said, naming, rules) for _, said in all_statements(sections)),
     )
-
-
-def _is_own_number(document: Document, candidate: Candidate) -> bool:
-    """Whether its id is a reference, as in "Recall notice N-14: pump P-3", where another code names what it recalls."""
-    text = normalise("\n".join([candidate.title, *(section.text for section in candidate.sections)]))
-    is_labelled = re.search(rf"\b(?:notice|bulletin|action|campaign):? {re.escape(document.id)}", text, re.IGNORECASE)
-    return bool(is_labelled) and any(fold(name) != fold(document.id) for name in identifiers(candidate.title))
 
 
 def _adds(statement: str, naming: Naming, rules: Sequence[Rule]) -> bool:
