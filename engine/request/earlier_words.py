@@ -3,34 +3,40 @@
 from dataclasses import replace
 
 from engine.answer.request import Request
-from engine.search.confidence import confidence
+from engine.search.pieces import Piece
 from engine.search.ranking import Ranking
 from engine.search.subject import Subject
+from engine.search.topics import Topic
 from engine.search.view import View
 from engine.text.english import FILLER
 from engine.text.terms import TOKEN, term_set
 
 
 def without_replaced_words(request: Request, view: View) -> Request:
-    """After "lowest temperature of the valve", "and the motor?" replaces the valve and keeps the rest."""
+    """After "lowest temperature of the valve", "and the motor?" replaces the valve and keeps the rest.
+
+    Words are dropped only if that brings a row or a section which the new words label.
+    """
     ranking = view.rank(request.text, request.products, subject=request.subject)
-    if not (subject := request.subject) or not ranking.matches:
+    if not (request.subject and ranking.matches and _own(ranking)):
         return request
     best = ranking.matches[0]
-    piece, table = best.piece, best.piece.block.table
-    label = table.rows[piece.row][0] if table and piece.row is not None else piece.section.heading
-    if _heeds(ranking):
-        # The new words name another row, which lacks the words that they replace.
-        lacking = " ".join(topic.word for topic in best.fit.missing if topic.is_earlier and not topic.is_a_measure)
-        is_another_row = piece.row is not None and _is_said_in(label, ranking)
-        return replace(request, subject=_without(lacking, subject)) if is_another_row else request
-    # The earlier words bring a passage with none of the new ones, so those that label it must go, or else all.
-    is_repeated = (piece.document.id, piece.section.number) == (subject.document, subject.section)
-    may_go_alone = ranking.query.wants.choice or (is_repeated and confidence(ranking).grade != "sure")
-    for dropped in (label, subject.words)[: 1 + may_go_alone]:
-        if _heeds(view.rank(request.text, request.products, subject=(fewer := _without(dropped, subject)))):
-            return replace(request, subject=fewer)
-    return request
+    is_heeded = _is_said_in(f"{_label(best.piece)} {best.piece.text}", ranking)
+    if ranking.query.wants.choice and not is_heeded:
+        # "Which pump does it have?" must not get a passage with no pump.
+        return replace(request, subject=None)
+    if is_heeded and best.piece.row is None:
+        return request
+    lacking = (t.word for t in best.fit.missing if t.is_earlier and not (t.is_a_measure or t.is_identifier))
+    fewer = _without(" ".join(lacking) if is_heeded else _label(best.piece), request.subject)
+    then = [match.piece for match in view.rank(request.text, request.products, subject=fewer).matches[:1]]
+    is_better = any(_is_said_in(_label(piece), ranking) and (piece is best.piece or not is_heeded) for piece in then)
+    return replace(request, subject=fewer) if is_better else request
+
+
+def _label(piece: Piece) -> str:
+    table = piece.block.table
+    return table.rows[piece.row][0] if table and piece.row is not None else piece.section.heading
 
 
 def _without(dropped: str, subject: Subject) -> Subject:
@@ -38,13 +44,9 @@ def _without(dropped: str, subject: Subject) -> Subject:
     return subject.model_copy(update={"words": " ".join(kept.split())})
 
 
-def _heeds(ranking: Ranking) -> bool:
-    """A heading stands over all the rows of a table, so it says nothing of one."""
-    best = [match.piece for match in ranking.matches[:1]]
-    return _is_said_in(" ".join(f"{p.section.heading * (p.row is None)} {p.text}" for p in best), ranking)
-
-
 def _is_said_in(text: str, ranking: Ranking) -> bool:
-    """Whether the text has one of the follow-up's own words, if there are any."""
-    own = [t for t in ranking.query.topics if not (t.is_earlier or t.is_strange or t.word in FILLER)]
-    return not own or any(topic.worth_in(term_set(text)) for topic in own)
+    return any(topic.worth_in(term_set(text)) for topic in _own(ranking))
+
+
+def _own(ranking: Ranking) -> list[Topic]:
+    return [t for t in ranking.query.topics if not (t.is_earlier or t.is_strange or t.word in FILLER)]
