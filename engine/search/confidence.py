@@ -48,6 +48,7 @@ def signs(ranking: Ranking) -> Features:
     query, best = ranking.query, ranking.matches[0]
     own, wants, lacking = best.features, query.wants, lacking_near(best)
     pairs = [(first, second) for first, second in pairwise(query.topics) if second.is_joined]
+    holds_an_identifier = any(topic.is_identifier or topic.is_code for topic in best.fit.held)
     found = {
         "always": 1,
         "odds": _log_odds(best.chance),
@@ -72,7 +73,8 @@ def signs(ranking: Ranking) -> Features:
         "lacks the focus": query.focus in lacking and len(query.text.split()) <= _TERSE,
         "lacks the value": bool(wants.kinds) and not best.fit.has_value,
         "lacks such a value": bool(wants.kinds) and not best.fit.has_kind,
-        "holds an identifier": any(topic.is_identifier or topic.is_code for topic in best.fit.held),
+        "holds an identifier": holds_an_identifier,
+        "holds an identifier, for no value": holds_an_identifier and not wants.kinds,
         "unknown identifier": bool(query.unknown),
         "strange words": min(sum(topic.is_strange for topic in query.needed), _MOST_COUNTED),
         "length": math.log(len(query.needed) + 1),

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from string import digits
 
 from engine.documents.model import Document, Product
 from engine.search.discovery import discover
@@ -16,6 +17,7 @@ from engine.text.terms import runs
 
 _MOST_IN_A_LABEL = 4
 _MOST_UNKNOWN = 5
+_NEXT_NUMBER = re.compile(r"/(\d{3,})\b")
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,14 @@ class Products:
         kept: list[Mention] = []
         for mention in sorted(found, key=lambda m: (m.start, -m.end, m.product)):
             if not kept or mention.start >= kept[-1].end:
-                kept.append(mention)
+                kept += [mention, *self._siblings_after(mention, text)]
         return kept
+
+    def _siblings_after(self, mention: Mention, text: str) -> Iterator[Mention]:
+        """The AB-600 of "AB-500/600"."""
+        family, end = mention.product.rstrip(digits), mention.end
+        while (number := _NEXT_NUMBER.match(text, end)) and family + number[1] in self.names:
+            yield Mention(family + number[1], number.start(1), (end := number.end()))
 
     def named_in(self, text: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(mention.product for mention in self.mentions(text)))

@@ -125,6 +125,24 @@ def test_a_maker_names_the_product_of_the_one_manual_that_has_it():
     assert products.named_in("general cleaning, and which pexco paste") == ()
 
 
+def test_a_cover_may_list_its_models_in_short_and_with_their_options():
+    books = [
+        book("a", "Model number: KV-500/600-TL-US", "Mount the KV-500 or the KV-600."),
+        book("b", "KV-TOWER-250 KV-TOWER-300", "Mass of KV-TOWER-250-US and KV-TOWER-300-US"),
+    ]
+    products = Products((), books)
+    assert list(map(products.of, books)) == [("KV-500", "KV-600"), ("KV-TOWER-250", "KV-TOWER-300")]
+    assert products.named_in("KV-500/600-TL-US") == ("KV-500", "KV-600")
+    assert products.named_in("tower 300 noise") == ("KV-TOWER-300",)
+
+
+def test_a_brand_that_opens_every_name_may_be_left_out(read):
+    names = ["flexTx3", "flexTx4", "flexPi2"]
+    pages = ("Overview", "Install", "Firmware")
+    view = read({f"{n.lower()}/{p}.md": page(p, f"Switch the {n} off. Open the {n}.") for n in names for p in pages})
+    assert with_full_names("tx4 fuse, and on the pi2?", view.products) == "flexTx4 fuse, and on the flexPi2?"
+
+
 def _grid(things, *titles, text):
     return {f"{t.format(x)}.md": page(t.format(x), text.format(x.lower())) for x in things for t in titles}
 

@@ -20,6 +20,7 @@ from engine.text.normalise import normalise
 # A notice is about a part or a batch, and whom it concerns is never left to a guess.
 _NOTICE = re.compile(r"\b(?:recall|bulletin|notice|alert|advisory)", re.IGNORECASE)
 _DOER = re.compile(r"\b(?:the|an?|your) ([a-z]{4,}[eo]r)\b", re.IGNORECASE)
+_BRANDED = re.compile(r"([A-Za-z][a-z]{2,})([A-Z][A-Za-z]+\d+[A-Za-z]?)")
 # Below this share of the documents, named things are the parts or accessories of something that the rest describe.
 _LEAST_SHARE = 0.2
 _CLEAR_LEAD = 1.5
@@ -45,6 +46,7 @@ def discover(documents: Sequence[Document]) -> list[Product]:
         return []
     _add_named_files(found, documents)
     _add_doers(found, documents, prose)
+    _add_without_brand(found)
     add_makers(found, documents)
     return [product.settled() for product in sorted(found, key=lambda product: product.name)]
 
@@ -94,6 +96,15 @@ def _add_doers(found: list[Found], documents: Sequence[Document], prose: Prose) 
                     if opening == first:
                         other.aliases.add(f"{word} {rest}".strip())
                         other.short_names |= {word} if first in other.short_names else set()
+
+
+def _add_without_brand(found: list[Found]) -> None:
+    """Beside the flexTx3, the flexPi2 is "the pi2"."""
+    parts = [(product, _BRANDED.fullmatch(product.name)) for product in found]
+    brands = Counter(match[1] for _, match in parts if match)
+    for product, match in parts:
+        if match and brands[match[1]] > 1:
+            product.short_names.add(match[2])
 
 
 def _add_named_files(found: list[Found], documents: Sequence[Document]) -> None:

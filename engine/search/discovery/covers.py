@@ -15,7 +15,11 @@ from engine.text.terms import runs
 
 _MODEL = re.compile(
     r"(?<![\w./-])(?:[A-Z]{1,5}-?\d{1,5}(?:-?[A-Z]{1,4}\d{0,2})?(?:-\d{1,4}[A-Z]?)?|\d{3,4}[A-Z]{1,3}"
-    r"|[A-Z][A-Za-z]+ [A-Z]{0,2}\d{1,4}[A-Za-z]{0,2})(?![\w-]|[./]\d)"
+    r"|[A-Z]{2,5}-[A-Z]{3,10}-\d{2,5}|[A-Z][A-Za-z]+ [A-Z]{0,2}\d{1,4}[A-Za-z]{0,2})(?![\w-]|[./]\d)"
+)
+# "AB-500/600-TL-US" is the AB-500 and the AB-600, with their options.
+_WITH_OPTIONS = re.compile(
+    r"(?<![\w./-])([A-Z]{2,5}-(?:[A-Z]{3,10}-)?)(\d{3,5}(?:/\d{3,5})*)(?:(?:-[A-Z]{2,5}){2,4})?\b"
 )
 _WORD_BEFORE = re.compile(r"([^\W\d]+)[ .:#]*$")
 _CALLED_A_MODEL = re.compile(r"\bmodels?(?: (?:no|numbers?))?[ .:#]*$", re.IGNORECASE)
@@ -54,8 +58,10 @@ def on_covers(documents: Sequence[Document], prose: Prose) -> list[Found]:
     found = [product for name, product in named.items() if name in sure or _family(product.name) in families]
     found += _kin_in_text(found, [document for document in documents if document.file in covers])
     _add_ratings(found, covers)
+    for product in found:
+        product.aliases |= set(re.findall(r"^[A-Z]+-([A-Z]{3,}-\d+)$", product.name))
     # "The HPD", where other manuals are of other families.
-    prefixes = [re.findall(r"^[A-Z]{3,}(?=[- ]?\d)", product.name) for product in found]
+    prefixes = [re.findall(r"^[A-Z]{3,}(?=(?:-[A-Z]+)?[- ]?\d)", product.name) for product in found]
     for product, own in zip(found, prefixes, strict=True):
         product.short_names |= {f"the {prefix.lower()}" for prefix in own if any(other != own for other in prefixes)}
     return found
@@ -64,6 +70,7 @@ def on_covers(documents: Sequence[Document], prose: Prose) -> list[Found]:
 def _models(cover: str) -> Iterator[tuple[str, bool]]:
     """Each model number, and whether the cover says that it is one."""
     position = 0
+    cover = _WITH_OPTIONS.sub(lambda match: " ".join(match[1] + number for number in match[2].split("/")), cover)
     while match := _MODEL.search(cover, position):
         name, before, position = match[0], cover[: match.start()].rpartition("\n")[2], match.end()
         first, _, second = name.partition(" ")
