@@ -19,9 +19,11 @@ from engine.recalls.products import known_products
 from engine.recalls.reading.tokens import TO
 from engine.recalls.subjects import Missing, in_singular, names_something, resolve
 from engine.search.view import View
+from engine.text.identifiers import identifiers
 
 MOST_SERIALS = 200
 
+_JOINT = re.compile(r"[,;&\n]|\b(?:and|or|also|plus)\b", re.IGNORECASE)
 _JOIN = re.compile(rf" *{TO} *(?:{phrases.FIELD.pattern} *)?", re.IGNORECASE)
 _BETWEEN = re.compile(rf"\bbetween (?:{phrases.FIELD.pattern} )?$", re.IGNORECASE)
 _A_RANGE = "it is one end of a range, and I check single serials only. Paste them as a list"
@@ -149,7 +151,7 @@ def _words_for_each(text: str, numbers: Sequence[Number], view: View) -> list[st
     is_by_line = all("\n" in gap for gap in gaps[1:-1])
     found: list[str] = []
     last = ""
-    for before, after in pairwise(gaps):
+    for place, (before, after) in enumerate(pairwise(gaps)):
         if is_by_line:
             line = f"{before.rpartition(chr(10))[2]}¤{after.partition(chr(10))[0]}"
             own = line if names_something(line, view) else before.partition("\n")[2] if found else before
@@ -157,6 +159,9 @@ def _words_for_each(text: str, numbers: Sequence[Number], view: View) -> list[st
             own = f"{before}¤{after}" if naming[gaps[0]] and not after.lstrip().startswith("(") else after
         else:
             own = before
+        if place > 1 and naming[before] and not (naming[gaps[place - 1]] or _JOINT.search(before)):
+            # In "…, qx900 battery 123" the first number may be a model, which the earlier product is not.
+            own = f"{numbers[place - 1].text} {own}"
         last = _completed(own, last or gaps[0], view) if own and names_something(own, view) else last or text
         found.append(last)
     return found
@@ -165,6 +170,9 @@ def _words_for_each(text: str, numbers: Sequence[Number], view: View) -> list[st
 def _completed(own: str, earlier: str, view: View) -> str:
     """ "…and the pump 123" keeps the earlier product, and "…and the X-2's 123" the earlier part."""
     mentions, before = known_products(view).mentions(own), known_products(view).mentions(earlier)
+    if not mentions and any(not sections_naming(name, view) for name in identifiers(own)):
+        # It names a model of its own, which no document knows.
+        return own
     if not mentions:
         return " ".join([*(mention.product for mention in before), own])
     if names_something(own[: mentions[0].start] + own[mentions[-1].end :], view):

@@ -36,7 +36,10 @@ def about(request: Request, products: tuple[str, ...], view: View, unknown: tupl
     if subject and products != request.products:
         words = view.products.without(view.products.names, subject.words).lstrip(": ")
         subject = subject.model_copy(update={"words": words})
-    abouts = {words: renamed(words) for words in {unit.about for unit in request.units}}
+    named = {words: view.products.named_in(words) for words in {unit.about for unit in request.units}}
+    # In a list of several products, one name must not pass every line off as its own.
+    is_mixed = len(set(named.values())) > 1
+    abouts = {words: words if is_mixed and len(own) == 1 else renamed(words) for words, own in named.items()}
     units = tuple(replace(unit, about=abouts[unit.about]) for unit in request.units)
     return replace(
         request, text=renamed(request.text), subject=subject, units=units, products=products, unknown=unknown

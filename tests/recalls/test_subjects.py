@@ -298,3 +298,18 @@ def test_a_parts_serial_is_not_cleared_by_a_notice_that_goes_by_the_machines(tmp
     body = "The disc in brake assembly BK-92 may crack.\n\nThis covers JS-900 units with serials 9104200 to 9106750."
     files = {"brake.md": notice(body, "Product Safety Recall SR-26-02", front)}
     assert results(text, view_of(files, tmp_path)) == [result]
+
+
+@pytest.mark.parametrize("joint", ["\n", ", "])
+@pytest.mark.parametrize("model", ["ZZ-1", "C-33", "qx900"])
+async def test_an_unknown_model_in_a_list_is_not_cleared_as_the_one_before_it(dealer, model, joint):
+    units = ["C-3 battery 2509-0950", "T-7 battery 2509-0951", f"{model} battery 2509-0412"]
+    reply = await dealer(f"recalled?\n{joint.join(units)}", groups=["service"])
+    assert [v.result for v in reply.verdicts if v.serial == "2509-0412"] in ([], ["unknown"], ["affected"])
+    assert "2509-0412" in reply.text or reply.status == "clarify"
+
+
+@pytest.mark.parametrize("others", ["T-7 battery 2509-0951\nZZ-1 battery 2509-0952", "ZZ-1 battery 2509-0952"])
+async def test_a_product_chosen_for_one_line_of_a_list_is_not_that_of_the_others(dealer, others):
+    reply = await dealer(f"recalled?\nC-3 battery 2509-0412\n{others}", "T-7", groups=["service"])
+    assert [v.result for v in reply.verdicts if v.serial == "2509-0412"] == ["affected"]
