@@ -13,7 +13,8 @@ _SETTING = re.compile(
     r"\b(?:slug|layout|permalink|sidebar|nav|navbar|navigation|toc|menus?|redirects?|aliases|pagination|breadcrumbs?"
     r"|seo|og|twitter|sitemap|canonical|hide|css|stylesheets?|favicon|thumbnail|hero|template|theme|i18n|uid|myst"
     r"|c ?spell|ancestor|folder|social"
-    r"|(?:grand ?)?parent|has children|link ?title|page ?(?:type|class)|(?:edit|github|gitlab|repo) (?:url|link)|last (?:updated?|modified))\b"
+    r"|(?:grand ?)?parent|has children|link ?title|page ?(?:type|class)"
+    r"|(?:edit|github|gitlab|repo) (?:url|link)|last (?:updated?|modified))\b"
 )
 _SETTINGS = {
     *("tags", "keywords", "categories", "category", "lang", "language", "locale", "draft", "published", "author"),
