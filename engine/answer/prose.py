@@ -60,6 +60,9 @@ def prose_evidence(piece: Piece, query: Query, room: int = 0, *, narrow: bool = 
     lead = _lead(answering, [sentences[number].text for number in own if number != best], query)
     if any(_alters(s.text, lead, query) for s in sentences[first : last + 1] if s.text != answering):
         lead = ""
+    if not any(map(str.isalpha, lead)) and piece.section.heading.startswith(f"{lead}."):
+        # It is the number of the chapter or page.
+        lead = ""
     if query.wants.yes_or_no and not query.wants.kinds:
         lead = _deciding([sentences[number].text for number in own], quote, query)
     return Evidence(piece.document, piece.section, quote, lead if lead in normalise(quote) else "", piece.block.page)

@@ -9,7 +9,7 @@ from engine.answer.lines import note, quoted
 from engine.answer.request import Request
 from engine.documents.model import Document, Section
 from engine.routes.references import Reference, part_references, passages, references
-from engine.routes.search import best_evidence
+from engine.routes.search import best_evidence, closest_evidence
 from engine.search.view import View
 from engine.text.english import FILLER, STOP_WORDS
 from engine.text.identifiers import identifier_pattern, identifiers
@@ -82,7 +82,9 @@ def _nearest(reference: Reference, question: Request, view: View) -> tuple[Evide
     """The pointer vouches for its target, so the closest section there needs less proof than search would ask."""
     origin, asked = reference.origin, _asked(question, view)
     beyond = asked - set(terms(f"{origin.document.title} {origin.quote}"))
-    own = " ".join(word for word in _own_words(question, view) if word.isalpha())
+    # The words of the origin's title only say where to start.
+    titled = set(terms(origin.document.title))
+    own = " ".join(word for word in _own_words(question, view) if word.isalpha() and titled.isdisjoint(terms(word)))
     # The pointer, or a row's last cell, says what to look for in the documents' own terms.
     errand = " ".join(word for word in TOKEN.findall(origin.quote.rpartition(": ")[2]) if word.isalpha())
     for words in (own, f"{own} {errand}"):
@@ -142,7 +144,7 @@ def _one_hop_on(question: Request, view: View, searched: Findings) -> Findings:
         only_points = [passage.quote for passage in searched.evidence] == [reference.origin.quote]
         evidence = _answer_in(reference, question, view) if _rest(question, reference.origin, view) else ()
         if only_points and not evidence:
-            evidence = best_evidence(question, view, [reference.target.id])
+            evidence = closest_evidence(question, view, [reference.target.id])
         if not (evidence or searched.sure):
             nearest = _nearest(reference, question, view)
             evidence = nearest if _length((*searched.evidence, *nearest)) <= _LONGEST_PROCEDURE else ()

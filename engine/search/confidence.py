@@ -15,7 +15,7 @@ Grade = Literal["sure", "closest", "not found"]
 
 # The least chance of each that gives its grade.
 SURE = 0.8
-NOT_FOUND = 0.3
+NOT_FOUND = 0.28
 
 _MOST_COUNTED = 3
 _TERSE = 7
@@ -54,6 +54,8 @@ def signs(ranking: Ranking) -> Features:
         "odds": _log_odds(best.chance),
         "odds of section": _log_odds(sum(match.chance for match in ranking.matches if _is_as_good(match, best))),
         "cover near": own["cover near"],
+        "cover of section": own["cover of section"],
+        "heading asked": own["heading asked"],
         "phrasing": own["phrasing"],
         "label asked": own["label asked"],
         "alike rows": own["alike rows"],
@@ -65,7 +67,9 @@ def signs(ranking: Ranking) -> Features:
         "lacks words, for a value": bool(wants.kinds) * min(len(lacking), _MOST_COUNTED),
         "lacks words, for steps": wants.steps * min(len(lacking), _MOST_COUNTED),
         "lacks words, in a row": (best.piece.row is not None) * (1 - best.fit.cover),
-        "lacks words, among alike rows": bool(lacking) * own["alike rows"],
+        "share lacking": math.fsum(t.rarity for t in lacking) / (math.fsum(t.rarity for t in query.needed) or 1),
+        "rarest known word lacking": max((topic.rarity for topic in lacking if not topic.is_strange), default=0),
+        "strange share": sum(topic.is_strange for topic in lacking) / max(len(query.needed), 1),
         "lacks a name": any(first in lacking and second in lacking for first, second in pairs),
         "lacks a qualifier": any(first in lacking and second in best.fit.held for first, second in pairs),
         "lacks a head": any(first in best.fit.held and second in lacking for first, second in pairs),

@@ -12,7 +12,7 @@ from engine.search.ranking import ordered, reranked
 from tests.evals.choice import Choice, fit_choices
 
 _RANKER_PENALTY = 12
-_CONFIDENCE_PENALTY = 4
+_CONFIDENCE_PENALTY = 10
 _WHICH_PRODUCT_PENALTY = 1
 _USUAL_SET = 90
 

@@ -67,3 +67,13 @@ async def test_a_long_procedure_comes_whole_in_parts(talk):
 
 async def test_a_passage_that_only_points_is_followed(talk):
     assert "coin cell" in (await talk("the clock resets itself")).text
+
+
+async def test_a_products_own_value_is_not_taken_from_an_accessorys_sheet(talk):
+    await talk.add(
+        {
+            "otter.md": "---\nproducts: [Otter]\n---\n# Otter manual\n\nCharge the Otter overnight.\n",
+            "mast.md": "# Camera mast\n\n| Item | Value |\n| --- | --- |\n| Maximum payload | 2.7 kg |\n",
+        }
+    )
+    assert (await talk("otter max payload")).offers_supervisor

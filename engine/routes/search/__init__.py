@@ -45,6 +45,11 @@ def best_evidence(question: Request, view: View, documents: Collection[str] | No
     return answer.excerpt.evidence if answer and answer.is_sure else ()
 
 
+def closest_evidence(question: Request, view: View, documents: Collection[str]) -> tuple[Evidence, ...]:
+    answer = best_answer(view.rank(question.text, question.products, documents))
+    return answer.excerpt.evidence if answer else ()
+
+
 def _answered(answer: Answer, second: Answer | None, scope: str) -> Findings:
     found = answer.excerpt
     evidence = (*found.evidence, *second.excerpt.evidence) if second else found.evidence

@@ -20,6 +20,9 @@ _QUALIFIED = re.compile(r"[(,:]| - ")
 def is_the_very_thing(match: Match, query: Query) -> bool:
     if not query.wants.kinds:
         return not is_the_opposite(match.piece, query)
+    if query.products and not (query.things or match.products):
+        # A product's own weight is not in the data sheet of an accessory that never names it.
+        return False
     lacking = lacking_near(match)
     compounds = [pair for pair in pairwise(query.topics) if pair[1].is_joined]
     # "Kickstand bolt" is not any bolt. A measure's name may be lacking, since the unit says it.

@@ -17,7 +17,7 @@ _LEAST_COVER = 0.5
 _GENERAL_LEAD = 3.0
 _TWINS = 0.6
 _MOST_LISTED = 8
-ASK = 0.4
+ASK = 0.3
 
 
 def answers_by_product(ranking: Ranking) -> dict[str, Match]:
