@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.demo import ROOT, demo
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def unpacked(tmp_path):

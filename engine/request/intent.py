@@ -9,7 +9,7 @@ from engine.request.classifier import READ, features, load_classifier
 from engine.request.utterance import replaced
 from engine.routes import compare, follow, listing
 from engine.routes.processes import a_document_answers, matching_skill
-from engine.routes.revisions import revision_pairs
+from engine.routes.revisions import may_be_of_revisions
 from engine.search.models import load_encoders
 from engine.search.view import View
 from engine.tables.chains import is_chain
@@ -48,7 +48,7 @@ def _by_route(request: Request, view: View) -> Request:
     if is_recall_check(plain, view):
         intent = "recall"
     elif compare.can_read(plain, view, is_asked=likeliest in ("compare", "revisions")) or (
-        likeliest == "revisions" and revision_pairs(plain, view)
+        likeliest == "revisions" and may_be_of_revisions(plain, view)
     ):
         intent = "compare"
     elif is_chain(plain, view):

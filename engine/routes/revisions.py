@@ -12,6 +12,13 @@ from engine.text.normalise import words
 REVISION = re.compile(r"\b(?:rev(?:ision)?s?|ver(?:sion)?s?|edition|issue|[rv](?=\d))\.? ?(\d+|[a-z]\b)", re.IGNORECASE)
 _FURTHER = re.compile(r" (?:and|to|vs\.?|with|&) (\d+|[b-z])\b(?![-.]\d)", re.IGNORECASE)
 
+# A backstop to the fitted intent, since a comparison shows values that no longer hold.
+_OF_CHANGE = re.compile(
+    r"\b(?:chang|diff|updat|new|old|rev|version|edition|issue|previous|earlier|compar|supersed|amend|alter|since"
+    r"|used to|before|latest|vs\b|versus|[rv]\d)",
+    re.IGNORECASE,
+)
+
 Pair = tuple[Document, Document]
 
 
@@ -19,6 +26,10 @@ def named_documents(text: str, view: View) -> list[Document]:
     """The documents whose ids the text holds, superseded ones too. An id that is a plain word does not count."""
     documents = (*view.superseded, *view.documents)
     return [d for d in documents if not d.id.isalpha() and identifier_pattern(d.id).search(text)]
+
+
+def may_be_of_revisions(question: Request, view: View) -> bool:
+    return _OF_CHANGE.search(question.text) is not None and bool(revision_pairs(question, view))
 
 
 def revision_pairs(question: Request, view: View) -> list[Pair]:

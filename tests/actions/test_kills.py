@@ -6,6 +6,8 @@ import pytest
 
 from tests.support import doomed
 
+pytestmark = pytest.mark.slow
+
 # Confirm, approve, start and succeed: before and after the commit of each.
 MOMENTS = range(8)
 

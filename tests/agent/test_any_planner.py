@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,6 +17,8 @@ from engine.answer.findings import Evidence
 from engine.answer.lines import plain, quoted
 from engine.answer.writer import Statement, quote
 from tests.support.planners import TOOLS, assert_safe, question_of, view_of
+
+pytestmark = pytest.mark.slow
 
 QUESTIONS = {
     "C-3 battery serial 2509-0412, recalled?": ["affected"],

@@ -11,6 +11,8 @@ from engine.attachments.photos import as_jpeg, read_photo
 from engine.search.view import View
 from tests.support.photos import pack, photo
 
+pytestmark = pytest.mark.slow
+
 
 @cache
 def label(serial):

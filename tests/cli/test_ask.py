@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.command import shoptalk
 
+pytestmark = pytest.mark.slow
+
 RECALL = "A customer's C-3 has battery serial 2509-0412. Is it affected by a recall, and what should I do?"
 
 

@@ -17,6 +17,8 @@ from tests.support.models import Fails, OpenAI, calls, serving
 from tests.support.postgres import postgres_database
 from tests.support.slack import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 async def found(shop, level, model=None):
     return [f"{f.subject}: {f.text}" async for f in examine(shop.db, shop.settings_file, model) if f.level == level]

@@ -10,6 +10,8 @@ from engine.search import models
 from tests.support.command import run_shoptalk
 from tests.support.library import write_folder
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def hub(monkeypatch, tmp_path):

@@ -18,7 +18,7 @@ from engine.store.library import load_library
 from tests.support import readers
 from tests.support.library import write_folder
 
-pytestmark = pytest.mark.usefixtures("keywords_alone")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("keywords_alone")]
 
 EVERYONE = group_set(["everyone"])
 FILES = {"pump.md": "Prime the pump.", "costs.md": "The margin is 40%."}

@@ -30,6 +30,8 @@ from tests.support.library import write_folder
 from tests.support.pdfs import Sheet, blocks_of, text_of
 from tests.support.recalls import SPECS, notice, results
 
+pytestmark = pytest.mark.slow
+
 # Shared, so that each picture is recognised once.
 PAGES = {}
 RANGE = "Affected serial numbers: K10200 to K10400"

@@ -15,6 +15,8 @@ from tests.support.forbidden import CHANGES, Forbidden
 from tests.support.library import DEALER, write_folder
 from tests.support.talk import talking
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(int(os.environ.get("LEAK_SEEDS", 3)))
 READERS = [("service",), (), ("parts", "sales")]
 CASES = read_cases(Path(__file__).parents[1] / "dealer-cases.jsonl")

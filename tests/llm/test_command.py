@@ -12,6 +12,8 @@ from engine.llm.client import open_client
 from engine.llm.settings import ModelSettings
 from tests.support.models import PROVIDER_VARIABLES, Says, calls
 
+pytestmark = pytest.mark.slow
+
 
 async def shoptalk(*arguments):
     command = [sys.executable, "-m", "bot.cli", *arguments]

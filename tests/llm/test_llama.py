@@ -13,10 +13,11 @@ from engine.llm.settings import ModelSettings
 from tests.support import llama
 from tests.support.planners import assert_safe
 
-pytestmark = pytest.mark.skipif(
+needs_llama = pytest.mark.skipif(
     not (llama.SERVER and llama.MODEL) and os.environ.get("CI") != "true",
     reason="needs llama-server and a model: source .ci/llama",
 )
+pytestmark = [pytest.mark.slow, needs_llama]
 
 # Time-outs that a loaded machine cannot reach, so that it is the model that plans.
 SETTINGS = ModelSettings(

@@ -58,3 +58,8 @@ async def test_steps_that_changed_places_are_a_change(heaters):
     files = {"p-1.md": f"# Job\n\n{old}", "p-2.md": f"---\nsupersedes: p-1\n---\n# Job\n\n{new}"}
     await heaters.add(files)
     assert (await heaters("compare p-1 and p-2")).lines[0].text.startswith("2 changes")
+
+
+@pytest.mark.parametrize("text", ["whats e99", "whats the meaning of e99", "whats in q7", "whats up with it"])
+async def test_no_superseded_value_is_shown_unless_a_change_is_asked_about(dealer, text):
+    assert (await dealer(text, groups=["service"])).route != "compare"

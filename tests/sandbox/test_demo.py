@@ -11,6 +11,8 @@ from playwright.async_api import expect
 from tests.support.browser import PHONE, visiting
 from tests.support.demo import ask, demo, launch
 
+pytestmark = pytest.mark.slow
+
 RECALL = "@shoptalk A customer's {} has battery serial {}. Is it affected by a recall, and what should I do?"
 NO_PRODUCT = "@shoptalk Battery serial 2509-0412: is it affected by a recall?"
 PRICE = "@shoptalk What is the dealer price of a BP-36-2?"

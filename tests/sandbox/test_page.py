@@ -9,6 +9,8 @@ from tests.support.blockkit import BUTTON, FORM, OPTIONS, plain, section
 from tests.support.browser import PHONE, visiting
 from tests.support.library import DEALER
 
+pytestmark = pytest.mark.slow
+
 LABEL = DEALER / ".photos/label.jpg"
 
 

@@ -2,12 +2,15 @@
 
 from decimal import Decimal
 
+import pytest
 from playwright.async_api import expect
 
 from engine.actions.ledger import ledger_rows
 from engine.store.database import Database
 from tests.support.browser import PHONE, visiting
 from tests.support.demo import ask, demo
+
+pytestmark = pytest.mark.slow
 
 QUESTION = "@shoptalk What is the spoke length for a C-3S rear wheel?"
 IN_OTHER_WORDS = "@shoptalk how long are the spokes on the back wheel of the c3s"

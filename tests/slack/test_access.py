@@ -12,6 +12,8 @@ from engine.ingest import ingest
 from tests.support.library import DEALER
 from tests.support.slack import AFFECTED, NO_PRODUCT, PRICE, verdict
 
+pytestmark = pytest.mark.slow
+
 
 async def gets_price(shop, person):
     return "PRICE-PARTS-2026" in (await shop.answer(person.say(person.dm, PRICE))).shown

@@ -10,6 +10,8 @@ from tests.support.history import tables_holding
 from tests.support.photos import pack, photo
 from tests.support.slack import AFFECTED, RESTRICTED, verdict
 
+pytestmark = pytest.mark.slow
+
 LIST = {"returns.csv": b"model,serial\nBP-36-2,2509-0412\n"}
 
 

@@ -9,6 +9,8 @@ import pytest
 from bot.slack.transport import Address
 from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, PATIENCE, verdict
 
+pytestmark = pytest.mark.slow
+
 ANY_PORT = Address("127.0.0.1", 0)
 
 

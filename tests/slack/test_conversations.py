@@ -53,7 +53,7 @@ async def test_the_choices_outlast_small_talk(shop, asked):
     assert verdict(await shop.answer(question)) == "Affected"
 
 
-@pytest.mark.parametrize("how", [{}, {"broadcast": True}, {"files": ["label.jpg"]}], ids=str)
+@pytest.mark.parametrize("how", [{}, {"broadcast": True}, {"files": {"notes.bin": b"1"}}], ids=str)
 async def test_the_asker_settles_it_with_no_mention(shop, asked, how):
     question, _ = asked
     shop.tech.say(question, "T-7", **how)

@@ -13,6 +13,8 @@ from engine.store.inbox import INBOX
 from engine.store.outbox import enqueue
 from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, verdict
 
+pytestmark = pytest.mark.slow
+
 STATUS = "assistant.threads.setStatus"
 
 

@@ -1,7 +1,11 @@
 """The fault run, short and seeded."""
 
+import pytest
+
 from tests.benchmarks.fault_run import fault_run
 from tests.support.postgres import postgres_database
+
+pytestmark = pytest.mark.slow
 
 
 def check(result, log):

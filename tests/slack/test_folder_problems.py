@@ -1,8 +1,12 @@
 """What is wrong with the folder reaches the supervisors once, and names a file only to its readers."""
 
+import pytest
+
 from engine.ingest import ingest
 from engine.ingest.watch import Watcher
 from tests.support.library import write_folder
+
+pytestmark = pytest.mark.slow
 
 FILES = {
     "corpus.toml": '[access]\n"**" = "everyone"\n"board/**" = "directors"',

@@ -5,6 +5,8 @@ import pytest
 from tests.support.models import Fails, OpenAI, claims, serving
 from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, verdict
 
+pytestmark = pytest.mark.slow
+
 
 async def test_a_mention_gets_a_cited_answer_in_its_thread(shop):
     question = shop.tech.ask(shop.floor, AFFECTED)

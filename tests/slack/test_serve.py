@@ -12,6 +12,8 @@ from engine.search.view import View
 from tests.support.library import DEALER, write_folder
 from tests.support.slack import AFFECTED, CLEAR, NO_PRODUCT, PATIENCE, end, verdict
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def spawn(closed_shop, tmp_path):

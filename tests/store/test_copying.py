@@ -15,6 +15,8 @@ from tests.support.command import complaint, run_shoptalk, shoptalk
 from tests.support.desk import opened
 from tests.support.history import all_rows, go_on_working, open_workshop
 
+pytestmark = pytest.mark.slow
+
 
 async def next_review(location, key="next"):
     async with Database.open(str(location)) as database:

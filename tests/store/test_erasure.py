@@ -25,6 +25,8 @@ from tests.support.history import (
 )
 from tests.support.library import write_folder
 
+pytestmark = pytest.mark.slow
+
 THEIR_WORDS = ("Quillfeather", "Thistlewood", "Marrowby")
 
 

@@ -12,7 +12,7 @@ from engine.store.restrictions import load_restrictions
 from engine.store.scanned_pages import load_pages
 from tests.support.library import write_folder
 
-pytestmark = pytest.mark.usefixtures("keywords_alone")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("keywords_alone")]
 
 COSTS = "# Costs\n\nThe margin on a pump is 40%.\n"
 

@@ -11,6 +11,8 @@ from tests.support.history import CONFIG, open_workshop
 from tests.support.library import write_folder
 from tests.support.slack import verdict
 
+pytestmark = pytest.mark.slow
+
 ODD = "a\0b \ud83d c 🔧"
 
 
@@ -30,7 +32,7 @@ async def test_in_slack_a_question_a_request_and_a_kept_answer_all_go_through(hi
         await shop.press(
             boss, shop.card("ladder"), "Keep this answer", {"groups": ["service"], "answer": f"Loft {ODD}"}
         )
-        assert "Loft" in (await shop.answer(shop.mate.say(shop.mate.dm, "who has the ladder"))).shown
+        assert "Loft" in (await shop.answer(shop.mate.say(shop.mate.dm, f"Who has the ladder? {ODD}"))).shown
 
 
 async def test_on_the_command_line_a_conversation_goes_on(used):

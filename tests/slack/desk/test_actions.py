@@ -9,6 +9,8 @@ from engine.desk.timers import chase_overdue
 from tests.support.library import DEALER
 from tests.support.receiver import receiving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def config():

@@ -12,6 +12,8 @@ from tests.support.library import write_folder
 from tests.support.recalls import SPECS, notice
 from tests.support.slack import verdict
 
+pytestmark = pytest.mark.slow
+
 INSIDE, OUTSIDE = "DP-310 serial K10950 recalled?", "DP-310 serial K20000 recalled?"
 
 

@@ -11,6 +11,8 @@ from engine.desk.review import Matter
 from engine.desk.settings import DeskSettings
 from tests.slack.desk.conftest import UNKNOWN
 
+pytestmark = pytest.mark.slow
+
 AGAIN = "c3s rear spoke length?"
 
 

@@ -7,6 +7,8 @@ import pytest
 from engine.desk.timers import chase_overdue
 from tests.support.slack import PRICE, RESTRICTED
 
+pytestmark = pytest.mark.slow
+
 
 async def test_from_question_to_answer_in_the_thread(desk, shop):
     question = await desk.escalated()
