@@ -15,6 +15,7 @@ from engine.search.retrieval import retrieve
 
 # The reranker costs more than all the rest, so it reads few pieces, and none that has next to no chance.
 _MOST_RERANKED = 6
+_RERANKED_CHARS = 1200
 _LEAST_CHANCE = 0.01
 
 
@@ -69,7 +70,8 @@ def reranked(matches: Sequence[Match], query: Query, encoders: Encoders) -> list
     """The matches, with the reranker's opinion among their features. Twins in two manuals are read once."""
     passages: dict[tuple[str, str], str] = {}
     for match in matches:
-        if len(passages) < _MOST_RERANKED and match.chance >= _LEAST_CHANCE:
+        has_room = len(passages) < _MOST_RERANKED and sum(map(len, passages.values())) < _RERANKED_CHARS
+        if has_room and match.chance >= _LEAST_CHANCE:
             passages.setdefault(_words(match), match.piece.passage)
     opinions = dict(zip(passages, encoders.rerank(query.for_encoders, list(passages.values())), strict=True))
     mean = sum(opinions.values()) / max(len(opinions), 1)
