@@ -8,6 +8,7 @@ from engine.answer.procedure import procedure
 from engine.answer.prose import prose_evidence
 from engine.answer.rows import alike_rows, row_evidence
 from engine.answer.surroundings import clipped, grown, joined, places_of, sentences_near
+from engine.answer.titles import title_of
 from engine.search.features import is_remedy
 from engine.search.pieces import Piece
 from engine.search.query import Query
@@ -61,7 +62,7 @@ def _excerpt(piece: Piece, query: Query, is_sure: bool) -> Excerpt:
         return Excerpt((found,))
     if not (found.lead or query.wants.kinds) and is_remedy(piece):
         # The heading is the symptom.
-        found = replace(found, lead=piece.section.heading)
+        found = replace(found, lead=title_of(piece.document, piece.section))
     return Excerpt((found, *_subsections(piece, room - len(found.quote))))
 
 

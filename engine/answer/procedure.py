@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.answer.findings import Evidence
+from engine.answer.titles import title_of
 from engine.documents.model import Document, Section
 from engine.search.matching import fit, weight_in
 from engine.search.pieces import Piece
@@ -43,7 +44,7 @@ def preparation_for(passage: Evidence) -> list[Evidence]:
 
 
 def _title(document: Document, sections: Sequence[Section]) -> str:
-    return sections[0].heading if len(sections) == 1 else _parent(document, sections[-1])[-1]
+    return title_of(document, sections[0]) if len(sections) == 1 else _parent(document, sections[-1])[-1]
 
 
 def _with_preparation(document: Document, sections: Sequence[Section]) -> list[Evidence]:

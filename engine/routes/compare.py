@@ -129,7 +129,9 @@ def _products(question: Request, view: View) -> Findings | None:
 
 
 def _side_by_side(topic: str, products: Sequence[str], view: View) -> Findings | None:
-    answers = {name: search.run(Request(f"{name} {topic}", (name,)), view).evidence[:1] for name in products}
+    searched = {name: search.run(Request(f"{name} {topic}", (name,)), view) for name in products}
+    answers = {name: findings.evidence[:1] for name, findings in searched.items()}
+    doubtful = {name for name in products if answers[name] and not searched[name].sure}
     if not any(answers.values()):
         return None
     values = {name: found[0].lead if found else "not found" for name, found in answers.items()}
@@ -138,8 +140,10 @@ def _side_by_side(topic: str, products: Sequence[str], view: View) -> Findings |
         facts.append(Fact(_summary(values, [found[0] for found in answers.values() if found])))
     for name, found in answers.items():
         said = quote(replace(found[0], lead="")).lines if found else (note("Not found in the documents you can read."),)
-        facts.append(Fact((plain(f"{name}:"), *said), found))
-    return Findings("answered", "compare", facts=tuple(facts))
+        facts.append(
+            Fact((plain(f"{name}, the closest passage only:" if name in doubtful else f"{name}:"), *said), found)
+        )
+    return Findings("answered", "compare", facts=tuple(facts), sure=not doubtful)
 
 
 def _summary(values: dict[str, str], passages: Sequence[Evidence]) -> tuple[Line, ...]:

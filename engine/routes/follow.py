@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import note, quoted
 from engine.answer.request import Request
+from engine.answer.titles import title_of
 from engine.documents.model import Document, Section
 from engine.routes.references import Reference, part_references, passages, references
 from engine.routes.search import best_evidence, closest_evidence
@@ -133,7 +134,9 @@ def _one_hop_on(question: Request, view: View, searched: Findings) -> Findings:
         for reference in hops:
             if evidence := _answer_in(reference, question, view):
                 return _findings(reference, evidence)
-    if searched.status == "answered" and all(e.lead in ("", e.section.heading) for e in searched.evidence):
+    if searched.status == "answered" and all(
+        e.lead in ("", title_of(e.document, e.section)) for e in searched.evidence
+    ):
         sentences = [sentence for passage in searched.evidence[:1] for sentence in _sentences(passage)]
         leads = (_references if len(sentences) == 1 else _pointing)(sentences, question, view)
     elif searched.status == "not_found":

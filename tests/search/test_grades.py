@@ -77,3 +77,14 @@ async def test_a_products_own_value_is_not_taken_from_an_accessorys_sheet(talk):
         }
     )
     assert (await talk("otter max payload")).offers_supervisor
+
+
+@pytest.mark.parametrize("question", ["brake bleed procedure", "how do I bleed the brakes"])
+async def test_a_procedure_comes_under_its_jobs_name_with_its_warnings_and_tools(dealer, question):
+    reply = await dealer(question, groups=["service"])
+    assert reply.lines[0].text == "Bleeding hydraulic brakes"
+    assert all(words in reply.text for words in ("mineral oil only", "TL-114", "7. Refit pads"))
+
+
+async def test_a_comparison_of_what_no_document_gives_is_not_put_forward(dealer):
+    assert (await dealer("compare c3 and t7 range", groups=["service"])).offers_supervisor
