@@ -22,11 +22,12 @@ async def test_the_sample_library_comes_back_as_it_was_read_and_is_not_written_t
 
 
 async def test_a_deleted_file_leaves_no_text_and_a_kept_answer_stays(used, tmp_path):
-    assert await tables_holding(used, "62 W") == {"documents", "readings"}
+    # A stored reply keeps the passages that it offered, until retention removes it.
+    assert await tables_holding(used, "62 W") - {"replies"} == {"documents", "readings"}
     async with talking(used, folder=tmp_path / "docs") as talk:
         await talk.add({name: text for name, text in FILES.items() if name != "cp-200.md"})
         assert "RAL 9016" in (await talk(KEPT)).text
-    assert await tables_holding(used, "62 W") == set()
+    assert await tables_holding(used, "62 W") <= {"replies"}
 
 
 async def test_a_closed_folder_is_for_no_one_until_the_next_ingestion(db, tmp_path):

@@ -20,6 +20,8 @@ _QUALIFIED = re.compile(r"[(,:]| - ")
 def is_the_very_thing(match: Match, query: Query) -> bool:
     if not query.wants.kinds:
         return not is_the_opposite(match.piece, query)
+    if query.wants.is_a_measure and not match.fit.has_kind:
+        return False
     if query.products and not (query.things or match.products):
         # A product's own weight is not in the data sheet of an accessory that never names it.
         return False
