@@ -73,10 +73,14 @@ def _first_answer(leads: list[Reference], question: Request, view: View) -> Find
     for reference in leads[:_MOST_ORIGINS]:
         if evidence := _answer_in(reference, question, view):
             return _findings(reference, evidence)
-    for reference in leads[:_MOST_ORIGINS]:
-        if evidence := _nearest(reference, question, view):
-            return replace(_findings(reference, evidence), sure=False)
-    return None
+    nearest = [_findings(ref, found) for ref in leads[:_MOST_ORIGINS] if (found := _nearest(ref, question, view))]
+    asked = _asked(question, view)
+
+    def words_held(findings: Findings) -> int:
+        section = findings.evidence[0].section
+        return len(asked.intersection(terms(f"{section.heading} {section.text}")))
+
+    return replace(max(nearest, key=words_held), sure=False) if nearest else None
 
 
 def _nearest(reference: Reference, question: Request, view: View) -> tuple[Evidence, ...]:
