@@ -42,7 +42,9 @@ def run(question: Request, view: View) -> Findings:
 def best_evidence(question: Request, view: View, documents: Collection[str] | None = None) -> tuple[Evidence, ...]:
     """The words that surely answer the question, from the documents with these ids if any are given."""
     answer = best_answer(view.rank(question.text, question.products, documents))
-    return answer.excerpt.evidence if answer and answer.is_sure else ()
+    # Among few passages one always stands out, so it must also hold a word that was asked.
+    is_about_it = answer is not None and any(not topic.is_filler for topic in answer.match.fit.held)
+    return answer.excerpt.evidence if answer and answer.is_sure and is_about_it else ()
 
 
 def closest_evidence(question: Request, view: View, documents: Collection[str]) -> tuple[Evidence, ...]:
