@@ -24,8 +24,12 @@ _CODE = re.compile(r"\b([A-Z]{3,6})-?\d\d[A-Z\d-]{3,}")
 _FEWEST_PAGES = 8
 _FEWEST_USES = 3
 _SAME_HEADINGS = 6
-_MOST_MANUALS = 60
+MOST_MANUALS = 60
 _MOST_CHARS = 300_000
+
+
+def sample_of(document: Document) -> str:
+    return "\n".join(f"{s.heading}\n{s.text}" for s in document.sections)[:_MOST_CHARS]
 
 
 class _Manual:
@@ -34,7 +38,7 @@ class _Manual:
         stem = _CAMEL.sub(" ", PurePosixPath(document.file).stem)
         self.words: list[str] = re.findall(r"[^\W_]+", stem)
         self.cover = cover_of(document, with_file_name=False)
-        self.text = "\n".join(f"{s.heading}\n{s.text}" for s in document.sections)[:_MOST_CHARS]
+        self.text = sample_of(document)
         self.headings = {key(section.heading) for section in document.sections}
         self.counts = Counter(re.findall(r"[^\W\d_]+|\d+", self.text))
 
@@ -45,7 +49,7 @@ class _Manual:
 def of_manuals(documents: Sequence[Document], taken: set[str], prose: Prose) -> list[Found]:
     """`taken` are the files whose products are known."""
     long = [d for d in documents if any((section.page or 0) >= _FEWEST_PAGES for section in d.sections)]
-    manuals = list(map(_Manual, long)) if 1 < len(long) <= _MOST_MANUALS else []
+    manuals = list(map(_Manual, long)) if 1 < len(long) <= MOST_MANUALS else []
     found: dict[str, Found] = {}
     names = {manual: _name(manual, manuals, prose) for manual in manuals if manual.document.file not in taken}
     for manual, name in names.items():
