@@ -15,6 +15,7 @@ from engine.documents.problem import Problem
 from engine.store.outbox import enqueue
 from engine.store.problems import has_untold_problems, load_problems, take_untold_problems
 from engine.store.queue import Job
+from engine.text.counting import counted
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +59,7 @@ async def _deliver(app: App, job: Job) -> None:
 async def _post(app: App, job: Job, place: Place, shown: Sequence[Problem], total: int) -> None:
     # Pictures and old formats come by the hundred, and must not crowd out a closed file.
     named = sorted(shown, key=lambda problem: problem.text.startswith("Skipped"))[:_MOST_NAMED]
-    lines = [headline(f"The document folder has {total:,} new problem{'s' * (total != 1)}")]
+    lines = [headline(f"The document folder has {counted(total, 'new problem')}")]
     lines += [item(problem.text) for problem in named]
     if rest := total - len(named):
         lines.append(note(f"Not named here: {rest:,}. The admin gets the whole list from shoptalk ingest."))

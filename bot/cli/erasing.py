@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from bot.cli.counting import counted
 from engine.desk.erasure import erase
 from engine.errors import SetupError
 from engine.store.database import Database
+from engine.text.counting import counted
 
 
 async def erase_and_report(db: str, person: str, *, for_good: bool) -> None:

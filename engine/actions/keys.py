@@ -34,7 +34,7 @@ class KeyFinder:
         rows: dict[str, list[tuple[str, Document, Table, int]]] = {}
         own = self.view.document(self.settings.table or "")
         for document in [own] if own else self.view.documents if self.settings.key else []:
-            for table in (block.table for section in document.sections for block in section.blocks if block.table):
+            for table in (table for section in document.sections for table in section.tables):
                 for column, header in enumerate(table.headers if own else table.headers[:1]):
                     for index, row in enumerate(table.rows if words(header) == words(self.settings.key or "") else ()):
                         rows.setdefault(identifier_key(row[column]), []).append((row[column], document, table, index))

@@ -54,7 +54,7 @@ def _tables(settings: ActionSettings, library: Library) -> Iterator[tuple[Docume
     wanted = (settings.table or "").casefold()
     for document in library.documents:
         if document.id.casefold() == wanted and wanted not in library.superseded:
-            yield from ((document, s, block.table) for s in document.sections for block in s.blocks if block.table)
+            yield from ((document, section, table) for section in document.sections for table in section.tables)
 
 
 def _column(table: Table, name: str | None) -> int | None:

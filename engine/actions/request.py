@@ -82,9 +82,8 @@ def _is_named_by(verb: str, token: str, view: View) -> bool:
     return any(
         set(terms(verb)) <= set(terms(header)) and identifier_key(token) in map(identifier_key, column)
         for _, section in places
-        for block in section.blocks
-        if block.table
-        for header, column in zip(block.table.headers, zip(*block.table.rows, strict=True), strict=False)
+        for table in section.tables
+        for header, column in zip(table.headers, zip(*table.rows, strict=True), strict=False)
     )
 
 

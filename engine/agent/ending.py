@@ -174,7 +174,7 @@ def _leads_up_to(warning: Evidence, steps: Evidence) -> bool:
     between = steps.document.sections[warning.section.number - 1 : steps.section.number - 1]
     chapter = steps.section.path[:-1]
     is_near = bool(between) and warning.section.path[: len(chapter)] == chapter
-    return is_near and not any(block.kind == "steps" for section in between for block in section.blocks)
+    return is_near and not any(section.has("steps") for section in between)
 
 
 def _holds(passage: Evidence, kind: str) -> bool:

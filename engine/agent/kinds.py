@@ -69,8 +69,7 @@ def _called(value: str, seen: str) -> set[str]:
 
 
 def _cells(view: View) -> Iterator[tuple[str, str]]:
-    blocks = (block for document in view.documents for section in document.sections for block in section.blocks)
-    for table in filter(None, (block.table for block in blocks)):
+    for table in (block.table for document in view.documents for block in document.blocks if block.table):
         for row in table.rows[:_SAMPLED_ROWS]:
             yield from ((header, cell) for header, cell in zip(table.headers, row, strict=True) if cell)
 

@@ -34,9 +34,10 @@ def located(quote: str, shown: Sequence[Evidence]) -> Evidence | None:
         passage, start, end = pieces[n]
         runs_on = n - 1 in held and start and "\n" not in passage.quote[pieces[n - 1][2] : start]
         lines.append(f"{lines.pop()} {passage.quote[start:end]}" if runs_on else passage.quote[start:end])
-    first = pieces[min(held)]
-    page = _page(first[0], first[0].quote[first[1] : first[2]])
-    return replace(first[0], quote="\n".join(dict.fromkeys(lines)), lead="", page=page, aside=False)
+    first, start, end = pieces[min(held)]
+    paged = (line for block in first.section.blocks if block.page for line in block.lines())
+    page = next((page for line, page in paged if first.quote[start:end] in line), first.page)
+    return replace(first, quote="\n".join(dict.fromkeys(lines)), lead="", page=page, aside=False)
 
 
 def _tokens(text: str) -> list[str]:
@@ -59,13 +60,3 @@ def _lead_in(pieces: Sequence[tuple[Evidence, int, int]], n: int) -> int | None:
     lines = [passage.quote[start:end] for passage, start, end in pieces[: n + 1]]
     above = next((at for at in range(n, -1, -1) if not lines[at].lstrip().startswith("- ")), n)
     return above if above < n and lines[above].endswith(":") else None
-
-
-def _page(passage: Evidence, words: str) -> int | None:
-    for block in passage.section.blocks:
-        if (table := block.table) and table.row_pages:
-            if pages := [page for row, page in enumerate(table.row_pages) if words in table.row_text(row)]:
-                return pages[0]
-        elif words in block.text:
-            return block.page
-    return passage.page

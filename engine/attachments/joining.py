@@ -10,6 +10,7 @@ from engine.attachments.lists import units_of_table
 from engine.attachments.model import Content
 from engine.recalls.question import MOST_SERIALS, serials_in
 from engine.search.view import View
+from engine.text.counting import counted, first_few
 from engine.text.normalise import normalise
 
 TRY_AGAIN = "Please type the model, serial or code, or try again with a sharp, close photo."
@@ -21,7 +22,7 @@ _OF_THE_UNIT = ("serial", "lot", "date code")
 # Longer text would drown the question in a search, so only its models and codes are used.
 _LONGEST_CONTEXT = 600
 _LONGEST_LIST = 7_000
-_MOST_NAMED = 6
+MOST_NAMED = 6
 _LONGEST_NAME = 60
 # "The price of this?" asks for the price of what the photo shows.
 _THIS = re.compile(
@@ -104,11 +105,9 @@ def _add_text(joined: Joined, name: str, content: Content, view: View, may_be_ch
             lines += units.lines
             serials += units.serials
             if units.nameless:
-                joined.unread.append(f"Not checked: {listed(units.nameless)}. {_NAMELESS}")
+                joined.unread.append(f"Not checked: {first_few(units.nameless, MOST_NAMED)}. {_NAMELESS}")
             left_out += [f"the column “{header}”" for header in units.unused_columns]
-            left_out += [f"{units.blank_rows} row{'s' * (units.blank_rows > 1)} with no serial"] * (
-                units.blank_rows > 0
-            )
+            left_out += [f"{counted(units.blank_rows, 'row')} with no serial"] if units.blank_rows else []
         else:
             lines += [normalise(" ".join(row)) for row in table]
     text = "\n".join(filter(None, lines))
@@ -124,14 +123,9 @@ def _add_text(joined: Joined, name: str, content: Content, view: View, may_be_ch
         joined.read.append(f"I read {name}{f', with {len(set(serials))} serials' * (len(set(serials)) > 1)}.")
         _add(joined, text)
     elif details := read_label(tuple((line,) for line in text.splitlines()), (), view):
-        joined.read.append(f"From {name} I used only: {listed([str(detail) for detail in details])}.")
-        _add(joined, " ".join(detail.value for detail in details[:_MOST_NAMED]))
+        joined.read.append(f"From {name} I used only: {first_few(list(map(str, details)), MOST_NAMED)}.")
+        _add(joined, " ".join(detail.value for detail in details[:MOST_NAMED]))
     else:
         joined.unread.append(f"I did not use {name}: it names no model, serial or code that I know.")
     if left_out:
-        joined.read.append(f"Not used from {name}: {listed(left_out)}.")
-
-
-def listed(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+        joined.read.append(f"Not used from {name}: {first_few(left_out, MOST_NAMED)}.")

@@ -10,7 +10,7 @@ from engine.answer.findings import Fact, Findings, Verdict
 from engine.answer.lines import Line, headline, note, plain
 from engine.answer.reply import Reply
 from engine.answer.request import Request
-from engine.attachments.joining import Joined, join, listed
+from engine.attachments.joining import MOST_NAMED, Joined, join
 from engine.attachments.model import Content
 from engine.conversation.message import Message
 from engine.conversation.state import Conversation
@@ -24,6 +24,7 @@ from engine.request.reading import read_alone
 from engine.request.thread import asked_again
 from engine.request.utterance import read_utterance, replaced
 from engine.search.view import View
+from engine.text.counting import first_few
 from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import fold, normalise
 
@@ -202,7 +203,10 @@ def _unchecked(joined: Joined, reply: Reply) -> list[str]:
 
 def _with_account(turn: Turn, joined: Joined, unchecked: Sequence[str]) -> Turn:
     """What was not read stands right under the answer's first line, so that no one takes that line for all."""
-    gaps = [*joined.unread, *([f"Not checked: {listed(unchecked)}. Ask about those apart."] if unchecked else [])]
+    gaps = [
+        *joined.unread,
+        *([f"Not checked: {first_few(unchecked, MOST_NAMED)}. Ask about those apart."] if unchecked else []),
+    ]
     lines = turn.reply.lines
     at = 1 if lines and lines[0].style == "headline" and turn.reply.status != "not_found" else 0
     # A request to confirm has just repeated the reading.
@@ -214,5 +218,5 @@ def _with_account(turn: Turn, joined: Joined, unchecked: Sequence[str]) -> Turn:
 def _as_typed(turn: Turn, message: Message, contents: Sequence[Content]) -> Turn:
     if not contents and turn.message is message:
         return turn
-    typed = message.text or f"({listed([content.name for content in contents])})"
+    typed = message.text or f"({first_few([content.name for content in contents], MOST_NAMED)})"
     return replace(turn, message=message, reply=turn.reply.model_copy(update={"message": typed}))

@@ -110,7 +110,7 @@ def _sending(message: Message, picture: Picture, others: Sequence[Picture], stat
     digests = (
         (view.fingerprints.get(document.file), *(figure.digest for figure in document.figures)) if document else ()
     )
-    section = next((s for s in document.sections if s.number == picture.section), None) if document else None
+    section = document.section(picture.section) if document else None
     if document is None or section is None or picture.digest not in digests:
         return Turn(message, _saying(_GONE, message), state)
     pages = f"Page{'s' * (len(picture.pages) > 1)} {', '.join(map(str, picture.pages))}" if picture.pages else "Picture"

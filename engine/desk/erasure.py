@@ -11,7 +11,6 @@ from engine.actions.action import SETTLED
 from engine.desk.kept import find_kept, publish
 from engine.desk.kept_answer import Kept, title_by
 from engine.desk.review import UNFINISHED
-from engine.documents.library import Library
 from engine.errors import SetupError
 from engine.store.copies import withdraw_copies
 from engine.store.database import Connection, Database
@@ -52,17 +51,13 @@ class Erasure:
 
 async def erase(database: Database, person: str, *, for_good: bool = True) -> Erasure:
     """All or nothing. Raises SetupError while anyone waits on the person, or they on anyone."""
-    vocabulary = await asyncio.to_thread(_vocabulary, await load_library(database))
+    documents = (await load_library(database)).documents
+    vocabulary = await asyncio.to_thread(lambda: {word for document in documents for word in words(document.text)})
     async with database.transaction() as connection:
         erasure = await _erase(connection, person, vocabulary)
         if not for_good:
             await connection.rollback()
     return erasure
-
-
-def _vocabulary(library: Library) -> set[str]:
-    texts = (text for d in library.documents for s in d.sections for text in (d.title, *s.path, s.text))
-    return {word for text in texts for word in words(text)}
 
 
 async def _erase(connection: Connection, person: str, vocabulary: set[str]) -> Erasure:

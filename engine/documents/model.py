@@ -1,6 +1,7 @@
 """A document after reading: sections of blocks. All text is plain, as a reader would see it, with no markup."""
 
 import datetime
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -55,6 +56,16 @@ class Block(Record):
         rows = map(self.table.row_text, range(len(self.table.rows)))
         return "\n".join(filter(None, [self.table.caption, *rows]))
 
+    def lines(self) -> Iterator[tuple[str, int | None]]:
+        """The lines of `full_text`, each with its page, without building a large table's whole text."""
+        if (table := self.table) is None:
+            yield from ((line, self.page) for line in self.text.split("\n"))
+            return
+        if table.caption or not table.rows:
+            yield table.caption, self.page
+        for row in range(len(table.rows)):
+            yield table.row_text(row), table.row_pages[row] if table.row_pages else self.page
+
 
 class Link(Record):
     """`target` is a file's path from the folder's root, with any #fragment, or an outside URL."""
@@ -90,6 +101,13 @@ class Section(Record):
     @property
     def text(self) -> str:
         return "\n".join(block.full_text for block in self.blocks)
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block.table for block in self.blocks if block.table]
+
+    def has(self, kind: str) -> bool:
+        return any(block.kind == kind for block in self.blocks)
 
 
 class UnreadPart(Record):
@@ -149,6 +167,18 @@ class Document(Record):
     @property
     def by_ocr(self) -> bool:
         return any(section.by_ocr for section in self.sections)
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for section in self.sections for block in section.blocks]
+
+    @property
+    def text(self) -> str:
+        """With its title and headings."""
+        return "\n".join([self.title, *(text for section in self.sections for text in (*section.path, section.text))])
+
+    def section(self, number: int) -> Section | None:
+        return next((section for section in self.sections if section.number == number), None)
 
 
 class Product(Record):

@@ -4,16 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from engine.documents.model import Document
-
-_MOST_PLACES = 3
+from engine.text.counting import first_few
 
 
 def left_out(document: Document) -> str:
     """What the file holds and the document does not, and where. Empty if nothing."""
-    coverage, said = (
-        document.coverage,
-        ["an unknown share, since its words could not be counted"] * document.coverage.has_failed,
-    )
+    coverage = document.coverage
+    said = ["an unknown share, since its words could not be counted"] * coverage.has_failed
     if coverage.lost:
         places = [f"{place} ({count:,})" for place, count in coverage.gaps]
         rest = coverage.lost - sum(count for _, count in coverage.gaps)
@@ -24,8 +21,7 @@ def left_out(document: Document) -> str:
         by_kind[part.kind].append(part.place or part.file)
     for kind, all_places in by_kind.items():
         named = list(dict.fromkeys(filter(None, all_places)))
-        more = f" and {len(named) - _MOST_PLACES:,} more" if len(named) > _MOST_PLACES else ""
-        said.append(f"{kind}: {', '.join(named[:_MOST_PLACES])}{more}" if named else kind)
+        said.append(f"{kind}: {first_few(named)}" if named else kind)
     return "; ".join(said)
 
 

@@ -4,6 +4,8 @@ import shlex
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from engine.text.counting import counted, first_few
+
 _MOST_NAMED = 20
 
 
@@ -66,14 +68,14 @@ class Report:
             "still restricted": len(self.held),
             "released": len(self.released),
         }
-        holdings = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in held.items() if count)
+        holdings = ", ".join(counted(count, noun) for noun, count in held.items() if count)
         files = ", ".join(f"{count:,} {state}" for state, count in done.items() if count)
         return f"{holdings or 'No documents'}. Files: {files or 'none'}."
 
     def log_lines(self) -> list[str]:
         """Warnings may quote a document, so they are only counted."""
         count = len(self.warnings)
-        warned = [f"{count:,} warning{'s' * (count != 1)}: `shoptalk ingest` gives the details."] if count else []
+        warned = [f"{counted(count, 'warning')}: `shoptalk ingest` gives the details."] if count else []
         return [*self._unread(), *warned, self.summary]
 
     def _unread(self) -> list[str]:
@@ -93,8 +95,7 @@ class Report:
         lines += map(warning_line, self.warnings)
         for reason in dict.fromkeys(self.ignored.values()):
             files = [file for file, why in self.ignored.items() if why == reason]
-            more = f" and {len(files) - 3:,} more" if len(files) > 3 else ""
-            lines.append(f"Ignored {', '.join(files[:3])}{more}: {reason}.")
+            lines.append(f"Ignored {first_few(files)}: {reason}.")
         return [*lines, *self._coverage(), self.summary]
 
     def _coverage(self) -> list[str]:

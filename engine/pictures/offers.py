@@ -21,7 +21,7 @@ def pictures_for(citations: Sequence[Citation], view: View) -> tuple[Picture, ..
     figures: list[Picture] = []
     for citation in citations:
         document = view.document(citation.source)
-        section = next((s for s in document.sections if s.number == citation.number), None) if document else None
+        section = document.section(citation.number) if document else None
         if document is None or section is None:
             continue
         if page := _page(citation, document, section, view):
@@ -55,17 +55,10 @@ def page_of(document: Document, section: int, pages: Sequence[int], view: View, 
 def _page(citation: Citation, document: Document, section: Section, view: View) -> Picture | None:
     if not citation.page:
         return None
-    pages = sorted({citation.page, *_pages_quoted(citation.quote, section)})
+    quoted = set(citation.quote.splitlines())
+    lines = (line for block in section.blocks for line in block.lines())
+    pages = sorted({citation.page, *(page for line, page in lines if page and line in quoted)})
     return page_of(document, section.number, pages[pages.index(citation.page) :], view, citation.quote)
-
-
-def _pages_quoted(quote: str, section: Section) -> Iterator[int]:
-    lines = set(quote.splitlines())
-    for block in section.blocks:
-        if block.table and block.table.row_pages:
-            yield from (page for row, page in enumerate(block.table.row_pages) if block.table.row_text(row) in lines)
-        elif block.page and not lines.isdisjoint(block.full_text.splitlines()):
-            yield block.page
 
 
 def _joined(earlier: Picture | None, page: Picture) -> Picture:

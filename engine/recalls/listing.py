@@ -35,8 +35,8 @@ def recalled(view: View, products: Sequence[str] = ()) -> list[Recalled]:
 def evidence_for(notice: Notice, passage: Passage, view: View) -> list[Evidence]:
     """A notice's passage as evidence; none for words that an admin supplied."""
     document = view.document(notice.document)
-    sections = [section for section in document.sections if section.number == passage.section] if document else []
-    return [Evidence(document, section, passage.quote) for section in sections if document]
+    section = document.section(passage.section) if document else None
+    return [Evidence(document, section, passage.quote)] if document and section else []
 
 
 def _name(notice: Notice, view: View) -> str:

@@ -39,5 +39,5 @@ def may_be_a_recalled_unit(subject: Subject, view: View) -> bool:
 def _cells(code: str, view: View) -> Iterator[tuple[Table, tuple[str, ...], int]]:
     """Each row in which it is a cell, with its column."""
     is_it = identifier_pattern(code).fullmatch
-    for table in (b.table for _, section in sections_naming(code, view) for b in section.blocks if b.table):
+    for table in (table for _, section in sections_naming(code, view) for table in section.tables):
         yield from ((table, row, at) for row in table.rows for at, cell in enumerate(row) if is_it(cell))

@@ -52,7 +52,7 @@ class KnownProducts:
 
     def of(self, document: Document) -> tuple[str, ...]:
         if document.id not in self._of:
-            text = _text(document) if self._linked and not document.products else ""
+            text = normalise(document.text) if self._linked and not document.products else ""
             linked = (name for name, find in self._linked.items() if find.search(text))
             self._of[document.id] = (*(name for name in self._all.of(document) if name in self._declared), *linked)
         return self._of[document.id]
@@ -80,13 +80,9 @@ def _linked(view: View) -> list[str]:
         is_specification = _SPECIFICATION.search(f"{document.title} {document.file.replace('_', ' ')}")
         if not (is_specification or document.id in naming):
             continue
-        text = _text(document)
+        text = normalise(document.text)
         titled = re.findall(_NAME, normalise(document.title)) if is_specification and identifiers(text)[1:] else []
         # A recalled part may have a specification of its own.
         titled = [name for name in titled[:1] if len(titled) == 1 and name not in recalled]
         found |= {identifier_key(name): name for name in (*titled, *_HAS_PART.findall(text))}
     return list(found.values())
-
-
-def _text(document: Document) -> str:
-    return normalise("\n".join([document.title, *(text for s in document.sections for text in (*s.path, s.text))]))

@@ -52,9 +52,7 @@ def is_code(name: str) -> bool:
 def written(notices: Sequence[Notice], view: View) -> str:
     """Their words. Of a long table, the first rows say all that the rest do."""
     documents = [document for notice in notices if (document := view.document(notice.document))]
-    return "\n".join(
-        text for d in documents for text in (d.title, *(_opening(b) for s in d.sections for b in s.blocks))
-    )
+    return "\n".join(text for d in documents for text in (d.title, *map(_opening, d.blocks)))
 
 
 def _opening(block: Block) -> str:

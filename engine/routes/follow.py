@@ -176,7 +176,7 @@ def _procedure(reference: Reference) -> tuple[Evidence, ...]:
     """The target's one list of steps, whole, after the warnings that come before it."""
     document = reference.target
     sections = [reference.section] if reference.section else document.sections
-    with_steps = [section for section in sections if any(block.kind == "steps" for block in section.blocks)]
+    with_steps = [section for section in sections if section.has("steps")]
     if len(with_steps) != 1:
         return ()
     steps = with_steps[0]

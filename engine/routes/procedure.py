@@ -69,7 +69,7 @@ def from_procedure(request: Request, view: View) -> Findings | None:
 
 
 def _has_steps(section: Section) -> bool:
-    return any(block.kind == "steps" for block in section.blocks) or bool(_STEP_HEADING.match(section.heading))
+    return section.has("steps") or bool(_STEP_HEADING.match(section.heading))
 
 
 def _step(document: Document, sections: list[Section], number: int) -> list[Evidence]:

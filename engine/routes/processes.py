@@ -60,7 +60,7 @@ def _outdoes(found: Findings, skill: Skill, asked: set[str]) -> bool:
     passages = [*found.cited, *found.rest]
     in_headings = asked & set(terms(" ".join(h for p in passages for h in (p.document.title, *p.section.path))))
     in_all = in_headings | (asked & set(terms(" ".join(passage.quote for passage in passages))))
-    has_steps = any(block.kind == "steps" for passage in passages for block in passage.section.blocks)
+    has_steps = any(passage.section.has("steps") for passage in passages)
     if found.sure and (len(in_all) > len(explained) or (has_steps and len(in_headings) >= len(explained))):
         return True
     return bool(unexplained & in_headings) and is_loose_match

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
-from bot.cli.counting import counted, first_few
 from engine.answer.lines import Line, headline, item, plain
 from engine.documents.access import EVERYONE, Access
 from engine.documents.corpus import path_key
 from engine.documents.library import Library
 from engine.documents.model import Document
 from engine.errors import SetupError
+from engine.text.counting import counted, first_few
 
 
 def everything_in(library: Library) -> list[Document]:

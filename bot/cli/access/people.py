@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator
 
 from bot.chat.directory import Directory, Person
-from bot.cli.counting import counted
 from engine.answer.lines import Line, headline, item, plain
 from engine.documents.access import EVERYONE, Access, Groups
+from engine.text.counting import counted
 
 _STANDINGS = {
     "member": "a full member",

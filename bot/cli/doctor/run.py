@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, cast
 from pydantic import ValidationError
 
 from bot.cli.config import Config, load_config, settings_file
-from bot.cli.counting import counted
 from bot.cli.doctor.answering import check_actions, check_encoders, check_model, check_servers
 from bot.cli.doctor.finding import Finding, Findings
 from bot.cli.doctor.slack import check_slack
@@ -22,6 +21,7 @@ from engine.documents.library import Library
 from engine.errors import SetupError
 from engine.store.database import Database
 from engine.store.library import load_library
+from engine.text.counting import counted
 
 if TYPE_CHECKING:
     from bot.teams.platform import Teams

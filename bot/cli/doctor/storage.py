@@ -5,7 +5,6 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from bot.cli.counting import counted, first_few
 from bot.cli.doctor.finding import Finding, Findings
 from engine.documents.library import Library
 from engine.errors import SetupError
@@ -13,6 +12,7 @@ from engine.store.database import Database
 from engine.store.inbox import INBOX
 from engine.store.outbox import OUTBOX
 from engine.store.schema import all_tables
+from engine.text.counting import counted, first_few
 
 _LATE_SECONDS = 300
 

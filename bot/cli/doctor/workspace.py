@@ -5,12 +5,12 @@ from bot.chat.directory import Directory
 from bot.chat.settings import ChatSettings
 from bot.chat.workspace import Workspace
 from bot.cli.config import Config
-from bot.cli.counting import counted, first_few
 from bot.cli.directory import read_directory
 from bot.cli.doctor.finding import Finding, Findings
 from engine.documents.library import Library
 from engine.errors import SetupError
 from engine.store.database import Database
+from engine.text.counting import counted, first_few
 
 
 async def check_workspace(

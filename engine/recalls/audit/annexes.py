@@ -12,7 +12,7 @@ def annexes(documents: Sequence[Document], notices: Sequence[Document]) -> dict[
     tables = [document for document in documents if _is_list(document)]
     found = {}
     for notice in notices if tables else ():
-        text = "\n".join(block.text for section in notice.sections for block in section.blocks).casefold()
+        text = "\n".join(block.text for block in notice.blocks).casefold()
         links = {link.target.partition("#")[0] for section in notice.sections for link in section.links}
         numbers = [PurePosixPath(notice.file).stem, notice.id, *identifiers(notice.title)]
         keys = [f"-{identifier_key(number)}-" for number in numbers if any(map(str.isdigit, number)) and number[3:]]
@@ -27,6 +27,6 @@ def annexes(documents: Sequence[Document], notices: Sequence[Document]) -> dict[
 
 def _is_list(document: Document) -> bool:
     """A table with at most a few lines around it, or a text file."""
-    blocks = [block for section in document.sections for block in section.blocks]
+    blocks = document.blocks
     is_table = any(block.table for block in blocks) and sum(len(block.text) for block in blocks) < 500
     return is_table or (bool(blocks) and document.file.casefold().endswith(".txt"))

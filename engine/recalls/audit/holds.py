@@ -153,8 +153,7 @@ class _Audit:
         document = text.document
         if document.file not in self._readable:
             return Hold(document.file, NOT_SETTLED, is_pointed=is_pointed)
-        sections = {section.number: section for section in document.sections}
-        evidence = (Evidence(document, sections[p.section], p.quote) for p in passages if p.section in sections)
+        evidence = (Evidence(document, own, p.quote) for p in passages if (own := document.section(p.section)))
         return Hold(document.file, reason, tuple({e.quote: e for e in evidence}.values()), is_pointed)
 
     def _of_doubt(self, doubt: Doubt, scope: Scope, about: set[str]) -> Hold | None:

@@ -64,8 +64,7 @@ class Text:
 
     @cached_property
     def prose(self) -> str:
-        blocks = (block for section in self.document.sections for block in section.blocks)
-        return normalise("\n".join(block.text for block in blocks if block.kind not in ("code", "navigation")))
+        return normalise("\n".join(b.text for b in self.document.blocks if b.kind not in ("code", "navigation")))
 
     @property
     def is_short(self) -> bool:

@@ -59,7 +59,7 @@ class Naming:
         self._title, self._ids = normalise(title), ids
         self._sections = sections
         self._said = [text for _, text in all_statements(sections)]
-        tables = [block.table for section in sections for block in section.blocks if block.table]
+        tables = [table for section in sections for table in section.tables]
         self._cells = {normalise(cell) for table in tables for row in table.rows for cell in row}
         self._products = {
             product.name: [identifier_pattern(name) for name in (product.name, *product.aliases)]
@@ -192,7 +192,7 @@ class Naming:
                     found += self._codes(_REFERENCE.sub("", text)) + self._products_in(text)
         for section in self._sections:
             found += [name for heading in section.path[1:] for name in self._codes(normalise(heading))]
-            for table in (block.table for block in section.blocks if block.table and is_grid(block.table)):
+            for table in filter(is_grid, section.tables):
                 rows = [row for row in table.rows if not phrases.SPARES.search(" ".join(row))]
                 found += [name for row in rows for name in table_subjects(table, row, self._products_in)]
         numbers = {name for text in (self._title, *self._said[:3]) for name in own_numbers(text)}

@@ -75,7 +75,7 @@ def first_part(spans: Sequence[Span], view: View, title: str = "") -> Part:
 
 
 def _rest_of_section(row: _Row, span: Span) -> Iterator[_Row]:
-    if any(block.kind == "warning" for block in row.section.blocks):
+    if row.section.has("warning"):
         yield from _section_rows(row.index, row.document, row.section, row.start, span.end)
 
 
@@ -90,7 +90,7 @@ def _rows(places: Sequence[tuple[Span, Document, Section]]) -> Iterator[_Row]:
 def _section_rows(index: int, document: Document, section: Section, start: int, end: int | None) -> Iterator[_Row]:
     offset = 0
     for block in section.blocks:
-        for line, page in _lines(block):
+        for line, page in block.lines():
             at, offset = offset, offset + len(line) + 1
             if end is not None and at >= end:
                 return
@@ -103,17 +103,6 @@ def _section_rows(index: int, document: Document, section: Section, start: int, 
             for left, right in cuts:
                 if text[left:right].strip():
                     yield _Row(index, document, section, block, at + first + left, text[left:right], page)
-
-
-def _lines(block: Block) -> Iterator[tuple[str, int | None]]:
-    """The lines of `block.full_text`, each with its page, without building a large table's whole text."""
-    if (table := block.table) is None:
-        yield from ((line, block.page) for line in block.text.split("\n"))
-        return
-    if table.caption or not table.rows:
-        yield table.caption, block.page
-    for row in range(len(table.rows)):
-        yield table.row_text(row), table.row_pages[row] if table.row_pages else block.page
 
 
 def _fill(rows: Iterator[_Row], title: str, view: View) -> tuple[list[_Row], _Row | None]:

@@ -11,6 +11,7 @@ from engine.documents.readers.parts import Content, Heading, paragraph, squeeze
 from engine.documents.readers.sheets.formats import formatted
 from engine.documents.readers.sheets.hidden import Hidden, column_letters
 from engine.documents.readers.sheets.layout import read_sheet
+from engine.text.counting import first_few
 
 _MOST_NAMED = 5
 
@@ -103,9 +104,4 @@ def _shown(sheet: Sheet) -> tuple[list[list[str]], list[str]]:
         "hidden row": [str(row + 1) for row in hidden_rows],
         "struck-out cell": [f"{column_letters(column)}{row + 1}" for row, column in struck],
     }
-    return rows, [_named(noun, names) for noun, names in places.items() if names]
-
-
-def _named(noun: str, names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return f"{noun}{'s' * (len(names) > 1)} {', '.join(names[:_MOST_NAMED])}{more}"
+    return rows, [f"{noun}{'s' * (len(at) > 1)} {first_few(at, _MOST_NAMED)}" for noun, at in places.items() if at]
