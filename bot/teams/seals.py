@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from bot.teams.api import Json
 from engine.store.chat import load_value
 from engine.store.database import Database, put
-from engine.store.tables.chat import chat_values
+from engine.store.tables import chat_values
 
 _KEY = "button key"
 

@@ -23,7 +23,7 @@ from engine.answer.request import Request
 from engine.documents.library import Library
 from engine.search.view import View
 from engine.store.database import Database
-from engine.store.tables.actions import actions
+from engine.store.tables import actions
 from engine.text.normalise import fold
 
 _RECENT_SECONDS = 30 * 24 * 3600

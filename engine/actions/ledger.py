@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from engine.actions.action import UNDOING, Proposal
 from engine.store.database import Connection
-from engine.store.tables.actions import action_events, actions
+from engine.store.tables import action_events, actions
 from engine.text.dates import time_of
 
 LEDGER_COLUMNS = (

@@ -25,7 +25,7 @@ from engine.actions.settings import ActionSettings, Declared
 from engine.documents.access import Groups
 from engine.store.database import Connection, put
 from engine.store.outbox import enqueue
-from engine.store.tables.actions import action_claims, action_events, actions
+from engine.store.tables import action_claims, action_events, actions
 from engine.text.identifiers import identifier_key
 
 # Outbox kinds: the supervisors' card as it now is, and a word to the requester about one move.

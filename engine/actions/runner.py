@@ -17,7 +17,7 @@ from engine.actions.settings import ActionSettings, Declared
 from engine.documents.access import Groups
 from engine.search.view_cache import ViewCache
 from engine.store.database import Database
-from engine.store.tables.actions import actions
+from engine.store.tables import actions
 
 # Calls server.tool with arguments, and says whether it succeeded. An exception means that nobody knows.
 CallTool = Callable[[str, dict[str, Any]], Awaitable[bool]]

@@ -9,7 +9,7 @@ from engine.desk.kept_answer import Kept
 from engine.desk.queue import find_reviews, make_move
 from engine.desk.review import UNFINISHED, Move, Review
 from engine.store.database import Connection
-from engine.store.tables.reviews import kept_answers, reviews
+from engine.store.tables import kept_answers, reviews
 
 
 async def given_in(connection: Connection, reply: Reply) -> Kept | None:

@@ -16,13 +16,25 @@ from engine.store.copies import withdraw_copies
 from engine.store.database import Connection, Database
 from engine.store.library import load_library
 from engine.store.rewriting import rewrite, rewritten
-from engine.store.tables.actions import action_events, actions
-from engine.store.tables.chat import chat_addresses, chat_changes, chat_posts, chat_questions, chat_threads
-from engine.store.tables.conversations import conversations, replies
-from engine.store.tables.queues import inbox, outbox
-from engine.store.tables.recall_checks import recall_checks
-from engine.store.tables.recall_doubts import recall_doubts
-from engine.store.tables.reviews import feedback, kept_answers, review_events, reviews
+from engine.store.tables import (
+    action_events,
+    actions,
+    chat_addresses,
+    chat_changes,
+    chat_posts,
+    chat_questions,
+    chat_threads,
+    conversations,
+    feedback,
+    inbox,
+    kept_answers,
+    outbox,
+    recall_checks,
+    recall_doubts,
+    replies,
+    review_events,
+    reviews,
+)
 from engine.text.normalise import words
 
 ERASED = "erased"

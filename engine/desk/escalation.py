@@ -13,7 +13,7 @@ from engine.desk.queue import find_reviews, get_review, make_move, open_review, 
 from engine.desk.review import UNFINISHED, Cause, Matter, Move, Review
 from engine.store.database import Connection, put
 from engine.store.replies import load_resting_on
-from engine.store.tables.reviews import feedback, reviews
+from engine.store.tables import feedback, reviews
 from engine.text.normalise import fold
 
 Place = Mapping[str, Any]

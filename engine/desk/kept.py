@@ -18,8 +18,7 @@ from engine.store.database import Connection, Database, put
 from engine.store.library import put_document, remove_document
 from engine.store.outbox import enqueue
 from engine.store.replies import load_reply
-from engine.store.tables.library import documents
-from engine.store.tables.reviews import kept_answers, reviews
+from engine.store.tables import documents, kept_answers, reviews
 from engine.text.dates import day_of
 from engine.text.normalise import normalise
 

@@ -18,7 +18,7 @@ _CODE = re.compile(r"[\w./-]*\d[\w./-]*")
 
 async def drafted(doubt: Doubt, library: Library, reasoner: Reasoner) -> Entries | None:
     """None if there is no model, if its reading fails the checks, or if the rules read the same."""
-    document = next((d for d in library.documents if d.file == doubt.file and d.sections), None)
+    document = library.document_of(doubt.file)
     if document is None or doubt.is_partial or doubt.kind == "unread":
         return None
     text = "\n".join([document.title, *(f"{section.heading}\n{section.text}" for section in document.sections)])

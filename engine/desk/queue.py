@@ -10,7 +10,7 @@ from engine.actions.actor import Actor, Refused
 from engine.desk.review import REMARKS, TRANSITIONS, UNFINISHED, Cause, Event, Matter, Move, Review, next_state
 from engine.store.database import Connection, put
 from engine.store.outbox import enqueue
-from engine.store.tables.reviews import review_events, reviews
+from engine.store.tables import review_events, reviews
 
 # Outbox kinds. The first shows a review as it now is; the others tell of one event.
 CARD = "review_card"

@@ -16,9 +16,8 @@ from engine.recalls.audit.survey import doubt_that_held
 from engine.recalls.audit.suspects import is_named_like_a_notice
 from engine.store.database import Connection, Database, put
 from engine.store.outbox import enqueue
-from engine.store.tables.library import library as library_table
-from engine.store.tables.recall_checks import recall_checks
-from engine.store.tables.recall_doubts import recall_doubts
+from engine.store.tables import library as library_table
+from engine.store.tables import recall_checks, recall_doubts
 
 CARD = "recall_doubt"
 # The name of a card that several unread files share opens with this.
@@ -47,7 +46,7 @@ async def waiting(connection: Connection, library: Library) -> dict[str, Waiting
 
 def _waiting(library: Library, held: Mapping[str, str]) -> dict[str, Waiting]:
     doubts = {doubt.file: doubt for doubt in library.doubts}
-    documents = {d.file: d for d in library.documents if d.sections and d.id.casefold() not in library.superseded}
+    documents = {document.file: document for document in library.current}
     found, settled = {}, set(library.settled)
     for file, fingerprint in library.fingerprints.items():
         key, doubt, document = doubt_key(file, fingerprint), doubts.get(file), documents.get(file)
@@ -122,8 +121,7 @@ async def raise_cards(database: Database, library: Library) -> None:
 
 
 def _deserves_its_own(doubt: Doubt, library: Library) -> bool:
-    was_read = any(document.file == doubt.file and document.sections for document in library.documents)
-    return was_read or is_named_like_a_notice(doubt.file.rpartition("/")[2])
+    return bool(library.document_of(doubt.file)) or is_named_like_a_notice(doubt.file.rpartition("/")[2])
 
 
 async def _add(connection: Connection, key: str, file: str) -> None:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from engine.answer.reply import Reply
 from engine.documents.access import Groups
 from engine.store.database import Connection, put
-from engine.store.tables.recall_checks import recall_checks
+from engine.store.tables import recall_checks
 from engine.text.dates import time_of
 
 COLUMNS = ("checked", "person", "product", "part", "serial", "result", "notices", "later_result", "reply")

@@ -24,7 +24,7 @@ from engine.search.view import View
 from engine.search.view_cache import ViewCache
 from engine.store.database import Connection, Database
 from engine.store.outbox import enqueue
-from engine.store.tables.recall_checks import recall_checks
+from engine.store.tables import recall_checks
 from engine.text.dates import day_of
 
 _SUPERVISORS = "told_supervisors"

@@ -19,8 +19,7 @@ from engine.desk.similar_questions import group_alike
 from engine.documents.model import Record
 from engine.store.database import Connection, Database, put
 from engine.store.outbox import enqueue
-from engine.store.tables.conversations import replies
-from engine.store.tables.reviews import digests, feedback, kept_answers, review_events, reviews
+from engine.store.tables import digests, feedback, kept_answers, replies, review_events, reviews
 from engine.text.dates import day_of
 from engine.text.normalise import words
 

@@ -9,11 +9,21 @@ from engine.desk.report import DAY
 from engine.desk.review import UNFINISHED
 from engine.store.copies import withdraw_copies
 from engine.store.database import Database
-from engine.store.tables.actions import actions
-from engine.store.tables.chat import chat_changes, chat_posts, chat_questions, chat_threads
-from engine.store.tables.conversations import conversations, replies
-from engine.store.tables.queues import inbox, outbox
-from engine.store.tables.reviews import feedback, kept_answers, review_events, reviews
+from engine.store.tables import (
+    actions,
+    chat_changes,
+    chat_posts,
+    chat_questions,
+    chat_threads,
+    conversations,
+    feedback,
+    inbox,
+    kept_answers,
+    outbox,
+    replies,
+    review_events,
+    reviews,
+)
 
 # The first run may find years of rows, and no acknowledgement can be stored while SQLite deletes.
 _BATCH = 1000

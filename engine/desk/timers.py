@@ -12,8 +12,7 @@ from engine.desk.review import Review
 from engine.desk.settings import DeskSettings
 from engine.store.database import Database
 from engine.store.outbox import enqueue
-from engine.store.tables.actions import actions
-from engine.store.tables.reviews import reviews
+from engine.store.tables import actions, reviews
 
 CHASE = "review_chase"
 ACTION_CHASE = "action_chase"

@@ -31,10 +31,18 @@ class Library:
     unread_access: dict[str, Access] = field(default_factory=dict)
     ingested: datetime.date | None = None
 
+    def document_of(self, file: str) -> Document | None:
+        """None if it gave no text."""
+        return next((document for document in self.documents if document.file == file and document.sections), None)
+
     def access_of(self, file: str) -> Access:
         """For a file that a person has decided on."""
-        own = (document.access for document in self.documents if document.file == file and document.sections)
-        return next(own, self.unread_access.get(file, NO_ONE))
+        return own.access if (own := self.document_of(file)) else self.unread_access.get(file, NO_ONE)
+
+    @property
+    def current(self) -> list[Document]:
+        """The documents that have text, and are not withdrawn."""
+        return [d for d in self.documents if d.sections and d.id.casefold() not in self.superseded]
 
     @cached_property
     def superseded(self) -> frozenset[str]:

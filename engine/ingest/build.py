@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 
@@ -41,17 +42,14 @@ def build_library(
     products = corpus.catalogue([document.file for document in documents])
     declared = [product for product in products if product.files is None]
     rules = {file: (*stated_rules(file, reading, corpus), *held.get(file, ())) for file, reading in readings.items()}
-    recalls = read_recalls(folder, readings, rules, assembled, declared, fingerprints, earlier or Library())
+    recalls, alerts = read_recalls(folder, readings, rules, assembled, declared, fingerprints, earlier or Library())
     skills, skill_warnings = read_skills(folder, corpus, held)
     unread = (file for file, r in readings.items() if r.fault or r.incomplete or r.front_matter.fault)
-    library = Library(
+    library = replace(
+        recalls,
         documents=tuple(with_figure_files(recalls.documents, folder, corpus, listing.pictures)),
         products=products,
         glossary=tuple(corpus.glossary.items()),
-        notices=recalls.notices,
-        doubts=recalls.doubts,
-        settled=recalls.settled,
-        fingerprints=recalls.fingerprints,
         skills=tuple(skills),
         unread_files=tuple(sorted(unread)),
         ingested=datetime.date.today(),
@@ -74,7 +72,7 @@ def build_library(
             *corpus.idle_rules(list(readings)),
             *(f"{file}: {warning}" for file, reading in readings.items() for warning in reading.warnings),
             *warnings,
-            *recalls.warnings,
+            *alerts,
             *skill_warnings,
         ),
     )

@@ -60,8 +60,7 @@ def write_starter(folder: Path) -> Starter:
         raise SetupError(f"{folder / present[0]} exists already, and is left as it is. To start again, move it away.")
     readings = {file: read_path(folder, file) for file in listing.files}
     library, _ = build_library(folder, Corpus(), listing, readings, {})
-    documents = [d for d in library.documents if d.sections and d.id.casefold() not in library.superseded]
-    if not documents:
+    if not (documents := library.current):
         raise SetupError(f"{folder} holds no readable document.")
     products = discovered(documents)
     parts = [_ACCESS, *_products(products, documents), *_glossary(documents)]

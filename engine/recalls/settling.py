@@ -52,7 +52,7 @@ class Entries:
 
 def proposed(doubt: Doubt, library: Library) -> list[Notice]:
     """What confirming would store: all that was read, and each stray pair of serials as a range. It may be nothing."""
-    document = _document(doubt.file, library)
+    document = library.document_of(doubt.file)
     if document is None:
         return []
     own = [notice for notice in library.notices if notice.document == document.id]
@@ -104,7 +104,7 @@ def dismissal(doubt: Doubt, library: Library) -> Decision:
 
 def correction(doubt: Doubt, entries: Entries, library: Library, readable: Sequence[Document]) -> Decision:
     """A subject must be in a document that the person may read: a slip there would leave the real part cleared."""
-    before, document = proposed(doubt, library), _document(doubt.file, library)
+    before, document = proposed(doubt, library), library.document_of(doubt.file)
     title = document.title if document else PurePosixPath(doubt.file).name
     notice = before[0] if before else Notice(document="", title=title, sections=(1,))
     if not (entries.subjects or notice.names):
@@ -166,10 +166,6 @@ def _is_written(name: str, file: str, documents: Sequence[Document]) -> bool:
         return False
     find = identifier_pattern(name).search
     return bool(find(re.sub("[/_]", " ", file))) or any(find(Text(document).whole) for document in documents)
-
-
-def _document(file: str, library: Library) -> Document | None:
-    return next((document for document in library.documents if document.file == file and document.sections), None)
 
 
 def _names(own: Sequence[Notice], document: Document, library: Library) -> set[str]:

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from engine.store.database import Connection, put
-from engine.store.tables.chat import chat_addresses, chat_changes, chat_posts, chat_questions, chat_threads, chat_values
+from engine.store.tables import chat_addresses, chat_changes, chat_posts, chat_questions, chat_threads, chat_values
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from engine.store.database import Connection
 from engine.store.outbox import enqueue
-from engine.store.tables.chat import chat_posts
+from engine.store.tables import chat_posts
 
 # What the names of their posts begin with, and the kind of delivery that deletes one.
 COPY = "copy:"

@@ -9,8 +9,7 @@ import sqlalchemy as sa
 
 from engine.errors import SetupError
 from engine.store.database import Connection, Database
-from engine.store.schema import all_tables
-from engine.store.tables.library import library
+from engine.store.tables import library, metadata
 
 # Buttons in the chat carry numbers that were given out after the backup. A restored database must not reuse them.
 NUMBERS_SKIPPED_BY_A_BACKUP = 10_000
@@ -30,9 +29,9 @@ async def copy_database(source: str, target: str, skip_numbers: int = 0) -> int:
         async with old.reading() as reading, new.transaction() as writing:
             # Migration gives the library its one row.
             await writing.execute(library.delete().where(library.c.ingested.is_(None)))
-            if any([await _count(writing, table) for table in all_tables()]):
+            if any([await _count(writing, table) for table in metadata.sorted_tables]):
                 raise taken
-            return sum([await _copy_table(reading, writing, table, skip_numbers) for table in all_tables()])
+            return sum([await _copy_table(reading, writing, table, skip_numbers) for table in metadata.sorted_tables])
 
 
 async def back_up(source: str, file: Path) -> int:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from engine.store.database import Connection, Database
 from engine.store.queue import Queue
-from engine.store.tables.queues import inbox
+from engine.store.tables import inbox
 
 INBOX = Queue(inbox)
 

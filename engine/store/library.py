@@ -8,17 +8,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from engine.documents.access import NO_ONE, Access
-from engine.documents.doubt import Decision, Doubt
+from engine.documents.doubt import Decision
 from engine.documents.library import Library
-from engine.documents.model import Document, Product, Record
-from engine.documents.notice import Notice
+from engine.documents.model import Document
 from engine.documents.settling import with_decisions
-from engine.documents.skill import Skill
 from engine.store.database import Connection, Database
-from engine.store.tables.library import documents, library
-from engine.store.tables.recall_doubts import recall_doubts
+from engine.store.tables import documents, library, recall_doubts
 
 FOLDER = "folder"
 _FROM_FOLDER = documents.c.origin == FOLDER
@@ -26,19 +24,9 @@ _DECISIONS = sa.select(recall_doubts.c.decision).where(recall_doubts.c.decision.
 _GENERATION = sa.select(library.c.generation)
 # Both databases take at most 32,766 values in a statement.
 _MOST_KNOWN = 30_000
-
-
-class _Catalogue(Record):
-    """All that a folder gives besides its documents."""
-
-    products: tuple[Product, ...] = ()
-    glossary: tuple[tuple[str, str], ...] = ()
-    notices: tuple[Notice, ...] = ()
-    skills: tuple[Skill, ...] = ()
-    unread_files: tuple[str, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
-    settled: tuple[str, ...] = ()
-    fingerprints: dict[str, str] = {}
+# The catalogue is all that a folder gives besides its documents.
+_CATALOGUE = TypeAdapter(Library)
+_NOT_IN_CATALOGUE = {"documents", "unread_access", "ingested"}
 
 
 @dataclass(frozen=True)
@@ -98,7 +86,7 @@ def _unpack(
         by_id[document.id.casefold()] = document
     narrowed = (_narrowed(document, by_id) for document in by_id.values())
     ordered = tuple(sorted(narrowed, key=lambda document: (document.file, document.id)))
-    return Library(documents=ordered, ingested=ingested, **dict(_Catalogue.model_validate_json(catalogue)))
+    return replace(_CATALOGUE.validate_json(catalogue), documents=ordered, ingested=ingested)
 
 
 def _narrowed(document: Document, by_id: dict[str, Document]) -> Document:
@@ -127,7 +115,7 @@ async def remove_document(connection: Connection, document_id: str) -> None:
 
 def pack(folder: Library) -> PackedLibrary:
     rows = [_row(document, FOLDER) for document in folder.documents]
-    catalogue = _Catalogue(**{name: getattr(folder, name) for name in _Catalogue.model_fields}).model_dump_json()
+    catalogue = _CATALOGUE.dump_json(folder, exclude=_NOT_IN_CATALOGUE).decode()
     return PackedLibrary(rows, catalogue, _digest(catalogue + "".join(row["digest"] for row in rows)), folder.ingested)
 
 

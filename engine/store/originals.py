@@ -5,7 +5,7 @@ from collections.abc import Set
 import sqlalchemy as sa
 
 from engine.store.database import Connection, Database, keep_only, put
-from engine.store.tables.library import originals
+from engine.store.tables import originals
 
 _PART_BYTES = 128 * 1024
 # The write lock is held for a few megabytes at a time.

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.store.database import Connection
 from engine.store.queue import Queue
-from engine.store.tables.queues import outbox
+from engine.store.tables import outbox
 
 OUTBOX = Queue(outbox)
 

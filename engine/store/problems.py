@@ -6,8 +6,7 @@ import sqlalchemy as sa
 
 from engine.documents.problem import Problem
 from engine.store.database import Connection, Database
-from engine.store.tables.folder import folder_problems
-from engine.store.tables.library import library
+from engine.store.tables import folder_problems, library
 
 _KEY = folder_problems.c.key
 

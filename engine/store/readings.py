@@ -5,7 +5,7 @@ from collections.abc import Mapping, Set
 import sqlalchemy as sa
 
 from engine.store.database import Connection, Database, keep_only, put
-from engine.store.tables.library import readings
+from engine.store.tables import readings
 
 
 async def load_readings(database: Database) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from engine.store.database import Connection, put
-from engine.store.tables.conversations import conversations, replies
+from engine.store.tables import conversations, replies
 
 _REPLY = sa.select(*replies.c["thread", "person", "reply", "created"]).filter_by(id=sa.bindparam("id"))
 _STATE = sa.select(conversations.c.state).filter_by(thread=sa.bindparam("thread"), person=sa.bindparam("person"))

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from engine.documents.restrictions import Restriction
 from engine.store.database import Connection, Database, keep_only, put
-from engine.store.tables.folder import restrictions
+from engine.store.tables import restrictions
 
 
 async def load_restrictions(database: Database) -> list[Restriction]:

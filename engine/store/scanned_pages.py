@@ -5,7 +5,7 @@ from collections.abc import Mapping, Set
 import sqlalchemy as sa
 
 from engine.store.database import Connection, Database, keep_only
-from engine.store.tables.library import scanned_pages
+from engine.store.tables import scanned_pages
 
 
 async def load_pages(database: Database) -> dict[str, str]:

@@ -5,7 +5,7 @@ import time
 import sqlalchemy as sa
 
 from engine.store.database import Database, put
-from engine.store.tables.queues import timers
+from engine.store.tables import timers
 
 _TAKE = timers.update().where(timers.c.name == sa.bindparam("timer"), timers.c.due <= sa.bindparam("now"))
 

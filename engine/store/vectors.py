@@ -5,7 +5,7 @@ from collections.abc import Mapping, Set
 import sqlalchemy as sa
 
 from engine.store.database import Database, put
-from engine.store.tables.vectors import vectors
+from engine.store.tables import vectors
 
 _BATCH = 2000
 

@@ -5,7 +5,7 @@ from engine.actions.actor import Actor
 from engine.actions.machine import confirm, get_action, make_move
 from engine.actions.runner import Runner
 from engine.conversation.message import Message
-from engine.store.tables.actions import actions
+from engine.store.tables import actions
 from tests.support.library import DEALER
 from tests.support.receiver import receiving
 from tests.support.talk import talking

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from engine.store.tables.chat import chat_threads
+from engine.store.tables import chat_threads
 from tests.support.shop import AFFECTED, NO_PRODUCT, verdict
 
 pytestmark = pytest.mark.slow

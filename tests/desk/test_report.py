@@ -11,7 +11,7 @@ from engine.desk.report import DAY, DIGEST, make_report, send_digest_when_due, u
 from engine.desk.settings import DeskSettings
 from engine.desk.similar_questions import group_alike
 from engine.store.database import Database
-from engine.store.tables.reviews import reviews
+from engine.store.tables import reviews
 from tests.desk.test_kept import ANSWER, BOSS, QUESTION, kept
 from tests.support.desk import ASKER, PLACE, SAM, content, move, opened, queued
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from engine.desk.recall_log import COLUMNS, check_rows
 from engine.desk.recall_watch import notify_changed
-from engine.store.tables.queues import outbox
+from engine.store.tables import outbox
 from tests.support.recalls import SPECS, notice
 from tests.support.talk import talking
 

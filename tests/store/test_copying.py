@@ -9,7 +9,7 @@ from engine.store.database import Database
 from engine.store.inbox import receive
 from engine.store.migrate import migrate
 from engine.store.outbox import enqueue
-from engine.store.tables.reviews import reviews
+from engine.store.tables import reviews
 from engine.store.vectors import save_vectors
 from tests.support.command import complaint, run_shoptalk, shoptalk
 from tests.support.desk import opened

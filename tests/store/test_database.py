@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from engine.store.database import keep_only, put
-from engine.store.tables.library import readings
+from engine.store.tables import readings
 
 
 async def test_only_the_first_to_put_a_row_is_told_that_it_was_written(db):

@@ -9,11 +9,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from engine.errors import SetupError
-from engine.store import tables
 from engine.store.database import Database
 from engine.store.library import load_library
 from engine.store.migrate import migrate
-from engine.store.schema import all_tables
+from engine.store.tables import metadata
 from tests.support.command import complaint, run_shoptalk, shoptalk
 from tests.support.history import FILES, all_rows
 from tests.support.library import read_folder, write_folder
@@ -28,10 +27,9 @@ async def table_names(database):
 
 
 async def test_migrations_build_exactly_the_declared_tables(db):
-    all_tables()
     async with db.reading() as connection:
         differences = await connection.run_sync(
-            lambda sync: compare_metadata(MigrationContext.configure(sync), tables.metadata)
+            lambda sync: compare_metadata(MigrationContext.configure(sync), metadata)
         )
     assert differences == []
 
@@ -49,7 +47,7 @@ async def test_a_migration_that_fails_leaves_the_older_tables_as_they_were(locat
         async with database.transaction() as connection:
             await connection.exec_driver_sql("DROP TABLE actions")
     async with Database.open(location) as database:
-        assert await table_names(database) > {table.name for table in all_tables()}
+        assert await table_names(database) > {table.name for table in metadata.sorted_tables}
 
 
 async def test_processes_that_start_together_on_an_empty_database_all_succeed(location, tmp_path):

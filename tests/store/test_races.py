@@ -9,7 +9,7 @@ from engine.actions.machine import confirm, find_actions, make_move, save_propos
 from engine.actions.runner import Runner
 from engine.search.view_cache import ViewCache
 from engine.store.database import Database
-from engine.store.tables.actions import actions
+from engine.store.tables import actions
 from tests.support.desk import KIM, SAM, move, opened
 from tests.support.history import CONFIG, all_rows
 

@@ -7,8 +7,7 @@ from engine.desk.report import DAY
 from engine.desk.retention import forget_older_than
 from engine.errors import SetupError
 from engine.store.database import Database
-from engine.store.schema import all_tables
-from engine.store.tables.reviews import kept_answers
+from engine.store.tables import kept_answers, metadata
 from tests.support.history import CONFIG, KEPT, MATE, PENDING, TECH, all_rows, open_workshop, tables_holding
 from tests.support.shop import PATIENCE, end
 
@@ -17,7 +16,7 @@ LASTING = ("actions", "action_events", "action_claims", "recall_checks", "kept_a
 
 async def let_days_pass(location, days):
     async with Database.open(location) as database, database.transaction() as connection:
-        for table in all_tables():
+        for table in metadata.sorted_tables:
             for column in (c for c in table.c if c.name in ("created", "changed", "updated")):
                 await connection.execute(table.update().values({column: column - days * DAY}))
 

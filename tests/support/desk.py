@@ -8,7 +8,7 @@ from engine.actions.actor import Actor
 from engine.desk.kept_answer import Content
 from engine.desk.queue import get_review, make_move, open_review
 from engine.desk.review import Matter
-from engine.store.tables.queues import outbox
+from engine.store.tables import outbox
 
 ASKER = Actor("asker")
 SAM = Actor("sam", is_supervisor=True)

@@ -22,7 +22,7 @@ from engine.store.database import Database
 from engine.store.inbox import INBOX, receive
 from engine.store.library import load_library
 from engine.store.scanned_pages import save_pages
-from engine.store.schema import all_tables
+from engine.store.tables import metadata
 from engine.store.vectors import load_vectors, save_vectors
 from tests.support.heaters import HEATERS
 from tests.support.library import write_folder
@@ -189,7 +189,9 @@ async def go_on_working(shop):
 async def all_rows(db):
     """Every table's rows, in the order of their keys."""
     async with Database.as_found(str(db)) as database, database.reading() as connection:
-        found = {table: (await connection.execute(sa.select(table))).mappings().all() for table in all_tables()}
+        found = {
+            table: (await connection.execute(sa.select(table))).mappings().all() for table in metadata.sorted_tables
+        }
     return {
         table.name: sorted(map(dict, rows), key=lambda row, table=table: [row[key.name] for key in table.primary_key])
         for table, rows in found.items()

@@ -29,7 +29,7 @@ from engine.desk.kept_answer import Kept
 from engine.desk.queue import CARD, find_reviews, history
 from engine.desk.review import Event, Review, State
 from engine.store.queue import Job
-from engine.store.tables.reviews import reviews
+from engine.store.tables import reviews
 
 _REMARKS_SHOWN = 2
 _LABELS = {

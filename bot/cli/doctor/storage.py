@@ -11,7 +11,7 @@ from engine.errors import SetupError
 from engine.store.database import Database
 from engine.store.inbox import INBOX
 from engine.store.outbox import OUTBOX
-from engine.store.schema import all_tables
+from engine.store.tables import metadata
 from engine.text.counting import counted, first_few
 
 _LATE_SECONDS = 300
@@ -62,7 +62,7 @@ def _permissions(file: Path) -> list[Finding]:
 
 async def _check_grants(database: Database) -> Findings:
     rights = ("SELECT", "INSERT", "UPDATE", "DELETE")
-    held = [sa.func.has_table_privilege(table.name, right) for table in all_tables() for right in rights]
+    held = [sa.func.has_table_privilege(table.name, right) for table in metadata.sorted_tables for right in rights]
     async with database.reading() as connection:
         if not await connection.scalar(sa.select(sa.and_(*held))):
             raise SetupError(f"This role may not use every table of {database.name}. Connect as their owner.")

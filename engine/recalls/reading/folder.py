@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from engine.documents.access import Access, Rule, access_by
@@ -19,17 +19,6 @@ from engine.recalls.serials import compact
 
 _LITTLE_TEXT = 200
 _A_LETTER = 4000
-
-
-@dataclass(frozen=True)
-class Recalls:
-    # The folder's documents, with the last readable version of each notice that can no longer be read.
-    documents: tuple[Document, ...]
-    notices: tuple[Notice, ...]
-    doubts: tuple[Doubt, ...]
-    settled: tuple[str, ...]
-    fingerprints: dict[str, str]
-    warnings: tuple[str, ...]
 
 
 def fingerprints_of(folder: Path, files: Iterable[str]) -> dict[str, str]:
@@ -56,8 +45,11 @@ def read_recalls(
     products: Sequence[Product],
     prints: Mapping[str, str],
     earlier: Library,
-) -> Recalls:
-    """`rules` say who could read each file if it had text. `earlier` is the library before this ingestion."""
+) -> tuple[Library, list[str]]:
+    """With warnings. The library has the last readable version of each notice that can no longer be read.
+
+    `rules` say who could read each file if it had text. `earlier` is the library before this ingestion.
+    """
     prints = {**fingerprints_of(folder, readings.keys() - prints.keys()), **prints}
     prints = {file: _with_pictures(prints[file], readings[file], folder) for file in sorted(readings)}
     notices, warnings = read_notices([d for d in documents if d.sections], products, folder, list(readings))
@@ -75,17 +67,16 @@ def read_recalls(
         cause = readings[last.file].fault or "it seems to be cut off"
         reasons = (cause, "until it can be read again, the serials that it last gave stay recalled")
         doubts[last.file] = Doubt(file=last.file, kind="unread", reasons=reasons, access=access)
-    withdrawn = {old.casefold() for document in by_file.values() for old in document.supersedes}
-    current = [d for d in by_file.values() if d.sections and d.id.casefold() not in withdrawn]
-    names = [*(product.name for product in products), *(name for d in current for name in d.products)]
-    doubts = {doubt.file: doubt for doubt in survey(current, notices, names)} | doubts
-    out_of_use = {*settled, *(d.file for d in by_file.values() if d.id.casefold() in withdrawn)}
+    library = Library(tuple(by_file.values()), notices=tuple(notices), settled=tuple(settled), fingerprints=prints)
+    names = [*(product.name for product in products), *(name for d in library.current for name in d.products)]
+    doubts = {doubt.file: doubt for doubt in survey(library.current, notices, names)} | doubts
+    out_of_use = {*settled, *(d.file for d in by_file.values() if d.id.casefold() in library.superseded)}
     open_doubts = tuple(doubt for file, doubt in sorted(doubts.items()) if file not in out_of_use)
     decided = {file for file in earlier.settled if earlier.fingerprints.get(file) == prints.get(file)}
     if count := sum(doubt.file not in decided for doubt in open_doubts):
         need = "1 file needs" if count == 1 else f"{count:,} files need"
         warnings.insert(0, f"{need} a person before serials can be cleared; `shoptalk recalls` says why.")
-    return Recalls(tuple(by_file.values()), tuple(notices), open_doubts, tuple(settled), prints, tuple(warnings))
+    return replace(library, doubts=open_doubts), warnings
 
 
 def _with_pictures(fingerprint: str, reading: Reading, folder: Path) -> str:

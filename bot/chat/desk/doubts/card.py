@@ -24,8 +24,7 @@ from engine.recalls.report import doubt_lines, reading_lines
 from engine.recalls.settling import Entries, can_be_confirmed, proposed
 from engine.store.library import library_generation
 from engine.store.queue import Job
-from engine.store.tables.recall_checks import recall_checks
-from engine.store.tables.recall_doubts import recall_doubts
+from engine.store.tables import recall_checks, recall_doubts
 
 CONFIRM, CORRECT, DISMISS, REOPEN = "doubt_confirm", "doubt_correct", "doubt_dismiss", "doubt_reopen"
 READ, SORT = "doubt_read", "doubt_sort"

@@ -28,7 +28,7 @@ from engine.recalls.settling import (
     split_names,
 )
 from engine.store.queue import Job
-from engine.store.tables.recall_doubts import recall_doubts
+from engine.store.tables import recall_doubts
 
 _CORRECT_FORM, _READ_FORM, _SORT_FORM = "doubt_correct_form", "doubt_read_form", "doubt_sort_form"
 _GONE = "This file is settled already, or has changed. Nothing was changed."
