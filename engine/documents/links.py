@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from engine.documents.access import EVERYONE
 from engine.documents.model import Document, Link
 
 _ENDING = re.compile(r"(?:(?:^|/)(?:_?index|readme))?(?:\.(?:mdx?|markdown|html?))?/?$")
@@ -49,13 +48,9 @@ def _closest(wanted: Page, folder: Page, origin: Document, named: list[tuple[Pag
         shared = min(len(page), len(wanted))
         is_tail = page[-shared:] == wanted[-shared:]
         is_from_below = page[: len(folder)] == folder and wanted == folder[:-1] + page[len(folder) :]
-        if (is_tail or is_from_below) and _is_as_open(document, origin):
+        # A link must read the same whether or not a file that its reader may not see exists.
+        if (is_tail or is_from_below) and origin.access.is_within(document.access):
             nearness = len(posixpath.commonprefix([page, folder]))
             ranks[page == wanted, shared, nearness].add(document.file)
     best = ranks[max(ranks)] if ranks else set()
     return best.pop() if len(best) == 1 else ""
-
-
-def _is_as_open(target: Document, origin: Document) -> bool:
-    """A link must read the same whether or not a file that its reader may not see exists."""
-    return all(EVERYONE in clause or clause in origin.access.clauses for clause in target.access.clauses)

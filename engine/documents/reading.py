@@ -28,7 +28,7 @@ from engine.documents.readers.pdf.reader import read_pdf
 from engine.documents.readers.picture import read_picture_file
 from engine.documents.readers.sheets.delimited import read_delimited
 from engine.documents.readers.sheets.ods import read_ods
-from engine.documents.readers.sheets.workbook import read_workbook
+from engine.documents.readers.sheets.xlsx import read_workbook
 from engine.documents.readers.shown import read_shown_pictures
 from engine.documents.readers.stray_access import StrayAccess, stray_access
 from engine.documents.readers.text import read_text

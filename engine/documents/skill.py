@@ -1,22 +1,20 @@
 """Agent Skills from the folder's `skills/`. They are text to follow: nothing in them is ever run."""
 
-import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-import yaml
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from engine.documents.access import EVERYONE, Access, Rule, access_by
 from engine.documents.corpus import Corpus
 from engine.documents.folder import read_path
+from engine.documents.metadata import split_front_matter
 from engine.documents.model import Block, Document, Record, Section
 from engine.documents.readers.decode import decode
 from engine.documents.reading import Reading, read_file, size_limit
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---", re.DOTALL)
 _MOST_REFERENCES = 50
 
 
@@ -68,7 +66,7 @@ def read_skills(folder: Path, corpus: Corpus, held: Mapping[str, tuple[Rule, ...
         except ValidationError as error:
             fault = error.errors()[0]
             warnings.append(f"skills/{home.name} is left out: {'.'.join(map(str, fault['loc']))}: {fault['msg']}")
-        except (ValueError, OSError, yaml.YAMLError) as error:
+        except (ValueError, OSError) as error:
             warnings.append(f"skills/{home.name} is left out: {' '.join(str(error).split())}")
     return skills, warnings
 
@@ -83,13 +81,14 @@ def _read_skill(folder: Path, home: Path, corpus: Corpus, held: Mapping[str, tup
     file, reading = _reading(folder, main)
     if fault := reading.fault or reading.front_matter.fault:
         raise ValueError(fault)
-    header = _header(main)
+    front_matter, text = split_front_matter(decode(main.read_bytes()))
+    header = _header(front_matter.own)
     if header.name != home.name:
         raise ValueError(f"its name, {header.name}, must be that of its folder")
     groups = (EVERYONE,) if header.metadata.groups is None else header.metadata.groups
     readers = Rule(place="groups under metadata in SKILL.md, or their default", groups=groups)
     # A document's own front matter is part of its text. A skill's is only settings.
-    steps = read_file(file, _FRONT_MATTER.sub("", decode(main.read_bytes()), count=1).encode()).sections
+    steps = read_file(file, text.encode()).sections
     if not steps:
         raise ValueError("SKILL.md has no steps")
     reading = reading.model_copy(update={"sections": steps})
@@ -110,13 +109,11 @@ def _reading(folder: Path, path: Path) -> tuple[str, Reading]:
     return file, read_path(folder, file)
 
 
-def _header(path: Path) -> _Header:
-    found = _FRONT_MATTER.match(decode(path.read_bytes()))
-    loaded = yaml.load(found[1], yaml.BaseLoader) if found else None
-    if not isinstance(loaded, dict):
+def _header(loaded: Mapping[str, Any]) -> _Header:
+    if not loaded:
         raise ValueError("SKILL.md must open with front matter that gives its name and description")
     values = {key.casefold(): value for key, value in loaded.items()}
-    misplaced = values.keys() - {"access"}
+    misplaced = set(values)
     if isinstance(values.get("metadata"), dict):
         values["metadata"] = {key.casefold(): value for key, value in values["metadata"].items()}
         misplaced |= values["metadata"].keys() - {"groups"}

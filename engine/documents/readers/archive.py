@@ -1,8 +1,10 @@
-"""The zip archive that a DOCX or XLSX file is."""
+"""The zip archive of XML files that an Office or OpenDocument file is."""
 
 import io
 import zipfile
 from collections.abc import Mapping
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from engine.documents.limits import MAX_UNPACKED_BYTES, MEGABYTE, Unreadable
 
@@ -27,3 +29,16 @@ def rewritten(archive: zipfile.ZipFile, changed: Mapping[str, bytes]) -> io.Byte
             target.writestr(name, changed[name] if name in changed else archive.read(name))
     copy.seek(0)
     return copy
+
+
+def name_of(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def value_of(element: Element | None, attribute: str = "val") -> str:
+    values = () if element is None else element.attrib.items()
+    return next((value for key, value in values if key.rpartition("}")[2] == attribute), "")
+
+
+def entry_of(archive: zipfile.ZipFile, name: str) -> Element:
+    return ElementTree.fromstring(archive.read(name)) if name in archive.namelist() else Element("none")

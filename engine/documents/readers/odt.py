@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from engine.documents.model import UnreadPart
+from engine.documents.readers.archive import name_of, value_of
 from engine.documents.readers.html import parse
 from engine.documents.readers.lists import counter
 from engine.documents.readers.opendocument import OpenDocument
 from engine.documents.readers.parts import Content
 from engine.documents.readers.symbols import runs_text
-from engine.documents.readers.word_numbering import name_of, value_of
 from engine.documents.readers.word_processor import processor_content
 
 _UNSEEN = {"tracked-changes", "annotation", "table-of-content", "forms", "covered-table-cell"}

@@ -6,10 +6,9 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from engine.documents.limits import Unreadable
-from engine.documents.readers.archive import open_archive
+from engine.documents.readers.archive import entry_of, name_of, open_archive, value_of
 from engine.documents.readers.parts import squeeze
 from engine.documents.readers.symbols import Run, runs_text
-from engine.documents.readers.word_numbering import entry_of, name_of, value_of
 from engine.text.english import word_set
 
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}

@@ -3,9 +3,9 @@
 import re
 import zipfile
 from dataclasses import dataclass
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from engine.documents.readers.archive import entry_of, value_of
 from engine.documents.readers.lists import counter
 
 
@@ -18,19 +18,6 @@ class _Level:
 
 
 _STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
-
-
-def name_of(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def value_of(element: Element | None, attribute: str = "val") -> str:
-    values = () if element is None else element.attrib.items()
-    return next((value for key, value in values if key.rpartition("}")[2] == attribute), "")
-
-
-def entry_of(archive: zipfile.ZipFile, name: str) -> Element:
-    return ElementTree.fromstring(archive.read(name)) if name in archive.namelist() else Element("none")
 
 
 def _levels(levels: list[Element]) -> dict[int, _Level]:

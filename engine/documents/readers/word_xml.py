@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from engine.documents.model import UnreadPart
-from engine.documents.readers.archive import rewritten
+from engine.documents.readers.archive import entry_of, name_of, rewritten, value_of
 from engine.documents.readers.parts import squeeze
 from engine.documents.readers.symbols import Run, in_font, runs_text
-from engine.documents.readers.word_numbering import Numbering, entry_of, name_of, value_of
+from engine.documents.readers.word_numbering import Numbering
 
 _TEXT_PARTS = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
 _MARGINS = re.compile(r"word/(?:header|footer)\d*\.xml")

@@ -6,13 +6,13 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from engine.documents.model import UnreadPart
+from engine.documents.readers.archive import name_of, value_of
 from engine.documents.readers.opendocument import OpenDocument
 from engine.documents.readers.parts import Content, squeeze
 from engine.documents.readers.sheets.formats import with_affixes
 from engine.documents.readers.sheets.hidden import column_letters
 from engine.documents.readers.sheets.shown import Place, Sheet, cell_text, check_size, workbook_content
 from engine.documents.readers.symbols import runs_text
-from engine.documents.readers.word_numbering import name_of, value_of
 
 _FIGURE = re.compile(r"(?P<before>\D*?)[-−]?(?P<digits>[.,]?\d(?:[\d.,'’ /]*\d)?(?:E[-+]\d+)?)(?P<after>(?:\D.*)?)")
 _LAST_COLUMN = 16_384

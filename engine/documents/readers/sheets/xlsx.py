@@ -1,21 +1,24 @@
-"""What the workbook reader does not tell: a sheet's size before loading it, formats, empty formulas, drawings."""
+"""Excel workbooks. Calamine gives the values; sizes, formats, empty formulas and drawings come from the XML."""
 
 import html
+import io
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
+from xml.etree.ElementTree import Element
 
-from bs4 import BeautifulSoup
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from engine.documents.model import UnreadPart
+from engine.documents.readers.archive import entry_of, open_archive, rewritten, value_of
+from engine.documents.readers.parts import Content
 from engine.documents.readers.sheets.formats import BUILT_IN, says_more
 from engine.documents.readers.sheets.hidden import column_number, hidden_in
-from engine.documents.readers.sheets.shown import Place, Sheet, check_size
+from engine.documents.readers.sheets.shown import Place, Sheet, cell_text, check_size, workbook_content
 from engine.documents.readers.sheets.surround import boxes_in, margins_in
-from engine.documents.readers.symbols import Run, is_symbol_font, runs_text
+from engine.documents.readers.symbols import Run, in_font, is_symbol_font, runs_text
 
 _CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"([^>]*)(?<!/)>')
 _STYLE = re.compile(rb' s="(\d+)"')
@@ -23,7 +26,7 @@ _NO_RESULT = re.compile(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|
 _RUN = re.compile(rb"<r>(?:(?!</?r>).)*</r>", re.DOTALL)
 _RUNS = re.compile(rb"(?:%s\s*)+" % _RUN.pattern, re.DOTALL)
 _TEXT = re.compile(rb"<t(?: [^>]*)?>([^<]*)")
-_FONT = re.compile(rb'<(?:rFont|name) val="([^"]*)"')
+_FONT = re.compile(rb'<rFont val="([^"]*)"')
 _CHANGES_MEANING = re.compile(rb'<(?:\w+:)?strike|"su(?:per|b)script"|<rFont val="(?:Symbol|Wingdings)')
 _STRIKE = re.compile(rb'<(?:\w+:)?strike(?: val="(?:1|true)")? ?/?>')
 _NOT_CELLS: dict[Literal["picture", "attachment", "form field"], re.Pattern[bytes]] = {
@@ -35,35 +38,64 @@ _NOT_CELLS: dict[Literal["picture", "attachment", "form field"], re.Pattern[byte
 
 
 @dataclass
-class SheetDetails:
+class _Details:
     sheet: Sheet
     # The number format and the font, where either changes what a cell says.
     styles: dict[Place, tuple[str, str]] = field(default_factory=dict)
     boxes: list[tuple[Place, str]] = field(default_factory=list)
 
 
-def sheet_details(archive: zipfile.ZipFile) -> dict[str, SheetDetails]:
+def read_workbook(data: bytes) -> Content:
+    archive = open_archive(data)
+    visible, (changed, has_struck_words) = _sheet_details(archive), _with_runs_as_shown(archive)
+    book = CalamineWorkbook.from_filelike(rewritten(archive, changed) if changed else io.BytesIO(data))
+    names = (sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
+    content = workbook_content(
+        _filled(book.get_sheet_by_name(name), visible[name]) if name in visible else Sheet(name, is_hidden=True)
+        for name in names
+    )
+    if has_struck_words:
+        content.unread_parts.insert(0, UnreadPart(kind="hidden cells", place="struck-out words"))
+    return content
+
+
+def _filled(source: CalamineSheet, details: _Details) -> Sheet:
+    values, sheet = source.to_python(skip_empty_area=False), details.sheet
+    rows = sheet.rows = [list(map(cell_text, row)) for row in values]
+    for (row, column), (code, font) in details.styles.items():
+        if row < len(rows) and column < len(rows[row]):
+            rows[row][column] = in_font(cell_text(values[row][column], code), font)
+    if details.boxes:
+        height = max(len(rows), *(row + 1 for (row, _), _ in details.boxes))
+        width = max(len(rows[0]) if rows else 0, *(column + 1 for (_, column), _ in details.boxes))
+        check_size(sheet.name, height, width)
+        rows[:] = [row + [""] * (width - len(row)) for row in (*rows, *([[]] * (height - len(rows))))]
+    for (row, column), box in details.boxes:
+        rows[row][column] = f"{rows[row][column]} {box}".strip()
+    sheet.merged = list(source.merged_cell_ranges or ())
+    return sheet
+
+
+def _sheet_details(archive: zipfile.ZipFile) -> dict[str, _Details]:
     """By sheet name. Refuses a sheet too large to load: one stray cell far away makes millions of empty ones."""
-    relations = _xml(archive, "xl/_rels/workbook.xml.rels").find_all("Relationship")
-    files = {relation["Id"]: posixpath.join("/xl", str(relation["Target"]))[1:] for relation in relations}
-    styles = _xml(archive, "xl/styles.xml")
-    formats, struck = _telling_styles(styles), _struck_styles(styles)
+    files, (formats, struck) = _related(archive, "xl/workbook.xml"), _styles(entry_of(archive, "xl/styles.xml"))
     sheets = {}
-    for sheet in _xml(archive, "xl/workbook.xml").find_all("sheet"):
+    for sheet in entry_of(archive, "xl/workbook.xml").iterfind("{*}sheets/{*}sheet"):
         if sheet.get("state", "visible") == "visible":
-            name, file = str(sheet["name"]), files[sheet["r:id"]]
+            name, file = value_of(sheet, "name"), files[value_of(sheet, "id")]
             xml = archive.read(file)
             details = sheets[name] = _scan(name, xml, formats, struck)
-            details.sheet.hidden = hidden_in(xml, _related(archive, file, "table"))
+            details.sheet.hidden = hidden_in(xml, map(archive.read, _related(archive, file, "/table").values()))
             details.sheet.margins = margins_in(xml)
-            details.boxes = [box for each in _related(archive, file, "vmlDrawing") for box in boxes_in(each)]
+            drawings = map(archive.read, _related(archive, file, "/vmlDrawing").values())
+            details.boxes = [box for drawing in drawings for box in boxes_in(drawing)]
             details.sheet.unread_parts = [
                 UnreadPart(kind=kind, place=f"sheet {name}") for kind, mark in _NOT_CELLS.items() if mark.search(xml)
             ]
     return sheets
 
 
-def with_runs_as_shown(archive: zipfile.ZipFile) -> tuple[dict[str, bytes], bool]:
+def _with_runs_as_shown(archive: zipfile.ZipFile) -> tuple[dict[str, bytes], bool]:
     """The entries in which part of a cell is struck out, raised or in a symbol font; and whether any is struck out."""
     names = (name for name in archive.namelist() if re.fullmatch(r"xl/(?:sharedStrings|worksheets/\w+)\.xml", name))
     entries = {name: xml for name in names if _CHANGES_MEANING.search(xml := archive.read(name))}
@@ -84,37 +116,34 @@ def _as_one_run(cell: re.Match[bytes]) -> bytes:
     return f'<r><t xml:space="preserve">{html.escape(runs_text(runs), quote=False)}</t></r>'.encode()
 
 
-def _related(archive: zipfile.ZipFile, sheet: str, kind: str) -> Iterator[bytes]:
-    folder, name = posixpath.split(sheet)
-    for relation in _xml(archive, f"{folder}/_rels/{name}.rels").find_all("Relationship"):
-        if str(relation["Type"]).endswith(f"/{kind}"):
-            yield archive.read(posixpath.normpath(posixpath.join("/", folder, str(relation["Target"])))[1:])
+def _related(archive: zipfile.ZipFile, entry: str, kind: str = "") -> dict[str, str]:
+    """The entries of this kind that it points to, by the ids that it has for them."""
+    folder, name = posixpath.split(entry)
+    return {
+        value_of(relation, "Id"): posixpath.normpath(posixpath.join("/", folder, value_of(relation, "Target")))[1:]
+        for relation in entry_of(archive, f"{folder}/_rels/{name}.rels")
+        if value_of(relation, "Type").endswith(kind)
+    }
 
 
-def _struck_styles(styles: BeautifulSoup) -> set[int]:
-    fonts = {str(index) for index, font in enumerate(styles.select("fonts > font")) if _STRIKE.search(font.encode())}
-    return {index for index, style in enumerate(styles.select("cellXfs > xf")) if style.get("fontId") in fonts}
+def _styles(root: Element) -> tuple[dict[int, tuple[str, str]], set[int]]:
+    """By their numbers: the formats and fonts that change what a cell says, and the styles that strike it out."""
+    stated = root.iterfind("{*}numFmts/{*}numFmt")
+    codes = BUILT_IN | {int(value_of(each, "numFmtId")): value_of(each, "formatCode") for each in stated}
+    fonts = {str(index): font for index, font in enumerate(root.iterfind("{*}fonts/{*}font"))}
+    telling, struck = {}, set()
+    for index, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
+        code, font = codes.get(int(style.get("numFmtId", 0)), ""), fonts.get(value_of(style, "fontId"), Element("none"))
+        name = value_of(font.find("{*}name"))
+        if says_more(code) or is_symbol_font(name):
+            telling[index] = code if says_more(code) else "", name
+        if (strike := font.find("{*}strike")) is not None and value_of(strike) in ("", "1", "true"):
+            struck.add(index)
+    return telling, struck
 
 
-def _xml(archive: zipfile.ZipFile, name: str) -> BeautifulSoup:
-    return BeautifulSoup(archive.read(name) if name in archive.namelist() else "<none/>", "xml")
-
-
-def _telling_styles(styles: BeautifulSoup) -> dict[int, tuple[str, str]]:
-    stated = styles.select("numFmts > numFmt")
-    codes = BUILT_IN | {int(str(tag["numFmtId"])): str(tag["formatCode"]) for tag in stated}
-    names = (b"".join(_FONT.findall(font.encode())).decode() for font in styles.select("fonts > font"))
-    fonts = {str(index): name for index, name in enumerate(names) if is_symbol_font(name)}
-    telling = {}
-    for index, style in enumerate(styles.select("cellXfs > xf")):
-        code, font = codes.get(int(str(style.get("numFmtId", "0"))), ""), fonts.get(str(style.get("fontId")), "")
-        if says_more(code) or font:
-            telling[index] = code if says_more(code) else "", font
-    return telling
-
-
-def _scan(name: str, xml: bytes, formats: dict[int, tuple[str, str]], struck: set[int]) -> SheetDetails:
-    details = SheetDetails(Sheet(name, formulas_without_result=[cell.decode() for cell in _NO_RESULT.findall(xml)]))
+def _scan(name: str, xml: bytes, formats: dict[int, tuple[str, str]], struck: set[int]) -> _Details:
+    details = _Details(Sheet(name, formulas_without_result=[cell.decode() for cell in _NO_RESULT.findall(xml)]))
     columns: dict[bytes, int] = {}
     last_row = 0
     for cell in _CELL.finditer(xml):
