@@ -13,6 +13,7 @@ from engine.answer.claims import verdict_faults
 from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import headline, plain
 from engine.answer.literals import unsupported
+from engine.answer.reply import MOST_SECTIONS
 from engine.answer.stock import NOT_FOUND, WHICH_PRODUCT, documents_behind
 from engine.answer.surroundings import clipped
 from engine.text.identifiers import identifier_key, identifiers
@@ -21,7 +22,6 @@ from engine.text.normalise import normalise, words
 UNSUPPORTED = "unsupported_claim"
 
 _NAMING = 70
-_MOST_SECTIONS = 5
 _MOST_CHARACTERS = 2600
 _SOURCE_LINE = 130
 
@@ -190,7 +190,7 @@ def _fitting(chosen: Sequence[Evidence], established: Findings) -> tuple[Evidenc
     kept: list[Evidence] = []
     for passage in chosen:
         size = len(passage.lead) + len(passage.quote) + _SOURCE_LINE
-        fits = len(sections | {passage.label}) <= _MOST_SECTIONS and used + size <= _MOST_CHARACTERS
+        fits = len(sections | {passage.label}) <= MOST_SECTIONS and used + size <= _MOST_CHARACTERS
         if fits or not (kept or facts):
             kept.append(passage)
             sections.add(passage.label)

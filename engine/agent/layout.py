@@ -8,11 +8,9 @@ from engine.answer.compose import source_lines
 from engine.answer.findings import Evidence
 from engine.answer.lines import as_markdown
 from engine.answer.procedure import preparation_for
+from engine.answer.reply import MOST_SECTIONS, ROOM
 from engine.answer.writer import quote
 
-# What a reply's 3,000 characters leave beside its notes.
-_ROOM = 2700
-_MOST_SECTIONS = 5
 _MOST_LINES = 120
 _MOST_WARNINGS = 3
 _SHORTEST_STEP = 10
@@ -49,7 +47,7 @@ def _fits(passages: Sequence[Evidence]) -> bool:
     sections = {passage.label: passage for passage in passages}.values()
     lines = [line for passage in passages for line in quote(passage).lines]
     lines += [line for passage in sections for line in source_lines([passage])]
-    return len(sections) <= _MOST_SECTIONS and len(as_markdown(lines)) <= _ROOM
+    return len(sections) <= MOST_SECTIONS and len(as_markdown(lines)) <= ROOM
 
 
 def _is_within(claimed: Evidence, passage: Evidence) -> bool:

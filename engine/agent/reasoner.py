@@ -1,4 +1,4 @@
-"""Who routes, plans and words one answer. Here it is rules; a language model goes on from them by subclassing."""
+"""Who routes and plans one answer. Here it is rules; a language model goes on from them by subclassing."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from engine.agent.loop import OnStep
 from engine.agent.plans import chain, process, recall
 from engine.agent.tool import Call, Run, Tool
-from engine.answer.findings import Fact, Findings, RouteName
+from engine.agent.tools import query, read, recall_status, search
+from engine.answer.findings import Findings, RouteName
 from engine.answer.reply import Reply
 from engine.answer.request import Request
-from engine.answer.writer import quote
 from engine.recalls.settling import Entries
 from engine.routes.processes import matching_skill
 from engine.routes.router import choose_route
 from engine.search.view import View
+
+# What the rule planner works with.
+TOOLS = (search.TOOL, recall_status.TOOL, read.TOOL, query.TOOL)
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,6 @@ class Reasoner:
 
     async def improve(self, by_rule: Outcome, context: Context) -> Outcome:
         return by_rule
-
-    async def write(self, question: Request, findings: Findings) -> list[Fact]:
-        return [quote(evidence) for evidence in findings.evidence]
 
     async def read_photo(self, jpeg: bytes) -> list[str]:
         """Its print, line by line."""

@@ -12,6 +12,9 @@ from engine.documents.access import Access
 from engine.documents.model import Record
 from engine.text.identifiers import is_identifier
 
+# What a reply's 3,000 characters leave beside its notes, and how many sections it may cite.
+ROOM = 2700
+MOST_SECTIONS = 5
 _LONGEST_NAME = 60
 _LONGEST_GLIMPSE = 90
 

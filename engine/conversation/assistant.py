@@ -1,7 +1,7 @@
 """The way of one message through the engine."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -10,15 +10,15 @@ from engine.actions.propose import Offer, proposing_tool
 from engine.actions.settings import Declared
 from engine.agent.loop import OnStep, run_agent
 from engine.agent.outside.toolbox import Toolbox
-from engine.agent.reasoner import Context, Outcome, Reasoner
+from engine.agent.reasoner import TOOLS, Context, Outcome, Reasoner
 from engine.agent.tool import Run, Tool
-from engine.agent.tools import query, read, recall_status, search
 from engine.agent.tools.load_skill import skill_tools
 from engine.answer.compose import compose
 from engine.answer.findings import Fact, Findings
 from engine.answer.lines import note, plain
 from engine.answer.reply import Reply
 from engine.answer.request import Request
+from engine.answer.writer import quote
 from engine.attachments.reader import Reader
 from engine.conversation.acting import act
 from engine.conversation.attached import answer_whole, answers_reading
@@ -57,7 +57,6 @@ LONGEST_MESSAGE = 8000
 _MOST_NAMED = 10
 _TURNS_FOR_A_MODEL = 4
 
-_TOOLS: Sequence[Tool] = (search.TOOL, recall_status.TOOL, read.TOOL, query.TOOL)
 _TOO_LONG = f"That is more than I can take in one message. Please ask again in under {LONGEST_MESSAGE:,} characters."
 
 
@@ -114,7 +113,7 @@ class Assistant:
         context = Context(message.text, view, partial(self._thread, message), partial(self._tools, view), on_step)
         request, findings, proposal = await self._work_out(requests, reasoner, context)
         findings = with_rest_noted(_with_origin(findings, request, view))
-        statements = await reasoner.write(request, findings)
+        statements = [quote(evidence) for evidence in findings.evidence]
         reply = reasoner.sign(compose(request, findings, statements, view.products))
         reply = await asyncio.to_thread(with_ways_on, reply, findings, view)
         rests_on = state.reply_id if request.edit or request.assumes_product else None
@@ -223,11 +222,11 @@ class Assistant:
         route = await reasoner.route(request, view)
         if route != "agent":
             return await asyncio.to_thread(run_fixed_route, route, request, view)
-        return await run_agent(Run(request, view), reasoner, [*_TOOLS, *skill_tools(view)], on_step)
+        return await run_agent(Run(request, view), reasoner, [*TOOLS, *skill_tools(view)], on_step)
 
     async def _tools(self, view: View) -> list[Tool]:
         proposing = proposing_tool(self.actions, view, await self.view_cache.library()) if self.actions else None
-        return [*_TOOLS, *skill_tools(view), *await self.outside.tools(view.groups), *filter(None, [proposing])]
+        return [*TOOLS, *skill_tools(view), *await self.outside.tools(view.groups), *filter(None, [proposing])]
 
 
 def _read(message: Message, state: Conversation, view: View) -> tuple[Utterance, list[Request]]:

@@ -7,9 +7,8 @@ from typing import Any, Literal
 from pydantic import Field
 
 from engine.agent.loop import run_agent
-from engine.agent.reasoner import Outcome, Reasoner
+from engine.agent.reasoner import TOOLS, Outcome, Reasoner
 from engine.agent.tool import Arguments, Observation, Run, Tool, ToolError
-from engine.agent.tools import query, read, recall_status, search
 from engine.answer import literals
 from engine.answer.findings import Findings
 from engine.answer.request import Request
@@ -18,7 +17,6 @@ from engine.request.intent import with_intent, with_numbers
 from engine.routes.router import choose_route, run_fixed_route
 from engine.text.normalise import normalise
 
-_RULES_TOOLS = (search.TOOL, recall_status.TOOL, read.TOOL, query.TOOL)
 _DESCRIPTION = (
     "Have code answer: whether a serial is recalled, how revisions or products differ (compare), "
     "or which products use a part or are recalled (list)."
@@ -67,7 +65,7 @@ def _request(run: Run, arguments: Reread) -> Request:
 
 async def _answer(request: Request, run: Run) -> Findings:
     if (route := choose_route(request)) == "agent":
-        return await run_agent(Run(request, run.view), Reasoner(), _RULES_TOOLS)
+        return await run_agent(Run(request, run.view), Reasoner(), TOOLS)
     return await asyncio.to_thread(run_fixed_route, route, request, run.view)
 
 

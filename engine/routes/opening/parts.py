@@ -7,14 +7,12 @@ from itertools import groupby
 from engine.answer.compose import source_lines
 from engine.answer.findings import Evidence, Fact, Findings
 from engine.answer.lines import Line, as_markdown, headline, note, plain
+from engine.answer.reply import MOST_SECTIONS, ROOM
 from engine.answer.spans import Span, whole
 from engine.documents.model import Block, Document, Section
 from engine.search.view import View
 from engine.text.sentences import sentence_spans
 
-# What a reply's 3,000 characters leave beside its notes.
-_ROOM = 2700
-_MOST_SECTIONS = 5
 _LONGEST_LINE = 900
 _LONGEST_HEADING = 150
 
@@ -108,7 +106,7 @@ def _section_rows(index: int, document: Document, section: Section, start: int, 
 def _fill(rows: Iterator[_Row], title: str, view: View) -> tuple[list[_Row], _Row | None]:
     """The rows that fit, and the first that does not."""
     shown: list[_Row] = []
-    room, sections = _ROOM - len(as_markdown([_heading(title)])), 0
+    room, sections = ROOM - len(as_markdown([_heading(title)])), 0
     for row in rows:
         room -= len(as_markdown([_line(row)])) + 2
         if not shown or shown[-1].section is not row.section:
@@ -117,7 +115,7 @@ def _fill(rows: Iterator[_Row], title: str, view: View) -> tuple[list[_Row], _Ro
             is_new_document = not shown or shown[-1].document is not row.document
             room -= len(as_markdown([_heading(row.section.heading)])) + 2
             room -= len(as_markdown(named)) + 2 if is_new_document else len(row.section.heading) + 30
-        if shown and (room < 0 or sections > _MOST_SECTIONS):
+        if shown and (room < 0 or sections > MOST_SECTIONS):
             cut = _best_cut([*shown, row])
             return shown[:cut], [*shown, row][cut]
         shown.append(row)
@@ -128,7 +126,7 @@ def _best_cut(rows: Sequence[_Row]) -> int:
     """A warning stays whole and with what follows it. A section that has barely begun waits for the next part."""
     cut = len(rows) - 1
     begun = next(place for place, row in enumerate(rows) if row.section is rows[-1].section)
-    if begun and sum(len(row.text) for row in rows[begun:cut]) < _ROOM // 4:
+    if begun and sum(len(row.text) for row in rows[begun:cut]) < ROOM // 4:
         return begun
     while cut > begun and rows[cut - 1].block.kind == "warning":
         cut -= 1
