@@ -114,6 +114,31 @@ def test_everyday_instructions_hold_nothing_back(file, text, tmp_path):
     assert results(ASKED, view_of({**SPECS, **FIRST, file: text}, tmp_path)) == ["not_affected"]
 
 
+STEPS = "Carry it to the steel drum outside. Write the date on the lid."
+
+
+@pytest.mark.parametrize(
+    ("text", "result"),
+    [
+        (f"# Pump quarantine\n\n{STEPS}", "not_affected"),
+        (f"# Drain pump quarantine procedure\n\n{STEPS}", "not_affected"),
+        (f"# Quarantining a drain pump\n\n{STEPS}", "not_affected"),
+        (f"# Workshop\n\nWe open at eight.\n\n## Drain pump quarantine\n\n{STEPS}", "not_affected"),
+        ("# Note\n\nPump quarantine", "unknown"),
+        ("Pump quarantine", "unknown"),
+        ("# Pump quarantine\n\nPump quarantine", "unknown"),
+        ("# Pump quarantine\n\nStarts today. Ask Dana.", "unknown"),
+        ("# Pump quarantine\n\nUntil further notice.", "unknown"),
+        (f"# DP-310 quarantine\n\n{STEPS}", "unknown"),
+        (f"# Drain pumps quarantined\n\n{STEPS}", "unknown"),
+        (f"# Drain pumps in quarantine\n\n{STEPS}", "unknown"),
+        (f"# Quarantine the drain pumps\n\n{STEPS}", "unknown"),
+    ],
+)
+def test_a_heading_may_name_a_quarantine_but_a_statement_orders_one(text, result, tmp_path):
+    assert results(ASKED, view_of({**SPECS, **FIRST, "page.md": text}, tmp_path)) == [result]
+
+
 def test_the_card_shows_the_order(tmp_path):
     text = "# Service meeting\n\nPresent were Dana, Omar, Li and the apprentice.\n\nThe DP-310 gets changed."
     (document,) = make_library({"minutes.md": text}, tmp_path).documents

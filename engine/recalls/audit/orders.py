@@ -74,6 +74,16 @@ _STATE = re.compile(
     r"[A-Z]-?\d[\w-]*(?: [a-z]+)?(?::| -| is| are| ha(?:s|ve) been| remains?| stays?) (?:now |still |\w+ly )?"
     r"(?i:[a-z-]{3,}(?:ed|en)|held)(?=\W*$|[,;]| (?:until|since|as of|for (?:sale|use)|in (?:the system|stock))\b)"
 )
+# With no verb or preposition that puts something under it, as "Quarantine the pumps" and "Pumps in quarantine" do.
+_HOLD_AS_A_NOUN = re.compile(
+    r"(?<!\bin )(?<!\bon )(?<!\bto )(?<!\binto )(?<!\bunder )\b(?:quarantining|(?:quarantine|embargo)"
+    r"(?=\W*$| (?:procedure|process|policy|rules|instructions|steps|checklist|guide|area|bay|bin|cage|shelf)))",
+    re.IGNORECASE,
+)
+_IN_FORCE = phrase(
+    r"effective|in (?:effect|force)|as of|(?:from|starts?|starting|since|begins?) (?:now|today|tomorrow|\w+day|\d+)"
+    r"|today|this (?:morning|week)|urgent|notice|alert|all of them"
+)
 _SUPPOSED = phrase(r"if|when(?:ever)?|unless|once|check|make sure|ensure")
 _ALL_STOCK = phrase(r"all|every|stock|inventory")
 _HOW_TO = phrase(r"how to|(?:replac|chang|remov|renew|swapp|fitt|install)ing|replacement|removal|swap")
@@ -151,8 +161,7 @@ def orders_in(text: Text, is_on_it: Callable[[str], bool], nouns: set[str]) -> I
 def _puts_on_hold(line: Line, text: Text, is_reference: bool) -> bool:
     """Whether it says that something is held, as against one job that waits, or what to do if something happens."""
     said = line.text[:_LONGEST_STATEMENT]
-    if words(said)[-1:] == ["quarantine"] and len(words(said)) <= 2 and not identifiers(said):
-        # "Battery quarantine" names a place or a procedure.
+    if _names_a_topic(line, text):
         return False
     is_held = phrases.HELD.search(said)
     if is_one_units(said, 1, text) or (line.table and is_log(line.table, text)):
@@ -161,6 +170,15 @@ def _puts_on_hold(line: Line, text: Text, is_reference: bool) -> bool:
     if is_reference:
         return bool((is_held or _FOR_NOW.search(said)) and identifiers(said) and not _SUPPOSED.search(said))
     return bool(is_held or _FOR_NOW.search(said) or (_STATE.search(said) and not _SUPPOSED.search(said)))
+
+
+def _names_a_topic(line: Line, text: Text) -> bool:
+    """Whether it is a heading such as "Battery quarantine", which leaves the telling to the text beneath it."""
+    if not (line.is_heading and _HOLD_AS_A_NOUN.search(line.text)) or identifiers(line.text):
+        return False
+    rest = _HOLD_AS_A_NOUN.sub("", line.text)
+    says_more = any(pattern.search(rest) for pattern in (phrases.HELD, _FOR_NOW, _ALL_STOCK, _IN_FORCE))
+    return bool(line.section.text.strip()) and not (says_more or _IN_FORCE.search(line.section.text))
 
 
 def _selectors(statement: str, nouns: set[str], own: set[str]) -> Iterator[str]:

@@ -36,6 +36,7 @@ class Line:
     row: int = -1
     # Where words had run into codes, the statement as it is written.
     written: str = ""
+    is_heading: bool = False
 
     @property
     def quote(self) -> str:
@@ -78,8 +79,8 @@ class Text:
         headings = {self.document.title}
         for index, section in enumerate(self.document.sections):
             if not index:
-                yield Line(section, _plain(self.document.title))
-            yield from (Line(section, _plain(text)) for text in section.path if text not in headings)
+                yield Line(section, _plain(self.document.title), is_heading=True)
+            yield from (Line(section, _plain(text), is_heading=True) for text in section.path if text not in headings)
             headings.update(section.path)
             for block in section.blocks:
                 if (table := block.table) is None:
