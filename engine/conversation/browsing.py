@@ -39,7 +39,7 @@ _NEXT = re.compile(
 )
 _WHOLE = re.compile(
     rf"(?:{_VERB} )?(?:the |that |this )?(?:(?:whole|full|entire|complete) (?:section|thing|text|passage)|section)"
-    rf"|{_VERB} (?:it all|all of it)",
+    rf"|{_VERB} (?:it all|all of it)|show(?: me| us)?|let me see",
     re.IGNORECASE,
 )
 _DOCUMENT = re.compile(

@@ -67,7 +67,7 @@ def _with_unused(found: Findings, query: TableQuery, sheet: Sheet) -> Findings:
     worded = [c for c in sheet.of_kind("text") if not c.holds_identifiers and len(c.values) <= _FEW_VALUES]
     names = [*(column.label for column in sheet.columns), *(value for column in worded for value in column.values)]
     # A near miss of an identifier is another thing, not another spelling.
-    if guesses := [near for word in query.unused if not is_identifier(word) for near in nearest(word, names, 60)]:
+    if guesses := [near for word in query.unused if not is_identifier(word) for near in nearest(word, names, 75)]:
         lines.append(plain(f"Did you mean {' or '.join(dict.fromkeys(guesses))}?"))
     columns = ", ".join(column.label for column in sheet.columns)
     lines.append(note(f"I gave no result, since leaving that out could change it. The columns are: {columns}."))

@@ -73,7 +73,7 @@ def find_chain(question: Request, view: View) -> Chain | None:
     asking = _Asking(wording, data, view)
     names = asking.identifiers()
     chain = asking.from_identifiers(names) if names else asking.from_product()
-    if not (chain and (reading := interpret(question, view))) or any(reading.faults):
+    if not chain or wording.says(_SUPPLYING) or not (reading := interpret(question, view)) or any(reading.faults):
         return chain
     draft = reading.draft
     # "How many callouts on L415" counts the rows of another table.
@@ -95,7 +95,9 @@ class _Asking:
             self.words.append("stock")
         if wording.says(_SUPPLYING):
             self.words = [word for word in self.words if word not in ("stocks", "buy", "order", "where")]
-            self.words.append("supplier")
+            is_listed = any(header_likeness("supplier", c, sheet, view) for sheet in data for c in sheet.columns)
+            # Where no table names suppliers, what the records know of who stocks a part is the shop's own stock.
+            self.words.append("supplier" if is_listed or wording.says("makes|buy|order") else "stock")
         if wording.says(r"how much (?:is|are|for)"):
             self.words.append("cost")
 

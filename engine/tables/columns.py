@@ -38,6 +38,9 @@ _MOST_OF_A_KIND = 0.6
 
 
 class Column:
+    # The column through which this one was joined on. None for one of the table's own.
+    via: "Column | None" = None
+
     def __init__(self, read: Callable[[], list[str]], index: int, header: str, doubt: str = "") -> None:
         self._read = read
         self.index = index
@@ -45,6 +48,7 @@ class Column:
         self.label = self.header.replace("_", " ")
         self.doubt = doubt
         plain = re.sub(r"\(\d+-\d+\)", "", header).replace("/", " per ").replace("QOH", "quantity on hand")
+        plain = re.sub(r"(?<=[A-Z][a-z])(?=[A-Z][a-z])", " ", plain)
         self.words = [IN_FULL.get(word, word) for word in name_words(plain)]
         self.stems = frozenset(map(stem, self.words))
 
@@ -162,7 +166,9 @@ class Column:
         """Such as "Model year", "Installed" and "Built"."""
         is_named = any(word.endswith(("ed", "built", "made", "year", "yr")) for word in self.words)
         is_likely = is_named or (len(self.sample) > 5 and not self.is_unique)
-        return is_likely and all(re.fullmatch(r"19\d\d|20[0-4]\d", value) for value in self.sample)
+        years = sum(bool(re.fullmatch(r"19\d\d|20[0-4]\d", value)) for value in self.sample)
+        # Under such a header, a few cells may hold a 0 for a year that is not known.
+        return is_likely and years >= len(self.sample) * (_MOST_OF_A_KIND if self.stems & {"year", "yr"} else 1)
 
     @property
     def parts(self) -> tuple["Column", ...]:
@@ -171,8 +177,14 @@ class Column:
 
     @property
     def readings(self) -> Mapping[str, Any]:
-        """Each readable cell's number or date."""
-        return self.dates if self.kind == "date" else self.numbers
+        """Each readable cell's number, date, or yes or no."""
+        return self.dates if self.kind == "date" else self._answers if self.kind == "flag" else self.numbers
+
+    @cached_property
+    def _answers(self) -> dict[str, bool]:
+        answers = {value: value.lower() in YES for value in self.values if value.lower() in YES | NO}
+        # In a column of ticks, an empty cell is the no.
+        return answers | {"": False} if all(answers.values()) else answers
 
     @cached_property
     def row_of(self) -> dict[str, int]:
@@ -193,6 +205,7 @@ class Column:
             for value in self.values
             if (read := measure(value))
             and (not read[1] or stem(read[1].lower()) == unit)
+            and (read[0] > 0 or not self._holds_years)
             and not (self.doubt and re.search(r"\d[.,]\d", value))
         }
 

@@ -37,8 +37,8 @@ def count(draft: Draft, cue: range) -> None:
             is_label = [word] == [f"{each}s" for each in column.words] and not unit_named(word)
             draft.operation, draft.column = "distinct" if is_label else "sum", chosen_measure(draft)
             return
-        if column.is_money and not column.stems & PAYABLE:
-            raise QueryError(f"{column.label} is money, and does not tell how many.")
+        if (column.is_money and not column.stems & PAYABLE) or (column.is_level and unit_named(word)):
+            raise QueryError(f"{column.label} does not tell how many {word}.")
         if column.kind == "text":
             draft.use(match.places)
             # "Door faults" are rows, though a column is called Fault. "Black cartridges" may be pieces.
@@ -56,9 +56,9 @@ def ways_to_count(draft: Draft, column: Column) -> list[tuple[Operation, Column 
     is_filtered, is_occasion = bool(draft.filters or draft.either or draft.by), bool(column.stems & OCCASIONS)
     if says(_DIFFERENT):
         return [("distinct", column)]
-    if is_occasion and (key := draft.sheet.key_for(column)):
+    if is_occasion and column.via:
         # The "devices" that had a repair are rows of the other table.
-        return [("distinct", key)]
+        return [("distinct", column.via)]
     if quantity and (column.stems & GOODS or (is_filtered and not (draft.is_shared(column) or is_occasion))):
         return [("sum", quantity)] if says(CONSUMED) else [("distinct", column), ("sum", quantity)]
     if draft.is_shared(column) or (not is_occasion and (not is_filtered or says(r"\w+s (?:have|had)"))):

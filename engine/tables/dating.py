@@ -1,6 +1,7 @@
 """Filters on dates: periods, deadlines, and one date against another."""
 
 import datetime
+import re
 
 from engine.answer.query import QueryError, Test
 from engine.tables.columns import Column
@@ -11,40 +12,41 @@ from engine.text.terms import stem
 _ORDERS: dict[str, Test] = {"after": ">", "before": "<", "late": ">", "on time": "<=", "early": "<"}
 
 
-def date_column(draft: Draft, near: int) -> Column | None:
+def date_column(draft: Draft, near: int, *, or_years: bool = False) -> Column | None:
     """The column of dates that the nearest word hints at, or else the one last asked about, or else the fullest."""
-    dated = draft.sheet.of_kind("date")
+    years = draft.sheet.years if or_years else []
+    dated = [*draft.sheet.of_kind("date"), *years]
     for place in sorted(range(len(draft.wording.tokens)), key=lambda place: abs(place - near + 0.4)):
         # "Went out in June" is about the date out.
-        is_out = draft.word(place) == "out"
+        is_out, match = draft.word(place) == "out", draft.at(place)
         hinted = [column for column in dated if draft.likeness(place, column) or (is_out and "out" in column.words)]
         if hinted and not draft.names_rows(place):
-            return next(
-                (match.column for match in draft.matches if place in match.places and match.column in hinted), hinted[0]
-            )
-    earlier = [each.column for each in draft.last.where if not each.test.endswith("blank")] if draft.last else []
+            return match.column if match and match.column in hinted else hinted[0]
+    tested = [each.column for each in draft.last.where if not each.test.endswith("blank")] if draft.last else []
+    if earlier := [column for column in dated if column.header in tested]:
+        return earlier[0]
+    dated = [column for column in dated if column is not draft.sheet.deadline] or dated
     verb = draft.word(near - 1 - (draft.word(near - 1) in ("in", "during", "on")))
-    dated = [column for column in dated if column is not draft.sheet.deadline or column.header in earlier] or dated
-    if verb.endswith("ed") and stem(verb) not in BEGINNING and dated and not earlier:
-        # "Scrapped in May" may be any of the dates.
-        return draft.choose_column(dated)
-    return max(dated, key=lambda column: (column.header in earlier, column.filled), default=None)
+    if not verb.endswith("ed") or stem(verb) in BEGINNING:
+        # "Scrapped in May" may be any of the dates. With no such verb it is the row's own, which none lacks.
+        dates = [column for column in dated if column not in years]
+        fullest = [column for column in dates if column.filled == max(each.filled for each in dates)]
+        own = [column for column in fullest if column.stems & {*BEGINNING, *draft.sheet.columns[0].stems}]
+        dated = (own[:1] or fullest) + years[:1]
+    return draft.choose_column(dated) if dated else None
 
 
 def add_periods(draft: Draft, today: datetime.date) -> None:
-    sheet, years = draft.sheet, draft.sheet.years
+    sheet = draft.sheet
     for stretch, places in draft.wording.periods:
         if any(map(draft.at, places)):
             continue
-        column = date_column(draft, places.start)
+        # "Over 10 years old" is told by a year too, as long as the table has no dates.
+        is_age = stretch.side == "before" and "last" in stretch.first and not sheet.of_kind("date")
+        is_in_years = is_age or all(re.fullmatch(r"\d{4}|\w+ year|", end) for end in (stretch.first, stretch.last))
+        column = date_column(draft, places.start, or_years=is_in_years)
         first, last = stretch.bounds(today, lambda month, dated=column: _year_of(draft, month, dated, today))  # type: ignore[misc]
-        ends = [str(end) for end in (first, last) if end]
-        is_in_years = (not first or f"{first:%j}" == "001") and (not last or f"{last:%m%d}" == "1231")
-        if years and not column and last and not first and "last" in stretch.first:
-            # "Over 10 years old".
-            ends, is_in_years = [str(last.year - 1)], True
-        if years and is_in_years and (not column or any(named is years for _, named in draft.columns())):
-            column, ends = years, [end[:4] for end in ends]
+        ends = [str(end.year - is_age if column in sheet.years else end) for end in (first, last) if end]
         if column:
             test: Test = "between" if first and last else ">=" if first else "<="
             draft.add_test(places, column, test, ends if first and last else ends[0])

@@ -152,7 +152,7 @@ class Draft:
         word, end = self.word, cue.stop
         while word(end) and (word(end) not in GRAMMAR or self.at(end) or word(end) in _INNER):
             match, end = self.at(end), end + 1
-            is_noun = match and (not match.values or match.column in self.sheet.joined_columns)
+            is_noun = match and (not match.values or (match.column and match.column.via))
             is_plural = match and is_noun and word(end - 1).endswith("s") and match.places.stop == end
             if is_plural and not (self.names_rows(end) and word(end).endswith("s")) and word(end) not in ("or", "and"):
                 break
@@ -173,8 +173,8 @@ class Draft:
                     return match, column
             # "Chillers" are rows of the table of units, however many calls each has had.
             head = self.at(phrase[-1]) if phrase and self.word(phrase[-1]).endswith("s") else None
-            if head and (key := self.sheet.key_for(head.column)):
-                return head, key
+            if head and head.column and head.column.via:
+                return head, head.column.via
         return None
 
     def is_shared(self, column: Column) -> bool:
@@ -207,9 +207,8 @@ class Draft:
             return names_table(self.word(match.places[-1]), self.sheet, self.view) >= SAME_STEM
         # Where a column is called "Pool type", the rows are pools.
         word = self.word(place)
-        is_typed = word.endswith("s") and match.column and match.column.stems == {stem(word), "type"}
-        is_typed = is_typed and match.column not in self.sheet.joined_columns
-        return bool(is_typed or names_table(word, self.sheet, self.view))
+        is_typed = match.column and not match.column.via and match.column.stems == {stem(word), "type"}
+        return bool((is_typed and word.endswith("s")) or names_table(word, self.sheet, self.view))
 
     @property
     def naming(self) -> float:
@@ -233,7 +232,7 @@ class Draft:
             is_count = (word, self.word(place + 1)) == ("no", "of")
             if tokens[place].clause != tokens[start].clause or word in ("or", "and") or is_count:
                 break
-            if word in NEGATIONS and place not in self.used:
+            if (word in NEGATIONS or (word == "outside" and column.kind == "text")) and place not in self.used:
                 self.use([place])
                 return True
             other = match.column if match and not self.names_rows(place) else None

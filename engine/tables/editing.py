@@ -114,9 +114,14 @@ def _follows(reading: Interpretation, goes_on: bool) -> bool:
 
 
 def _points_back(draft: Draft) -> bool:
-    """Also by having no subject of its own: "which?", "which jobs?"."""
+    """Also by having no subject of its own: "which jobs?", "show me"."""
     first, *rest = range(len(draft.wording.tokens) or 1)
-    return draft.says(_POINTS_BACK) or (draft.word(first) == "which" and all(map(draft.means_rows, rest)))
+    is_bare = all(
+        draft.means_rows(place) or draft.word(place) in ("me", "us", "the", "please", "pls") for place in rest
+    )
+    # "Which jobs" are those of the last answer, but "list jobs" are all.
+    opening = ("which",) if any(map(draft.names_rows, rest)) and not draft.says("the") else ("which", "show", "list")
+    return draft.says(_POINTS_BACK) or (draft.word(first) in opening and is_bare)
 
 
 def _asks_of_stock(draft: Draft) -> bool:

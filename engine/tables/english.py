@@ -106,6 +106,7 @@ _STANDS_FOR = [
     (f"{MAKERS} made", f"{MAKERS} make"),
     ("tall tallest", "height"),
     ("far furthest farthest", "distance mile km"),
+    ("mile mileage km kilometer", "distance"),
     ("downtime", "duration"),
     ("turnaround", "duration tat day"),
     ("deadline", "due promised"),
@@ -148,7 +149,7 @@ def is_small(word: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def likeness(said: str, written: str) -> float:
     """How surely a word of a question means a word of a table; 0 if it does not."""
-    if written in (said, IN_FULL.get(said)):
+    if written in (said, IN_FULL.get(said), IN_FULL.get(said.removesuffix("s"))):
         return EXACT
     if _root(said) == _root(written) or (len(said) > 2 and said == f"{written}s"):
         return SHORTENED if is_doer(said, written) or is_doer(written, said) else SAME_STEM

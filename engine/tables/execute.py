@@ -35,10 +35,11 @@ class Figure:
 
 @dataclass(frozen=True)
 class Gap:
-    """Rows that were left out, since their cell in this column is blank or cannot be read."""
+    """Rows whose cell in this column is blank or cannot be read. They are left out, or else in a share's whole."""
 
     column: Column
     rows: Sequence[int]
+    is_counted: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,12 @@ def execute(query: Query, sheet: Sheet) -> Result:
     column, per, by = (find_column(n, sheet) if n else None for n in (query.column, query.per, query.group_by))
     _check(query, sheet, column, per)
     rows = matching_rows(query, sheet)
+    shared = [find_column(each.column, sheet) for each in query.share if not each.test.endswith("blank")]
+    # With neither yes nor no, a row is no part of the whole. A job with no date of completion is.
+    gaps = [_gap(each, rows) for each in shared if each.kind == "flag"]
+    if unanswered := {row for gap in gaps for row in gap.rows}:
+        rows = [row for row in rows if row not in unanswered]
+    gaps += [Gap(c, [row for row in rows if is_blank(c.cells[row])], True) for c in shared if c.kind != "flag"]
     counted = set(select(sheet, query.share, rows)) if query.share else set()
 
     def figure(some: Sequence[int]) -> Figure:
@@ -94,7 +101,7 @@ def execute(query: Query, sheet: Sheet) -> Result:
         rows = sorted(row for _, group in groups for row in group.rows)
         overall = Figure(len(groups), rows)
     used = [c for c in (column, per) if c and (query.operation not in ("list", "count", "distinct") or query.order)]
-    gaps = [*(_gap(c, rows) for c in used if c.kind in ("number", "date")), *_undecided(query, sheet, rows)]
+    gaps += [*(_gap(c, rows) for c in used if c.kind in ("number", "date")), *_undecided(query, sheet, rows)]
     gaps += [Gap(link.column, [row for row, at in enumerate(link.rows) if at is None]) for link in sheet.links]
     shown = _shown(query, column, overall)
     return Result(query, sheet, column, per, overall, shown, groups, [gap for gap in gaps if gap.rows])
@@ -118,7 +125,7 @@ def matching_rows(query: Query, sheet: Sheet) -> Sequence[int]:
 
 
 def refuse_double_count(operation: str | None, column: Column | None, sheet: Sheet) -> None:
-    if operation == "sum" and column and all(part.index >= len(sheet.grid.columns) for part in column.parts):
+    if operation == "sum" and column and all(part.via for part in column.parts):
         raise QueryError(f"A total of {column.label} would count it again for each row of {sheet.title}.")
 
 
@@ -220,11 +227,11 @@ def _gap(column: Column, rows: Sequence[int]) -> Gap:
 
 
 def _undecided(query: Query, sheet: Sheet, passed: Sequence[int]) -> list[Gap]:
-    """The rows that pass every other filter, but whose number or date cannot be tested."""
+    """The rows that pass every other filter, but whose number, date or yes or no cannot be tested."""
     gaps = []
     for name in dict.fromkeys(each.column for each in (*query.where, *query.either) if not each.test.endswith("blank")):
         column = find_column(name, sheet)
-        if column.kind in ("number", "date"):
+        if column.kind != "text":
             others = [each for each in query.where if each.column != name]
             unread = sorted(set(_gap(column, range(len(column.cells))).rows).difference(passed))
             gaps.append(Gap(column, select(sheet, others, unread)))

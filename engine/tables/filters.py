@@ -94,7 +94,8 @@ def _meant(draft: Draft, match: Match) -> tuple[Column, set[str]]:
     """A name may stand in two columns, and a first name may be that of two people."""
     options = {each.column: each for each in (match, *match.rivals) if each.column}
     hinted = [column for _, column in draft.columns() if column in options]
-    column = draft.choose({f"{c.label}: {options[c].values[0]}": c for c in hinted or options})
+    said = " ".join(map(draft.word, match.places))
+    column = draft.choose({f"{c.label}: {options[c].values[0] if match.whole else said}": c for c in hinted or options})
     values = options[column].values
     if not match.whole and len(values) < 5 and header_likeness("who", column, draft.sheet, draft.view):
         return column, draft.choose({v.title(): {w for w in values if w.lower() == v.lower()} for v in values})

@@ -17,9 +17,8 @@ from engine.tables.filters import add_filters, join_filters
 from engine.tables.measures import settle_measures
 from engine.tables.nested import settle_inner_question
 from engine.tables.operations import choose_operation
-from engine.tables.periods import UnclearPeriod
 from engine.tables.proof import prove, unplaced
-from engine.tables.scope import is_about, is_relevant, word_for_rows
+from engine.tables.scope import is_about, is_relevant
 from engine.tables.sheets import Sheet, sheets
 from engine.tables.wording import TOTALS, Wording, read_wording, wordings
 
@@ -62,7 +61,7 @@ class Interpretation:
         # "How many parts" counts no "Parts cost", and an average of a joined table's amounts is one for that table.
         counted = [draft.at(span.stop) for name, span in draft.cues if name == "count"]
         named -= any(match and match.column and match.column.is_money for match in counted)
-        named -= bool(draft.column and all(part.is_measure and sheet.key_for(part) for part in draft.column.parts))
+        named -= bool(draft.column and all(part.is_measure and part.via for part in draft.column.parts))
         # Jobs that are counted by the parts issued to them are only those that had parts.
         is_by_key = draft.operation == "distinct" and any(link.column is draft.column for link in sheet.links)
         named -= is_by_key and not any(map(draft.tests, sheet.grid.columns)) and draft.naming < SAME_STEM
@@ -215,12 +214,10 @@ def _read(draft: Draft) -> TableQuery:
         join_filters(draft)
         choose_operation(draft)
         prove(draft)
-    except (QueryError, UnclearPeriod) as error:
+    except QueryError as error:
         problem = str(error)
         draft.use(place for match, _ in draft.columns() for place in match.places)
         draft.use(filter(draft.is_small, range(len(draft.wording.tokens))))
         draft.use(place for _, span in (*draft.wording.periods, *draft.cues) for place in span)
     unused, aside = unplaced(draft)
-    if draft.operation == "list" and word_for_rows(draft, unused):
-        draft.remarks.append(f"I took “{unused.pop()}” to mean the rows of {draft.sheet.title}.")
     return draft.query().model_copy(update={"unused": tuple(unused), "left_out": tuple(aside), "problem": problem})

@@ -34,7 +34,9 @@ def settle_other_columns(draft: Draft) -> None:
             draft.add(match.places, column, "not_blank") if word != "date" else draft.use(match.places)
         elif column.is_measure and (has_one or (is_in_some and draft.operation in ("count", "distinct", "percent"))):
             if draft.is_spelled(match) or stem(word) not in MONEY:
-                draft.add(match.places, column, ">", "0")
+                # Discounts and credits may be written with a minus.
+                is_signed = min(column.numbers.values(), default=0) < 0
+                draft.add(match.places, column, "not_between" if is_signed else ">", ["0", "0"] if is_signed else "0")
         elif not is_figure or (column.kind == "date" and column is not draft.sheet.deadline):
             draft.use(match.places)
         elif column.kind == "text":
@@ -46,7 +48,7 @@ def settle_other_columns(draft: Draft) -> None:
 
 def _is_joined_on(draft: Draft, word: str, column: Column) -> bool:
     """The "clients" of "clients in Hull" only names the table that has the towns. A leader's own row is shown."""
-    joined, links = draft.sheet.joined_columns, draft.sheet.links
-    is_shown = draft.order and column in joined and draft.sheet.key_for(column) is draft.by
+    links, joined = draft.sheet.links, (each for each in draft.sheet.columns if each.via)
+    is_shown = draft.order and column.via and column.via is draft.by
     is_named = any(link.column is column or names_table(word, link.other, draft.view) for link in links)
     return bool(is_shown) or (is_named and any(draft.tests(each) or each is draft.by for each in joined))

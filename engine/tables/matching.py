@@ -29,6 +29,7 @@ _NAMED = ("did will", "has will", "by will", "for will", "did may", "has may", "
 _LONGEST_PHRASE = 6
 _FEW_VALUES = 3000
 _PART = 0.25
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,10 @@ def _names_another(match: Match, wording: Wording, sheet: Sheet, view: View) -> 
     word, column = wording.word(match.places[0]), match.column
     if len(match.places) > 1 or not column or column.is_money:
         return False
+    keys = (other for other in sheet.columns if other.holds_identifiers and other.stems - NAMING == {stem(word)})
+    if match.values and any(keys) and sum(map(column.cells.count, match.values)) > _NEARLY_ALL * len(column.cells):
+        # Beside a "Vehicle ID", the word is not the type Vehicle that nearly every row has.
+        return True
     likeliest = header_likeness(word, column, sheet, view)
     if match.whole if match.values else likeliest >= SAME_STEM:
         return False
@@ -179,7 +184,7 @@ def _headers(wording: Wording, column: Column, sheet: Sheet, view: View) -> Iter
     scores = [
         score * (score >= SAME_STEM or stem(word) not in taken) for word, score in zip(words, scores, strict=True)
     ]
-    essential = [word for word in column.words if word not in GRAMMAR and word not in name_words(column.unit)]
+    essential = [word for word in column.words if word not in {*GRAMMAR - {"non"}, *name_words(column.unit)}]
     for start, word in enumerate(words):
         if word + wording.word(start + 1) in column.words and start + 1 < len(words):
             yield Match(range(start, start + 2), SAME_STEM, column)
@@ -196,7 +201,7 @@ def _headers(wording: Wording, column: Column, sheet: Sheet, view: View) -> Iter
                 covered = sum(any(alike(w, each, view) or is_akin(w, each) for w in said) for each in essential)
                 # "Charged per litre" is all of "Price per litre".
                 share = covered / len(essential) if essential and not (column.is_for_one and "per" in said[1:]) else 1
-                strength = max(scores[start : end + 1]) - _PART * (1 - share) - 0.001 * column.index
+                strength = max(scores[start : end + 1]) - _PART * (1 - share)
                 # "Units" and "days" are no "Unit cost", "Min qty" or "Day rate".
                 strength -= _PART * (bool(column.is_for_one or column.stems & THRESHOLD) and share < 1)
                 # "Shipped" is the date "Shipped back" before it is the charge "Shipping".
@@ -265,7 +270,8 @@ def _value_match(
         # "Filter, fine" is a filter too, but "Partly paid" is not paid.
         kinds = [value for value in values if is_whole(value) or is_whole(re.split(r", | \(| - ", value)[0])]
         return Match(places, strength + 0.02 + column.is_unique / 100, column, tuple(sorted(kinds)))
-    telling = [word for word in said if not is_small(word)]
+    # The "left" of "how many are left" is no word of "Motor, left hand".
+    telling = [word for word in said if not is_small(word) and word != "left"]
     if not is_name and (said[-1] in GRAMMAR or all(0 < number_of(word) < 100 for word in telling)):
         return None
     return Match(places, strength - 0.35, column, tuple(sorted(values)), whole=False)

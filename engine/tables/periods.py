@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from engine.text.dates import date_readings
+from engine.answer.query import QueryError
+from engine.text.dates import read_date
 from engine.text.english import MONTHS, ORDINALS, number_of
 
 Date = datetime.date
@@ -36,10 +37,6 @@ _PHRASE = re.compile(
     rf"(?:(?: (?:to|through|thru|until|till|-) |-|(?(between) and |(?!)))(?P<last>{_POINT}))?"
     r"(?P<onward> onwards?)?(?![\w-]|\.\d)"
 )
-
-
-class UnclearPeriod(Exception):
-    """A date that does not exist or can be read in two ways."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +78,7 @@ def _span(text: str, today: Date, year_of: Callable[[int], int]) -> Span:
     try:
         return _relative(text.removeprefix("the "), today) or _named(text, today, year_of)
     except ValueError:
-        raise UnclearPeriod(f"“{text}” is no date.") from None
+        raise QueryError(f"“{text}” is no date.") from None
 
 
 def _months(year: int, month: int, count: int) -> Span:
@@ -110,10 +107,9 @@ def _relative(text: str, today: Date) -> Span | None:
 
 def _named(text: str, today: Date, year_of: Callable[[int], int]) -> Span:
     if re.fullmatch(r"\d+[-/.]\d+[-/.]\d+", text):
-        dates = set(filter(None, date_readings(text)))
-        if len(dates) != 1:
-            raise UnclearPeriod(f"“{text}” is no single date. Write it year first, as in {today}.")
-        return (dates.pop(),) * 2
+        if not (date := read_date(text)):
+            raise QueryError(f"“{text}” is no single date. Write it year first, as in {today}.")
+        return date, date
     text = text.replace("this year", str(today.year)).replace("last year", str(today.year - 1))
     year = int(given[0]) if (given := re.search(_YEAR, text)) else None
     rest = re.sub(_YEAR, "", text)

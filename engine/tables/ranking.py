@@ -79,10 +79,9 @@ def _is_counted(draft: Draft, match: Match) -> bool:
 def choose_extreme(draft: Draft) -> None:
     sheet, wording = draft.sheet, draft.wording
     if places := draft.cue("newest", "oldest"):
-        column = date_column(draft, places.start)
-        is_unasked = column is sheet.deadline and all(named is not column for _, named in draft.columns())
-        draft.operation, draft.column, draft.limit = "list", sheet.years if is_unasked else column, draft.limit or 1
-        if not draft.column:
+        column = date_column(draft, places.start, or_years=True)
+        draft.operation, draft.column, draft.limit = "list", column, draft.limit or 1
+        if not column or (column is sheet.deadline and all(named is not column for _, named in draft.columns())):
             raise QueryError(f"{sheet.title} has no dates that tell how old its rows are.")
         return
     cue = draft.cue("highest", "lowest") or range(1)

@@ -178,6 +178,8 @@ def _gap(gap: Gap, sheet: Sheet, is_list: bool) -> str:
         name = " ".join(cells[: 1 if sheet.columns[0].is_unique else 2]).strip()
         return f"{name} ({'blank' if is_blank(cell) else f'“{cell}”'})"
 
+    if gap.is_counted:
+        return f"The whole includes {counted(len(gap.rows))} with no {gap.column.label}."
     if is_list and all(is_blank(gap.column.cells[row]) for row in gap.rows):
         # Their names could be taken for part of the list.
         return f"Left out: {counted(len(gap.rows))} with no {gap.column.label}."

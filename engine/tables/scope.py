@@ -52,12 +52,6 @@ def is_about(draft: Draft, query: TableQuery, chance: float) -> bool:
     return bool(((is_of_records or names_a_column) and is_plain) or (is_likely and has_subject))
 
 
-def word_for_rows(draft: Draft, unused: list[str]) -> bool:
-    """The "parcels" of "which parcels are late". A word that some document holds may be a kind of row instead."""
-    is_asked_for = len(unused) == 1 and unused[0].endswith("s") and draft.word(1) == unused[0] and draft.cue("list")
-    return bool(is_asked_for) and not (draft.naming or draft.view.knows_word(unused[0])) and _names_category(draft)
-
-
 def is_look_up(draft: Draft) -> bool:
     """One row, named by its identifier."""
     key = draft.sheet.columns[0]

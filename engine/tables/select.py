@@ -121,13 +121,9 @@ def _passing(column: Column, test: Filter) -> set[str]:
 
 
 def _equal(column: Column, wanted: str) -> list[str]:
-    if column.kind in ("number", "date"):
+    if column.kind != "text":
         typed = _typed(column, wanted)
         return [cell for cell, reading in column.readings.items() if reading == typed]
-    if column.kind == "flag" and (side := next((side for side in (YES, NO) if wanted.lower() in side), None)):
-        # In a column of ticks, an empty cell is the no.
-        ticks = all(value.lower() in YES for value in column.values)
-        return [value for value in column.values if value.lower() in side] + [""] * (ticks and side is NO)
     return column.equal_to(wanted) or (numbered if len(numbered := column.numbered(wanted)) == 1 else [])
 
 
@@ -136,4 +132,6 @@ def _typed(column: Column, text: str) -> Any:
         return date
     if column.kind == "number" and (read := measure(text)):
         return read[0]
+    if column.kind == "flag" and text.lower() in YES | NO:
+        return text.lower() in YES
     raise QueryError(f"{column.header} holds {column.kind} cells, which cannot be compared with {text!r}.")

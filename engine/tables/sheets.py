@@ -119,11 +119,8 @@ class Sheet:
                 is_taken = any(column.words == theirs.words for column in columns)
                 header = f"{link.other.title} {theirs.header}" if is_taken else theirs.header
                 columns.append(Column(partial(link.cells, theirs), len(columns), header, theirs.doubt))
+                columns[-1].via = link.column
         return columns
-
-    @property
-    def joined_columns(self) -> list[Column]:
-        return self.columns[len(self.grid.columns) :]
 
     @cached_property
     def durations(self) -> list[Column]:
@@ -144,12 +141,6 @@ class Sheet:
 
     def joined(self, link: Link) -> "Sheet":
         return self._joins.setdefault(link.other, replace(self, links=(*self.links, link), narrower=self))
-
-    def key_for(self, column: Column | None) -> Column | None:
-        """The column through which this one was joined on. None for one of the table's own."""
-        if not self.narrower or column not in self.columns:
-            return None
-        return self.narrower.key_for(column) if column in self.narrower.columns else self.links[-1].column
 
     @property
     def documents(self) -> tuple[Document, ...]:
@@ -207,8 +198,8 @@ class Sheet:
         return [column for column in self.of_kind("date")[1:] if column.has_blanks and not column.stems & _DEADLINE]
 
     @property
-    def years(self) -> Column | None:
-        return next((column for column in self.of_kind("number") if not column.is_measure), None)
+    def years(self) -> list[Column]:
+        return [column for column in self.of_kind("number") if not column.is_measure]
 
     @property
     def counts(self) -> list[Column]:

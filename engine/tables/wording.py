@@ -53,11 +53,14 @@ _PLAINER = {
     r"(?:still|yet|needs?|waiting) to be|yet to": "not",
     r"counting(?= only)|(?<=only )counting|(?<=were )due to(?! be)|because of": "for",
     r"how often(?= did| has| have)": "how many times",
+    r"^(?:(?:can|could|may) (?:i|we)|let (?:me|us)|lets|i(?:d like| want) to) (?:see|have a look at|look)"
+    r"|^(?:the )?details(?=\W*(?:please|pls)?\W*$)": "show",
+    r"turn\w* down": "rejected",
     r"compared (?:to|with)": "vs",
     r"half an?(?= hour| day)": "0.5",
     r"(?:(?:over|more than)(?= \d+ \w+ old)|older than) (\d+ [dwmy]\w+)(?: old)?": r"before the last \1",
-    r"(?:in |on |from )(\S+(?: 20\d\d)?) (?:(?:or|and) (?:later|after|newer)|onwards?)(?!\s*\w)": r"since \1",
-    r"(?:in |on )(\S+(?: 20\d\d)?) (?:or|and) (?:earlier|before|older)(?!\s*\w)": r"until \1",
+    r"(?:in |on |from |(?=\d{4} ))(\S+(?: 20\d\d)?) (?:(?:or|and) (?:later|after|newer)|onwards?)(?!\s*\w)": r"since \1",
+    r"(?:in |on |(?=\d{4} ))(\S+(?: 20\d\d)?) (?:or|and) (?:earlier|before|older)(?!\s*\w)": r"until \1",
     r"id(?= like| love| appreciate)": "i",
     r"(?:last|final) quarter(?= of)": "q4",
 }

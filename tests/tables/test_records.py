@@ -6,8 +6,9 @@ import pytest
 
 from engine.agent.tool import Run, ToolError
 from engine.agent.tools.query import TOOL
+from engine.answer.query import QueryError
 from engine.answer.request import Request
-from engine.tables.periods import UnclearPeriod, stretches
+from engine.tables.periods import stretches
 from tests.support.tables import as_csv, ask, view_of
 
 ORDERS = "order_id,branch,status,cost\nA-101,Quay,open,10\nA-102,Quay,shut,20\nA-103,Moor,open,40\n"
@@ -115,5 +116,5 @@ def test_periods(text, first, last):
 
 @pytest.mark.parametrize("text", ["on 01/02/2025", "31 feb 2025"])
 def test_unclear_periods_are_refused(text):
-    with pytest.raises(UnclearPeriod):
+    with pytest.raises(QueryError):
         next(stretches(text)).bounds(datetime.date(2026, 1, 15), lambda month: 2025)

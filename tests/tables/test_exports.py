@@ -1,0 +1,116 @@
+"""What real exports hold: years beside dates, headers that share words, signed amounts and blanks. Fictional tables."""
+
+import pytest
+
+from engine.answer.request import Request
+from engine.tables.answer import answer
+from engine.tables.editing import edit_query
+from engine.tables.interpret import interpret
+from tests.support.tables import as_csv, ask, told, view_of
+from tests.support.talk import talking
+
+FLEET = """\
+UnitID,Year,Make,Description,Dept,InServiceDate,InServiceCost,Replacement Year,Insured
+U-11,2008,Arvo,Van,Parks,2009-01-05,100,2015,Y
+U-12,2008,Arvo,Van,Roads,2008-06-01,200,2018,N
+U-13,2011,Belko,"Winch, left hand",Roads,2011-03-01,400,0,
+U-14,1999,Belko,Van,Roads,,800,2012,Y
+"""
+SPACERS = [f"Note {letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
+FUEL = [["Slip No", "Posted Date", "Slip Date", "Vehicle ID", "Asset Type", "Start Odometer", *SPACERS]]
+FUEL[0] += ["End Odometer", "Distance Driven", "Total Fuel Cost", "Total Non-Fuel Cost", "Discount"]
+FUEL += [
+    [f"S-{10 + n}", "2025-04-01", f"2025-0{3 + n % 2}-01", f"V-{n % 3 if n else 9}", "Vehicle" if n else "Plant", 7 * n]
+    + [""] * len(SPACERS)
+    + [9 * n, 10, 5, 1, -0.5 * (n < 3)]
+    for n in range(12)
+]
+
+
+@pytest.fixture(scope="module")
+def views(tmp_path_factory):
+    files = {"fleet": FLEET, "fuel": as_csv(FUEL)}
+    return {name: view_of({f"{name}.csv": text}, tmp_path_factory.mktemp(name)) for name, text in files.items()}
+
+
+def read(question, view):
+    return answer(interpret(Request(question, table_chance=1), view).query, view)
+
+
+@pytest.mark.parametrize(
+    ("table", "question", "value"),
+    [
+        ("fleet", "total in service cost", 1500),
+        ("fleet", "how many with replacement year before 2016", 2),
+        ("fleet", "how many went into service in 2008", 1),
+        ("fleet", "how many depts have a van", 2),
+        ("fleet", "how many units outside parks", 3),
+        ("fuel", "total fuel cost", 60),
+        ("fuel", "total non-fuel cost", 12),
+        ("fuel", "how many slips in march", 6),
+        ("fuel", "how many different vehicles", 4),
+        ("fuel", "how many slips had a discount", 3),
+        ("fuel", "how many miles in march", 60),
+    ],
+)
+def test_the_figure_is_right(views, table, question, value):
+    found = read(question, views[table])
+    assert found.value == value, told(found)
+
+
+@pytest.mark.parametrize(
+    ("table", "question", "values"),
+    [
+        ("fleet", "how many 2008 arvos", {"InServiceDate": 1, "Year": 2}),
+        ("fleet", "how many are 2009 or newer", {"InServiceDate": 2, "Year": 1}),
+        ("fuel", "highest odometer", {"Start Odometer": 77, "End Odometer": 99}),
+    ],
+)
+def test_columns_that_fit_alike_are_offered(views, table, question, values):
+    view = views[table]
+    asked = read(question, view)
+    assert {label: answer(edit_query(asked.query, label, view), view).value for label in asked.options} == values
+
+
+def test_what_is_left_is_no_word_of_a_description(views):
+    assert read("how many arvos are left", views["fleet"]).query.unused == ("left",)
+
+
+def test_a_blank_is_neither_yes_nor_no(views):
+    _, text, value = told(read("what percent are insured", views["fleet"]))
+    assert value == pytest.approx(200 / 3)
+    assert "Left out: 1 row with no readable Insured: U-13 (blank)" in text
+    assert "U-13 (blank)" in told(read("how many are not insured", views["fleet"]))[1]
+
+
+def test_in_a_column_of_ticks_a_blank_is_a_no(tmp_path):
+    view = view_of({"fleet.csv": FLEET.replace(",N\n", ",\n")}, tmp_path)
+    _, text, value = told(read("what percent are insured", view))
+    assert value == 50
+    assert "Left out" not in text
+
+
+def test_a_share_says_how_many_blanks_its_whole_includes(views):
+    _, text, value = told(read("what percent went into service in 2008", views["fleet"]))
+    assert value == 25
+    assert "The whole includes 1 row with no InServiceDate" in text
+
+
+@pytest.mark.parametrize("words", ["show me", "show", "list please", "let me see", "can I see them", "details please"])
+async def test_asking_to_see_after_a_count_lists_its_rows(tmp_path, words):
+    async with talking(tmp_path / "db", folder=tmp_path / "docs") as talk:
+        await talk.add({"fleet.csv": FLEET})
+        await talk("how many vans does Roads have")
+        reply = await talk(words)
+    assert reply.route == "list", reply.text
+    assert [unit in reply.text for unit in ("U-11", "U-12", "U-14")] == [False, True, True]
+
+
+@pytest.mark.parametrize("question", ["who stocks the seal for the LP-20", "who stocks SE-21"])
+@pytest.mark.parametrize(("header", "says"), [("Bin", "SE-21, On hand: 7"), ("Supplier", "SE-21, Supplier: Quay")])
+async def test_who_stocks_a_part_is_its_supplier_or_else_the_shop(tmp_path, question, header, says):
+    files = {
+        "lp20.md": "---\nproducts: [LP-20]\n---\n# LP-20\n\nThe seal is SE-21.",
+        "stock.csv": f"Part,Item,On hand,{header}\nSE-21,Seal,7,Quay\nSE-31,Seal,2,Moor\n",
+    }
+    assert says in (await ask(question, view_of(files, tmp_path)))[1]
