@@ -122,15 +122,10 @@ def named_parts(product: str, view: View) -> Iterator[tuple[str, str, Document, 
                     continue
                 for part in identifiers(plain):
                     place = plain.find(part, start)
-                    if place >= 0 and not view.products.named_in(part) and not _is_denied(plain, place):
-                        if _is_another_products(plain[:place], product, view):
-                            continue
+                    if place < 0 or view.products.named_in(part) or _is_denied(plain, place):
+                        continue
+                    # It may stand in the column, or after the label, of other products.
+                    label = re.split(r"[·;]", plain[:place])[-1]
+                    if not label.rstrip().endswith(":") or product in (view.products.named_in(label) or [product]):
                         yield part, plain[start:place], document, section
                         start = place + len(part)
-
-
-def _is_another_products(before: str, product: str, view: View) -> bool:
-    """Whether what follows stands in the column, or after the label, of other products."""
-    label = re.split(r"[·;]", before)[-1]
-    named = view.products.named_in(label) if label.rstrip().endswith(":") else ()
-    return bool(named) and product not in named

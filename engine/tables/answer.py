@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.answer.findings import Fact, Findings, RouteName
 from engine.answer.lines import headline, item, note, plain
-from engine.answer.query import QueryError, TableQuery
+from engine.answer.query import Filter, QueryError, TableQuery
 from engine.search.view import View
 from engine.tables.execute import execute
 from engine.tables.report import describe, report
@@ -62,6 +62,17 @@ def _asking_back(found: Findings, query: TableQuery, view: View) -> Findings:
     )
 
 
+def _mentioning(query: TableQuery, sheet: Sheet) -> dict[str, TableQuery]:
+    """A word in a row's free text need not be what the row is about, so it is looked for there only on request."""
+    words = [word for word in query.unused if not word.startswith("mention")]
+    choices = {}
+    for column in sheet.of_kind("text"):
+        if 0 < len(words) <= 20 - len(query.where) and column.is_prose and all(map(column.holding, words)):
+            where = [*query.where, *(Filter(column=column.header, test="contains", value=word) for word in words)]
+            choices[f"Look in {column.label}"] = query.model_copy(update={"unused": (), "where": where})
+    return choices
+
+
 def _with_unused(found: Findings, query: TableQuery, sheet: Sheet) -> Findings:
     lines = [headline(f"I cannot match {_quoted(query.unused)} to a column or value of {sheet.title}.")]
     worded = [c for c in sheet.of_kind("text") if not c.holds_identifiers and len(c.values) <= _FEW_VALUES]
@@ -72,6 +83,6 @@ def _with_unused(found: Findings, query: TableQuery, sheet: Sheet) -> Findings:
     columns = ", ".join(column.label for column in sheet.columns)
     lines.append(note(f"I gave no result, since leaving that out could change it. The columns are: {columns}."))
     without = query.model_copy(update={"unused": (), "left_out": (*query.unused, *query.left_out)})
-    choices = {} if query.problem else {_LEAVE_OUT: without}
+    choices = {} if query.problem else _mentioning(query, sheet) | {_LEAVE_OUT: without}
     offered = query.model_copy(update={"choices": choices})
     return replace(found, facts=(Fact(tuple(lines)),), options=tuple(choices), query=offered)

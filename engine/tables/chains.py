@@ -6,6 +6,7 @@ A chain starts at an identifier in the question, or at a part that a product's d
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import pairwise
 
 from engine.answer.request import Request
@@ -87,7 +88,7 @@ def find_chain(question: Request, view: View) -> Chain | None:
 class _Asking:
     def __init__(self, wording: Wording, data: list[Sheet], view: View) -> None:
         self.wording, self.data, self.view = wording, data, view
-        self._onward: dict[Sheet, Column | None] = {}
+        self._pointer = cache(partial(_continuation, data=data))
         # Each word that stands right before an identifier, as in "order 123".
         self._labels: set[str] = set()
         self.words = [token.text for token in wording.tokens if not token.product and not is_identifier(token.text)]
@@ -237,11 +238,6 @@ class _Asking:
         pointer = self._pointer(first.sheet)
         leads_there = pointer and pointer is not first.key and pointer.cells[_row(first)] == second.value
         return bool(leads_there) and second.key.index == 0
-
-    def _pointer(self, sheet: Sheet) -> Column | None:
-        if sheet not in self._onward:
-            self._onward[sheet] = _continuation(sheet, self.data)
-        return self._onward[sheet]
 
     def _left(self, trail: tuple[LookUp, ...]) -> list[str]:
         """The question's words that neither the columns nor the rows account for."""

@@ -1,6 +1,5 @@
 """A table's columns, each typed and indexed when it is first asked about."""
 
-import datetime
 import operator
 import re
 from collections import Counter
@@ -34,6 +33,8 @@ _LEVELS = stem_set(
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 TIMES = {"minutes": 60, "hours": 3600, "days": 86400}
 _SAMPLE = 300
+_FEW = 30
+_WORDY = 8
 _MOST_OF_A_KIND = 0.6
 
 
@@ -43,6 +44,8 @@ class Column:
 
     def __init__(self, read: Callable[[], list[str]], index: int, header: str, doubt: str = "") -> None:
         self._read = read
+        # The table's own columns that it is made of.
+        self.parts: tuple[Column, ...] = (self,)
         self.index = index
         self.header = header or f"column {index + 1}"
         self.label = self.header.replace("_", " ")
@@ -80,6 +83,16 @@ class Column:
     @cached_property
     def sample(self) -> list[str]:
         return self.values[:: len(self.values) // _SAMPLE + 1]
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether its cells are sentences, in which nearly any word turns up somewhere."""
+        return len(self.values) > _FEW and sum(value.count(" ") for value in self.sample) > _WORDY * len(self.sample)
+
+    @property
+    def is_freehand(self) -> bool:
+        """Whether each row's writer chose their own words, where another column may hold the proper name."""
+        return max(_FEW, self.filled / 2) < len(self.values) < self.filled and not self.holds_identifiers
 
     @cached_property
     def kind(self) -> Kind:
@@ -138,7 +151,7 @@ class Column:
             is_tariff or is_likely or not _MONEY.isdisjoint([*self.stems, self.unit.lower()])
         )
 
-    @property
+    @cached_property
     def is_for_one(self) -> bool:
         """Whether it is the price of one piece, hour or litre, which it makes no sense to add up."""
         return self.is_money and not _FOR_ONE.isdisjoint(self.words)
@@ -170,18 +183,13 @@ class Column:
         # Under such a header, a few cells may hold a 0 for a year that is not known.
         return is_likely and years >= len(self.sample) * (_MOST_OF_A_KIND if self.stems & {"year", "yr"} else 1)
 
-    @property
-    def parts(self) -> tuple["Column", ...]:
-        """The table's own columns that it is made of."""
-        return (self,)
-
-    @property
+    @cached_property
     def readings(self) -> Mapping[str, Any]:
         """Each readable cell's number, date, or yes or no."""
-        return self.dates if self.kind == "date" else self._answers if self.kind == "flag" else self.numbers
-
-    @cached_property
-    def _answers(self) -> dict[str, bool]:
+        if self.kind == "date":
+            return {value: date for value in self.values if (date := date_of(value))}
+        if self.kind != "flag":
+            return self.numbers
         answers = {value: value.lower() in YES for value in self.values if value.lower() in YES | NO}
         # In a column of ticks, an empty cell is the no.
         return answers | {"": False} if all(answers.values()) else answers
@@ -208,10 +216,6 @@ class Column:
             and (read[0] > 0 or not self._holds_years)
             and not (self.doubt and re.search(r"\d[.,]\d", value))
         }
-
-    @cached_property
-    def dates(self) -> dict[str, datetime.date]:
-        return {value: date for value in self.values if (date := date_of(value))}
 
     @cached_property
     def _folded(self) -> list[str]:
@@ -256,6 +260,7 @@ class Computed(Column):
     def __init__(self, left: Column, sign: str, right: Column) -> None:
         super().__init__(self._compute, -1, f"{left.header} {sign} {right.header}")
         self._left, self._sign, self._right = left, sign, right
+        self.parts, self.is_money, self.is_for_one = left.parts + right.parts, left.is_money or right.is_money, False
         self.label = f"{left.label} {sign.replace('*', '×').replace('-', '−')} {right.label}"
         units = [each.unit if sign != "*" else each.unit.split("/")[0] * each.is_money for each in (left, right)]
         self.unit = next(filter(None, units), "")
@@ -270,36 +275,14 @@ class Computed(Column):
         results = (None if a is None or b is None else _OPERATORS[self._sign](a, b) for a, b in pairs)
         return ["" if each is None else f"{getattr(each, 'days', each):.12g}" for each in results]
 
-    @property
-    def parts(self) -> tuple[Column, ...]:
-        return (*self._left.parts, *self._right.parts)
 
-    @property
-    def is_money(self) -> bool:
-        return self._left.is_money or self._right.is_money
-
-    @property
-    def is_for_one(self) -> bool:
-        return False
-
-
-class Converted(Column):
+def converted(source: Column, unit: str) -> Column:
     """A column of times in another unit."""
-
-    kind: Kind = "number"
-
-    def __init__(self, source: Column, unit: str) -> None:
-        scale = source.seconds / TIMES[unit]
-
-        def read() -> list[str]:
-            return [f"{source.numbers[c] * scale:.12g}" if c in source.numbers else c for c in source.cells]
-
-        super().__init__(read, source.index, f"{source.header} in {unit}")
-        self.unit, self._source = unit, source
-
-    @property
-    def parts(self) -> tuple[Column, ...]:
-        return self._source.parts
+    scale = source.seconds / TIMES[unit]
+    cells = [f"{source.numbers[cell] * scale:.12g}" if cell in source.numbers else cell for cell in source.cells]
+    column = Column(lambda: cells, source.index, f"{source.header} in {unit}")
+    column.kind, column.unit, column.parts = "number", unit, source.parts
+    return column
 
 
 def _spelling(name: str) -> tuple[str, str]:

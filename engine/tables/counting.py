@@ -19,13 +19,12 @@ def count(draft: Draft, cue: range) -> None:
     """What is counted decides: rows, different values, or the things that a column of numbers holds."""
     wording, phrase = draft.wording, draft.phrase_after(cue)
     draft.operation = "count"
-    if wording.word(cue.stop) == "times":
-        # Occasions, though the word is like the name of a column of hours.
-        draft.use([cue.stop])
-        return
-    named = [(m, c) for m, c in draft.columns("number", "text") if m.places[-1] in phrase]
+    # The "made" of "how many made last year" counts no makers.
+    nouns = [place for place in phrase if wording.word(place) != "made"]
+    kinds = ("number", "text", "date") if wording.says("dates") else ("number", "text")
+    named = [(m, c) for m, c in draft.columns(*kinds) if m.places[-1] in nouns]
     is_rows = bool(phrase) and draft.means_rows(phrase[-1])
-    if not named and (asked := draft.asked_values()):
+    if not named and len(nouns) == len(phrase) and (asked := draft.asked_values()):
         draft.operation, draft.column = "distinct", asked[1]
         return
     for match, column in named[-1:]:
@@ -39,7 +38,7 @@ def count(draft: Draft, cue: range) -> None:
             return
         if (column.is_money and not column.stems & PAYABLE) or (column.is_level and unit_named(word)):
             raise QueryError(f"{column.label} does not tell how many {word}.")
-        if column.kind == "text":
+        if column.kind != "number":
             draft.use(match.places)
             # "Door faults" are rows, though a column is called Fault. "Black cartridges" may be pieces.
             is_label = any(m.column is column and m.places.stop == match.places.start for m in draft.matches)
@@ -56,9 +55,6 @@ def ways_to_count(draft: Draft, column: Column) -> list[tuple[Operation, Column 
     is_filtered, is_occasion = bool(draft.filters or draft.either or draft.by), bool(column.stems & OCCASIONS)
     if says(_DIFFERENT):
         return [("distinct", column)]
-    if is_occasion and column.via:
-        # The "devices" that had a repair are rows of the other table.
-        return [("distinct", column.via)]
     if quantity and (column.stems & GOODS or (is_filtered and not (draft.is_shared(column) or is_occasion))):
         return [("sum", quantity)] if says(CONSUMED) else [("distinct", column), ("sum", quantity)]
     if draft.is_shared(column) or (not is_occasion and (not is_filtered or says(r"\w+s (?:have|had)"))):

@@ -41,12 +41,14 @@ def add_periods(draft: Draft, today: datetime.date) -> None:
     for stretch, places in draft.wording.periods:
         if any(map(draft.at, places)):
             continue
-        # "Over 10 years old" is told by a year too, as long as the table has no dates.
-        is_age = stretch.side == "before" and "last" in stretch.first and not sheet.of_kind("date")
-        is_in_years = is_age or all(re.fullmatch(r"\d{4}|\w+ year|", end) for end in (stretch.first, stretch.last))
-        column = date_column(draft, places.start, or_years=is_in_years)
+        age = re.fullmatch(r"last (\d+) years?", stretch.first) if stretch.side == "before" else None
+        if age and (ages := [column for column in sheet.measures if "age" in column.words and not column.seconds]):
+            draft.add_test(places, draft.choose_column(ages), ">", age[1])
+            continue
+        is_in_years = all(re.fullmatch(r"\d{4}|\w+ year|", end) for end in (stretch.first, stretch.last))
+        column = date_column(draft, places.start, or_years=is_in_years or bool(age))
         first, last = stretch.bounds(today, lambda month, dated=column: _year_of(draft, month, dated, today))  # type: ignore[misc]
-        ends = [str(end.year - is_age if column in sheet.years else end) for end in (first, last) if end]
+        ends = [str(end.year - bool(age) if column in sheet.years else end) for end in (first, last) if end]
         if column:
             test: Test = "between" if first and last else ">=" if first else "<="
             draft.add_test(places, column, test, ends if first and last else ends[0])
@@ -60,7 +62,7 @@ def add_periods(draft: Draft, today: datetime.date) -> None:
 
 def _year_of(draft: Draft, month: int, column: Column | None, today: datetime.date) -> int:
     """A month with no year is its latest in the data that is not still to come."""
-    dates = set(column.dates.values()) if column else set()
+    dates = set(column.readings.values()) if column and column.kind == "date" else set()
     years = sorted({date.year for date in dates if date.month == month})
     past = [year for year in years if (year, month) <= (today.year, today.month)] or years[:1]
     year = past[-1] if past else min(max(dates, default=today), today).year

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, TypeVar
 
-from engine.answer.query import FIGURE_NAMES, Filter, Having, Operation, Period, TableQuery, Test
+from engine.answer.query import FIGURE_NAMES, Filter, Having, Operation, Period, QueryError, TableQuery, Test
 from engine.search.view import View
 from engine.tables.columns import NAMING, Column
 from engine.tables.english import GRAMMAR, MAKERS, PEOPLE, PLACES, RECORDS, SAME_STEM, is_small, stem_set
@@ -73,6 +73,8 @@ class Draft:
 
     def choose(self, options: Mapping[str, Option]) -> Option:
         """One of several readings that the words allow. The question is read once for each."""
+        if not options:
+            raise QueryError(f"{self.sheet.title} has no column of amounts that fits the question.")
         if len(options) == 1:
             return next(iter(options.values()))
         fork = len(self.forks)

@@ -7,7 +7,7 @@ from engine.answer.query import Filter, QueryError, TableQuery
 from engine.answer.request import Request
 from engine.search.view import View
 from engine.tables.draft import Draft
-from engine.tables.english import is_small, name_words
+from engine.tables.english import SAME_STEM, is_small, name_words
 from engine.tables.execute import execute
 from engine.tables.filters import widened
 from engine.tables.interpret import Interpretation, readings, settle
@@ -50,7 +50,8 @@ def edit_query(last: TableQuery, words: str, view: View) -> TableQuery | None:
         goes_on = re.search(rf"\b(?:{_GOES_ON})\b", fold(words)) is not None
         goes_on = goes_on or any(wording.word(0) in NEGATIONS for wording in said)
         # Another table answers only if it is named: "how many calls have they had?"
-        found = [r for r in found if r.sheet.name == sheet.name or (r.draft.naming and r.draft.says(_THOSE))]
+        named = [r for r in found if r.draft.naming >= SAME_STEM and r.draft.says(_THOSE)]
+        found = [r for r in found if r.sheet.name == sheet.name or r in named]
         edited = [replace(r, query=_merged(last, r, sheet)) for r in found if _follows(r, goes_on)]
     except QueryError:
         return None

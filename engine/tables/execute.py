@@ -94,7 +94,7 @@ def execute(query: Query, sheet: Sheet) -> Result:
         groups += [(name, figure([])) for name in _candidates(query, sheet, by) if name.casefold() not in seen]
     if by and (query.order or by.kind != "date"):
         sign = 1 if query.order == "lowest" else -1
-        groups.sort(key=lambda group: math.inf if group[1].value is None else sign * group[1].value)
+        groups.sort(key=lambda group: (group[1].value is None, group[0] == BLANK, sign * (group[1].value or 0)))
     overall = figure(rows)
     if having := query.having:
         groups = [g for g in groups if g[1].value is not None and COMPARE[having.test](g[1].value, having.value)]
@@ -195,8 +195,8 @@ def _grouped(rows: Sequence[int], by: Column, period: Period | None) -> list[tup
     groups: dict[str, tuple[str, list[int]]] = {}
     for cell, some in by_cell.items():
         name = BLANK if is_blank(cell) else cell
-        if by.kind == "date" and cell in by.dates:
-            name = _period_name(by.dates[cell], period)
+        if by.kind == "date" and cell in by.readings:
+            name = _period_name(by.readings[cell], period)
         groups.setdefault(name.casefold(), (name, []))[1].extend(some)
     return sorted(groups.values())
 

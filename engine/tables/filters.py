@@ -233,10 +233,8 @@ def _add_comparisons(draft: Draft) -> None:
             continue
         if named := draft.column_after(places.stop, "number"):
             right, end = named[1], named[0].places.stop
-        elif right_ := next((c for c in sheet.measures if draft.likeness(ahead, c)), sheet.threshold):
-            if not draft.likeness(ahead, right_) and draft.word(ahead) not in ("min", "minimum", "reorder"):
-                continue
-            right, end = right_, ahead + 1 + (draft.word(ahead + 1) in ("level", "point"))
+        elif sheet.threshold and draft.word(ahead) in ("min", "minimum", "reorder"):
+            right, end = sheet.threshold, ahead + 1 + (draft.word(ahead + 1) in ("level", "point"))
         else:
             continue
         others = [(m, c) for m, c in draft.columns("number") if c is not right]

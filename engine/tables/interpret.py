@@ -11,7 +11,7 @@ from engine.answer.query import QueryError, TableQuery
 from engine.answer.request import Request
 from engine.search.view import View
 from engine.tables.draft import Draft
-from engine.tables.english import GRAMMAR, SAME_STEM, SHORTENED
+from engine.tables.english import GRAMMAR, SHORTENED
 from engine.tables.execute import execute, matching_rows
 from engine.tables.filters import add_filters, join_filters
 from engine.tables.measures import settle_measures
@@ -22,7 +22,6 @@ from engine.tables.scope import is_about, is_relevant
 from engine.tables.sheets import Sheet, sheets
 from engine.tables.wording import TOTALS, Wording, read_wording, wordings
 
-_JOBS = ("job", "jobs", "ticket", "tickets", "call", "calls", "repair", "repairs", "visit", "visits")
 _CLOSE = 0.3
 _MOST_READINGS = 12
 _MOST_CHOICES = 5
@@ -48,8 +47,7 @@ class Interpretation:
     @cached_property
     def fit(self) -> float:
         """How much of the question the table speaks to. Its own words count for more than synonyms."""
-        draft, sheet, wording = self.draft, self.sheet, self.draft.wording
-        named = 0.0
+        draft, named = self.draft, 0.0
         for match in draft.matches:
             is_amount = match.column is not None and match.column.is_measure
             if is_amount and not draft.is_spelled(match):
@@ -58,21 +56,10 @@ class Interpretation:
             else:
                 bonus = 0.5 if draft.names_rows(match.places[0]) or (is_amount and match.whole) else 0.25 * is_amount
                 named += (match.strength + bonus) * len(match.places)
-        # "How many parts" counts no "Parts cost", and an average of a joined table's amounts is one for that table.
-        counted = [draft.at(span.stop) for name, span in draft.cues if name == "count"]
-        named -= any(match and match.column and match.column.is_money for match in counted)
-        named -= bool(draft.column and all(part.is_measure and part.via for part in draft.column.parts))
-        # Jobs that are counted by the parts issued to them are only those that had parts.
-        is_by_key = draft.operation == "distinct" and any(link.column is draft.column for link in sheet.links)
-        named -= is_by_key and not any(map(draft.tests, sheet.grid.columns)) and draft.naming < SAME_STEM
         # A column may be called "Out".
-        named += 0.5 * any(wording.places(*c.words) for c in sheet.columns if GRAMMAR.issuperset(c.words))
-        named += 0.5 * (sheet.stock is not None and wording.says("(?:do|have) we (?:have|got)"))
-        # Rows of goods are no jobs, and a quote is not what was paid.
-        named -= bool(sheet.quantity and any(not draft.at(p) for p in wording.places(*_JOBS)))
-        named -= 0.5 * bool(draft.column and "quote" in draft.column.stems and not wording.says(r"quot\w+"))
+        named += 0.5 * any(draft.wording.places(*c.words) for c in self.sheet.columns if GRAMMAR.issuperset(c.words))
         # A join that gives the groups their names costs nothing.
-        joins = sum(-0.1 if draft.by is link.column else 0.4 for link in sheet.links)
+        joins = sum(-0.1 if draft.by is link.column else 0.4 for link in self.sheet.links)
         return named + bool(draft.by and draft.cue("group")) - joins
 
     @property

@@ -41,8 +41,6 @@ def settle_other_columns(draft: Draft) -> None:
             draft.use(match.places)
         elif column.kind == "text":
             is_name = not match.whole and ((column.holds_identifiers and draft.is_spelled(match)) or is_small(word))
-            # The "customers" of "how much have customers paid" are all of them.
-            is_name |= before in ("have", "did") and word.endswith("s")
             draft.use(match.places if column.is_unique or is_name or _is_joined_on(draft, word, column) else ())
 
 

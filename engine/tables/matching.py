@@ -13,7 +13,7 @@ from engine.search.view import View
 from engine.tables import english
 from engine.tables.columns import NAMING, Column
 from engine.tables.english import EXACT, GRAMMAR, SAME_STEM, SHORTENED, SYNONYM, is_akin, is_small, likeness, name_words
-from engine.tables.sheets import THRESHOLD, Sheet, sheets
+from engine.tables.sheets import Sheet, sheets
 from engine.tables.wording import Wording
 from engine.text.english import number_of, word_set
 from engine.text.identifiers import identifier_key
@@ -54,9 +54,11 @@ def find_matches(wording: Wording, sheet: Sheet, view: View) -> list[Match]:
     candidates = list(_titles(wording, sheet, view))
     for column in (*sheet.columns, *sheet.durations):
         candidates += _headers(wording, column, sheet, view)
-        if column.kind == "text":
+        if column.kind == "text" and not (sheet.is_data and column.is_prose):
             candidates += (m for m in _values(wording, column, view) if not _is_event(m, wording, sheet, view))
     candidates = [match for match in candidates if not _names_another(match, wording, sheet, view)]
+    proper = [match for match in candidates if match.values and match.whole]
+    candidates = [match for match in candidates if not _is_named_better(match, proper, wording)]
     taken: set[int] = set()
     chosen = []
     candidates.sort(key=lambda match: (-len(match.places), -match.strength))
@@ -75,6 +77,16 @@ def find_matches(wording: Wording, sheet: Sheet, view: View) -> list[Match]:
             taken.update(match.places)
             chosen.append(replace(match, rivals=tuple(other for other in candidates if _is_rival(other, match))))
     return sorted(chosen, key=lambda match: match.places.start)
+
+
+def _is_named_better(match: Match, proper: list[Match], wording: Wording) -> bool:
+    """ "Acme kettles" are a brand and a category, and not just the rows where someone typed "Acme kettle"."""
+    if not (match.values and (column := match.column) and column.is_freehand):
+        return False
+    if {wording.word(match.places.start - 1), wording.word(match.places.stop)}.intersection(column.words):
+        return False
+    tidier = (other for other in proper if other.column and len(other.column.values) < len(column.values))
+    return {place for other in tidier for place in other.places}.issuperset(match.places)
 
 
 def _names_another(match: Match, wording: Wording, sheet: Sheet, view: View) -> bool:
@@ -110,8 +122,6 @@ def _is_event(match: Match, wording: Wording, sheet: Sheet, view: View) -> bool:
     """ "Opened in March" is about the date it was opened, and not about those whose status is still Open."""
     word, is_exact = wording.word(match.places[-1]), match.strength >= EXACT
     before, after = wording.word(match.places.start - 1), wording.word(match.places.stop)
-    if before == "on":
-        return False
     # "Quoted at over 200" and "the total of the quotes" are about the amount, and not the stage.
     is_limited = any(0 <= limit.places.start - match.places.stop <= 1 for limit in wording.limits)
     summing = [span.stop for name, span in wording.cues if name in ("sum", "average", "median")]
@@ -152,8 +162,6 @@ def _titles(wording: Wording, sheet: Sheet, view: View) -> Iterator[Match]:
     for place, token in enumerate(wording.tokens):
         if not token.product and (strength := names_table(token.text, sheet, view)):
             yield Match(range(place, place + 1), min(strength, SAME_STEM) - 0.11)
-            if min(strength, names_table(wording.word(place + 1), sheet, view)) >= SAME_STEM and sheet.is_data:
-                yield Match(range(place, place + 2), SAME_STEM)
 
 
 def header_likeness(word: str, column: Column, sheet: Sheet, view: View) -> float:
@@ -165,7 +173,6 @@ def header_likeness(word: str, column: Column, sheet: Sheet, view: View) -> floa
     written = [each for each in column.words if each not in GRAMMAR or word in _ASKING]
     if column.kind == "number":
         written += name_words(column.unit)
-    written += (name for link in sheet.links if link.column is column for name in link.other.title_words)
     meant = (stem(word) in english.MONEY and column.is_money) or (stem(word) in _STOCK and column is sheet.stock)
     if word.endswith("ed") and column.kind == "date":
         meant |= stem(word) in english.BEGINNING and not column.stems.isdisjoint(english.BEGINNING)
@@ -178,9 +185,8 @@ def header_likeness(word: str, column: Column, sheet: Sheet, view: View) -> floa
 def _headers(wording: Wording, column: Column, sheet: Sheet, view: View) -> Iterator[Match]:
     words = [token.text for token in wording.tokens]
     scores = [0 if word in _ASKING else header_likeness(word, column, sheet, view) for word in words]
-    # The "paid" of "total paid" is the flag that it spells, and not just any money. Nor is "done by Ada" a date.
+    # The "paid" of "total paid" is the flag that it spells, and not just any money.
     taken = {stem(word) for other in sheet.of_kind("flag") for word in other.words}
-    taken |= {"done"} if column.kind == "date" and wording.says("done by|we done") else set()
     scores = [
         score * (score >= SAME_STEM or stem(word) not in taken) for word, score in zip(words, scores, strict=True)
     ]
@@ -202,10 +208,6 @@ def _headers(wording: Wording, column: Column, sheet: Sheet, view: View) -> Iter
                 # "Charged per litre" is all of "Price per litre".
                 share = covered / len(essential) if essential and not (column.is_for_one and "per" in said[1:]) else 1
                 strength = max(scores[start : end + 1]) - _PART * (1 - share)
-                # "Units" and "days" are no "Unit cost", "Min qty" or "Day rate".
-                strength -= _PART * (bool(column.is_for_one or column.stems & THRESHOLD) and share < 1)
-                # "Shipped" is the date "Shipped back" before it is the charge "Shipping".
-                strength += 0.1 * (column.kind == "date" and share < 1 and word.endswith("ed") and word in column.words)
                 # Nor is "time" any "First time fix".
                 if column.kind != "flag" or share > 0.5 or not all(map(is_small, compress(words, scores))):
                     yield Match(range(start, end + 1), strength, column, whole=share == 1)
@@ -324,6 +326,8 @@ def _with_word(word: str, column: Column, view: View) -> tuple[set[str], float]:
         # A word that the documents hold is not short for another: "parts" is no "Partsco".
         scores = {written: score for written, score in scores.items() if score > SHORTENED}
     scores = {each: score for each, score in scores.items() if score != SYNONYM or english.is_one_state(word, each)}
+    # "Repairs" are not all "Repairable".
+    scores = {each: score for each, score in scores.items() if word.endswith("able") or not each.endswith("able")}
     best = max(scores.values(), default=0)
     meant = [written for written, score in scores.items() if score >= min(best, SAME_STEM)]
     return {value for written in meant for value in column.with_word(written)}, best

@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import combinations, pairwise
 
 from engine.answer.query import QueryError
-from engine.tables.columns import TIMES, Column, Computed, Converted
+from engine.tables.columns import TIMES, Column, Computed, converted
 from engine.tables.draft import Draft
 from engine.tables.english import CURRENCY, DURATION, GOODS, MONEY, PRICE, SYNONYM, likeness, stem_set
 from engine.tables.matching import Match
@@ -57,7 +57,7 @@ def _convert(draft: Draft) -> None:
         is_free = token.text in TIMES and not draft.at(place) and not draft.word(place - 1)[-1:].isdigit()
         is_free = is_free and not any(place in limit.places for limit in draft.wording.limits)
         if is_free and (timed := [c for _, c in named] or [c for c in draft.sheet.measures if c.seconds]):
-            column = Converted(draft.choose_column(timed), token.text)
+            column = converted(draft.choose_column(timed), token.text)
             match = Match(range(place, place + 1), SYNONYM, column, whole=False)
             draft.use(place for each, _ in named for place in each.places)
             draft.matches = sorted([*draft.matches, match], key=lambda each: each.places.start)
@@ -126,8 +126,8 @@ def money(draft: Draft) -> Column:
     sheet, words = draft.sheet, {stem(token.text) for token in draft.wording.tokens}
     every = [column for column in sheet.measures if column.is_money]
     if not every:
-        plain = [column for column in sheet.measures if not (column.seconds and speaks_of_money(draft))]
-        return any_measure(draft, [column for column in plain if "total" in column.words] or plain)
+        plain = [c for c in sheet.measures if not ((c.seconds or c.is_level) and speaks_of_money(draft))]
+        return draft.choose_column([column for column in plain if "total" in column.words] or plain)
     prices = [column for column in every if _multipliers(sheet, column)]
     says_price = bool(words & _PRICE) and words & MONEY <= _PRICE | _CURRENCY and not draft.says("did|us")
     # An order's cost is that of all its pieces, and a part's cost is that of one.
@@ -135,8 +135,6 @@ def money(draft: Draft) -> Column:
     is_of_goods = bool(words & goods) and not draft.cue("group")
     is_of_one = says_price and (sheet.stock is not None or not draft.naming or is_of_goods)
     asks_price = (is_of_one or draft.says(r"prices?|\d each")) and not draft.cue("sum")
-    if prices and not draft.naming and draft.says("paid|pay|charged?") and draft.cue("average", "highest", "lowest"):
-        asks_price = asks_price or draft.choose({"For one": True, "For a whole row": False})
     if prices and asks_price:
         return draft.choose_column([column for column in prices if column.stems & words & _PRICE] or prices)
     totals = [column for column in sheet.measures if "total" in column.words and column.is_money]
@@ -148,12 +146,6 @@ def money(draft: Draft) -> Column:
     likeliest = [column for column in every if column.stems & words & MONEY] or prices
     own = [column for column in every if column.stems & MONEY - _CURRENCY or column.stems & _COMPONENTS]
     return extended(draft, draft.choose_column(dict.fromkeys([*likeliest, *own]) or every))
-
-
-def any_measure(draft: Draft, columns: list[Column]) -> Column:
-    if not columns:
-        raise QueryError(f"{draft.sheet.title} has no column of amounts that fits the question.")
-    return draft.choose_column(columns)
 
 
 def extended(draft: Draft, column: Column) -> Column:
@@ -183,16 +175,12 @@ def _multipliers(sheet: Sheet, price: Column) -> list[Column]:
 
 def _is_sum_of_others(column: Column, every: list[Column]) -> bool:
     others = [each for each in every[:6] if each is not column]
-    sets = (some for size in (2, 3) for some in combinations(others, size))
-    return any(_sums_to(column, some) for some in sets)
+    sets = (zip(*map(_head, (column, *some)), strict=True) for size in (2, 3) for some in combinations(others, size))
+    return any(all(abs(given - sum(rest)) < 0.02 for given, *rest in rows) for rows in sets)
 
 
 def _head(column: Column) -> list[float]:
     return [column.numbers.get(cell, 0) for cell in column.cells[:_ROWS_CHECKED]]
-
-
-def _sums_to(total: Column, parts: tuple[Column, ...]) -> bool:
-    return all(abs(given - sum(rest)) < 0.02 for given, *rest in zip(*map(_head, (total, *parts)), strict=True))
 
 
 def is_ratio(rate: Column, above: Column, below: Column) -> bool:
@@ -224,17 +212,15 @@ def chosen_measure(draft: Draft) -> Column:
         return earlier
     if speaks_of_money(draft) or (wording.says("how much|adds? up|comes? to") and not wording.says("much stock")):
         return money(draft)
-    if sheet.stock and wording.says("stock|inventory") and not draft.cue("sum"):
-        return sheet.stock
     # "How long does it take to close one".
     named_at = [match.places[0] for match in draft.matches]
     hinted = [c for c in hinted if c.index < 0 and any(draft.likeness(p, c.parts[0]) for p in named_at)] or hinted
     if hinted or word_set(f"{DURATION} heaviest lightest").intersection(cued):
-        return any_measure(draft, hinted)
+        return draft.choose_column(hinted)
     tested = [match.column for match in draft.matches if match.column and match.column.is_measure]
     totals = [column for column in sheet.measures if "total" in column.words]
     amounts = [extended(draft, column) for column in sheet.measures] if not (tested or totals) else []
-    return any_measure(draft, tested or totals or amounts)
+    return draft.choose_column(tested or totals or amounts)
 
 
 def total_of(draft: Draft, column: Column) -> Column:

@@ -69,7 +69,11 @@ def _group(draft: Draft) -> None:
     for place, token in enumerate(wording.tokens):
         period = "day" if token.text == "daily" else token.text.removesuffix("ly")
         asked = token.text != period or wording.word(place - 1) in ("per", "by", "each", "which", "what", "busiest")
-        if period in get_args(Period) and asked and not draft.at(place) and (dated := date_column(draft, place)):
+        if period not in get_args(Period) or not asked or not (dated := date_column(draft, place)):
+            continue
+        # "Per year" may go by the date, or by a "Model year".
+        match = draft.at(place)
+        if not match or (match.column in draft.sheet.years and draft.choose_column([dated, match.column]) is dated):
             draft.by, draft.period = dated, cast(Period, period)
             draft.use([place])
     is_ranked = draft.cue("highest", "lowest") or (draft.last and draft.last.group_by)
@@ -112,10 +116,10 @@ def _total(draft: Draft) -> None:
     counts_rows = draft.word(cue.stop) not in GRAMMAR and any(map(draft.names_rows, nouns))
     if cue and not named and counts_rows and draft.word(cue.start) == "total":
         is_payable = any(stem(draft.word(place)) in PAYABLE for place in range(cue.stop, cue.stop + 3))
-        if not (is_payable and any(c.is_money for c in sheet.measures) and draft.choose({"Money": 1, "Number": 0})):
+        if is_payable and any(c.is_money for c in sheet.measures) and draft.choose({"Money": 1, "Number": 0}):
+            draft.operation, draft.column = "sum", total_of(draft, money(draft))
+        else:
             count(draft, cue)
-            return
-        draft.operation, draft.column = "sum", total_of(draft, money(draft))
         return
     if cue and not named and following and following.values and sheet.quantity:
         # "How much solder".

@@ -108,7 +108,8 @@ def _is_pressing(draft: Draft, place: int) -> bool:
     if stem(word) in VERBS and (is_noun or is_doer(word, stem(word))):
         return True
     # The "calls" of "how many calls" are not this table's rows, if another table is called that or has such a kind.
-    own = GOODS if draft.sheet.quantity else frozenset()
+    own = stem_set(" ".join(name for link in draft.sheet.links for name in link.other.title_words))
+    own |= GOODS if draft.sheet.quantity else frozenset()
     if word.endswith("s") and stem(word) not in own.union(*(column.stems for column in draft.sheet.columns)):
         return any(stem(word) in sheet.names for sheet in sheets(draft.view) if sheet.is_data)
     is_last = all(match.places.start < place for match in draft.matches) and not draft.word(place + 2)

@@ -15,7 +15,6 @@ _FREQUENT = word_set("common commonest frequent frequently often popular busiest
 _CUMULATIVE = _FREQUENT | word_set("most least fewest more top bottom")
 # These rank by whatever figure is at hand.
 ANY_RANK = _CUMULATIVE | {"highest", "lowest", "best", "worst"}
-_PAYERS = stem_set("customer client account")
 _GOOD = {"rating", "rated"} | stem_set("score pass fix sell sold sale revenue profit margin uptime satisfaction win")
 _BAD = stem_set("time cost price error fail failure callback defect fault late downtime response turnaround")
 
@@ -62,8 +61,6 @@ def _ranked(draft: Draft) -> Column | None:
             return column
     people = [column for column in texts if header_likeness("who", column, draft.sheet, draft.view)]
     people = people or [column for column in shared if column.header.lower().endswith(("er", "or", "ist"))]
-    if wording.says("owes?|spen[dt]s?|pa(?:ys?|id)|buys?|bought"):
-        people = [column for column in texts if column.stems & _PAYERS] or people
     # Where each person has one row, that row is the answer.
     options = [column for column in shared if (column in people if people else not column.holds_identifiers)]
     return draft.choose_column(options) if options and wording.places("who", "whos") else None
@@ -88,7 +85,8 @@ def choose_extreme(draft: Draft) -> None:
     word = wording.word(cue.start)
     # "The most jobs" counts rows, whatever amounts are named besides.
     is_plural = word in ("most", "fewest") and wording.word(cue.stop).endswith("s")
-    is_of_rows = is_plural and (draft.means_rows(cue.stop) or not draft.at(cue.stop))
+    is_of_rows = word == "busiest" and not draft.columns("number")
+    is_of_rows |= is_plural and (draft.means_rows(cue.stop) or not draft.at(cue.stop))
     if is_of_rows and not draft.by:
         raise QueryError("Say what to rank, as in “which branch has the most jobs”.")
     if draft.by and (counted := [(m, c) for m, c in draft.columns("text") if _is_counted(draft, m)]):

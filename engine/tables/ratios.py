@@ -5,7 +5,7 @@ from engine.tables.draft import Draft
 from engine.tables.english import stem_set
 from engine.tables.execute import is_proportion
 from engine.tables.leftovers import settle_other_columns
-from engine.tables.measures import any_measure, chosen_measure, is_ratio, total_of
+from engine.tables.measures import chosen_measure, is_ratio, total_of
 from engine.tables.select import find_column
 from engine.text.english import AUXILIARIES
 
@@ -25,8 +25,6 @@ def ratio(draft: Draft) -> None:
     ):
         draft.column = total_of(draft, chosen_measure(draft))
     elif named:
-        if len(named) > 1 and is_proportion(named[1], named[0]):
-            named.reverse()
         if len(named) > 1 and not (draft.per or is_proportion(*named[:2]) or draft.says("ratio")):
             raise QueryError("Say what to divide by what, as in “cost per hour”.")
         draft.use(place for match, column in draft.columns("number") if column in named[:2] for place in match.places)
@@ -81,4 +79,4 @@ def pool(draft: Draft) -> None:
         if column.is_money and draft.says("rate"):
             # A rate of money is for an hour or a piece, and no share of other money.
             wholes = draft.sheet.counts
-        draft.per = any_measure(draft, [each for each in wholes if each.stems & _WHOLES] or wholes)
+        draft.per = draft.choose_column([each for each in wholes if each.stems & _WHOLES] or wholes)

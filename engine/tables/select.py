@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from engine.answer.query import Filter, Query, QueryError
 from engine.search.view import View
 from engine.tables.cells import date_of, is_blank, measure
-from engine.tables.columns import NO, TIMES, YES, Column, Computed, Converted
+from engine.tables.columns import NO, TIMES, YES, Column, Computed, converted
 from engine.tables.english import name_words
 from engine.tables.sheets import Sheet, sheets
 from engine.text.normalise import fold
@@ -41,10 +41,8 @@ def find_sheet(query: Query, view: View) -> Sheet:
 
 def _named_sheet(name: str, view: View) -> Sheet:
     every, wanted = sheets(view), fold(name)
-    for sheet in every:
-        if wanted == fold(sheet.name):
-            return sheet
-    named = [sheet for sheet in every if len(sheet.sources) == 1 and wanted in _other_names(sheet)]
+    named = [sheet for sheet in every if wanted == fold(sheet.name)][:1]
+    named = named or [sheet for sheet in every if len(sheet.sources) == 1 and wanted in _other_names(sheet)]
     if len(named) == 1:
         return named[0]
     offered = sorted(named or every, key=lambda sheet: (not sheet.is_data, -fuzz.ratio(wanted, fold(sheet.name))))
@@ -74,7 +72,7 @@ def _expression(name: str, sheet: Sheet) -> Column | None:
         return column
     source, _, unit = name.rpartition(" in ")
     if unit in TIMES and (column := _expression(source, sheet)) and column.seconds:
-        return Converted(column, unit)
+        return converted(column, unit)
     for sign in sorted(re.finditer(" ([-+*]) ", name), key=lambda sign: (sign[1] == "*", -sign.start())):
         if (left := _expression(name[: sign.start()], sheet)) and (right := _expression(name[sign.end() :], sheet)):
             if not (

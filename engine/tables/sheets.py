@@ -21,6 +21,7 @@ _DATA_FILES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _STOCK, _QUANTITY = stem_set(STOCK) - stem_set("shelf left spare"), stem_set(QUANTITY)
 _DEADLINE = stem_set("due expiry expires expiration next eta until deadline promised expected target")
 _FLOOR = stem_set("min minimum reorder safety par")
+_INITIALS = {"wo": "work order", "ro": "repair order", "po": "purchase order", "sr": "service request"}
 _MOST_KINDS = 50
 THRESHOLD = _FLOOR | stem_set("max maximum target")
 
@@ -170,6 +171,7 @@ class Sheet:
         if (not NAMING.isdisjoint(first.words) or (self.is_data and first.holds_identifiers)) and is_key:
             names += [word for word in first.words if word not in NAMING]
         if self.is_data:
+            names += [_INITIALS.get(word, "") for name in names for word in name_words(name)]
             titles = (filter(str.isalpha, name_words(name)) for name in (*names, first.header))
             names += [initials for title in titles if len(initials := "".join(word[0] for word in title)) > 1]
         return frozenset(word for name in names for word in name_words(name)) - GRAMMAR

@@ -13,9 +13,8 @@ from engine.search.view import View
 from engine.tables.cells import measure
 from engine.tables.english import is_small, unmarked
 from engine.tables.periods import Stretch, stretches
-from engine.tables.sheets import sheets
 from engine.text.english import COUNTS, number_of
-from engine.text.terms import TOKEN, stem
+from engine.text.terms import TOKEN
 
 _TOKEN = re.compile(rf"\d+(?:,\d{{3}})+(?:\.\d+)?|{TOKEN.pattern}|[$€£%#×&]|(?<= )[+*](?= )")
 _CLAUSE_END = re.compile(r"[,;:?!]\s|\.\s|\s-\s")
@@ -59,7 +58,7 @@ _PLAINER = {
     r"compared (?:to|with)": "vs",
     r"half an?(?= hour| day)": "0.5",
     r"(?:(?:over|more than)(?= \d+ \w+ old)|older than) (\d+ [dwmy]\w+)(?: old)?": r"before the last \1",
-    r"(?:in |on |from |(?=\d{4} ))(\S+(?: 20\d\d)?) (?:(?:or|and) (?:later|after|newer)|onwards?)(?!\s*\w)": r"since \1",
+    r"(?:in |on |from |(?=\d{4} ))(\S+(?: 20\d\d)?) (?:or|and) (?:later|after|newer)(?!\s*\w)": r"since \1",
     r"(?:in |on |(?=\d{4} ))(\S+(?: 20\d\d)?) (?:or|and) (?:earlier|before|older)(?!\s*\w)": r"until \1",
     r"id(?= like| love| appreciate)": "i",
     r"(?:last|final) quarter(?= of)": "q4",
@@ -154,17 +153,9 @@ def wordings(question: Request, view: View) -> list[Wording]:
     if len(typed.tokens) > LONGEST_QUESTION:
         return []
     digits = re.sub(r"\ba (?=10{2,}\b)", "", alpha2digit(typed.text, "en", threshold=2))
-    others = sorted({_abbreviated(digits, view), digits} - {typed.text}, key=len)
-    return [*(replace(read_wording(Request(t, question.products), view), names=typed.names) for t in others), typed]
-
-
-def _abbreviated(text: str, view: View) -> str:
-    """ "Work orders" as "wos", where the tables have only those initials."""
-    names = {word for sheet in sheets(view) if sheet.is_data for word in sheet.title_words}
-    for match in re.finditer(r"\b(work|repair|purchase|service|sales|job) (order|request|report)", text):
-        if (initials := match[1][0] + match[2][0]) in names and stem(match[2]) not in map(stem, names):
-            text = text.replace(match[0], initials)
-    return text
+    if digits == typed.text:
+        return [typed]
+    return [replace(read_wording(Request(digits, question.products), view), names=typed.names), typed]
 
 
 def read_wording(question: Request, view: View) -> Wording:

@@ -114,3 +114,48 @@ async def test_who_stocks_a_part_is_its_supplier_or_else_the_shop(tmp_path, ques
         "stock.csv": f"Part,Item,On hand,{header}\nSE-21,Seal,7,Quay\nSE-31,Seal,2,Moor\n",
     }
     assert says in (await ask(question, view_of(files, tmp_path)))[1]
+
+
+@pytest.fixture(scope="module")
+def clinic(tmp_path_factory):
+    """Forty repairs, each with a paragraph of notes and with its kind both typed freehand and picked from a list."""
+    rows = [["id", "Typed as", "Category", "Brand", "Age", "Status", "Barrier", "Event date", "Notes"]]
+    for n in range(40):
+        typed = "Acme kettle" if n < 2 else "lamp" if n == 39 else f"thing {'x' * n}"
+        notes = f"Visit {n}: the cost of a common lamp or kettle came up, and so did the {'fuse' if n < 5 else 'cord'}."
+        kind, brand, status = (
+            "Kettle" if n < 30 else "Lamp",
+            "Zed" if n % 2 else "Acme",
+            "Fixed" if n % 4 else "Repairable",
+        )
+        rows.append(
+            [f"R-{100 + n}", typed, kind, brand, n % 10, status, "Worn" * (n < 3), f"2020-01-0{n % 5 + 1}", notes]
+        )
+    return view_of({"repairs.csv": as_csv(rows)}, tmp_path_factory.mktemp("clinic"))
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("how many lamps", 10),
+        ("how many acme kettles", 15),
+        ("how many lamps or kettles", 40),
+        ("most common category", 30),
+        ("how many repairs in january 2020", 40),
+        ("how many over 5 years old", 16),
+        ("how many event dates", 5),
+        ("top barrier", 3),
+        ("total cost of repairs", None),
+        ("busiest event date", None),
+    ],
+)
+def test_free_text_does_not_take_a_word_from_the_column_that_it_names(clinic, question, value):
+    found = read(question, clinic)
+    assert found.value == value, told(found)
+
+
+def test_a_word_is_looked_for_in_sentences_only_on_request(clinic):
+    asked = read("how many repairs mention a fuse", clinic)
+    assert (asked.value, asked.options) == (None, ("Look in Notes", "Leave that out"))
+    _, text, value = told(answer(edit_query(asked.query, "Look in Notes", clinic), clinic))
+    assert (value, text.splitlines()[0]) == (5, "Number of rows in repairs where Notes contains fuse: 5")
