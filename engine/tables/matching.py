@@ -175,7 +175,9 @@ def header_likeness(word: str, column: Column, sheet: Sheet, view: View) -> floa
         written += name_words(column.unit)
     meant = (stem(word) in english.MONEY and column.is_money) or (stem(word) in _STOCK and column is sheet.stock)
     if word.endswith("ed") and column.kind == "date":
-        meant |= stem(word) in english.BEGINNING and not column.stems.isdisjoint(english.BEGINNING)
+        # A plain "Date" is when the row was opened, logged or raised.
+        is_start = column.words == ["date"] or not column.stems.isdisjoint(english.BEGINNING)
+        meant |= is_start and stem(word) in english.BEGINNING
     scores = [alike(word, each, view) or SHORTENED * is_akin(word, each) for each in written]
     # An "order" may be a purchase, but it is no "Purchase cost".
     is_strict = column.is_money and len(column.words) > 1 and not unit_named(word)

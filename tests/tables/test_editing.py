@@ -44,6 +44,7 @@ def talk(view: View, first, *more):
     [
         ("list rejected claims / what is their total cost?", 1908.69),
         ("how many claims did Riverside make? / how many were rejected?", 2),
+        ("how many claims were opened in March / turned down?", len(costs("03", status="rejected"))),
         ("list rejected claims / total cost?", 1908.69),
         ("list rejected claims / how many is that", 7),
         ("how many claims did Riverside make / and Lakeview?", len(costs(dealer="Lakeview"))),
