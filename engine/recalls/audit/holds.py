@@ -236,7 +236,8 @@ class _Audit:
 
     def _of_orders(self, scope: Scope) -> Iterator[Hold]:
         def is_on_it(words: str) -> bool:
-            return scope.is_or_has_one_in(words) or (scope.is_called_in(words) and not scope.has_sibling_in(words))
+            is_called = scope.is_called_in(words) or scope.is_called_by_brand_in(words)
+            return scope.is_or_has_one_in(words) or (is_called and not scope.has_sibling_in(words))
 
         for text in (text for text in self._texts.values() if text.document.id not in self._notices):
             is_named = scope.is_or_has_one_in(text.whole) or scope.has_product_in(text.whole)

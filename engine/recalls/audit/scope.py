@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from engine.recalls import phrases
+from engine.recalls.audit.brands import brands_of
 from engine.recalls.matching import Subject, notices_about
 from engine.recalls.parts import parts_numbered, parts_of
 from engine.recalls.products import known_products
@@ -12,6 +13,7 @@ from engine.recalls.serials import series
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 from engine.text.normalise import words
+from engine.text.sentences import sentence_spans
 from engine.text.terms import stem
 
 # `product`: it names the machine that the part is in, and not the part.
@@ -32,27 +34,30 @@ class Scope:
             self._products = {subject.name}
             fitted = [part for part in parts_of(subject.name, view) if part.label]
             own += [part.name for part in fitted]
-        own += [n.document for n in notices_about(subject, view.notices) if identifiers(n.document)]
+        notices = notices_about(subject, view.notices)
+        own += [n.document for n in notices if identifiers(n.document)]
         self._is_product = self._products == {subject.name}
         self._name, self._own = _any_of(own[:1]), _any_of(own)
         self.series = series(subject.name)
         self._product_names = _any_of(self._products)
         self._siblings = {identifier_key(part.name) for product in self._products for part in parts_of(product, view)}
         self._siblings -= set(map(identifier_key, own))
-        labels = [words(subject.label or subject.called), *(part.label for part in fitted)]
+        self._brands = brands_of(subject, self._products, view)
+        # With no label, it goes by its notices' words, whichever of them the question has.
+        self._goes_by_brand = not subject.label
+        called = [word for word in words(subject.called) if word not in self._brands]
+        labels = [words(subject.label) or called, *(part.label for part in fitted)]
+        labels += [notice.kinds for notice in notices if not (subject.label or self._is_product)]
         nouns = [next((word for word in reversed(label) if word not in phrases.VAGUE), "") for label in labels]
         self._label_words = {stem(word) for label in labels for word in label}
         self.nouns = {stem(noun) for noun in nouns if noun}
-        # Where there is no number, what its notices call it.
-        self._brands = {name for n in notices_about(subject, view.notices) for name in n.names if not self._products}
-        self._brands &= set(words(subject.about))
         self._recalled = {identifier_key(name) for notice in view.notices for name in notice.subjects}
 
     def relevance_of(self, text: str) -> Relevance:
         """`text` is normalised."""
         if self._own.search(text):
             return "subject"
-        products, said = set(self._known.named_in(text)), set(words(text))
+        products = set(self._known.named_in(text))
         has_product = bool(products & self._products or self._product_names.search(text))
         if has_product and self._is_product:
             return "subject"
@@ -62,9 +67,22 @@ class Scope:
             return "subject"
         if has_product:
             return "other" if codes & self._siblings else "product"
-        if self._brands & said and not names_another:
-            return "product"
+        if self._has_brand_in(text) and not (names_another and self._is_on_another(text)):
+            return "subject" if self._goes_by_brand else "product"
         return "other" if names_another else "none"
+
+    def _has_brand_in(self, text: str) -> bool:
+        return bool(self._brands) and not self._brands.isdisjoint(words(text))
+
+    def _is_on_another(self, text: str) -> bool:
+        """To spare one of a brand's models is not to be about that model alone."""
+        sentences = (line[start:end] for line in text.splitlines() for start, end in sentence_spans(line))
+        rest = "\n".join(sentence for sentence in sentences if not phrases.SPARES.search(sentence))
+        codes = set(map(identifier_key, identifiers(rest)))
+        return bool(self._known.named_in(rest) or codes & (self._recalled | self._siblings))
+
+    def is_called_by_brand_in(self, text: str) -> bool:
+        return self._goes_by_brand and self._has_brand_in(text)
 
     def is_called_in(self, text: str) -> bool:
         """Whether it has the main noun of the part's name."""

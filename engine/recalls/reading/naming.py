@@ -35,7 +35,7 @@ _OWN_NUMBER = re.compile(
 )
 _CODE_RANGE = re.compile(r"([\w-]*\d[\w-]*) (?:to|through|thru|-) ([\w-]*\d[\w-]*)")
 PLURAL = re.compile(r"(?<![\w-])((?=[\w./-]*\d)[A-Za-z][\w./-]*[\dA-Z])s(?![\w-])")
-_GENERAL = STOP_WORDS | word_set(
+GENERAL = STOP_WORDS | word_set(
     """certain only recall recalls recalled recalling announce announces expand expands expansion reannounces notice
     safety alert bulletin field action service campaign amendment update urgent important product products voluntary
     voluntarily involves includes covers affects applies included affected repair replace replacement model models
@@ -140,7 +140,7 @@ class Naming:
         in_capitals |= set(
             words(" ".join(re.findall(r"\b[A-Z]\w+", title if is_title_case else title.partition(" ")[2])))
         )
-        usable = [word for word in words(f"{title} {opening}") if word.isalpha() and word[1:] and word not in _GENERAL]
+        usable = [word for word in words(f"{title} {opening}") if word.isalpha() and word[1:] and word not in GENERAL]
         in_codes = {word for name in identifiers(f"{title} {opening}") for word in words(name)}
         names = [w for w in usable if w in in_capitals and w.rstrip("s") not in in_lower_case and w not in in_codes]
         kinds = [word for word in usable if word in words(title) and word not in names and word not in in_codes]
