@@ -268,6 +268,13 @@ def test_every_workbook_keeps_units_and_dates_and_leaves_out_hidden_rows(file):
     assert read_file(file, PRICES[file]()).warnings == ("sheet Sheet: left out hidden row 3",)
 
 
+@pytest.mark.filterwarnings("error:.*load_merged_cells")
+def test_a_merged_cell_of_a_workbook_holds_for_each_of_its_rows():
+    rows = [["Part", "Model", "Price"], ["Fan", "DW-40", 12], ["Belt", None, 7], ["Hose", None, 9]]
+    lines = text_of("a.xlsx", xlsx(rows, lambda sheet: sheet.merge_cells("B2:B3"))).splitlines()
+    assert lines[1:] == ["Part: Belt · Model: DW-40 · Price: 7", "Part: Hose · Price: 9"]
+
+
 def test_slides_come_with_their_notes_and_without_hidden_ones():
     def build(deck):
         for title in ("Old prices", "Belt"):

@@ -51,7 +51,9 @@ def read_workbook(data: bytes) -> Content:
     book = CalamineWorkbook.from_filelike(rewritten(archive, changed) if changed else io.BytesIO(data))
     names = (sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
     content = workbook_content(
-        _filled(book.get_sheet_by_name(name), visible[name]) if name in visible else Sheet(name, is_hidden=True)
+        _filled(book.get_sheet_by_name(name, load_merged_cells=True), visible[name])
+        if name in visible
+        else Sheet(name, is_hidden=True)
         for name in names
     )
     if has_struck_words:
