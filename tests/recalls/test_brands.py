@@ -82,9 +82,7 @@ def test_a_bulletin_on_another_model_of_the_brand_holds_nothing(memo, expected, 
     "files",
     [
         about_dw40("Stop the DW-40 before you open it."),
-        {
-            "range.md": "# Range\n\n| Model | Make | Width |\n|-|-|-|\n| DW-40 | Brindle | 60 |\n| DW-60 | Hartwell | 60 |"
-        },
+        {"range.md": "# Range\n\n|Model|Make|Width|\n|-|-|-|\n|DW-40|Brindle|60|\n|DW-60|Hartwell|60|"},
     ],
 )
 def test_a_nearby_word_is_not_its_brand(files, tmp_path):

@@ -48,7 +48,7 @@ def _written(name: str, view: View) -> set[str]:
     own_ids = {document.id for document in own}
     found: set[str] = set()
     for document, section in {id(place[1]): place for place in places}.values():
-        names = set()
+        names: set[str] = set()
         for text in map(normalise, (document.title, *section.path)):
             names.update(_beside(pattern, text, is_heading=True))
         for text in map(normalise, _statements(section)):
