@@ -107,5 +107,5 @@ def _cells(data: bytes) -> Iterator[Stretch]:
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     for name in book.sheet_names:
-        for row in book.get_sheet_by_name(name).to_python():
+        for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python():
             yield f"sheet {name}", " ".join(cell for cell in row if isinstance(cell, str))
