@@ -15,18 +15,20 @@ from engine.search.view import View
 from engine.tables.across import named_parts, part_asked_about
 from engine.tables.cells import is_blank
 from engine.tables.columns import Column
-from engine.tables.english import GRAMMAR, SYNONYM, is_small, name_words
+from engine.tables.english import GOODS, GRAMMAR, SPENT, SYNONYM, is_small, name_words
 from engine.tables.interpret import interpret
 from engine.tables.matching import alike, header_likeness, names_table
 from engine.tables.scope import only_in_records
 from engine.tables.sheets import Sheet, sheets
 from engine.tables.wording import LONGEST_QUESTION, Wording, read_wording
 from engine.text.identifiers import identifier_key, is_identifier, shape
+from engine.text.terms import stem
 
 _MOST_LOOK_UPS = 3
 _HAVING = r"(?:we|you|u|i) (?:still )?(?:got|have|carry|hold|keep)|in stock|any left|on hand|on the shelf"
 _SUPPLYING = r"who(?:ever)? (?:stocks|carries|makes|do we \w+)|where (?:do|can) (?:we|i) (?:buy|get|order)"
 _OF_SUPPLY = "bin|shelf|aisle|supplier|vendor|suppl(?:y|ies)|sells?"
+_OF_MANY = ("count", "sum", "average", "median", "percent", "highest", "lowest", "newest", "oldest")
 _PROGRESS = (
     r"wheres?|whens?|status|track|happening|happened|update|chasing|arrived?|deliver(?:y|ed)|signed"
     r"|show(?:ed|n)? up|turn(?:ed)? up|up with"
@@ -80,8 +82,13 @@ def find_chain(question: Request, view: View) -> Chain | None:
     # "How many callouts on L415" counts the rows of another table.
     is_elsewhere = draft.cue("count", "sum", "average", "list", "newest") and draft.naming and not draft.sheet.links
     is_elsewhere = (is_elsewhere or draft.cue("sum", "average")) and draft.sheet is not chain.look_ups[0].sheet
-    is_one_record = len(names) == 1 and only_in_records(chain.look_ups[0].value, view)
-    is_one_record = is_one_record and not is_elsewhere and not draft.is_worked_out
+    # A part's price is in its own row, and is no total over the orders or claims that name the part.
+    last = chain.look_ups[-1]
+    is_of_many = draft.cue(*_OF_MANY) and not (last.sheet.stock and wording.says(_HAVING))
+    is_own = last.asked and not (asking.left(chain.look_ups) or is_of_many or draft.by)
+    is_own = is_own and len(draft.filters) == 1 and not wording.says(SPENT)
+    is_one_record = only_in_records(chain.look_ups[0].value, view) and not draft.is_worked_out
+    is_one_record = len(names) == 1 and (is_own or is_one_record) and not is_elsewhere
     return chain if is_one_record or (chain.parts and (reading.sheet.stock or not draft.naming)) else None
 
 
@@ -163,7 +170,7 @@ class _Asking:
         asked = [c for c in last.sheet.columns if c is not last.key and self._is_asked(c, last.sheet)]
         if any(c.kind == "text" or last.sheet.stock or (c.is_money and last.key.is_unique) for c in asked):
             return True
-        left = [word for word in self._left(trail) if word not in name_words(before)]
+        left = [word for word in self.left(trail) if word not in name_words(before)]
         return bool(asked) and last.key.is_unique and not left
 
     def _describes(self, trail: tuple[LookUp, ...], row: str, before: str) -> tuple[str, float]:
@@ -203,10 +210,12 @@ class _Asking:
     def _covered(self, trail: tuple[LookUp, ...]) -> dict[str, float]:
         """The question's words that these tables have a column or a name for."""
         covered: dict[str, float] = {}
+        stems = set(map(stem, self.words))
         for before, look_up in zip((None, *trail), trail, strict=False):
             sheet = look_up.sheet
-            # The site of an order's job is not where the order is.
-            turns_aside = before and self._pointer(before.sheet) and not self._continues(before, look_up)
+            # Neither the site of an order's job nor the shelf of its part is where the order is.
+            is_shelf = before and sheet.stock and before.value != look_up.value and not GOODS & stems
+            turns_aside = is_shelf or (before and self._pointer(before.sheet) and not self._continues(before, look_up))
             for word in (word for word in self.words if not (turns_aside and word in ("where", "wheres"))):
                 scores = [self._likeness(word, column, sheet) for column in sheet.columns]
                 if score := max(*scores, names_table(word, sheet, self.view)):
@@ -222,7 +231,7 @@ class _Asking:
     def _worth(self, trail: tuple[LookUp, ...]) -> float:
         """Each step must earn its place, but a record's own continuation answers "where is it" unasked."""
         continues = any(self._continues(*pair) for pair in pairwise(trail))
-        continues = continues and (self.wording.says(_PROGRESS) or bool(self._left(trail[:1])))
+        continues = continues and (self.wording.says(_PROGRESS) or bool(self.left(trail[:1])))
         starts_at_home = (trail[0].key.index == 0) + trail[0].key.is_unique
         # "Which customer" is after the name, and not the account's number.
         names = sum(self._name_asked(look_up) is not None for look_up in trail[1:])
@@ -239,7 +248,7 @@ class _Asking:
         leads_there = pointer and pointer is not first.key and pointer.cells[_row(first)] == second.value
         return bool(leads_there) and second.key.index == 0
 
-    def _left(self, trail: tuple[LookUp, ...]) -> list[str]:
+    def left(self, trail: tuple[LookUp, ...]) -> list[str]:
         """The question's words that neither the columns nor the rows account for."""
         covered = self._covered(trail)
         cells = [word for each in trail for cell in each.sheet.grid.rows[_row(each)] for word in name_words(cell)]
@@ -252,7 +261,7 @@ class _Asking:
 
     def _answers(self, trail: tuple[LookUp, ...]) -> bool:
         """Whether the rows hold what is asked. A column that only other tables have, or none, is not in them."""
-        left = self._left(trail)
+        left = self.left(trail)
         if any(re.fullmatch(r"prices?|costs?|stock", word) for word in left):
             return False
         asked = [look_up.asked for look_up in self._with_asked(trail) if look_up.asked]

@@ -55,11 +55,20 @@ def edit_query(last: TableQuery, words: str, view: View) -> TableQuery | None:
         edited = [replace(r, query=_merged(last, r, sheet)) for r in found if _follows(r, goes_on)]
     except QueryError:
         return None
-    if edited and last.choices:
-        # Nothing is settled yet, and search would find some row or other.
-        return last
+    if edited and last.choices and not last.unused:
+        return _with_each_edited(last, words, view)
     best = settle(edited) if edited else None
     return best.query if best else None
+
+
+def _with_each_edited(last: TableQuery, words: str, view: View) -> TableQuery:
+    """While a choice is pending, each reading takes the edit. One that replaces the doubtful filter may settle it."""
+    choices = {label: edit_query(query, words, view) or query for label, query in last.choices.items()}
+    before = [query.where for query in last.choices.values()]
+    doubtful = [each for where in before for each in where if not all(each in other for other in before)]
+    replaced = [k for k, q in choices.items() if any(f in doubtful and f not in q.where for f in last.choices[k].where)]
+    choices = {label.partition(":")[0]: choices[label] for label in replaced} or choices
+    return last.model_copy(update={"choices": choices}) if len(choices) > 1 else choices.popitem()[1]
 
 
 def _within_reach(last: TableQuery, sheet: Sheet, view: View) -> list[Sheet]:
@@ -96,7 +105,7 @@ def _follows(reading: Interpretation, goes_on: bool) -> bool:
     if is_look_up(draft) or wording.says(f"{HOW_TO}|where(?! are they)") or _asks_of_stock(draft):
         return False
     if _points_back(draft):
-        return changes or wording.says("which|who|where|list|show|what (?:are|were)")
+        return changes or draft.operation == "list" or wording.says("which|who|where|list|show|what (?:are|were)")
     if not changes or (draft.naming and not (goes_on and not draft.cue(*FIGURES))):
         return False
     if goes_on or not (figure or draft.cue("list")):
@@ -122,7 +131,9 @@ def _points_back(draft: Draft) -> bool:
     )
     # "Which jobs" are those of the last answer, but "list jobs" are all.
     opening = ("which",) if any(map(draft.names_rows, rest)) and not draft.says("the") else ("which", "show", "list")
-    return draft.says(_POINTS_BACK) or (draft.word(first) in opening and is_bare)
+    # So has "order numbers?".
+    headed = {p for m in draft.matches if m.column and not (m.values or m.column.is_measure) for p in m.places}
+    return draft.says(_POINTS_BACK) or headed == {first, *rest} or (draft.word(first) in opening and is_bare)
 
 
 def _asks_of_stock(draft: Draft) -> bool:

@@ -40,7 +40,7 @@ _ABBREVIATIONS = (
     "flg:flag ind:flag stat:status mthly:monthly actv:active svc:service wt:weight chg:charge pd:paid bal:balance "
     "cnt:count dept:department cust:customer acct:account matl:materials dur:duration val:value pmt:payment "
     "rcvd:received recd:received sn:serial cat:category pri:priority vol:volume "
-    "ht:height"
+    "ht:height stk:stock"
 )
 IN_FULL = dict(pair.split(":") for pair in _ABBREVIATIONS.split())
 
@@ -76,6 +76,7 @@ NEUTRAL = frozenset(map(stem, FILLER - word_set("until til till recommend recomm
 STOCK = "stock instock inventory hand onhand available shelf spare left remaining qoh soh"
 # What things come to, and what one of them costs.
 SPENDING = "money spend spent pay paid payout bill charge revenue turnover income sales earn value worth amount"
+SPENT = "|".join(["did", "us", *SPENDING.split()])
 PRICE = "cost price costly expensive pricey priciest costliest dearest cheap cheaper cheapest"
 CURRENCY = "$ € £ usd eur gbp cad aud chf dollar buck euro"
 MONEY = stem_set(f"{SPENDING} {PRICE} {CURRENCY}")

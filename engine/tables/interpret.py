@@ -86,9 +86,11 @@ def _interpret(question: Request, viewed: ReferenceType[View], today: datetime.d
 
 
 def asked_figure(question: Request, view: View) -> TableQuery | None:
-    """The query, or the refusal, for a figure over several records, however unlikely a table seemed at first."""
+    """The query, or the refusal, for a figure or list of several records, however unlikely a table seemed at first."""
     reading = interpret(Request(question.text, question.products, table_chance=1), view)
-    if not (reading and reading.sheet.is_data and reading.draft.cue(*TOTALS)):
+    if not (reading and reading.sheet.is_data):
+        return None
+    if not (reading.draft.cue(*TOTALS) or (reading.draft.naming and not any(reading.faults))):
         return None
     return reading.query if _outcome(reading) is None or len(matching_rows(reading.query, reading.sheet)) != 1 else None
 

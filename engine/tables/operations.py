@@ -7,7 +7,7 @@ from engine.answer.query import Period, QueryError
 from engine.tables.counting import count
 from engine.tables.dating import date_column
 from engine.tables.draft import Draft
-from engine.tables.english import GRAMMAR, PAYABLE, SPENDING
+from engine.tables.english import GRAMMAR, PAYABLE, SPENT
 from engine.tables.leftovers import settle_other_columns
 from engine.tables.measures import chosen_measure, money, total_of
 from engine.tables.ranking import choose_extreme, settle_rank
@@ -128,7 +128,7 @@ def _total(draft: Draft) -> None:
     column = chosen_measure(draft)
     is_stated = column.is_for_one or (column.is_level and "rate" not in column.words)
     asks_price = (is_stated or (column.is_money and sheet.stock and len(column.parts) == 1)) and not draft.by
-    if asks_price and not draft.cue("sum") and not draft.says(f"did|{SPENDING.replace(' ', '|')}"):
+    if asks_price and not draft.cue("sum") and not draft.says(SPENT):
         draft.operation, draft.column = "list", column
     elif not draft.cue("sum") and ((column.is_level and not column.is_money) or draft.says(_USUAL)):
         draft.operation, draft.column = "average", column
@@ -171,5 +171,6 @@ def _listing(draft: Draft) -> None:
     else:
         is_asked = wording.says(_WHICH) or draft.cue("none", "low", "overdue") or wording.limits
         asks = draft.sheet.is_data and is_filtered and bool(is_asked)
-    is_of_the_last = draft.last and not is_filtered and wording.places("who", "whos", "which", "when", "where", "show")
+    is_bare = all(map(draft.at, range(len(wording.tokens))))
+    is_of_the_last = draft.last and not is_filtered and (is_bare or wording.says("whos?|which|when|where|show"))
     draft.operation = "list" if asks or is_of_the_last else None

@@ -2,7 +2,7 @@
 
 from engine.answer.query import QueryError
 from engine.tables.draft import Draft
-from engine.tables.english import CONSUMED, GOODS, GRAMMAR, OCCASIONS, VERBS, is_doer, stem_set
+from engine.tables.english import CONSUMED, GOODS, GRAMMAR, OCCASIONS, SPENT, VERBS, is_doer, stem_set
 from engine.tables.execute import refuse_double_count
 from engine.tables.select import find_column, select
 from engine.tables.sheets import sheets
@@ -42,9 +42,8 @@ def prove(draft: Draft) -> None:
         and wording.says(rf"(?:did|have) we (?:{CONSUMED})" if sheet.stock else r"do we have(?=\W*$)")
     ):
         raise QueryError(f"{column.label} of {sheet.title} does not tell that.")
-    pointing = [p for p in wording.places("those", "these", "them", "that") if wording.word(p - 1) in ("of", "is")]
-    if pointing and not draft.last and all(places.start > pointing[0] for places, _ in draft.filters):
-        raise QueryError(f"I do not know which rows “{wording.word(pointing[0])}” stands for. Please name them.")
+    if not draft.last:
+        _prove_subject(draft)
     filters = [each for _, each in draft.filters]
     if wording.says("minus") and len({each.column for each in filters}) < len(filters):
         raise QueryError("For a difference, ask as in “how many more jobs has Ada than Ben”.")
@@ -56,6 +55,27 @@ def prove(draft: Draft) -> None:
             rows = select(sheet, [f for f in filters if f.column != each.column], range(len(tested.cells)))
             if rows and not any(tested.cells[row] for row in rows):
                 raise QueryError(f"These rows have no {tested.label}. Ask by a date, as in “older than 30 days”.")
+
+
+def _prove_subject(draft: Draft) -> None:
+    """A question that leaves its subject unsaid is not about the whole table."""
+    wording, sheet, column = draft.wording, draft.sheet, draft.column
+    for place in wording.places("those", "these", "them", "that"):
+        word, clause = wording.word(place), wording.tokens[place].clause
+        is_said = any(wording.tokens[places.start].clause == clause for places, _ in draft.filters)
+        is_bare = word in ("those", "these") and draft.names_rows(place + 1) and not is_said
+        if is_bare or (wording.word(place - 1) in ("of", "is") and all(at.start > place for at, _ in draft.filters)):
+            raise QueryError(f"I do not know which rows “{word}” stands for. Please name them.")
+    if draft.operation != "sum" or draft.cue("sum") or draft.by or not column:
+        return
+    tested = [find_column(each.column, sheet) for _, each in draft.filters]
+    noun = draft.phrase_after(counted := draft.cue("count") or range(0))
+    if column is sheet.stock and counted and not noun and all(map(draft.is_shared, tested)):
+        raise QueryError("Say which part, or ask for the total stock.")
+    asks_price = wording.says("how much (?:is|are|does|do)|what (?:does|do)|price|cost of") and not wording.says(SPENT)
+    is_of_a_thing = len(tested) == 1 and (wording.products or tested[0].holds_identifiers) and not tested[0].is_unique
+    if column.is_money and asks_price and is_of_a_thing and not draft.naming:
+        raise QueryError(f"{sheet.title} is no price list. For what its rows add up to, ask for the total.")
 
 
 def unplaced(draft: Draft) -> tuple[list[str], list[str]]:
@@ -80,7 +100,9 @@ def unplaced(draft: Draft) -> tuple[list[str], list[str]]:
             continue
         # "For the audit, how many …" may narrow the question. "Boss is asking, how many …" does not.
         clause = [other.text for other in tokens if other.clause == token.clause]
-        narrows = len(clause) < 3 or not token.text.isalpha() or not _NARROWING.isdisjoint(clause)
+        # Nor does an opening "wow,".
+        is_tag = len(clause) < 3 and (token.clause > 0 or draft.view.knows_word(token.text))
+        narrows = is_tag or not token.text.isalpha() or not _NARROWING.isdisjoint(clause)
         (weighty if token.clause in busy or narrows else aside).append(token.text)
     # The "or" of "late or lost" is left over only because "lost" is.
     return [word for word in weighty if word not in _PRESSING] or weighty, aside

@@ -48,6 +48,7 @@ def is_about(draft: Draft, query: TableQuery, chance: float) -> bool:
     is_plain = bool(draft.cue(*FIGURES, "newest", "oldest") or query.per or wording.limits)
     is_plain = is_plain or (len(query.where) > 1 and any(map(draft.means_rows, range(len(wording.tokens)))))
     is_plain = is_plain or (is_filtered and draft.operation == "sum" and not wording.says("whats|what is"))
+    is_plain = is_plain or bool(is_filtered and draft.sheet.stock and wording.says("who has|whos got|(?:got|have) any"))
     has_subject = draft.matches or is_filtered or draft.by or draft.per
     return bool(((is_of_records or names_a_column) and is_plain) or (is_likely and has_subject))
 

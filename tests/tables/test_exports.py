@@ -159,3 +159,62 @@ def test_a_word_is_looked_for_in_sentences_only_on_request(clinic):
     assert (asked.value, asked.options) == (None, ("Look in Notes", "Leave that out"))
     _, text, value = told(answer(edit_query(asked.query, "Look in Notes", clinic), clinic))
     assert (value, text.splitlines()[0]) == (5, "Number of rows in repairs where Notes contains fuse: 5")
+
+
+SHOP = {
+    "parts.csv": "part,description,price_usd\nWP-61,Wash pump,412.55\nBH-45,Booster heater,128.35\nDG-18,Gasket,9\n",
+    "stock.csv": "part,shelf,on_hand\nWP-61,A1,16\nBH-45,B2,3\nDG-18,C3,7\n",
+    "orders.csv": "order_no,customer,part,status\nSO-81,Elm,WP-61,open\nSO-82,Oak,WP-61,shipped\n"
+    "SO-83,Elm,BH-45,open\n",
+    "claims.csv": "claim_id,model,part,status,cost_usd\nCL-51,HT-60,BH-45,paid,200\nCL-52,HT-60,BH-45,denied,300\n"
+    "CL-53,UC-45,WP-61,paid,50\n",
+    "ht.md": "---\nproducts: [HT-60]\n---\n# HT-60\n\nThe wash pump is WP-61. The booster heater is BH-45.\n",
+}
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    return view_of(SHOP, tmp_path_factory.mktemp("shop"))
+
+
+@pytest.mark.parametrize(
+    ("question", "headline"),
+    [
+        ("cost of BH-45", "BH-45, price usd: 128.35"),
+        ("what does WP-61 go for", "WP-61, price usd: 412.55"),
+        ("how many we got of BH-45", "BH-45, on hand: 3"),
+        ("where is order SO-82", "SO-82 — customer: Oak · part: WP-61 · status: shipped"),
+        ("total cost of claims for BH-45", "Total cost usd in claims where part is BH-45: 500.00 USD"),
+    ],
+)
+async def test_what_is_asked_of_one_thing_comes_from_its_own_row(shop, question, headline):
+    assert (await ask(question, shop))[1].splitlines()[0] == headline
+
+
+@pytest.mark.parametrize(
+    "question", ["how much does the HT-60 cost", "how many in stock", "those claims again, total cost"]
+)
+def test_a_missing_subject_or_price_gives_no_total(shop, question):
+    assert read(question, shop).status == "not_found"
+
+
+def test_an_opening_exclamation_is_named_and_stops_nothing(shop):
+    found = read("yikes, how many claims were paid", shop)
+    assert (found.value, found.sure, found.query.left_out) == (2, False, ("yikes",))
+
+
+@pytest.mark.parametrize(
+    ("words", "headline"),
+    [("only count the paid ones", "paid: 200.00 USD"), ("claim ids?", "2 rows"), ("list em", "2 rows")],
+)
+def test_terse_follow_ups(shop, words, headline):
+    last = read("total cost of claims for BH-45", shop).query
+    assert headline in told(answer(edit_query(last, words, shop), shop))[1].splitlines()[0]
+
+
+def test_a_filter_typed_while_a_choice_is_pending_goes_into_each_reading(views):
+    view = views["fleet"]
+    asked = read("how many 2008 arvos", view)
+    again = answer(edit_query(asked.query, "just parks", view), view)
+    assert again.options == asked.options
+    assert [answer(edit_query(again.query, option, view), view).value for option in again.options] == [0, 1]
