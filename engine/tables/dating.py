@@ -20,7 +20,10 @@ def date_column(draft: Draft, near: int, *, or_years: bool = False) -> Column | 
         # "Went out in June" is about the date out.
         is_out, match = draft.word(place) == "out", draft.at(place)
         hinted = [column for column in dated if draft.likeness(place, column) or (is_out and "out" in column.words)]
-        if hinted and not draft.names_rows(place):
+        if draft.names_rows(place):
+            # "Delivered" is a date's own word, though the rows are deliveries.
+            hinted = [c for c in hinted if draft.word(place) in c.words and draft.word(place)[-2:] == "ed"]
+        if hinted:
             return match.column if match and match.column in hinted else hinted[0]
     tested = [each.column for each in draft.last.where if not each.test.endswith("blank")] if draft.last else []
     if earlier := [column for column in dated if column.header in tested]:
@@ -94,6 +97,8 @@ def add_deadlines(draft: Draft, today: datetime.date) -> None:
         draft.add_test(places, due, "<", str(today))
         if ends and draft.filters[-1][1].test == "<":
             draft.add(places, ends[-1], "blank")
+        elif "scheduled" in due.words:
+            raise QueryError(f"{sheet.title} does not tell which rows are still to be done.")
         elif any({"paid", "balance"} & set(column.words) and not draft.tests(column) for column in sheet.columns):
             raise QueryError("Say whether to leave out those that are paid, as in “unpaid and overdue”.")
     if ends and (places := draft.cue("unended")):

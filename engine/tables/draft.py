@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from engine.answer.query import FIGURE_NAMES, Filter, Having, Operation, Period, QueryError, TableQuery, Test
 from engine.search.view import View
 from engine.tables.columns import NAMING, Column
-from engine.tables.english import GRAMMAR, MAKERS, PEOPLE, PLACES, RECORDS, SAME_STEM, is_small, stem_set
+from engine.tables.english import GRAMMAR, MAKERS, PEOPLE, PLACES, RECORDS, SAME_STEM, is_small, likeness, stem_set
 from engine.tables.matching import Match, find_matches, header_likeness, names_table
 from engine.tables.sheets import Link, Sheet, sheets
 from engine.tables.wording import Wording
@@ -204,6 +204,10 @@ class Draft:
     def names_rows(self, place: int) -> bool:
         match = self.at(place)
         if not match or match.values or (match.column and match.column.kind != "text" and match.whole):
+            return False
+        is_repeated = match.column and match.whole and match.column.holds_identifiers and not match.column.is_unique
+        if is_repeated and not self.sheet.stock and not likeness(self.word(place), self.sheet.head):
+            # The rows of "Lift outages" are no lifts.
             return False
         if match.column and match.whole and match.strength > SAME_STEM:
             return names_table(self.word(match.places[-1]), self.sheet, self.view) >= SAME_STEM

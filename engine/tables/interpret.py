@@ -90,7 +90,9 @@ def asked_figure(question: Request, view: View) -> TableQuery | None:
     reading = interpret(Request(question.text, question.products, table_chance=1), view)
     if not (reading and reading.sheet.is_data):
         return None
-    if not (reading.draft.cue(*TOTALS) or (reading.draft.naming and not any(reading.faults))):
+    draft = reading.draft
+    is_plural = any(token.text.endswith("s") and draft.names_rows(p) for p, token in enumerate(draft.wording.tokens))
+    if not (draft.cue(*TOTALS) or (is_plural and not any(reading.faults))):
         return None
     return reading.query if _outcome(reading) is None or len(matching_rows(reading.query, reading.sheet)) != 1 else None
 

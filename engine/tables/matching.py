@@ -233,6 +233,8 @@ def _values(wording: Wording, column: Column, view: View) -> Iterator[Match]:
     tokens = wording.tokens
     held = [_holders(wording, place, column, view) for place in range(len(tokens))]
     for start, token in enumerate(tokens):
+        if wording.word(start - 1) == "per" and unit_named(token.text):
+            continue
         yield from _spelled_apart(wording, start, column)
         values, strength = held[start]
         if not values and (bare := opposite_of(token.text)):
@@ -274,6 +276,9 @@ def _value_match(
         # "Filter, fine" is a filter too, but "Partly paid" is not paid.
         kinds = [value for value in values if is_whole(value) or is_whole(re.split(r", | \(| - ", value)[0])]
         return Match(places, strength + 0.02 + column.is_unique / 100, column, tuple(sorted(kinds)))
+    if said[0] in _BETWEEN:
+        # "For Acme" is no part of "Cable for Acme pumps".
+        return None
     # The "left" of "how many are left" is no word of "Motor, left hand".
     telling = [word for word in said if not is_small(word) and word != "left"]
     if not is_name and (said[-1] in GRAMMAR or all(0 < number_of(word) < 100 for word in telling)):

@@ -143,9 +143,11 @@ def money(draft: Draft) -> Column:
         return draft.choose_column(totals)
     if len(every) > 1 and all(column.stems & _COMPONENTS or "rate" in column.words for column in every):
         return reduce(lambda a, b: Computed(a, "+", b), (extended(draft, column) for column in every))
-    likeliest = [column for column in every if column.stems & words & MONEY] or prices
+    likeliest = [column for column in every if column.stems & words & MONEY]
+    if lines := [column for column in every if _is_what_it_comes_to(column, every, sheet.quantity)]:
+        return draft.choose_column([*lines, *(column for column in likeliest if not column.is_for_one)])
     own = [column for column in every if column.stems & MONEY - _CURRENCY or column.stems & _COMPONENTS]
-    return extended(draft, draft.choose_column(dict.fromkeys([*likeliest, *own]) or every))
+    return extended(draft, draft.choose_column(dict.fromkeys([*(likeliest or prices), *own]) or every))
 
 
 def extended(draft: Draft, column: Column) -> Column:
@@ -177,6 +179,11 @@ def _is_sum_of_others(column: Column, every: list[Column]) -> bool:
     others = [each for each in every[:6] if each is not column]
     sets = (zip(*map(_head, (column, *some)), strict=True) for size in (2, 3) for some in combinations(others, size))
     return any(all(abs(given - sum(rest)) < 0.02 for given, *rest in rows) for rows in sets)
+
+
+def _is_what_it_comes_to(column: Column, prices: list[Column], quantity: Column | None) -> bool:
+    rows = (zip(*map(_head, (column, p, quantity)), strict=True) for p in prices if quantity and p is not column)
+    return any(all(abs(given - price * n) <= 0.01 * abs(given) for given, price, n in some) for some in rows)
 
 
 def _head(column: Column) -> list[float]:

@@ -36,6 +36,8 @@ def is_about(draft: Draft, query: TableQuery, chance: float) -> bool:
     if not draft.sheet.is_data:
         is_asked = is_likely or wording.says("which|list")
         return is_asked and not (query.problem or query.unused or draft.forks) and _spans_rows(draft, query)
+    if not draft.naming and _is_for_prose(draft, is_likely):
+        return False
     is_filtered = bool(query.where or query.either)
     is_of_records = draft.naming or (draft.is_worked_out and is_filtered) or _names_category(draft)
     names_a_column = any(m.column and not m.values for m in draft.matches)
@@ -43,14 +45,28 @@ def is_about(draft: Draft, query: TableQuery, chance: float) -> bool:
         if draft.cue(*TOTALS):
             return is_likely or (chance >= _POSSIBLE and bool(is_of_records or names_a_column))
         return is_likely and bool(is_of_records or (names_a_column and len(query.unused) < 2))
-    if wording.says("those|these|them|it") and not is_filtered and not draft.naming:
+    if not is_filtered and (wording.says("anything") or (wording.says("those|these|them|it") and not draft.naming)):
         return False
     is_plain = bool(draft.cue(*FIGURES, "newest", "oldest") or query.per or wording.limits)
     is_plain = is_plain or (len(query.where) > 1 and any(map(draft.means_rows, range(len(wording.tokens)))))
+    is_plain = is_plain or bool(is_filtered and draft.naming and wording.says("list|pull up"))
     is_plain = is_plain or (is_filtered and draft.operation == "sum" and not wording.says("whats|what is"))
     is_plain = is_plain or bool(is_filtered and draft.sheet.stock and wording.says("who has|whos got|(?:got|have) any"))
     has_subject = draft.matches or is_filtered or draft.by or draft.per
     return bool(((is_of_records or names_a_column) and is_plain) or (is_likely and has_subject))
+
+
+def _is_for_prose(draft: Draft, is_likely: bool) -> bool:
+    """Whether it rests on the manuals' words: the "oil" of a cell "Oil leak", or a bare "labour time"."""
+    wording = draft.wording
+    own = {m: wording.word(m.places[0]) for m in draft.matches if not wording.tokens[m.places[0]].product}
+    shared = [match for match, word in own.items() if word.isalpha() and not only_in_records(word, draft.view)]
+    if not is_likely and any(match.values and not match.whole for match in shared):
+        return True
+    is_of_many = draft.cue(*FIGURES, "newest", "oldest") or draft.by or wording.limits or wording.periods
+    is_of_many = is_of_many or draft.sheet.stock or wording.says(r"list|all|show|any\w*|did|we")
+    is_plural = any(wording.word(match.places[-1]).endswith("s") for match in draft.matches)
+    return not (is_of_many or is_plural) and 0 < len(shared) == len(own)
 
 
 def is_look_up(draft: Draft) -> bool:

@@ -14,12 +14,13 @@ from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section, Table
 from engine.search.view import View
 from engine.tables.columns import NAMING, TIMES, Column, Computed, Row
-from engine.tables.english import GRAMMAR, QUANTITY, STOCK, name_words, stem_set
+from engine.tables.english import GRAMMAR, QUANTITY, RECORDS, STOCK, is_small, name_words, stem_set
+from engine.text.terms import stem
 
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?:?|sum:?|.{1,30} (?:sub-?)?total:?|(?:sub-?)?total .{1,30}", re.I)
 _DATA_FILES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _STOCK, _QUANTITY = stem_set(STOCK) - stem_set("shelf left spare"), stem_set(QUANTITY)
-_DEADLINE = stem_set("due expiry expires expiration next eta until deadline promised expected target")
+_DEADLINE = stem_set("due expiry expires expiration next eta until deadline promised expected target scheduled")
 _FLOOR = stem_set("min minimum reorder safety par")
 _INITIALS = {"wo": "work order", "ro": "repair order", "po": "purchase order", "sr": "service request"}
 _MOST_KINDS = 50
@@ -177,6 +178,12 @@ class Sheet:
         return frozenset(word for name in names for word in name_words(name)) - GRAMMAR
 
     @cached_property
+    def head(self) -> str:
+        """The "outages" of "Lift outages 2024"."""
+        nouns = [w for w in name_words(self.sources[0].document.title) if w.isalpha() and not w.endswith("ed")]
+        return next((word for word in reversed(nouns) if not is_small(word) or stem(word) in RECORDS), "rows")
+
+    @cached_property
     def names(self) -> frozenset[str]:
         """The stems of what its rows are called, and of its one-word headers and kinds."""
         kinds = (v for c in self.of_kind("text") if len(c.values) <= _MOST_KINDS for v in c.values if v.isalpha())
@@ -211,7 +218,8 @@ class Sheet:
     @cached_property
     def quantity(self) -> Column | None:
         """The column that says how many things a row stands for."""
-        return next((c for stems in (_STOCK, _QUANTITY) for c in self.counts if c.stems & stems), None)
+        counts = [column for column in self.counts if "per" not in column.words]
+        return next((c for stems in (_STOCK, _QUANTITY) for c in counts if c.stems & stems), None)
 
     @property
     def stock(self) -> Column | None:

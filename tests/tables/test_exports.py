@@ -166,8 +166,9 @@ SHOP = {
     "stock.csv": "part,shelf,on_hand\nWP-61,A1,16\nBH-45,B2,3\nDG-18,C3,7\n",
     "orders.csv": "order_no,customer,part,status\nSO-81,Elm,WP-61,open\nSO-82,Oak,WP-61,shipped\n"
     "SO-83,Elm,BH-45,open\n",
-    "claims.csv": "claim_id,model,part,status,cost_usd\nCL-51,HT-60,BH-45,paid,200\nCL-52,HT-60,BH-45,denied,300\n"
-    "CL-53,UC-45,WP-61,paid,50\n",
+    "claims.csv": "claim_id,model,part,status,cost_usd,fault,labor_hours\nCL-51,HT-60,BH-45,paid,200,Oil leak,1\n"
+    "CL-52,HT-60,BH-45,denied,300,No heat,2\nCL-53,UC-45,WP-61,paid,50,Oil leak,1\n",
+    "care.md": "# Care\n\nThe HT-60 holds 2 litres of oil. Labor time for a new gasket is 1 hour.\n",
     "ht.md": "---\nproducts: [HT-60]\n---\n# HT-60\n\nThe wash pump is WP-61. The booster heater is BH-45.\n",
 }
 
@@ -218,3 +219,36 @@ def test_a_filter_typed_while_a_choice_is_pending_goes_into_each_reading(views):
     again = answer(edit_query(asked.query, "just parks", view), view)
     assert again.options == asked.options
     assert [answer(edit_query(again.query, option, view), view).value for option in again.options] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("question", "chance"), [("how much oil does the HT-60 hold", 0.5), ("labor time?", 1), ("which gasket", 1)]
+)
+def test_a_question_in_the_words_of_a_manual_that_names_no_table_is_left_to_search(shop, question, chance):
+    assert interpret(Request(question, table_chance=chance), shop) is None
+
+
+DELIVERIES = """\
+ID,Item,Brand,Vendor,Scheduled Date,Delivered Date,Qty,Pack Price,Line Value,Freight ($),Weight (kg)
+1,Tubes for Arvo,Belko,Otto KG,2011-12-20,2012-01-05,2,10,20,4,1
+2,Kit,Arvo,Otto KG,2012-03-01,2012-03-01,3,30,90,6,3
+3,Kit,Arvo,Ferro,2012-12-30,2011-12-01,1,50,50,10,1
+"""
+OUTAGES = "lift,reason\nEL-1,Repair\nEL-1,Repair\nEL-2,Repair\nEL-3,Cleaning\n"
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("avg pack price for arvo", 40),
+        ("total value of deliveries", 160),
+        ("how many were delivered late", 1),
+        ("how many deliveries were delivered in 2011", 1),
+        ("freight per kg", 4),
+        ("how many deliveries are overdue", None),
+        ("how many lifts had more than 1 outage", 1),
+    ],
+)
+def test_deliveries_and_outages(tmp_path, question, value):
+    found = read(question, view_of({"deliveries.csv": DELIVERIES, "lift-outages.csv": OUTAGES}, tmp_path))
+    assert found.value == value, told(found)
