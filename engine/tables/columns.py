@@ -1,5 +1,6 @@
 """A table's columns, each typed and indexed when it is first asked about."""
 
+import datetime
 import operator
 import re
 from collections import Counter
@@ -90,6 +91,11 @@ class Column:
         return len(self.values) > _FEW and sum(value.count(" ") for value in self.sample) > _WORDY * len(self.sample)
 
     @property
+    def is_open_ended(self) -> bool:
+        """Whether its values are too many to have been picked from a list."""
+        return len(self.values) > _FEW and not (self.is_unique or self.holds_identifiers)
+
+    @property
     def is_freehand(self) -> bool:
         """Whether each row's writer chose their own words, where another column may hold the proper name."""
         return max(_FEW, self.filled / 2) < len(self.values) < self.filled and not self.holds_identifiers
@@ -100,7 +106,7 @@ class Column:
         is_asked = self.header.endswith("?") or not {"flag", "is", "has"}.isdisjoint(self.words)
         if self.sample and all(v.lower() in YES | NO and (is_asked or not v.isdigit()) for v in self.sample):
             return "flag"
-        if sum(date_of(value) is not None for value in self.sample) >= enough or self._has_doubtful_dates():
+        if sum(self._date(value) is not None for value in self.sample) >= enough or self._has_doubtful_dates():
             return "date"
         names_things = bool(self.words) and self.words[-1] in NAMING
         if names_things or self._holds_labels() or any(re.fullmatch(r"0\d+", value) for value in self.sample):
@@ -108,6 +114,10 @@ class Column:
         units = self._units
         readable = units[""] + max((count for unit, count in units.items() if unit), default=0)
         return "number" if readable >= enough else "text"
+
+    def _date(self, cell: str) -> datetime.date | None:
+        """20240131 is a date only under a header that says so."""
+        return date_of(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", cell) if "date" in self.words else cell)
 
     def _holds_labels(self) -> bool:
         """Whether its digits name things, as order numbers do, and measure nothing."""
@@ -187,7 +197,7 @@ class Column:
     def readings(self) -> Mapping[str, Any]:
         """Each readable cell's number, date, or yes or no."""
         if self.kind == "date":
-            return {value: date for value in self.values if (date := date_of(value))}
+            return {value: date for value in self.values if (date := self._date(value))}
         if self.kind != "flag":
             return self.numbers
         answers = {value: value.lower() in YES for value in self.values if value.lower() in YES | NO}

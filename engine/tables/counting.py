@@ -42,6 +42,8 @@ def count(draft: Draft, cue: range) -> None:
             draft.use(match.places)
             # "Door faults" are rows, though a column is called Fault. "Black cartridges" may be pieces.
             is_label = any(m.column is column and m.places.stop == match.places.start for m in draft.matches)
+            # So are those of "type GL".
+            is_label |= word[-1] != "s" and any(m.values and m.places.start == match.places.stop for m in draft.matches)
             if not (column.is_unique or is_label or draft.tests(draft.sheet.quantity)):
                 draft.choose_figure(ways_to_count(draft, column))
                 return

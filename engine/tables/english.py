@@ -51,7 +51,7 @@ GRAMMAR = (STOP_WORDS | AUXILIARIES | NEGATIONS) | word_set(
     "already now many much please pls w vs versus per thats theyre ive whoever everyone theirs hers plus"
 )
 # Words for a row of any table, and for the thing that a row is about.
-RECORDS = stem_set("row record entry line time job ticket case call callout visit repair item")
+RECORDS = stem_set("row record entry line time job ticket case call callout visit repair item incident")
 THINGS = stem_set("machine device equipment appliance asset instrument vehicle unit piece pc spare")
 GOODS = stem_set("item part product unit piece")
 CONSUMED = "used?|sold|sell|selling|buy|bought|fit|fitted|shipped|returned|issued|(?:go|gone|went) through"

@@ -18,6 +18,7 @@ from engine.text.english import COUNTS, NEGATIONS, word_set
 from engine.text.units import unit_named
 
 _DIRECTIONS: dict[str, tuple[Test, Test]] = {"below": ("<", "<="), "above": (">", ">=")}
+_NEARLY_ALL = 0.98
 _MET = word_set("meet meets met hit kept within inside")
 _MISSED = word_set("miss misses missed breach breached breaches broke blew outside")
 _ANY = "any|whatever|(?:across|at|in|for) all|regardless of"
@@ -99,6 +100,10 @@ def _meant(draft: Draft, match: Match) -> tuple[Column, set[str]]:
     values = options[column].values
     if not match.whole and len(values) < 5 and header_likeness("who", column, draft.sheet, draft.view):
         return column, draft.choose({v.title(): {w for w in values if w.lower() == v.lower()} for v in values})
+    if wider := options[column].wider:
+        if sum(map(column.cells.count, values)) < _NEARLY_ALL * sum(map(set(wider).__contains__, column.cells)):
+            return column, set(draft.choose({f"Just {values[0]}": values, f"All with “{said}”": wider}))
+        draft.remarks.append(f"Not taken for {values[0]}: {', '.join(sorted({*wider} - {*values})[:8])}.")
     return column, set(values)
 
 

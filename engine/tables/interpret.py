@@ -91,8 +91,9 @@ def asked_figure(question: Request, view: View) -> TableQuery | None:
     if not (reading and reading.sheet.is_data):
         return None
     draft = reading.draft
-    is_plural = any(token.text.endswith("s") and draft.names_rows(p) for p, token in enumerate(draft.wording.tokens))
-    if not (draft.cue(*TOTALS) or (is_plural and not any(reading.faults))):
+    is_plural = any(draft.word(match.places[-1]).endswith("s") for match in draft.matches)
+    is_ranked = draft.naming and draft.cue("highest", "lowest", "newest", "oldest")
+    if not (draft.cue(*TOTALS) or is_ranked or (is_plural and not any(reading.faults))):
         return None
     return reading.query if _outcome(reading) is None or len(matching_rows(reading.query, reading.sheet)) != 1 else None
 

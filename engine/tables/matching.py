@@ -45,6 +45,8 @@ class Match:
     negated: bool = False
     # Other columns that the same words fit as well.
     rivals: tuple["Match", ...] = ()
+    # Every value that holds the words, in a column of so many that "Acme Ltd" may be another spelling of "Acme".
+    wider: tuple[str, ...] = ()
 
 
 def find_matches(wording: Wording, sheet: Sheet, view: View) -> list[Match]:
@@ -63,7 +65,9 @@ def find_matches(wording: Wording, sheet: Sheet, view: View) -> list[Match]:
     chosen = []
     candidates.sort(key=lambda match: (-len(match.places), -match.strength))
     for match in candidates:
-        is_value = bool(match.values) and match.whole
+        # With no date to be late for, "late" is the status "Running late".
+        is_stage = not sheet.deadline and wording.word(match.places[-1]) in ("late", "overdue", "early")
+        is_value = bool(match.values) and (match.whole or is_stage)
         # "Min qty" and "day rate" are headers, but the "total" of "total cost" asks for a sum.
         is_spelled = match.column and all(_spells(wording.word(p), match.column) for p in cued & set(match.places))
         is_state = match.column and (match.column.kind == "flag" or wording.word(match.places[0]) == "overdue")
@@ -275,7 +279,9 @@ def _value_match(
     if any(map(is_whole, values)):
         # "Filter, fine" is a filter too, but "Partly paid" is not paid.
         kinds = [value for value in values if is_whole(value) or is_whole(re.split(r", | \(| - ", value)[0])]
-        return Match(places, strength + 0.02 + column.is_unique / 100, column, tuple(sorted(kinds)))
+        is_open = column.is_open_ended and len({*map(str.lower, values)}) > len({*map(str.lower, kinds)})
+        strength += 0.02 + column.is_unique / 100
+        return Match(places, strength, column, tuple(sorted(kinds)), wider=tuple(sorted(values)) * is_open)
     if said[0] in _BETWEEN:
         # "For Acme" is no part of "Cable for Acme pumps".
         return None

@@ -227,7 +227,13 @@ def chosen_measure(draft: Draft) -> Column:
     tested = [match.column for match in draft.matches if match.column and match.column.is_measure]
     totals = [column for column in sheet.measures if "total" in column.words]
     amounts = [extended(draft, column) for column in sheet.measures] if not (tested or totals) else []
-    return draft.choose_column(tested or totals or amounts)
+    column = draft.choose_column(tested or totals or amounts)
+    is_guessed = len(amounts) == 1 and not (column.is_money or column.seconds or column is sheet.quantity)
+    noun = (cue := draft.cue("average", "median", "sum")) and draft.at(cue.stop)
+    if is_guessed and noun and not noun.values:
+        # The "average delay" is not that of the passengers, though no other column has numbers.
+        raise QueryError(f"The only column of amounts in {sheet.title} is {column.label}. Name it if you mean that.")
+    return column
 
 
 def total_of(draft: Draft, column: Column) -> Column:

@@ -166,7 +166,10 @@ def _listing(draft: Draft) -> None:
     if subject and asks_values and not subject[1].is_unique and not is_filtered:
         draft.operation, draft.by = "count", subject[1]
         return
-    if many or wording.says("list|every|everything|anything|which ones"):
+    if len(draft.filters) > 1 and not wording.products and 0 in plural and (first := draft.at(0)) and first.values:
+        # "Escalators outside Hull".
+        asks = draft.sheet.is_data
+    elif many or wording.says("list|every|everything|anything|which ones"):
         asks = bool(draft.cue("list") or (is_filtered and any(map(draft.means_rows, plural))))
     else:
         is_asked = wording.says(_WHICH) or draft.cue("none", "low", "overdue") or wording.limits

@@ -61,7 +61,7 @@ def _is_for_prose(draft: Draft, is_likely: bool) -> bool:
     wording = draft.wording
     own = {m: wording.word(m.places[0]) for m in draft.matches if not wording.tokens[m.places[0]].product}
     shared = [match for match, word in own.items() if word.isalpha() and not only_in_records(word, draft.view)]
-    if not is_likely and any(match.values and not match.whole for match in shared):
+    if (draft.cue("much") or not is_likely) and any(match.values and not match.whole for match in shared):
         return True
     is_of_many = draft.cue(*FIGURES, "newest", "oldest") or draft.by or wording.limits or wording.periods
     is_of_many = is_of_many or draft.sheet.stock or wording.says(r"list|all|show|any\w*|did|we")

@@ -76,7 +76,7 @@ _CUES = {
     r"(?:number|num|no\.?|#) of|count(?:ing)?|tally|^#",
     "sum": r"totals?|totall?ed|sum(?:med)?|add(?:s|ed)? up|all up|altogether|combined|comes? to|in all$",
     "much": r"how (?:much|long|far)|what(?= (?:did|have) we (?:make|made|take|taken|invoiced?) (?:on|in|from|for|l|t))",
-    "newest": r"latest|newest|most recent(?:ly)?|last(?! \d)",
+    "newest": r"latest|newest|most recent(?:ly)?|last(?! \d| \w+ed (?:in|on|before|after|since|over)\b)",
     "oldest": r"oldest|earliest|(?<=was the |was our )first",
     "highest": r"most|highest|biggest|largest|greatest|max(?:imum)?|top|longest|heaviest|priciest|costliest|dearest"
     r"|tallest|f[au]rthest"

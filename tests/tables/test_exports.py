@@ -5,7 +5,7 @@ import pytest
 from engine.answer.request import Request
 from engine.tables.answer import answer
 from engine.tables.editing import edit_query
-from engine.tables.interpret import interpret
+from engine.tables.interpret import asked_figure, interpret
 from tests.support.tables import as_csv, ask, told, view_of
 from tests.support.talk import talking
 
@@ -222,7 +222,7 @@ def test_a_filter_typed_while_a_choice_is_pending_goes_into_each_reading(views):
 
 
 @pytest.mark.parametrize(
-    ("question", "chance"), [("how much oil does the HT-60 hold", 0.5), ("labor time?", 1), ("which gasket", 1)]
+    ("question", "chance"), [("how much oil does the HT-60 hold", 1), ("labor time?", 1), ("which gasket", 1)]
 )
 def test_a_question_in_the_words_of_a_manual_that_names_no_table_is_left_to_search(shop, question, chance):
     assert interpret(Request(question, table_chance=chance), shop) is None
@@ -252,3 +252,40 @@ OUTAGES = "lift,reason\nEL-1,Repair\nEL-1,Repair\nEL-2,Repair\nEL-3,Cleaning\n"
 def test_deliveries_and_outages(tmp_path, question, value):
     found = read(question, view_of({"deliveries.csv": DELIVERIES, "lift-outages.csv": OUTAGES}, tmp_path))
     assert found.value == value, told(found)
+
+
+@pytest.fixture(scope="module")
+def register(tmp_path_factory):
+    rows = [["DV_NUMBER", "Device Type", "DV_MACHINE_TYPE", "Maker", "Town", "INSP_DATE", "Running", "Passengers"]]
+    for n in range(60):
+        maker = "Arvo" if n < 9 else "Arvo Lift Co" if n < 12 else f"Firm {chr(97 + n % 26)}{chr(97 + n // 26)}x"
+        kind, town, state = "Hoist" if n % 3 else "Escalator", ["Hull", "York"][n % 2], ["Running late", "OK"][n > 4]
+        rows.append([f"D{100 + n}", kind, ["GL", "OG"][n > 6], maker, town, f"201{n % 4}0315", state, n % 7])
+    return view_of({"delays.csv": as_csv(rows)}, tmp_path_factory.mktemp("register"))
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("how many machine type GL", 7),
+        ("how many were last inspected in 2012", 15),
+        ("how many were late", 5),
+        ("average delay", None),
+        ("average passengers in york", pytest.approx(88 / 30)),
+    ],
+)
+def test_a_register_with_prefixed_headers_and_dates_of_digits(register, question, value):
+    found = read(question, register)
+    assert found.value == value, told(found)
+
+
+def test_a_name_with_longer_spellings_is_asked_about(register):
+    asked = read("how many arvo", register)
+    figures = {o: answer(edit_query(asked.query, o, register), register).value for o in asked.options}
+    assert figures == {"Just Arvo": 9, "All with “arvo”": 12}
+
+
+@pytest.mark.parametrize(("question", "rows"), [("escalators outside hull", 10), ("delays outside hull", 30)])
+def test_one_record_from_search_does_not_stand_for_a_list(register, question, rows):
+    found = answer(asked_figure(Request(question), register), register)
+    assert told(found)[1].startswith(f"{rows} rows in delays where")
