@@ -285,8 +285,8 @@ def _value_match(
     if said[0] in _BETWEEN:
         # "For Acme" is no part of "Cable for Acme pumps".
         return None
-    # The "left" of "how many are left" is no word of "Motor, left hand".
-    telling = [word for word in said if not is_small(word) and word != "left"]
+    # The "left" of "how many are left" is no word of "Motor, left hand", and "outside" is a negation.
+    telling = [word for word in said if not is_small(word) and word not in ("left", "outside")]
     if not is_name and (said[-1] in GRAMMAR or all(0 < number_of(word) < 100 for word in telling)):
         return None
     return Match(places, strength - 0.35, column, tuple(sorted(values)), whole=False)

@@ -166,7 +166,8 @@ def _listing(draft: Draft) -> None:
     if subject and asks_values and not subject[1].is_unique and not is_filtered:
         draft.operation, draft.by = "count", subject[1]
         return
-    if len(draft.filters) > 1 and not wording.products and 0 in plural and (first := draft.at(0)) and first.values:
+    first = draft.at(0) if 0 in plural and not wording.products else None
+    if first and first.column and first.column.kind == "text" and len(draft.filters) > bool(first.values):
         # "Escalators outside Hull".
         asks = draft.sheet.is_data
     elif many or wording.says("list|every|everything|anything|which ones"):

@@ -63,8 +63,8 @@ def _is_for_prose(draft: Draft, is_likely: bool) -> bool:
     shared = [match for match, word in own.items() if word.isalpha() and not only_in_records(word, draft.view)]
     if (draft.cue("much") or not is_likely) and any(match.values and not match.whole for match in shared):
         return True
-    is_of_many = draft.cue(*FIGURES, "newest", "oldest") or draft.by or wording.limits or wording.periods
-    is_of_many = is_of_many or draft.sheet.stock or wording.says(r"list|all|show|any\w*|did|we")
+    is_of_many = bool(draft.cue(*FIGURES, "newest", "oldest") or draft.by or wording.limits or wording.periods)
+    is_of_many = is_of_many or draft.sheet.stock is not None or wording.says(r"list|all|show|any\w*|did|we")
     is_plural = any(wording.word(match.places[-1]).endswith("s") for match in draft.matches)
     return not (is_of_many or is_plural) and 0 < len(shared) == len(own)
 

@@ -57,6 +57,7 @@ _PLAINER = {
     r"(?:go|goes|going|sell|sells|retails?) for(?=\W*$)": "cost",
     r"(?<=[a-z] )em": "them",
     r"(?:wants? to know|(?:is|was) (?:asking|wondering))(?= how| wh)": "asks,",
+    r"^n(?= )": "and",
     r"turn\w* down": "rejected",
     r"compared (?:to|with)": "vs",
     r"half an?(?= hour| day)": "0.5",

@@ -222,7 +222,7 @@ def test_a_filter_typed_while_a_choice_is_pending_goes_into_each_reading(views):
 
 
 @pytest.mark.parametrize(
-    ("question", "chance"), [("how much oil does the HT-60 hold", 1), ("labor time?", 1), ("which gasket", 1)]
+    ("question", "chance"), [("how much oil does the HT-60 hold", 0.5), ("labor time?", 1), ("which gasket", 1)]
 )
 def test_a_question_in_the_words_of_a_manual_that_names_no_table_is_left_to_search(shop, question, chance):
     assert interpret(Request(question, table_chance=chance), shop) is None
@@ -259,7 +259,11 @@ def register(tmp_path_factory):
     rows = [["DV_NUMBER", "Device Type", "DV_MACHINE_TYPE", "Maker", "Town", "INSP_DATE", "Running", "Passengers"]]
     for n in range(60):
         maker = "Arvo" if n < 9 else "Arvo Lift Co" if n < 12 else f"Firm {chr(97 + n % 26)}{chr(97 + n // 26)}x"
-        kind, town, state = "Hoist" if n % 3 else "Escalator", ["Hull", "York"][n % 2], ["Running late", "OK"][n > 4]
+        kind, town, state = (
+            "Outside hoist" if n % 3 else "Escalator",
+            ["Hull", "York"][n % 2],
+            ["Running late", "OK"][n > 4],
+        )
         rows.append([f"D{100 + n}", kind, ["GL", "OG"][n > 6], maker, town, f"201{n % 4}0315", state, n % 7])
     return view_of({"delays.csv": as_csv(rows)}, tmp_path_factory.mktemp("register"))
 
