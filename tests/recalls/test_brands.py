@@ -87,3 +87,8 @@ def test_a_bulletin_on_another_model_of_the_brand_holds_nothing(memo, expected, 
 )
 def test_a_nearby_word_is_not_its_brand(files, tmp_path):
     assert verdicts(["DP-310"], {**PUMPS, **files, "memo.md": WARNING}, tmp_path) == ["not_affected"]
+
+
+def test_a_brand_that_only_the_asker_knows_holds_the_unit(tmp_path):
+    names = ["DP-310", "Hartwell DP-310", "Brindle DP-310"]
+    assert verdicts(names, {**PUMPS, "memo.md": WARNING}, tmp_path) == ["not_affected", "unknown", "not_affected"]

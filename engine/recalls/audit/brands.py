@@ -11,6 +11,7 @@ from engine.recalls.mentions import sections_naming
 from engine.recalls.products import known_products
 from engine.recalls.reading.naming import GENERAL
 from engine.search.view import View
+from engine.text.english import STOP_WORDS
 from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import normalise, words
 
@@ -28,7 +29,7 @@ _WRITTEN: WeakKeyDictionary[View, dict[str, set[str]]] = WeakKeyDictionary()
 
 
 def brands_of(subject: Subject, related: Collection[str], view: View) -> set[str]:
-    """From notices, names and documents, never from the question. `related` are the products that it is or is in."""
+    """The question need not have them. `related` are the products that it is or is in."""
     subjects = (subject, *map(Subject, related))
     found = {name for one in subjects for notice in notices_about(one, view.notices) for name in notice.names}
     found |= {match[0].casefold() for name in related if (match := re.match(rf"{_PROPER}(?= )", name))}
@@ -37,7 +38,15 @@ def brands_of(subject: Subject, related: Collection[str], view: View) -> set[str
         if name not in known:
             known[name] = _written(name, view)
         found |= known[name]
-    return found - GENERAL
+    return (found | typed_brand(subject, view)) - GENERAL
+
+
+def typed_brand(subject: Subject, view: View) -> frozenset[str]:
+    """The asker may know a maker that no document ties to the part. The documents must write it as a name."""
+    name = subject.name and identifier_pattern(subject.name).search(subject.about)
+    before = words(subject.about[: name.start()])[-1:] if name else []
+    texts = [section.text for word in before if word not in STOP_WORDS for _, section in view.mentions(word)]
+    return frozenset(before if texts and not any(before[0] in _LOWER_CASE.findall(text) for text in texts) else ())
 
 
 def _written(name: str, view: View) -> set[str]:

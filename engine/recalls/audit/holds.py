@@ -14,6 +14,7 @@ from engine.documents.notice import Notice, Passage
 from engine.recalls import phrases
 from engine.recalls.audit.account import Account, Place, account_for
 from engine.recalls.audit.annexes import annexes
+from engine.recalls.audit.brands import typed_brand
 from engine.recalls.audit.follow_ups import follow_up_in, is_a_letter, may_follow_up, references_of
 from engine.recalls.audit.orders import orders_in, orders_in_notice
 from engine.recalls.audit.other_numbers import unexplained_numbers
@@ -99,7 +100,8 @@ class _Audit:
         self._general: dict[tuple[str, ...], list[Hold]] = {}
 
     def holds(self, subject: Subject, serial: str, view: View) -> list[Hold]:
-        key = (subject.name, subject.product, subject.label, subject.called, subject.about * subject.is_described)
+        described = subject.about if subject.is_described else " ".join(typed_brand(subject, view))
+        key = (subject.name, subject.product, subject.label, subject.called, described)
         if len(self._scopes) > _MOST_KEPT:
             self._scopes, self._general, self._relevances = {}, {}, {}
         scope = self._scopes.get(key) or self._scopes.setdefault(key, Scope(subject, view))
