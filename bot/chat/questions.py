@@ -320,8 +320,10 @@ async def _forget(job: Job, deleted: Incoming, earlier: Wording | None, particip
         for reply in (reply for reply in resting if reply["verdicts"]):
             await replies.outdate(connection, job.lane, reply["id"], job.person)
         state = await load_conversation(connection, participant.conversation, job.person) if participant else None
-        if participant and state and any(reply["id"] == state["reply_id"] for reply in resting):
-            await save_conversation(connection, participant.conversation, job.person, {"reply_id": state["reply_id"]})
+        if participant and state:
+            is_latest = any(reply["id"] == state["reply_id"] for reply in resting)
+            left = {"reply_id": state["reply_id"]} if is_latest else state | {"earlier": []}
+            await save_conversation(connection, participant.conversation, job.person, left)
 
 
 async def _record_participant(connection: Connection, ask: Ask, turn: Turn, participant: Participant) -> None:

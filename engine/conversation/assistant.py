@@ -31,6 +31,7 @@ from engine.conversation.browsing import (
     with_rest_noted,
     with_ways_on,
 )
+from engine.conversation.earlier import gone_back, with_earlier
 from engine.conversation.message import Message
 from engine.conversation.second_look import read_attachments
 from engine.conversation.showing import answer_or_show, asks_to_see
@@ -103,12 +104,14 @@ class Assistant:
     async def _answer_calmly(
         self, message: Message, state: Conversation, previous: Reply | None, view: View, on_step: OnStep | None
     ) -> Turn:
-        said, requests = await asyncio.to_thread(_read, message, state, view)
-        if acted := await self._act(message, said, state, previous, view):
+        latest = state
+        said, requests, state = await asyncio.to_thread(_read, message, latest, view)
+        # An action is always on the last reply, so a message that goes back must not be read as one.
+        if state is latest and (acted := await self._act(message, said, state, previous, view)):
             return acted
         if given := await asyncio.to_thread(_without_a_question, message, said, requests, state, view):
             reply = given.reply.model_copy(update={"message": message.text[:LONGEST_MESSAGE]})
-            return Turn(message, reply, given.state, previous)
+            return Turn(message, reply, given.state.model_copy(update={"earlier": latest.earlier}), previous)
         reasoner = self.new_reasoner()
         context = Context(message.text, view, partial(self._thread, message), partial(self._tools, view), on_step)
         request, findings, proposal = await self._work_out(requests, reasoner, context)
@@ -126,10 +129,14 @@ class Assistant:
                 "draft": proposal.draft if proposal else None,
             }
         )
-        if previous and previous.draft and (acted := await self._act(message, said, state, previous, view, reply)):
+        is_drafting = previous and previous.draft and state is latest
+        if is_drafting and (acted := await self._act(message, said, state, previous, view, reply)):
             return acted
+        corrects = request.edit == "correction" and state is latest
         state = await asyncio.to_thread(remember, request, findings, reply, view)
-        return Turn(message, reply, state, previous, proposal, corrects=request.edit == "correction")
+        # No one may go back to the old wording of an edited question.
+        state = state if message.replaces else with_earlier(state, latest)
+        return Turn(message, reply, state, previous, proposal, corrects=corrects)
 
     async def is_for_bot(self, message: Message, *, follows_bot: bool) -> bool:
         """Whether a reply in a shared thread, with no mention, is meant for the bot."""
@@ -142,7 +149,7 @@ class Assistant:
             return True
         if message.attachments and (state.awaits or (follows_bot and not text)):
             return True
-        said, requests = await asyncio.to_thread(_read, replace(message, text=text), state, view)
+        said, requests, state = await asyncio.to_thread(_read, replace(message, text=text), state, view)
         if said.act != "chatter" and _is_awaited(requests[0], state):
             return True
         if not follows_bot:
@@ -229,11 +236,12 @@ class Assistant:
         return [*TOOLS, *skill_tools(view), *await self.outside.tools(view.groups), *filter(None, [proposing])]
 
 
-def _read(message: Message, state: Conversation, view: View) -> tuple[Utterance, list[Request]]:
-    """A click's label, and a message that is too long, are not read."""
+def _read(message: Message, state: Conversation, view: View) -> tuple[Utterance, list[Request], Conversation]:
+    """Also the turn that it builds on. A click's label, and a message that is too long, are not read."""
     text = "" if message.opens or len(message.text) > LONGEST_MESSAGE else message.text
     said = read_utterance(text, view, state.options if state.awaits == "product" else state.request.products)
-    return said, [message.request] if message.request else read_requests(said, state, view)
+    said, state = gone_back(said, state, view)
+    return said, [message.request] if message.request else read_requests(said, state, view), state
 
 
 def _is_awaited(request: Request, state: Conversation) -> bool:
@@ -259,6 +267,8 @@ def _without_a_question(
         return _as_aside(Findings("clarify", facts=(Fact((plain(_TOO_LONG),)),)), state, view)
     if (query := requests[0].query) and requests[0].edit and not query.unused:
         # After a count, "show me them" asks for its rows.
+        return None
+    if requests[0].intent in ("step", "next cause") and not (said.act == "onward" and state.rest):
         return None
     aside = smalltalk(said, view)
     if _is_awaited(requests[0], state) and not aside:
@@ -288,7 +298,8 @@ def _with_origin(findings: Findings, request: Request, view: View) -> Findings:
         warning = f"Serial {', '.join(request.check.affected[:_MOST_NAMED])} is affected by a recall. See its notice."
         findings = replace(findings, caveats=(*findings.caveats, Fact((plain(warning),))))
     cited = [*findings.evidence, *(passage for fact in findings.facts for passage in fact.evidence)]
-    if request.assumes_product and any(view.products.of(passage.document) for passage in cited):
-        assumed = note(f"I took this to be about the {' and '.join(request.products)}, as before.")
+    if request.assumes_product and request.products and any(view.products.of(passage.document) for passage in cited):
+        earlier = "" if request.edit == "detail" else ", as before"
+        assumed = note(f"I took this to be about the {' and '.join(request.products)}{earlier}.")
         return replace(findings, caveats=(*findings.caveats, Fact((assumed,))))
     return findings

@@ -232,7 +232,8 @@ def _open_document(
     products = own if len(own) == 1 else tuple(p for p in state.request.products if not own or p in own)
     place = Subject(words="", document=current.id, section=1)
     procedure = procedure_in(part.findings.cited)
-    opened = Request(normalise(text), products, place, procedure=procedure, borrowed_from=(current.id,))
+    shown = tuple(span for passage in part.findings.cited for span in spans_of(passage))
+    opened = Request(normalise(text), products, place, procedure=procedure, shown=shown, borrowed_from=(current.id,))
     browsed = _browsed(part, Conversation(request=opened), view)
     return browsed if browsed.reply.status == "answered" else replace(browsed, state=state)
 

@@ -17,7 +17,7 @@ from engine.text.identifiers import identifier_key, identifiers
 from engine.text.normalise import normalise
 from engine.text.terms import terms
 
-_LONGEST_LABEL = 4
+_LONGEST_LABEL = 8
 _MOST_SHOWN = 100
 
 
@@ -37,6 +37,8 @@ class Conversation(Thread):
     # What photos gave, each with its kind, until the asker confirms it; and those values that "yes" would confirm.
     unconfirmed: dict[str, str] = {}
     confirming: tuple[str, ...] = ()
+    # As it stood after each of the turns before, latest first, for "back to those claims".
+    earlier: tuple["Conversation", ...] = ()
 
     def after(self, reply: Reply) -> "Conversation":
         """With the places that this reply leads on to."""
@@ -45,12 +47,12 @@ class Conversation(Thread):
 
     def as_seen_through(self, view: View) -> "Conversation":
         """Without what came from documents that are gone, or that the person may no longer read."""
-        last = self.request
+        last, earlier = self.request, tuple(turn.as_seen_through(view) for turn in self.earlier)
         products = tuple(product for product in last.products if product in view.products.names)
         if not all(map(view.document, last.borrowed_from)):
             return Conversation(request=Request("", products), reply_id=self.reply_id)
         part = last.part if last.part and (not last.part[1] or view.document(last.part[1])) else None
-        return self.model_copy(update={"request": replace(last, products=products, part=part)})
+        return self.model_copy(update={"request": replace(last, products=products, part=part), "earlier": earlier})
 
 
 def remember(request: Request, findings: Findings, reply: Reply, view: View) -> Conversation:
@@ -59,6 +61,10 @@ def remember(request: Request, findings: Findings, reply: Reply, view: View) -> 
     subject = request.subject or Subject(words="")
     if reply.citations and cited:
         subject = Subject(words=subject.words, document=reply.citations[0].source, section=reply.citations[0].number)
+    notices = {notice.document for notice in view.notices if findings.verdicts}
+    if notice := next((passage for passage in cited if passage.document.id in notices), None):
+        # "What is wrong with it?" asks of the notice, and not of the parts list that was cited before it.
+        subject = Subject(words=subject.words, document=notice.document.id, section=notice.section.number)
     is_a_passage = findings.route in ("search", "follow")
     shown = [span for passage in findings.evidence if is_a_passage for span in spans_of(passage)]
     is_affected = any(verdict.result == "affected" for verdict in findings.verdicts)
@@ -85,6 +91,9 @@ def _part(request: Request, findings: Findings, view: View) -> tuple[str, str] |
     asked = (request.identifiers[0], "") if len(request.identifiers) == 1 else None
     if request.part and asked and identifier_key(asked[0]) == identifier_key(request.part[0]):
         return request.part
+    if asked and request.intent == "chain":
+        # After "where is order 41050", "it" is the order, and not the part or the date that its row gives.
+        return asked
     kept = request.part if findings.status == "not_found" else None
     return _answered_identifier(request, findings, view) or asked or kept
 
@@ -96,7 +105,7 @@ def _answered_identifier(request: Request, findings: Findings, view: View) -> tu
     first = cited[0]
     given = {identifier_key(name) for name in (*identifiers(request.text), *first.document.products)}
     parts = list(dict.fromkeys(verdict.part for verdict in findings.verdicts))
-    for candidates in (parts, identifiers(first.lead), identifiers(first.quote)):
+    for candidates in [parts] if parts else [identifiers(first.lead), identifiers(first.quote)]:
         new = {name: view.document(name) for name in candidates if identifier_key(name) not in given}
         # A document's id is no answer, but a data sheet's file may be named after its part.
         things = [name for name, document in new.items() if not document]
@@ -111,7 +120,8 @@ def _best_described(names: list[str], quote: str, request: Request) -> list[str]
     asked = set(terms(request.text))
     scores = {}
     for name in names:
-        before = normalise(quote).partition(name)[0].split()[::-1]
+        line = next((line for line in quote.split("\n") if name in line), quote)
+        before = normalise(line).partition(name)[0].split()[::-1]
         label = takewhile(lambda word: not identifiers(word), before[:_LONGEST_LABEL])
         scores[name] = len(asked.intersection(terms(" ".join(label))))
     return [name for name in names if scores[name] == max(scores.values())]

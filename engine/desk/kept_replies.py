@@ -110,6 +110,9 @@ def _documents_do_better(findings: Findings, likeness: Likeness, request: Reques
         return False
     if findings.route not in _PASSAGE_ROUTES:
         return True
+    if not (findings.sure or likeness.lacking) and view.understand(request.text).wants.is_a_measure:
+        # The closest passage may name the thing and lack its value.
+        return False
     passage = " ".join(f"{each.document.title} {each.section.heading} {each.quote}" for each in findings.cited)
     things = [topic for topic in likeness.held if not topic.is_a_measure]
     # A supervisor's answer to all of a shorter question is no worse for the asker's other words.

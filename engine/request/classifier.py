@@ -19,7 +19,12 @@ from engine.text.normalise import words
 Act = Literal[
     "question",
     "recall",
+    # Of the thread's part or record: its price, its stock, or something else that a table holds.
+    "price",
+    "stock",
     "records",
+    # The next step.
+    "onward",
     "tools",
     "warnings",
     "tried",
@@ -30,9 +35,11 @@ Act = Literal[
     "thanks",
     "agreement",
     "chatter",
+    # Words that only lead up to a question: "by the way", "yikes".
+    "opener",
 ]
-# It stands alone, leans on the thread, or leaves the thread's product behind.
-Tie = Literal["new", "follows", "other"]
+# It stands alone, leans on the thread, leaves the thread's product behind, or goes back to an earlier subject.
+Tie = Literal["new", "follows", "other", "back"]
 
 PRODUCT, SERIAL, IDENTIFIER = "xproduct", "xserial", "xidentifier"
 MARKS = frozenset([PRODUCT, SERIAL, IDENTIFIER])
@@ -79,7 +86,7 @@ class Classifier:
     features: NDArray[np.str_]
     feature_weights: NDArray[np.float16]
     vector_weights: NDArray[np.float32]
-    # Whether a feature stood in a training sentence with this label.
+    # Whether a feature is common in the training sentences with this label.
     seen: NDArray[np.bool_]
 
     def chances(self, found: Iterable[str], vector: Vectors | None) -> dict[str, float]:
@@ -93,6 +100,10 @@ class Classifier:
     def is_usual(self, word: str, labels: Collection[str]) -> bool:
         """Whether people say the word in such messages, as "typo" in a correction."""
         return word in self._rows and bool(self.seen[self._rows[word], np.isin(self.labels, list(labels))].any())
+
+    @cached_property
+    def usual_words(self) -> list[str]:
+        return [word for word in self.features[self.seen.any(axis=1)].tolist() if word.isalpha() and word not in MARKS]
 
     @cached_property
     def _rows(self) -> dict[str, int]:

@@ -7,22 +7,25 @@ from engine.answer.request import Request
 from engine.recalls.phrases import NOTICE
 from engine.request.classifier import own_words
 from engine.request.intent import with_intent, with_numbers
-from engine.request.loose_names import chosen, standing
+from engine.request.loose_names import chosen, standing, written_of
 from engine.request.thread import Thread, about, asked_again
 from engine.request.utterance import Utterance, reads_as_question, replaced
+from engine.search.pieces import path_words
 from engine.search.view import View
-from engine.text.identifiers import identifier_key, shape
-from engine.text.terms import stem
+from engine.text.identifiers import identifier_key, identifier_pattern, shape
+from engine.text.terms import runs, stem
 
 # An identifier, a number, a code in capitals, or a lone letter such as an axis.
 _CODE = re.compile(r"(?<![\w'./-])(?:[\w./-]*\d[\w/-]*|[A-Z]{2,4}|[b-hj-zB-HJ-Z])(?![\w'/-])")
+_DENIES = re.compile(r"\b(?:not?|non|without)\b|n't\b", re.IGNORECASE)
 _LONGEST_ANSWER = 4
 
 
 def with_detail(said: Utterance, thread: Thread, view: View) -> Request | None:
     last = asked_again(thread.request, corrects=said.act == "correction")
     found = (
-        (_product_chosen(said, last, thread, view) if thread.awaits == "product" else None)
+        _unknown_model(said, last, view)
+        or (_product_chosen(said, last, thread, view) if thread.awaits == "product" else None)
         or (_choice_made(said, last, thread) if thread.awaits == "detail" else None)
         or _other_product(said, last, view)
         or _other_code(said, last, view)
@@ -37,30 +40,69 @@ def with_detail(said: Utterance, thread: Thread, view: View) -> Request | None:
     return found and with_intent(found, view)
 
 
+def _unknown_model(said: Utterance, last: Request, view: View) -> Request | None:
+    """ "And the Atlas 30?" has a word of the Atlas 20, and must not be taken for it."""
+    unknown = view.products.unknown_models(said.text)
+    others = set(said.words_beyond("detail", "correction")) - set(own_words(" ".join(unknown)))
+    # The "AB-10" may be short for the AB-10R.
+    is_short = any(set(runs(one)) < set(runs(name)) for one in unknown for name in view.products.names)
+    is_another = unknown and not (others or is_short or said.products or said.serials)
+    return about(last, (), view, tuple(unknown)) if is_another else None
+
+
 def _product_chosen(said: Utterance, last: Request, thread: Thread, view: View) -> Request | None:
     if said.serials or (not said.gives_detail and said.asks_its_own):
         return None
     words = [*said.words_beyond("detail", "correction"), *said.identifiers]
+    if last.intent != "recall":
+        words = [view.understand(word).text for word in words[: _LONGEST_ANSWER + 1]]
     # The options' own words are taken first, as "standard" or "one" may be part of a name.
-    typed = [word for word in re.findall(r"\w+", said.text) if word.casefold() not in ("a", "the", "s")]
-    options = [name for name in thread.options if name in view.products.names]
+    denied = set(view.products.named_in(said.text)) - set(said.products)
+    text = view.products.without(denied, said.text, ",")
+    typed = [word for word in re.findall(r"\w+", text) if word.casefold() not in ("a", "the", "s")]
+    options = [name for name in thread.options if name in view.products.names and name not in denied]
     named = [word for word in typed if standing(word, options, view) == "product" and own_words(word)]
-    products = said.products or chosen(said.text, [*words, *named, *filter(_CODE.fullmatch, typed)], options, view)
-    if not products or len(words) > _LONGEST_ANSWER:
+    telling = [word for word in said.words if said.gives_detail and standing(word, options, view) == "document"]
+    products = said.products or chosen(text, [*words, *named, *telling, *filter(_CODE.fullmatch, typed)], options, view)
+    if len(words) > _LONGEST_ANSWER:
         return None
+    if not products:
+        guess = written_of(typed, options, view) if said.gives_detail and last.intent == "search" else ()
+        return replace(about(last, guess, view), assumes_product=True) if guess else None
+    if last.intent == "search" and (member := _member_described(said, products, options, view)):
+        products = (member,)
     kinds = view.products.kinds(products)
     others = [word for word in words if not (stem(word) in kinds or standing(word, products, view) == "product")]
     is_a_bare_name = named and len(typed) <= _LONGEST_ANSWER - 1 and said.act != "chatter"
-    if not (said.gives_detail or is_a_bare_name) and not all(standing(word, products, view) for word in others):
+    unexplained = [word for word in others if not standing(word, products, view)]
+    if named and said.act != "chatter":
+        unexplained = list(filter(view.knows_word, unexplained))
+    if unexplained and not (said.gives_detail or is_a_bare_name):
         return None
     if last.intent == "recall" and not said.products and len(products) == 1:
         # A word that some title happens to hold is a guess.
         is_named = any(standing(word, products, view) == "product" for word in (*words, *named))
         return replace(about(last, products, view), assumes_product=not is_named)
     # "Maestro" picks a family of boards, and still says which of them.
-    narrowing = [word for word in others if view.knows_word(word) and standing(word, products, view) != "cover"]
+    narrowing = [
+        word for word in others if word[1:] and view.knows_word(word) and standing(word, products, view) != "cover"
+    ]
+    narrowing = [] if len(products) == 1 and not set(narrowing) - _alias_words(products[0], view) else narrowing
     settled = replace(about(last, products, view), assumes_product=False)
     return replace(settled, text=" ".join([settled.text, *narrowing])) if last.intent == "search" else settled
+
+
+def _member_described(said: Utterance, products: tuple[str, ...], options: list[str], view: View) -> str | None:
+    """ "The 500 with the belt" is the Atlas 500B, if that is also called "Atlas 500 Belt"."""
+    if len(products) != 1 or _DENIES.search(said.text):
+        return None
+    telling = set(said.words) - _alias_words(products[0], view)
+    members = (name for name in options if set(runs(products[0])) < set(runs(name)))
+    return next((name for name in members if telling & _alias_words(name, view)), None)
+
+
+def _alias_words(product: str, view: View) -> set[str]:
+    return set(own_words(" ".join(view.products.spellings(product))))
 
 
 def _choice_made(said: Utterance, last: Request, thread: Thread) -> Request | None:
@@ -68,7 +110,7 @@ def _choice_made(said: Utterance, last: Request, thread: Thread) -> Request | No
     typed, words = identifier_key(said.text), [*said.words, *said.identifiers]
     choice = next((option for option in thread.options if identifier_key(option) == typed), None)
     is_brief = 0 < len(words) <= 2 and not reads_as_question(said.text) and said.act != "chatter"
-    if choice is None and (not is_brief or said.products or re.search(r"(?i)\bnot\b|n't\b", said.text)):
+    if choice is None and (not is_brief or said.products or _DENIES.search(said.text)):
         return None
     return replace(last, text=f"{last.text} ({choice or ' '.join(words)})")
 
@@ -77,16 +119,20 @@ def _other_product(said: Utterance, last: Request, view: View) -> Request | None
     """ "And the 803?", "sorry, it is a Birch", "what about the mill"."""
     if not (said.gives_detail or said.tie == "follows" or not said.words) or said.serials:
         return None
-    words = [*(said.words_beyond("detail", "correction") if said.gives_detail else said.words), *said.identifiers]
+    is_due = said.gives_detail or last.unknown
+    words = [*(said.words_beyond("detail", "correction") if is_due else said.words), *said.identifiers]
     names = view.products.names
     naming = [word for word in words if standing(word, said.products or names, view) == "product"]
     products = said.products or (chosen(said.text, naming, names, view) if naming else ())
     kinds, asked = view.products.kinds(products), own_words(last.text) if said.gives_detail else []
-    if not products or any(word not in (*naming, *asked) and stem(word) not in kinds for word in words):
+    if said.gives_detail and said.products and (last.unknown or view.understand(last.text).unknown_models):
+        # Whatever else it says, it puts a model in the place of one that does not exist.
+        words = []
+    if not products or any(word not in (*naming, *asked, "same") and stem(word) not in kinds for word in words):
         return None
     if not said.products and (len(products) > 1 or products == last.products or last.intent == "recall"):
         return None
-    return replace(about(last, products, view), assumes_product=False)
+    return replace(about(last, products, view, named_in=said.text), assumes_product=False)
 
 
 def _other_code(said: Utterance, last: Request, view: View) -> Request | None:
@@ -113,14 +159,22 @@ def _kind(code: str) -> tuple[bool, bool, bool]:
 
 
 def _like_the_products(codes: list[str], last: Request, view: View) -> tuple[str, ...]:
-    shapes = {shape(identifier_key(name)) for name in (*last.products, *last.unknown)}
+    names = [form for product in last.products for form in view.products.spellings(product)]
+    shapes = {shape(identifier_key(name)) for name in (*names, *last.unknown)}
     shapes -= {shape(identifier_key(name)) for name in last.identifiers if name not in last.unknown}
-    return tuple(code for code in codes if shape(identifier_key(code)) in shapes and not view.mentions(code))
+    return tuple(code for code in codes if shape(identifier_key(code)) in shapes and _may_be_a_model(code, view))
+
+
+def _may_be_a_model(code: str, view: View) -> bool:
+    """No document has it, or it names a manual whose product discovery missed."""
+    documents, pattern = [document for document, _ in view.mentions(code)], identifier_pattern(code)
+    missed = (d for d in documents if not view.products.declared and not view.products.of(d))
+    return not documents or any(pattern.search(path_words(document)) for document in missed)
 
 
 def _unknown_product(said: Utterance, last: Request, thread: Thread, view: View) -> Request | None:
     """A backstop: "and the Cedar?" may be a product that the documents lack, and must not get another's answer."""
-    names = (*said.words_beyond("detail", "correction"), *said.identifiers)
+    names = (*(said.words_beyond("detail", "correction") if said.gives_detail else said.words), *said.identifiers)
     is_pending = thread.awaits == "product"
     if said.products or said.serials or not 0 < len(names) <= 2 or not (last.products or last.unknown or is_pending):
         return None

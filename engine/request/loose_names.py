@@ -14,9 +14,10 @@ from engine.text.terms import runs, stem
 # What a word is worth by where it stands. In titles and paths it gains the share of the documents that have it.
 _NAME, _TITLE, _COVER = 3.0, 1.0, 0.5
 _MOST_DOCUMENTS = _TITLE + 0.5
-_COVER_LENGTH = 600
+_COVER_LENGTH, _COVER_SECTIONS = 600, 2
+_MOST_USES = 0.75
 _DOTTED = re.compile(r"\d+\.\d+")
-_DENIED = re.compile(r"\b(?:not|isn'?t|non)[ -](?:an? |the )?(\w+)", re.IGNORECASE)
+_DENIED = re.compile(r"\b(?:(?:not|isn'?t|non|without)[ -](?:an? |the )?|no (?!an?\b|the\b|it))(\w+)", re.IGNORECASE)
 
 # A word names the product, or one of its documents, or only stands on a cover.
 Standing = Literal["product", "document", "cover"] | None
@@ -42,6 +43,18 @@ def chosen(text: str, words: Sequence[str], options: Collection[str], view: View
     return tuple(best) if len(best) < len(options) else ()
 
 
+def written_of(words: Sequence[str], options: Collection[str], view: View) -> tuple[str, ...]:
+    """The one option whose pages have most uses of a word, such as the model of its sensor, or that the words spell."""
+    if spelled := [name for name in options if runs("".join(words)) == runs(name)]:
+        return (spelled[0],)
+    for word in words:
+        uses = Counter(view.products.of(document) for document, _ in view.mentions(word))
+        for owners, count in uses.most_common(1):
+            if len(owners) == 1 and owners[0] in options and count >= _MOST_USES * uses.total():
+                return owners
+    return ()
+
+
 def standing(word: str, products: Collection[str], view: View) -> Standing:
     """The most that the word says of any of the products."""
     known = _vocabularies(view)
@@ -61,10 +74,12 @@ def _vocabularies(view: View) -> dict[str, dict[str, float]]:
 
 def _vocabulary(product: str, view: View) -> dict[str, float]:
     own = [document for document in view.documents if view.products.of(document) == (product,)]
-    covers = (" ".join(f"{s.heading} {s.text[:_COVER_LENGTH]}" for s in document.sections[:1]) for document in own)
+    covers = (" ".join(f"{s.heading} {s.text}" for s in d.sections[:_COVER_SECTIONS])[:_COVER_LENGTH] for d in own)
     titled = Counter(run for d in own for run in set(_stems(f"{d.title} {PurePosixPath(d.file).with_suffix('')}")))
     return (
         dict.fromkeys(_stems(" ".join(covers)), _COVER)
+        # "Speed" is a word of "Atlas variable speed", but to ask about speed is not to name it.
+        | dict.fromkeys(_stems(" ".join(view.products.spellings(product))), _MOST_DOCUMENTS)
         | {run: _TITLE + count / len(own) for run, count in titled.items()}
         | dict.fromkeys(_stems(" ".join([product, *view.products.short_names(product)])), _NAME)
     )

@@ -37,26 +37,24 @@ def edited_check(said: Utterance, thread: Thread, view: View) -> Request | None:
     rest = replaced(view.products.without(view.products.names, said.text), numbers, "")
     names_a_part = names_something(rest, view) and not set(said.words) <= set(own_words(check.text))
     names_a_part |= any(view.mentions(name) for name in said.identifiers if name not in numbers)
-    may_have_cleared = last is check and len(check.affected) < len(check.serials) and not thread.awaits
-    if (
-        may_have_cleared
-        and not (numbers or said.products)
-        and (mended := _remarked_on(said, again, rest, names_a_part, view))
-    ):
-        return mended
     if not numbers:
-        if said.act == "usable" and not (said.products or said.identifiers) and check.serials:
-            return replace(again, edit="follow-up")
-        if said.gives_detail and said.products and not said.identifiers and not said.asks_its_own:
-            return again
-        is_fragment = said.tie == "follows" and len(said.words) <= 2 and not said.asks_its_own
-        is_of_a_part = names_a_part and is_fragment and not PRONOUN.search(rest)
-        return _of_its_own(said, again, view) if is_of_a_part and not thread.awaits else None
+        may_have_cleared = last is check and len(check.affected) < len(check.serials) and not thread.awaits
+        remark = _remarked_on(said, again, rest, names_a_part, view) if may_have_cleared and not said.products else None
+        is_fragment = said.tie == "follows" and len(said.words) <= 2 and not said.holds_a_question
+        is_of_a_part = names_a_part and is_fragment and not (PRONOUN.search(rest) or thread.awaits)
+        return (
+            remark
+            or _made_again(said, again, names_a_part and not check.affected, view)
+            or (_of_its_own(said, again, view) if is_of_a_part else None)
+        )
     if not (said.gives_detail or said.serials or not said.words or thread.awaits == "serial"):
         return None
     if _is_of_another_unit(said, check):
         return _of_its_own(said, replace(again, products=said.products), view)
-    says_more = set(said.words_beyond("detail", "correction", "recall")) - set(own_words(check.text))
+    says_more = set(said.words_beyond("detail", "correction", "recall", "opener")) - set(own_words(check.text))
+    if says_more and thread.awaits == "serial" and said.gives_detail and not (names_a_part or said.products):
+        # As if it had all been said at once.
+        return with_numbers(replace(again, text=f"{again.text} ({said.text})"), view)
     if names_a_part or (says_more and not _is_fuller(numbers, check.serials)):
         # Its own words, such as "aftermarket", may bear on the verdict.
         is_a_check = not NOTICE.search(rest) and (said.tie == "follows" or not said.asks_its_own)
@@ -71,6 +69,28 @@ def edited_check(said: Utterance, thread: Thread, view: View) -> Request | None:
         # A serial of another shape, which a recalled part could have, need not be of the earlier part.
         return _of_its_own(said, again, view)
     return edited
+
+
+def same_check_of(said: Utterance, thread: Thread, view: View) -> Request | None:
+    """The thread's check for a serial like its own, whatever else is said. Only an Affected verdict stands on this."""
+    check = thread.request if thread.request.intent == "recall" else thread.request.check
+    if not check or said.products or len({unit.about for unit in check.units}) != 1:
+        return None
+    if len(numbers := _numbers(said, thread, view)) != 1 or _shape(numbers[0]) not in map(_shape, check.serials):
+        return None
+    if names_something(replaced(said.text, numbers, ""), view) or _is_of_another_unit(said, check):
+        return None
+    again = asked_again(check, corrects=said.act == "correction")
+    return replace(_with_serials(again, numbers, said, view), assumes_product=True)
+
+
+def _made_again(said: Utterance, again: Request, may_mislead: bool, view: View) -> Request | None:
+    """For "can it be used?", or for the product that it names."""
+    if said.act == "usable" and not (said.products or said.identifiers) and again.serials:
+        # "The charger, is it safe?" must not get the battery's all-clear.
+        return None if may_mislead else replace(again, edit="follow-up")
+    asks = said.asks_its_own or (said.tie == "new" and view.understand(said.text).wants.is_a_measure)
+    return again if said.gives_detail and said.products and not (said.identifiers or asks) else None
 
 
 def _remarked_on(said: Utterance, again: Request, rest: str, names_a_part: bool, view: View) -> Request | None:

@@ -236,7 +236,8 @@ def _is_a_name(match: re.Match[str], name: _ShortName, products: Products) -> bo
         return has_article or not amounts or not before or is_long
     if not short.isdigit():
         opening = _OF_A_UNIT.search(before) or DENIED.search(before) or _OPENING.fullmatch(before)
-        return has_article and (stands_alone or products.is_discovered(name.owners[0])) and opening is not None
+        is_placed = opening is not None or short.istitle()
+        return has_article and (stands_alone or products.is_discovered(name.owners[0])) and is_placed
     return (has_article and (stands_alone or len(short) >= _LONG_NUMBER)) or (not before and len(short) >= _LONG_NUMBER)
 
 

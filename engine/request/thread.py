@@ -19,15 +19,18 @@ class Thread(Record):
     options: tuple[str, ...] = ()
 
 
-def about(request: Request, products: tuple[str, ...], view: View, unknown: tuple[str, ...] = ()) -> Request:
-    """The same request, of other products."""
-    names = " and ".join((*products, *unknown))
+def about(
+    request: Request, products: tuple[str, ...], view: View, unknown: tuple[str, ...] = (), named_in: str = ""
+) -> Request:
+    """The same request, of other products. `named_in` is the message that names them, if another does."""
+    is_one_name = view.products.are_called_alike(products, named_in or request.in_full)
+    names = ("/" if is_one_name else " and ").join((*products, *unknown))
 
     def renamed(text: str) -> str:
         """Their names take the place of the old ones, or else open the words."""
         if view.products.named_in(text) == products and not (request.unknown or unknown):
             return text
-        foreign = (*request.unknown, *view.products.unknown_models(text)) if request.edit else ()
+        foreign = (*request.unknown, *view.understand(text).unknown_models) if request.edit else ()
         marked = replaced(view.products.without(view.products.names, text, "\0"), foreign, "\0", everywhere=True)
         before, found, after = marked.replace("\0 and \0", "\0").partition("\0")
         return (before + names + after.replace("\0", "") if found else f"{names}: {text}").lstrip(": ")

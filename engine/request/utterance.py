@@ -19,17 +19,20 @@ from engine.request.classifier import (
     own_words,
 )
 from engine.request.short_names import DENIED, with_full_names
+from engine.request.tidying import with_small_words_mended, without_lead_in
 from engine.search.models import load_encoders
 from engine.search.view import View
 from engine.text.identifiers import identifier_key, identifier_pattern, identifiers
 from engine.text.normalise import normalise
+from engine.text.sentences import sentence_spans
 
 _LONGEST_FRAGMENT = 6
 # Within a thread, follow-ups are this much commoner than among the training sentences.
-_FOLLOWS_ODDS = 6
+_FOLLOWS_ODDS = 3
+_READ_WHOLE = ("greeting", "thanks", "agreement", "chatter", "opener", "detail", "correction", "recall")
 _GOES_ON = re.compile(r"\W*(?:(?:ok|okay|k|so)\W+)*(?:(?:and\W+)?(?:what|how) about|and|also)\b", re.IGNORECASE)
 _ASKS = re.compile(
-    r"\W*(?:(?:and|so|ok|but|also)\W+)*(?!(?:what|how) about)"
+    r"\W*(?:(?:and|so|ok|but|also|btw|hey|oh)\W+)*(?!(?:what|how) about)"
     r"(?:what|which|where|when|why|how|who|is|are|does|do|can|could|should|will|would|any|list|show|tell)s?\b",
     re.IGNORECASE,
 )
@@ -47,7 +50,9 @@ class Utterance:
     # Its other words that say what it is about.
     words: tuple[str, ...]
     act: Act
+    # Never "back": until the earlier turn is found, such a message is new.
     tie: Tie
+    goes_back: bool = False
 
     @property
     def gives_detail(self) -> bool:
@@ -57,6 +62,11 @@ class Utterance:
     def asks_its_own(self) -> bool:
         """Whether it opens as a whole question does, and not as "what about" or a bare name."""
         return _ASKS.match(self.text) is not None
+
+    @property
+    def holds_a_question(self) -> bool:
+        """Whether any of its sentences opens so."""
+        return any(_ASKS.match(self.text[start:end]) for start, end in sentence_spans(self.text))
 
     @property
     def goes_on(self) -> bool:
@@ -75,7 +85,8 @@ class Utterance:
 
 def read_utterance(message: str, view: View, likely: Collection[str] = ()) -> Utterance:
     """A short name that fits several products means those that are `likely`. Blocks."""
-    typed = normalise(message)
+    encoders = load_encoders()
+    typed = with_small_words_mended(normalise(message), view, encoders)
     text = with_full_names(typed, view.products, likely)
     if len(text.split()) <= _LONGEST_FRAGMENT and not view.products.named_in(text):
         mended = with_full_names(view.understand(text).text, view.products, likely)
@@ -86,17 +97,30 @@ def read_utterance(message: str, view: View, likely: Collection[str] = ()) -> Ut
     if not serials:
         text = _SEVERAL.sub(lambda match: _one_part(match, view), text)
     named = (m.product for m in view.products.mentions(text) if not DENIED.search(text[: m.start][-20:]))
-    marked = view.products.without(view.products.names, text, f" {PRODUCT} ")
-    marked = replaced(marked, serials, f" {SERIAL} ", everywhere=True)
-    names = tuple(identifiers(marked))
-    marked = replaced(marked[:READ], names[:READ], f" {IDENTIFIER} ", everywhere=True)
-    vector = encoders.embed_query(typed[:READ]) if (encoders := load_encoders()) else None
+    products = tuple(dict.fromkeys(named))
+    marked, names = _marked(text, serials, view)
+    vector = encoders.embed_query(typed[:READ]) if encoders else None
     found = features(marked)
     acts = load_classifier("act", with_encoders=vector is not None).chances(found, vector)
     ties = load_classifier("tie", with_encoders=vector is not None).chances(found, vector)
+    goes_back = ties.pop("back") > 0.5 and not (serials or names)
     ties["follows"] *= _FOLLOWS_ODDS
     act, tie = cast(Act, max(acts, key=acts.__getitem__)), cast(Tie, max(ties, key=ties.__getitem__))
-    return Utterance(text, tuple(dict.fromkeys(named)), names, serials, tuple(own_words(marked)), act, tie)
+    # Any word beside a serial may bear on its verdict.
+    if act not in _READ_WHOLE and not serials:
+        text = without_lead_in(text, view, encoders)
+        marked, names = _marked(text, serials, view)
+    return Utterance(
+        text, products, names, serials, tuple(own_words(marked)), act, "new" if goes_back else tie, goes_back
+    )
+
+
+def _marked(text: str, serials: tuple[str, ...], view: View) -> tuple[str, tuple[str, ...]]:
+    """The text as the classifiers read it, and its identifiers."""
+    marked = view.products.without(view.products.names, text, f" {PRODUCT} ")
+    marked = replaced(marked, serials, f" {SERIAL} ", everywhere=True)
+    names = tuple(identifiers(marked))
+    return replaced(marked[:READ], names[:READ], f" {IDENTIFIER} ", everywhere=True), names
 
 
 def reads_as_question(text: str) -> bool:

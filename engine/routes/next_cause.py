@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from engine.answer.excerpt import CLOSEST, excerpt
 from engine.answer.findings import Evidence, Fact, Findings
@@ -21,6 +22,8 @@ from engine.text.terms import term_set
 _MOST_TRIED = 12
 _LEAST_COVER = 0.6
 _SHORTEST = 40
+_LISTS = ("list", "steps")
+_OF_CAUSES = term_set("cause reason")
 _FAILED = re.compile(
     r"\bif\b[^.,:\n]{0,80}"
     r"\b(?:still|persists?|continues|remains|all else fails|(?:not|\w+n['’]t) (?:help|fix|solve|resolve|work))",
@@ -30,20 +33,18 @@ _NO_MORE = Fact((headline("I found no further cause in the documents you can rea
 
 
 def next_cause(request: Request, view: View) -> Findings:
-    """The first passage may repeat the later remedies of the last answer. No other does."""
+    """What is left of a list of causes is shown again. Of other remedies, only the first passage may repeat any."""
     ranking = view.rank(request.text, request.products, subject=request.subject)
     outcome = view.understand(request.outcome).needed
     news = [topic for topic in outcome if not (topic.is_strange or topic.worth_in(ranking.query.terms))]
-    span = request.shown[-1]
-    document = view.document(span.document)
-    section = span.section_in(document) if document else None
-    within = _Entry(document, section, request.shown, ranking.query.topics) if document and section else None
-    if within and (onward := within.that_speaks_of(news) or (request.step == 1 and within.if_that_fails())):
+    within = _entry_shown(request, ranking.query.topics, view)
+    if within and (onward := within.that_speaks_of(news) or within.if_that_fails(is_first=request.step == 1)):
         return Findings("answered", "search", evidence=(onward,), sure=not news)
     for found in _on_the_outcome(request, news, view):
         if unseen := _unseen(found, request.shown):
             return Findings("answered", "search", evidence=unseen, sure=False)
-    if within and (onward := within.later_remedies(repeats=request.step == 1)):
+    is_a_symptom = not ranking.query.wants.steps
+    if within and (onward := within.later_remedies(repeats=request.step == 1) or within.items_left(is_a_symptom)):
         return Findings("answered", "search", evidence=(onward,), sure=False)
     for match in sorted(ranking.matches[:_MOST_TRIED], key=lambda m: m.piece.document.id != request.shown[0].document):
         is_close = match.fit.cover >= _LEAST_COVER * ranking.matches[0].fit.cover and not match.piece.is_record
@@ -52,12 +53,25 @@ def next_cause(request: Request, view: View) -> Findings:
     return Findings("not_found", "search", (_NO_MORE,))
 
 
+def _entry_shown(request: Request, asked: Sequence[Topic], view: View) -> "_Entry | None":
+    """A list of causes from the first answer's document, or else the last passage."""
+    first, last = request.shown[0], request.shown[-1]
+    entries: dict[tuple[str, str], _Entry] = {}
+    for span in (span for span in request.shown if span.document == first.document or span is last):
+        place, document = (span.document, span.digest), view.document(span.document)
+        if place not in entries and document and (section := span.section_in(document)):
+            own = [other for other in request.shown if (other.document, other.digest) == place]
+            entries[place] = _Entry(document, section, own, asked, request.step)
+    return next((e for e in entries.values() if e.lists_causes), entries.get((last.document, last.digest)))
+
+
 class _Entry:
     """The last answer's section, from the sentence that fitted the question to a little past what was shown."""
 
-    def __init__(self, document: Document, section: Section, shown: Sequence[Span], asked: Sequence[Topic]) -> None:
+    def __init__(
+        self, document: Document, section: Section, own: Sequence[Span], asked: Sequence[Topic], failed: int
+    ) -> None:
         self._document, self._section, self._text = document, section, section.text
-        own = [span for span in shown if (span.document, span.digest) == (document.id, shown[-1].digest)]
         self._seen = max(span.end or len(self._text) for span in own)
         # The next row of a table is about another fault.
         self._end = self._seen + CLOSEST * (not any(block.table for block in section.blocks))
@@ -68,6 +82,15 @@ class _Entry:
         # Under a heading that names the fault, the entry is the whole section.
         is_headed = weight_in(term_set(section.heading), asked) >= max(fits, default=0)
         self._sentences = sentences[0 if is_headed else fits.index(max(fits)) :]
+        items, says_causes = _items_in(document, section, asked)
+        start = items[failed] if failed < len(items) else len(self._text)
+        self._left = [(start + a, start + b) for a, b in sentence_spans(self._text[start:][: 2 * CLOSEST])]
+        self.lists_causes = says_causes and len(items) > 1
+        self._sentences = self._left if self.lists_causes else self._sentences
+
+    def items_left(self, is_a_symptom: bool) -> Evidence | None:
+        """A list under a symptom is of things to try, though it may not say so."""
+        return self._from(self._left[0][0], self._left) if is_a_symptom and self._left else None
 
     def that_speaks_of(self, news: Sequence[Topic]) -> Evidence | None:
         """From the sentence that has at least half of what the asker now reports."""
@@ -76,12 +99,16 @@ class _Entry:
             return None
         return self._from(self._sentences[weights.index(max(weights))][0])
 
-    def if_that_fails(self) -> Evidence | None:
-        """From the sentence that says so, or the section under this one whose heading does."""
+    def if_that_fails(self, *, is_first: bool) -> Evidence | None:
+        """The causes that are left. Or else, once, from the sentence or the section under this one that says so."""
+        if self.lists_causes and self._sentences:
+            return self._from(self._sentences[0][0])
+        if not is_first:
+            return None
         for start, end in self._sentences:
-            is_first = start == self._sentences[0][0]
-            if said := _FAILED.search(self._text, start + is_first, end):
-                return self._from(said.start() if is_first else start)
+            opens = start == self._sentences[0][0]
+            if said := _FAILED.search(self._text, start + opens, end):
+                return self._from(said.start() if opens else start)
         for other in self._document.sections[self._section.number :]:
             if other.path[: len(self._section.path)] != self._section.path:
                 break
@@ -99,9 +126,25 @@ class _Entry:
         start = self._text.find("\n", self._sentences[0][0] if repeats else self._seen)
         return self._from(start + 1) if 0 <= start <= self._end - _SHORTEST else None
 
-    def _from(self, start: int) -> Evidence:
-        end = max(b for a, b in self._sentences if a <= start or b - start <= CLOSEST)
+    def _from(self, start: int, sentences: Sequence[tuple[int, int]] = ()) -> Evidence:
+        end = max(b for a, b in sentences or self._sentences if a <= start or b - start <= CLOSEST)
         return Evidence(self._document, self._section, self._text[start:end], page=self._section.page)
+
+
+def _items_in(document: Document, section: Section, asked: Sequence[Topic]) -> tuple[list[int], bool]:
+    """Where each item or row starts, if the section's headings name the fault; and whether it calls them causes."""
+    about = headings = term_set(" ".join([document.title, *section.path]))
+    starts: list[int] = []
+    start = 0
+    for block in section.blocks:
+        about |= term_set(" ".join(block.table.headers) if block.table else "" if starts else block.text)
+        for line, _ in block.lines():
+            is_item = line != block.table.caption if block.table else block.kind in _LISTS and not line.startswith(" ")
+            starts += [start] * is_item
+            start += len(line) + 1
+    fits = (weight_in(term_set(section.text[a:b]), asked) for a, b in pairwise([*starts, start]))
+    is_headed = weight_in(headings, asked) > max(fits, default=0)
+    return starts if is_headed and not _is_one_remedy(section) else [], not about.isdisjoint(_OF_CAUSES)
 
 
 def _on_the_outcome(request: Request, news: Sequence[Topic], view: View) -> Iterator[tuple[Evidence, ...]]:

@@ -34,8 +34,7 @@ def procedure_in(cited: Sequence[Evidence]) -> tuple[Span, ...]:
     document = next((passage.document for passage in cited if _has_steps(passage.section)), documents[0])
     own = {passage.section.number for passage in cited if passage.document is document}
     stepped = [section for section in document.sections if _has_steps(section)]
-    only = stepped if len(stepped) == 1 and len(document.sections) <= _SHORT_DOCUMENT else []
-    sections = [section for section in stepped if section.number in own] or only
+    sections = [section for section in stepped if section.number in own] or _only_steps(document)
     sections = sections or [document.sections[number - 1] for number in sorted(own)]
     return tuple(whole(document, section) for section in sections)
 
@@ -54,10 +53,8 @@ def from_procedure(request: Request, view: View) -> Findings | None:
         opening = list(takewhile(lambda other: not _has_steps(other), _family(document, sections[0])))
         opening = [other for other in opening if other.number < sections[0].number]
         evidence = list(_notes(document, sections, _leading_up(document, sections[0]), request.intent))
-        evidence, lacking = (
-            evidence or list(_notes(document, [], opening, request.intent)),
-            f"lists no {request.intent}",
-        )
+        evidence = evidence or list(_notes(document, [], opening, request.intent))
+        lacking = f"lists no {request.intent}"
     if not (evidence or any(map(_has_steps, sections))):
         return None
     if not evidence:
@@ -66,6 +63,12 @@ def from_procedure(request: Request, view: View) -> Findings | None:
     sizes = [sum(len(passage.quote) for passage in evidence[: count + 1]) for count in range(len(evidence))]
     fitting = max(sum(size <= _LONGEST_QUOTE for size in sizes[:_MOST_SECTIONS]), 1)
     return Findings("answered", "search", evidence=tuple(evidence[:fitting]), rest=tuple(evidence[fitting:]))
+
+
+def _only_steps(document: Document) -> list[Section]:
+    """The one section of a short document that has steps."""
+    stepped = list(filter(_has_steps, document.sections)) if len(document.sections) <= _SHORT_DOCUMENT else []
+    return stepped if len(stepped) == 1 else []
 
 
 def _has_steps(section: Section) -> bool:
@@ -103,6 +106,9 @@ def _notes(document: Document, sections: list[Section], earlier: list[Section], 
     """From its own sections, and from the earlier ones that are headed so or introduce them."""
     parent = sections[0].path[:-1] if sections else (document.title,)
     before = [other for other in earlier if _HEADED[kind].search(other.heading) or other.path == parent]
+    if sections and _only_steps(document) == sections:
+        # The whole page is this one procedure, whatever its other sections are headed.
+        before = [other for other in document.sections if other not in sections]
     for section in (*before, *sections):
         is_headed = section in before and _HEADED[kind].search(section.heading) is not None
         lines: list[str] = []

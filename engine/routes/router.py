@@ -47,14 +47,15 @@ def run_fixed_route(name: RouteName, request: Request, view: View) -> Findings:
         route = GOING_ON.get(request.intent) or _FIXED.get(name)
         findings = route(request, view) if route else None
     if findings is None:
-        findings = follow.onward(request, view, search.run(request, view))
+        findings = follow.onward(request, view, search.run(request, view, reaches=True))
         if _has_records([each.document for each in findings.evidence[:1]], view) and (
             query := asked_figure(request, view)
         ):
             return answer(query, view)
         if findings.sure or len(request.products) > 1:
             return findings
-        return with_runners_up(findings, view.rank(request.text, request.products, subject=request.subject))
+        ranking = view.rank(request.text, request.products, subject=request.subject, reaches=True)
+        return with_runners_up(findings, ranking)
     may_be_stated = findings.status == "not_found" and request.intent not in GOING_ON
     if may_be_stated and (searched := search.run(request, view)).status != "not_found":
         # "Minimum" and "how many" also ask for a stated value, which a table that lacks their words must not hide.

@@ -12,10 +12,10 @@ from engine.text.terms import terms
 
 # The least chance of each that gives its grade.
 SURE = 0.8
-NOT_FOUND = 0.25
+NOT_FOUND = 0.3
 
 _MOST_COUNTED = 3
-_TERSE = 7
+_NO_RIVAL = -3
 
 
 @dataclass(frozen=True)
@@ -39,51 +39,51 @@ def signs(ranking: Ranking) -> Features:
     query, best = ranking.query, ranking.matches[0]
     own, wants, lacking = best.features, query.wants, lacking_near(best)
     pairs = [(first, second) for first, second in pairwise(query.topics) if second.is_joined]
+    of_document = sum(match.chance for match in ranking.matches if match.piece.document is best.piece.document)
     holds_an_identifier = any(topic.is_identifier or topic.is_code for topic in best.fit.held)
     found = {
         "always": 1,
         "odds": _log_odds(best.chance),
         "odds of section": _log_odds(sum(match.chance for match in ranking.matches if _is_as_good(match, best))),
         "cover near": own["cover near"],
-        "cover of section": own["cover of section"],
-        "heading asked": own["heading asked"],
+        # A procedure's tools, warnings and steps share the chance, and are quoted together.
+        "odds of document, for steps": wants.steps * _log_odds(of_document),
         "phrasing": own["phrasing"],
         "label asked": own["label asked"],
         "alike rows": own["alike rows"],
         "remedy": is_remedy(best.piece),
         "general, for a product": bool(query.products) and not best.products,
-        "general, for its own value": bool(query.products and wants.kinds) and not (best.products or query.things),
-        "lacks words": min(len(lacking), _MOST_COUNTED),
         "lacks no word": not lacking,
         "lacks words, for a value": bool(wants.kinds) * min(len(lacking), _MOST_COUNTED),
         "lacks words, for steps": wants.steps * min(len(lacking), _MOST_COUNTED),
         "lacks words, in a row": (best.piece.row is not None) * (1 - best.fit.cover),
         "share lacking": math.fsum(t.rarity for t in lacking) / (math.fsum(t.rarity for t in query.needed) or 1),
-        "rarest known word lacking": max((topic.rarity for topic in lacking if not topic.is_strange), default=0),
         "strange share": sum(topic.is_strange for topic in lacking) / max(len(query.needed), 1),
         "lacks a name": any(first in lacking and second in lacking for first, second in pairs),
         "lacks a qualifier": any(first in lacking and second in best.fit.held for first, second in pairs),
         "lacks a head": any(first in best.fit.held and second in lacking for first, second in pairs),
         "lacks a measure": any(topic.is_a_measure for topic in lacking),
-        "lacks the focus": query.focus in lacking and len(query.text.split()) <= _TERSE,
         "lacks the value": bool(wants.kinds) and not best.fit.has_value,
         "lacks such a value": bool(wants.kinds) and not best.fit.has_kind,
         "holds an identifier": holds_an_identifier,
         "holds an identifier, for no value": holds_an_identifier and not wants.kinds,
         "unknown identifier": bool(query.unknown),
-        "strange words": min(sum(topic.is_strange for topic in query.needed), _MOST_COUNTED),
         # The fewer the documents, the less it means that they lack a word.
         "rarity of a strange word": max((topic.rarity for topic in query.needed if topic.is_strange), default=0),
-        "length": math.log(len(query.needed) + 1),
         "asks": ASKS.search(query.text) is not None,
         "follows up": query.subject is not None,
         "wants a value": bool(wants.kinds),
-        "wants yes or no": wants.yes_or_no,
     }
     if ranking.encoders is None:
         return found
     opinions = [match.relevance for match in ranking.matches if match.relevance is not None]
-    return found | {"best relevance": max(opinions, default=0), "meaning": own["meaning"]}
+    rivals = [m.relevance for m in ranking.matches if m.relevance is not None and not _is_as_good(m, best)]
+    return found | {
+        "best relevance": max(opinions, default=0),
+        "irrelevance": min(own["relevance"], 0),
+        "lead in relevance": own["relevance"] - max(rivals, default=_NO_RIVAL),
+        "meaning": own["meaning"],
+    }
 
 
 def lacking_near(match: Match) -> list[Topic]:

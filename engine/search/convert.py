@@ -14,10 +14,16 @@ from tokenizers import Tokenizer
 _LAYER_PARTS = ("query", "key", "value")
 
 
-def convert(source: Path, target: Path) -> None:
-    """Fill the existing folder `target` from config.json, model.safetensors and tokenizer.json in `source`."""
+def convert(source: Path, target: Path, tuning: Path | None = None) -> None:
+    """Fill the existing folder `target` from config.json, model.safetensors and tokenizer.json in `source`.
+
+    `tuning` has two factors for each weight that it changes, whose product is added to that weight.
+    """
     config = json.loads((source / "config.json").read_text("utf-8"))
     weights = {name.removeprefix("bert."): value for name, value in load_file(source / "model.safetensors").items()}
+    factors = {name: factor.astype(np.float64) for name, factor in (np.load(tuning) if tuning else {}).items()}
+    for name in {name.partition("/")[0] for name in factors}:
+        weights[name] = (weights[name] + factors[f"{name}/up"] @ factors[f"{name}/down"]).astype(np.float32)
     vocabulary = Tokenizer.from_file(str(source / "tokenizer.json")).compile().get_vocab()
     spec = _specification(config, weights)
     spec.register_vocabulary(sorted(vocabulary, key=vocabulary.__getitem__))

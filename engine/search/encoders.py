@@ -16,9 +16,17 @@ from numpy.typing import NDArray
 
 Vectors = NDArray[np.int8]
 
+# The reranker is tuned to give this score for even odds, and this much more for each step in log odds.
+EVEN, SPREAD = -5.0, 2.0
+
 _MAX_TOKENS = 192
 _REMEMBERED = 64
 _WORKERS = min(4, os.cpu_count() or 1)
+
+
+def in_thread(earlier: str, question: str) -> str:
+    """A follow-up as the reranker was tuned to read it."""
+    return f"{earlier} | {question}" if earlier else question
 
 
 class _Bert:
@@ -42,6 +50,7 @@ class Encoders:
 
     def __init__(self, embedder: Path, reranker: Path) -> None:
         self.fingerprint = (embedder / "fingerprint").read_text()
+        self.reranker_fingerprint = (reranker / "fingerprint").read_text()
         self._embedder, self._reranker = _Bert(embedder), _Bert(reranker)
         self._classifier = np.load(reranker / "classifier.npy").astype(np.float64)
         self._pool = ThreadPoolExecutor(_WORKERS, thread_name_prefix="encoder")
@@ -56,7 +65,7 @@ class Encoders:
         return list(self._pool.map(self._embed, [f"passage: {passage}" for passage in passages]))
 
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
-        """How well each passage answers the query, from about -11 to 11."""
+        """How well each passage answers the query, roughly in log odds."""
         return list(self._pool.map(self._relevance_again, [(query, passage) for passage in passages]))
 
     def is_english(self, word: str) -> bool:
@@ -70,4 +79,4 @@ class Encoders:
 
     def _relevance(self, pair: tuple[str, str]) -> float:
         pooled = np.asarray(self._reranker.forward(pair).pooler_output)[0]
-        return float((pooled * self._classifier[:-1]).sum() + self._classifier[-1])
+        return (float((pooled * self._classifier[:-1]).sum() + self._classifier[-1]) - EVEN) / SPREAD

@@ -33,7 +33,7 @@ def features(lexicon: Lexicon, query: Query, found: Retrieved, fits: Sequence[Fi
         | _of_form(piece, fit, query)
         | _of_thread(piece, fit, query)
         | {"alike rows": math.log(alike[key] or 1)}
-        | {"own product": bool(query.products and lexicon.products.of_piece(piece))}
+        | _of_products(lexicon.products.of_piece(piece), query)
         for place, (piece, fit, key) in enumerate(zip(pieces, fits, keys, strict=True))
     ]
 
@@ -46,6 +46,7 @@ def _of_retrieval(lexicon: Lexicon, query: Query, found: Retrieved) -> dict[str,
     near = np.clip(numbers[:, None] + np.arange(-_NEAR, _NEAR + 1), starts[:, None], (starts + sizes - 1)[:, None])
     weights = np.array([topic.rarity * (not topic.is_optional and not topic.is_strange) for topic in query.topics])
     own = weights * [query.subject is not None and not topic.is_earlier for topic in query.topics]
+    names_product = lexicon.naming(query.products)[sections]
 
     def cover(held: Scores, by: np.ndarray = weights) -> Scores:
         shares: Scores = (by[:, None] * held).sum(axis=0) / (by.sum() or 1)
@@ -61,26 +62,39 @@ def _of_retrieval(lexicon: Lexicon, query: Query, found: Retrieved) -> dict[str,
         "cover of document": cover(best(found.held, index.document_starts)[:, documents]),
         "cover near": cover(held_near := found.held[:, near].max(axis=2)),
         "cover of the follow-up near": cover(held_near, own),
+        "section names the product": (names_product & ~lexicon.about(query.products)[numbers]).astype(np.float32),
+        "share of the words in document": cover(_shares(found.held, index.document_starts)[:, documents]),
         "cover of section": cover(best(found.held, index.section_starts)[:, sections]),
     }
     if not index.encoders:
         return by_keywords
     return by_keywords | {
         "meaning": found.meaning[numbers],
-        "meaning near": found.meaning[near].mean(axis=1),
         "best meaning in section": best(found.meaning, index.section_starts)[sections],
+    }
+
+
+def _shares(held: Scores, runs: np.ndarray) -> Scores:
+    """For each topic, the share of its pieces that each run has."""
+    counts = np.add.reduceat(held, runs, axis=-1)
+    shares: Scores = counts / (counts.sum(axis=1, keepdims=True) + 1)
+    return shares
+
+
+def _of_products(products: Sequence[str], query: Query) -> Features:
+    is_own = not set(products).isdisjoint(query.products)
+    return {
+        "own product": is_own,
+        "own product alone": is_own and set(products) <= set(query.products),
+        "another product": bool(products and query.products) and not is_own,
     }
 
 
 def _of_words(piece: Piece, fit: Fit, query: Query) -> Features:
     """Where the question's words stand."""
-    names = map(term_set, (piece.section.heading, *piece.section.listed_as))
-    table = piece.block.table
-    label = term_set(table.rows[piece.row][0] if table and piece.row is not None else piece.section.heading)
+    label = term_set(piece.label)
     identifiers = [topic for topic in query.topics if topic.is_identifier or topic.is_code]
     return {
-        "cover": fit.cover,
-        "heading asked": max(_share_asked(name, query) for name in names),
         "label asked": fit.naming,
         "phrasing": fit.phrasing,
         "lacks an identifier": any(topic in fit.missing for topic in identifiers),
@@ -118,16 +132,17 @@ def _of_thread(piece: Piece, fit: Fit, query: Query) -> Features:
     is_same = subject is not None and piece.document.id == subject.document
     distance = abs(piece.section.number - subject.section) if subject and is_same else math.inf
     holds_new_words = any(not (topic.is_earlier or topic.is_optional) for topic in fit.held)
+    says = [topic.is_earlier for topic in query.needed if topic.worth_in(term_set(f"{piece.label} {piece.text}"))]
     return {
+        # In the last answer's table, every row has the heading's words.
+        "says the new words": subject is not None and False in says,
+        "row of the earlier words alone": piece.row is not None and bool(says) and all(says),
         "same document": is_same,
         "same document, for a new question": query.place is not None and piece.document.id == query.place.document,
+        "same section": distance == 0,
         "near the last answer": 1 / (1 + distance),
         "near it, with the new words": holds_new_words and distance <= _NEAR_SECTIONS,
     }
-
-
-def _share_asked(name: frozenset[str], query: Query) -> float:
-    return len(name & query.terms) / max(len(name), 1)
 
 
 def is_remedy(piece: Piece) -> bool:

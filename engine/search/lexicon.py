@@ -53,12 +53,35 @@ class Lexicon:
             for product in self.products.of_piece(index.pieces[number]) or (None,):
                 about[product].append(number)
         self._about = {product: np.array(numbers, np.int32) for product, numbers in about.items()}
+        self._in_general_pages = index.pieces_in([document for document in documents if not self.products.of(document)])
+        self._naming: dict[str, list[int]] = {}
 
     def about(self, products: Sequence[str | None]) -> Mask:
         """The readable pieces that are about any of these products. None stands for those that are about all."""
         mask = np.zeros_like(self.readable)
         for product in self._about.keys() & set(products):
             mask[self._about[product]] = True
+        return mask
+
+    def within_reach(self, products: Sequence[str]) -> Mask:
+        """The general pages whole, and each section that names one of these products.
+
+        Discovery takes some parts and programs for products, and their pages speak of the true ones.
+        """
+        return self._in_general_pages | (self.readable & self.naming(products)[self.index.section_of])
+
+    def naming(self, products: Sequence[str]) -> Mask:
+        """For each section, whether it names one of these products."""
+        mask = np.zeros(len(self.index.section_starts), np.bool_)
+        for product in products:
+            if product not in self._naming:
+                holding = (self.index.piece_words.holding_all(runs(form)) for form in self.products.spellings(product))
+                self._naming[product] = [
+                    int(self.index.section_of[number])
+                    for number in {number for numbers in holding for number in numbers[self.readable[numbers]].tolist()}
+                    if product in self.products.named_in(normalise(self.index.pieces[number].text))
+                ]
+            mask[self._naming[product]] = True
         return mask
 
     def best_of_each_product(self, scores: Scores) -> list[int]:

@@ -16,6 +16,8 @@ EMBEDDER = "intfloat/e5-small-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 # Every fitted weight belongs to these revisions.
 REVISIONS = {EMBEDDER: "ffb93f3bd4047442299a41ebb6fa998a38507c52", RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a"}
+# What tuning on technicians' wording adds to the reranker's weights: see tests/evals/reranker.
+TUNING = Path(__file__).with_name("reranker.npz")
 FILES = ["config.json", "model.safetensors", "tokenizer.json"]
 WHEN_OFF = (
     "SHOPTALK_ENCODERS is off: questions are matched by keywords alone, so fewer are answered and more wrongly, "
@@ -69,7 +71,7 @@ def _open(setting: str, converted: Path) -> Encoders | None:
     if setting.casefold() == "off":
         return None
     try:
-        return Encoders(*(_ready(model, setting, converted) for model in (EMBEDDER, RERANKER)))
+        return Encoders(_ready(EMBEDDER, None, setting, converted), _ready(RERANKER, TUNING, setting, converted))
     except SetupError:
         raise
     # The converter, the tokenizer and CTranslate2 share no base class for their errors.
@@ -82,21 +84,23 @@ def _cause(error: Exception) -> str:
     return textwrap.shorten(str(error.__cause__ or error), 200, placeholder="…").rstrip(".")
 
 
-def _ready(model: str, folder: str, converted: Path) -> Path:
+def _ready(model: str, tuning: Path | None, folder: str, converted: Path) -> Path:
     """The folder of this model in CTranslate2's form."""
-    name = model.rpartition("/")[2]
+    published = model.rpartition("/")[2]
+    name = f"{published}-tuned-{_digest(tuning)}" if tuning else published
     if not folder:
         target = converted / name
-        return target if target.is_dir() else _converted(_fetched(model), target)
-    source = Path(folder).expanduser() / name
-    if (source / "fingerprint").is_file():
-        return source
+        return target if target.is_dir() else _converted(_fetched(model), tuning, target)
+    source, copy = Path(folder).expanduser() / published, Path(folder).expanduser() / name
+    if (copy / "fingerprint").is_file():
+        return copy
     if missing := [file for file in FILES if not (source / file).is_file()]:
-        fix = f"Copy them from https://huggingface.co/{model}/tree/{REVISIONS[model]}, or unset SHOPTALK_ENCODERS."
-        raise SetupError(f"{source} lacks {', '.join(missing)}. {fix}")
-    with (source / "model.safetensors").open("rb") as weights:
-        target = converted / f"{name}-{hashlib.file_digest(weights, 'sha256').hexdigest()[:16]}"
-    return target if target.is_dir() else _converted(source, target)
+        raise SetupError(
+            f"{source} lacks {', '.join(missing)}. Copy them from https://huggingface.co/{model}/tree/"
+            f"{REVISIONS[model]}, or copy the cache folder of this version of shoptalk, or unset SHOPTALK_ENCODERS."
+        )
+    target = converted / f"{name}-{_digest(source / 'model.safetensors')}"
+    return target if target.is_dir() else _converted(source, tuning, target)
 
 
 def _fetched(model: str) -> Path:
@@ -111,7 +115,12 @@ def _fetched(model: str) -> Path:
         ) from error
 
 
-def _converted(source: Path, target: Path) -> Path:
+def _digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+
+
+def _converted(source: Path, tuning: Path | None, target: Path) -> Path:
     from engine.search.convert import convert
 
     try:
@@ -123,7 +132,7 @@ def _converted(source: Path, target: Path) -> Path:
     with staging as scratch:
         staged = Path(scratch) / target.name
         staged.mkdir()
-        convert(source, staged)
+        convert(source, staged, tuning)
         try:
             staged.rename(target)
         except OSError:

@@ -54,6 +54,12 @@ class Piece:
         return self.block.full_text[self.start : self.end]
 
     @property
+    def label(self) -> str:
+        """A row's first cell, or else the section's heading."""
+        table = self.block.table
+        return table.rows[self.row][0] if table and self.row is not None else self.section.heading
+
+    @property
     def headings(self) -> tuple[str, ...]:
         """What the piece stands under, from the document's title down."""
         caption = (self.block.table.caption,) if self.block.table and self.block.table.caption else ()

@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import combinations, islice
 from string import digits
 
 from engine.documents.model import Document, Product
 from engine.search.discovery import discover
 from engine.search.families import models_like
 from engine.search.kinds import kind_terms
-from engine.search.pieces import Piece
+from engine.search.pieces import Piece, pieces_of
 from engine.text.identifiers import identifier_pattern
 from engine.text.normalise import fold, normalise
 from engine.text.terms import runs
@@ -36,6 +36,7 @@ class Products:
         self._documents = documents
         self._named: dict[str, tuple[str, ...]] = {}
         self._headed: dict[tuple[str, tuple[str, ...]], tuple[str, ...]] = {}
+        self._sharers: dict[str, tuple[str, ...]] = {}
         self._named_in_rows_alone: dict[str, bool] = {}
         # A kept answer's products were picked from those that were known already.
         filed = [document for document in documents if not document.quoted_whole]
@@ -54,7 +55,7 @@ class Products:
         own: defaultdict[tuple[str, ...], list[Document]] = defaultdict(list)
         for document in documents:
             own[self.of(document)].append(document)
-        self._kinds = {name: kind_terms((name, *self._aliases(name)), own[(name,)]) for name in self.names}
+        self._kinds = {name: kind_terms(self.spellings(name), own[(name,)]) for name in self.names}
 
     def is_discovered(self, product: str) -> bool:
         """Whether it was found, or is listed with `paths_only`. To mention it does not make a document its own."""
@@ -122,6 +123,9 @@ class Products:
         fits_all = len(products) > 1 and bool(set.intersection(*(set(self.short_names(name)) for name in products)))
         return fits_all and any(f"{name}/" in text for name in products)
 
+    def spellings(self, product: str) -> tuple[str, ...]:
+        return product, *(self._entries[product].aliases if product in self._entries else ())
+
     def is_plain_phrase(self, phrase: str, owners: Collection[str]) -> bool:
         """Whether documents that are not theirs say this too, as they may "green light"."""
         others = (d for d in self._documents if set(self.of(d)).isdisjoint(owners))
@@ -143,11 +147,16 @@ class Products:
     def range_of(self, word: str) -> list[str]:
         """The products that are called by this word and a number."""
         opening = re.compile(rf"{re.escape(word)} \d", re.IGNORECASE)
-        return [name for name in self.names if any(map(opening.match, (name, *self._aliases(name))))]
+        return [name for name in self.names if any(map(opening.match, self.spellings(name)))]
 
     def of_piece(self, piece: Piece) -> tuple[str, ...]:
         """In a document about several products, a row or a heading that names some of them is about those alone."""
         products = self.of(piece.document)
+        if sharers := self._sharing(piece.document):
+            labels = (piece.label, *reversed(piece.section.path))
+            if named := next(filter(None, (self._named_among(sharers, label) for label in labels)), ()):
+                # A machine's page may have a heading for each of its accessories, and is still the machine's.
+                return (*named, *(name for name in products if name not in sharers))
         if (
             products
             and piece.is_filed
@@ -168,6 +177,16 @@ class Products:
             self._headed[place] = next(filter(None, (self._named_among(products, text) for text in texts)), products)
         return self._headed[place]
 
+    def _sharing(self, document: Document) -> tuple[str, ...]:
+        """The discovered products that have their own headings or rows in it, if some have none in common."""
+        if document.id not in self._sharers:
+            found = [name for name in self.names if name not in self.declared]
+            labels = {piece.label for piece in pieces_of(document) if piece.is_embedded} if found else ()
+            named = set(filter(None, (frozenset(self._named_among(found, label)) for label in labels)))
+            are_apart = any(first.isdisjoint(second) for first, second in combinations(named, 2))
+            self._sharers[document.id] = tuple(sorted(frozenset().union(*named))) if are_apart else ()
+        return self._sharers[document.id]
+
     def _named_among(self, products: Collection[str], text: str) -> tuple[str, ...]:
         folded = fold(text)
         if not any(cue in folded for name in products for cue in self._cues.get(name, ())):
@@ -185,18 +204,15 @@ class Products:
                     del sought[name]
         return list(sought)
 
-    def _aliases(self, product: str) -> tuple[str, ...]:
-        return self._entries[product].aliases if product in self._entries else ()
-
     def _learn(self, names: Iterable[str]) -> None:
         self.names = tuple(sorted(names))
         self.declared = frozenset(name for name in self.names if not self.is_discovered(name))
-        self._spellings = tuple(form for name in self.names for form in (name, *self._aliases(name)))
+        self._spellings = tuple(form for name in self.names for form in self.spellings(name))
         self._forms: defaultdict[str, list[tuple[str, set[str], re.Pattern[str]]]] = defaultdict(list)
         # A text that names a product holds one of its cues.
         self._cues: defaultdict[str, set[str]] = defaultdict(set)
         for name in self.names:
-            for form in (name, *self._aliases(name)):
+            for form in self.spellings(name):
                 if needed := runs(form):
                     self._cues[name].add(max(needed, key=len))
                     self._forms[max(needed, key=len)].append((name, set(needed), _pattern_of(form)))

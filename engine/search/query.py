@@ -8,12 +8,13 @@ from functools import cached_property
 from itertools import pairwise
 
 from engine.documents.model import Document
+from engine.search.encoders import in_thread
 from engine.search.lexicon import Lexicon
 from engine.search.pieces import Piece
 from engine.search.products import Products
 from engine.search.spelling import mended
 from engine.search.subject import Subject
-from engine.search.topics import RELATED, Topic, topics_of
+from engine.search.topics import ASKS, RELATED, Topic, topics_of
 from engine.search.values import Value
 from engine.search.wants import IDENTIFIER, Wants, wants
 from engine.text.english import OPPOSITES
@@ -27,7 +28,9 @@ _WORDS_AT_EACH_END = 50
 _LONGEST_WORD = 80
 _OTHER_FORM_WORTH = 0.9
 _EARLIER_WORTH = 0.6
+_EARLIER_WORDS = 16
 _KIND_WORTH = 0.3
+_ASKS_ANEW = re.compile(rf"(?:{ASKS.pattern}|\bwhy\b)(?! about| if)", re.IGNORECASE)
 _PLAIN_WORD = re.compile(r"(?<![\w-])(?<![Hh]ow )[^\W\d_]+(?![\w-])")
 
 
@@ -51,6 +54,16 @@ class Query:
     subject: Subject | None = None
     # Of a new question in a thread: only where the last answer came from.
     place: Subject | None = None
+    # Of a follow-up: the thread's last words, as the encoders read them.
+    earlier: str = ""
+
+    @property
+    def for_embedder(self) -> str:
+        return " ".join([*(topic.word for topic in self.topics if topic.is_earlier), self.for_encoders])
+
+    @property
+    def for_reranker(self) -> str:
+        return in_thread(self.earlier, self.for_encoders)
 
     @cached_property
     def things(self) -> list[Topic]:
@@ -126,7 +139,9 @@ def following(query: Query, subject: Subject, lexicon: Lexicon) -> Query:
     if not subject.words:
         return replace(query, place=subject)
     earlier = understand(lexicon.products.without(lexicon.products.names, subject.words), lexicon)
-    asks_anew = bool(query.wants.kinds or query.wants.steps or query.wants.choice)
+    # After "how often do I grease it", "with what" asks for no time.
+    asks_anew = bool(query.wants.kinds or query.wants.steps or query.wants.choice or _ASKS_ANEW.search(query.text))
+    asks_anew |= any(topic.is_a_measure and "max" not in topic.terms for topic in query.needed)
     replaced = {OPPOSITES.get(topic.word) for topic in query.topics}
     kept = [
         replace(topic, rarity=topic.rarity * _EARLIER_WORTH, is_aside=True, is_earlier=True, is_joined=False)
@@ -136,7 +151,7 @@ def following(query: Query, subject: Subject, lexicon: Lexicon) -> Query:
     ]
     return replace(
         query,
-        for_encoders=f"{' '.join(topic.word for topic in kept)} {query.for_encoders}".strip(),
+        earlier=" ".join(earlier.for_encoders.replace(":", "").split()[-_EARLIER_WORDS:]),
         topics=(*query.topics, *kept),
         wants=query.wants if asks_anew else earlier.wants,
         subject=subject,

@@ -33,6 +33,9 @@ class Match:
     # The reranker's opinion, if it read the piece: above zero, it takes it for an answer.
     relevance: float | None = None
 
+    def is_anothers(self, query: Query) -> bool:
+        return bool(self.products and query.products) and set(self.products).isdisjoint(query.products)
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -73,13 +76,12 @@ def reranked(matches: Sequence[Match], query: Query, encoders: Encoders) -> list
         has_room = len(passages) < _MOST_RERANKED and sum(map(len, passages.values())) < _RERANKED_CHARS
         if has_room and match.chance >= _LEAST_CHANCE:
             passages.setdefault(_words(match), match.piece.passage)
-    opinions = dict(zip(passages, encoders.rerank(query.for_encoders, list(passages.values())), strict=True))
-    mean = sum(opinions.values()) / max(len(opinions), 1)
+    opinions = dict(zip(passages, encoders.rerank(query.for_reranker, list(passages.values())), strict=True))
     return [
         replace(
             match,
             relevance=(opinion := opinions.get(_words(match))),
-            features=match.features | {"reranked": opinion is not None, "relevance": (opinion or mean) - mean},
+            features=match.features | {"reranked": opinion is not None, "relevance": opinion or 0},
         )
         for match in matches
     ]

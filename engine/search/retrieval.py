@@ -114,7 +114,7 @@ def _by_meaning(lexicon: Lexicon, query: Query, allowed: Mask, keywords: Scores)
     embedded = allowed & index.embedded
     if not index.encoders:
         return np.zeros_like(keywords)
-    cosines = index.similarities(index.encoders.embed_query(query.for_encoders)) if embedded.any() else keywords
+    cosines = index.similarities(index.encoders.embed_query(query.for_embedder)) if embedded.any() else keywords
     meaning = _standardised(cosines, embedded)
     # A row with no vector stands among the others where its keywords put it.
     return np.where(allowed & ~index.embedded, keywords * max(float(meaning.max()), _USUAL_BEST), meaning)

@@ -20,7 +20,7 @@ _FILLER_WORTH = 0.3
 _LONGEST_NAME = 4
 _SHORTEST_ROOT = 4
 
-THE_PRODUCT = ("machine", "appliance", "device", "model", "product")
+_THE_PRODUCT = ("machine", "appliance", "device", "model", "product")
 
 _CLAUSE_END = re.compile(r"[,.;?!](?:\s|$)| - | (?=(?:before|after|without|because|so that) )", re.IGNORECASE)
 ASKS = re.compile(r"\b(?:how|whats?|wat|which|wheres?)\b", re.IGNORECASE)
@@ -108,7 +108,7 @@ def _asking_words(text: str, wanted: Wants) -> set[str]:
     asking.update(re.findall(r"\b(?:how|what(?= size)) (\w+)", text) if wanted.kinds else ())
     asking.update(re.findall(r"\b(?:the|this|my) (unit)\b", text))
     asking.update(("part", "p", "n", "pn", "sku") if IDENTIFIER in wanted.kinds else ())
-    asking.update(("number", *THE_PRODUCT))
+    asking.update(("number", *_THE_PRODUCT))
     asking.update(
         re.findall(r"\b(?:do|should) (?:i|we) (?:need to |have to )?(order|buy)\b", text) if wanted.choice else ()
     )

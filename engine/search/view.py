@@ -104,9 +104,11 @@ class View:
         products: Sequence[str] = (),
         documents: Collection[str] | None = None,
         subject: Subject | None = None,
+        reaches: bool = False,
     ) -> Ranking:
-        """The pieces behind `search`, with how each fits the question."""
-        key = (question, tuple(products), None if documents is None else tuple(documents), subject)
+        """The pieces behind `search`, with how each fits the question. Who `reaches` may get another product's."""
+        reaches = reaches and bool(products) and all(map(self.products.is_discovered, products))
+        key = (question, tuple(products), None if documents is None else tuple(documents), subject, reaches)
         # Routes try one question in turn.
         if (ranking := self._rankings.get(key)) is None:
             ranking = self._rank(*key)
@@ -114,12 +116,18 @@ class View:
         return ranking
 
     def _rank(
-        self, question: str, products: Sequence[str], documents: Collection[str] | None, subject: Subject | None
+        self,
+        question: str,
+        products: Sequence[str],
+        documents: Collection[str] | None,
+        subject: Subject | None,
+        reaches: bool,
     ) -> Ranking:
         lexicon = self._lexicon
         query = self.understand(question, products)
         query = following(query, subject, lexicon) if subject else query
         allowed = lexicon.about([None, *products]) if products else lexicon.readable
+        allowed = allowed | lexicon.within_reach(products) if reaches else allowed
         if documents is not None:
             allowed = allowed & lexicon.index.pieces_in([d for d in map(self.document, documents) if d])
         elif query.documents:

@@ -27,6 +27,7 @@ from engine.text.terms import stem
 _MOST_LOOK_UPS = 3
 _HAVING = r"(?:we|you|u|i) (?:still )?(?:got|have|carry|hold|keep)|in stock|any left|on hand|on the shelf"
 _SUPPLYING = r"who(?:ever)? (?:stocks|carries|makes|do we \w+)|where (?:do|can) (?:we|i) (?:buy|get|order)"
+_FAILING = "wont|doesnt|isnt|cant|(?:will|does|is) not|not \\w+ing"
 _OF_SUPPLY = "bin|shelf|aisle|supplier|vendor|suppl(?:y|ies)|sells?"
 _OF_MANY = ("count", "sum", "average", "median", "percent", "highest", "lowest", "newest", "oldest")
 _PROGRESS = (
@@ -141,6 +142,9 @@ class _Asking:
         """Only where the question names a column of numbers or places: prose answers the rest."""
         columns = ((column, sheet) for sheet in self.data for column in sheet.columns[1:])
         if len(self.wording.products) != 1 or not any(self._is_asked(*each) for each in columns):
+            return None
+        if self.wording.says(_FAILING):
+            # "The battery won't charge" asks for no charge.
             return None
         product = self.wording.products[0]
         scored: dict[str, tuple[float, Part, tuple[LookUp, ...]]] = {}

@@ -45,6 +45,8 @@ def edit_query(last: TableQuery, words: str, view: View) -> TableQuery | None:
             return chosen
         if last.limit and last.order:
             words = re.sub(r"(?i)make (?:it|that)(?= \d+\W*$)", last.order, words)
+        words = re.sub(r"(?i)\badd (?:those|these|them|it) up\b", "total of those", words)
+        words = re.sub(r"(?i)\bbehind (?:that|this|it)\b", "of those", words)
         said = wordings(Request(re.sub(_FRAMING, " ", words, flags=re.IGNORECASE)), view)
         found = [each for wording in said for each in readings(wording, _within_reach(last, sheet, view), view, last)]
         goes_on = re.search(rf"\b(?:{_GOES_ON})\b", fold(words)) is not None

@@ -18,7 +18,7 @@ from engine.tables.measures import settle_measures
 from engine.tables.nested import settle_inner_question
 from engine.tables.operations import choose_operation
 from engine.tables.proof import prove, unplaced
-from engine.tables.scope import is_about, is_relevant
+from engine.tables.scope import is_about, is_relevant, word_for_rows
 from engine.tables.sheets import Sheet, sheets
 from engine.tables.wording import TOTALS, Wording, read_wording, wordings
 
@@ -212,4 +212,6 @@ def _read(draft: Draft) -> TableQuery:
         draft.use(filter(draft.is_small, range(len(draft.wording.tokens))))
         draft.use(place for _, span in (*draft.wording.periods, *draft.cues) for place in span)
     unused, aside = unplaced(draft)
+    if draft.operation == "list" and word_for_rows(draft, unused):
+        draft.remarks.append(f"I took “{unused.pop()}” to mean the rows of {draft.sheet.title}.")
     return draft.query().model_copy(update={"unused": tuple(unused), "left_out": tuple(aside), "problem": problem})

@@ -63,10 +63,19 @@ def _is_for_prose(draft: Draft, is_likely: bool) -> bool:
     shared = [match for match, word in own.items() if word.isalpha() and not only_in_records(word, draft.view)]
     if (draft.cue("much") or not is_likely) and any(match.values and not match.whole for match in shared):
         return True
+    if shared and wording.products and not is_likely and wording.says("max|min|maximum|minimum"):
+        # A product's maximum is a stated value.
+        return True
     is_of_many = bool(draft.cue(*FIGURES, "newest", "oldest") or draft.by or wording.limits or wording.periods)
     is_of_many = is_of_many or draft.sheet.stock is not None or wording.says(r"list|all|show|any\w*|did|we")
     is_plural = any(wording.word(match.places[-1]).endswith("s") for match in draft.matches)
     return not (is_of_many or is_plural) and 0 < len(shared) == len(own)
+
+
+def word_for_rows(draft: Draft, unused: list[str]) -> bool:
+    """The "parcels" of "which parcels are late". A word that some document holds may be a kind of row instead."""
+    is_asked_for = len(unused) == 1 and unused[0].endswith("s") and draft.word(1) == unused[0] and draft.cue("list")
+    return bool(is_asked_for) and not (draft.naming or draft.view.knows_word(unused[0])) and _names_category(draft)
 
 
 def is_look_up(draft: Draft) -> bool:

@@ -12,6 +12,9 @@ from tests.support.library import write_folder
 
 pytestmark = pytest.mark.slow
 
+# Found before a test points the cache elsewhere.
+CONVERTED = models.cache_folder() / "encoders"
+
 
 @pytest.fixture
 async def hub(monkeypatch, tmp_path):
@@ -77,6 +80,14 @@ async def test_a_folder_needs_no_hub_and_a_bad_file_is_named(originals, hub, ing
     assert "Check the files in SHOPTALK_ENCODERS" in last_words(await ingest(**setting))
     weights.unlink()
     assert "e5-small-v2 lacks model.safetensors" in last_words(await ingest(**setting))
+
+
+async def test_a_copy_of_the_cache_serves_unless_its_reranker_is_another(real_encoders, hub, ingest, tmp_path):
+    copy = shutil.copytree(CONVERTED, tmp_path / "copy")
+    assert (await ingest(SHOPTALK_ENCODERS=str(copy))).returncode == 0
+    for tuned in copy.glob("*-tuned-*"):
+        tuned.rename(f"{tuned}-of-another-version")
+    assert "copy the cache folder of this version" in last_words(await ingest(SHOPTALK_ENCODERS=str(copy)))
 
 
 async def test_off_says_once_what_is_lost(hub, ingest):

@@ -30,11 +30,14 @@ async def test_a_new_question_while_one_is_pending_is_taken_as_new(heaters):
         ("my bad, it's actually a birch", "42"),
         ("what about the outlet one", "27"),
         ("and the birch outlet?", "38"),
-        ("which pump does it have", "CP-100"),
     ],
 )
 async def test_a_followup_keeps_the_subject(heaters, followup, value):
     assert value in (await heaters("aster inlet union torque", followup)).lines[0].text
+
+
+async def test_a_followup_on_another_section_keeps_the_product(heaters):
+    assert "CP-100" in (await heaters("aster inlet union torque", "which pump does it have")).citations[0].quote
 
 
 async def test_a_followup_on_another_part_keeps_the_product(heaters):

@@ -20,6 +20,8 @@ from tests.evals.score import HEADER, Score, score_set
 from tests.evals.sets import find_sets, opened
 
 PARTS = ["emergencies", "requests", "products", "search"]
+# It needs torch, and takes long.
+ON_REQUEST = ["reranker"]
 
 
 async def score(sets, arguments):
@@ -57,6 +59,14 @@ async def fit_with_keywords(sets):
 def fit(sets, arguments):
     """Search comes last, as it is fitted on what the others make of its questions."""
     parts = arguments.part or PARTS
+    if "reranker" in parts:
+        if len(parts) > 1:
+            sys.exit("Fit the reranker alone: the other parts would still use the old one.")
+        from tests.evals.reranker.fit import fit as fit_reranker
+
+        with remembered_encoders():
+            fit_reranker({one.name: one for one in sets})
+        return
     with remembered_encoders():
         if "emergencies" in parts:
             fit_emergencies()
@@ -88,7 +98,7 @@ def main():
     parser.add_argument("command", choices=["fetch", "score", "fit"])
     parser.add_argument("outside", nargs="*", help="folders with more sets, each with cases.jsonl and docs/")
     parser.add_argument("--only", action="append", help="just this set; may be repeated")
-    parser.add_argument("--part", action="append", choices=PARTS, help="fit just this; may be repeated")
+    parser.add_argument("--part", action="append", choices=PARTS + ON_REQUEST, help="fit just this; may be repeated")
     parser.add_argument("--failures", action="store_true", help="print each reply that fails")
     parser.add_argument("--quick", action="store_true", help="fit, but leave out no set")
     arguments = parser.parse_args()

@@ -45,7 +45,7 @@ async def examples_of(question_set, talk):
 
 
 def ranked(question, view):
-    return view.rank(question.text, question.products, subject=question.subject)
+    return view.rank(question.text, question.products, subject=question.subject, reaches=True)
 
 
 def example(set_name, case, turn, ranking):

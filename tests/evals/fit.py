@@ -13,8 +13,10 @@ from tests.evals.choice import Choice, fit_choices
 
 _RANKER_PENALTY = 12
 _CONFIDENCE_PENALTY = 10
-_WHICH_PRODUCT_PENALTY = 1
+_WHICH_PRODUCT_PENALTY = 2
 _USUAL_SET = 90
+# Models wrote all the other sets, so this one must not be drowned by them.
+_WRITTEN_BY_PEOPLE = {"tv": 1.5}
 
 
 @contextmanager
@@ -29,6 +31,7 @@ def fit_search(examples):
     sizes = Counter(example.set_name for example in examples)
     # A large set counts for more than a small one, but not in proportion.
     worth = {name: min(1, (_USUAL_SET / size) ** 0.5) for name, size in sizes.items()}
+    worth |= _WRITTEN_BY_PEOPLE
     weights = {}
     with using(weights):
         weights["ranker"] = _fit_ranker(examples, worth, without={"reranked", "relevance"})

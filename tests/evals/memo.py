@@ -25,9 +25,9 @@ def remembered_encoders():
     )
     lock = threading.Lock()
 
-    def remembered(work, stored_as, read):
+    def remembered(work, fingerprint, stored_as, read):
         def call(text):
-            key = hashlib.blake2b(repr((encoders.fingerprint, text)).encode(), digest_size=16).digest()
+            key = hashlib.blake2b(repr((fingerprint, text)).encode(), digest_size=16).digest()
             with lock:
                 row = store.execute("SELECT v FROM memo WHERE k = ?", [key]).fetchone()
             if row is None:
@@ -39,9 +39,11 @@ def remembered_encoders():
         return call
 
     before = vars(encoders).copy()
-    embed = remembered(encoders._embed, np.ndarray.tobytes, lambda stored: np.frombuffer(stored, np.int8))
+    embed = remembered(
+        encoders._embed, encoders.fingerprint, np.ndarray.tobytes, lambda stored: np.frombuffer(stored, np.int8)
+    )
     encoders._embed = encoders._embed_again = embed
-    encoders._relevance_again = remembered(encoders._relevance, float, float)
+    encoders._relevance_again = remembered(encoders._relevance, encoders.reranker_fingerprint, float, float)
     try:
         yield
     finally:

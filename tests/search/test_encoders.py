@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from engine.ingest import ingest
 from engine.search import vector_cache
 from engine.search.view_cache import ViewCache
@@ -46,3 +48,16 @@ async def test_one_view_serves_many_threads(real_encoders, database, tmp_path):
     with ThreadPoolExecutor(6) as pool:
         found = list(pool.map(view.search, questions))
     assert [hits[0].document.file for hits in found] == ["a.md", "b.md"] * 6
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        ("how heavy", "Data: Mass · 12 kg", "Lifting: Heavy parts need two people."),
+        ("chain lube | how often", "Chain: Oil it every 200 km.", "Chain: Lube it with chain oil, never grease."),
+    ],
+)
+def test_the_reranker_knows_a_technicians_words(real_encoders, question, right, wrong):
+    """The published model prefers the wrong one of each pair."""
+    answering, beside = real_encoders.rerank(question, [right, wrong])
+    assert answering > beside + 1

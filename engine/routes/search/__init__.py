@@ -15,32 +15,32 @@ from engine.routes.search.two_parts import first_part, second_part
 from engine.routes.search.which_product import ASK, answers_by_product, chance_of_another, scope_of, which_product
 from engine.search.view import View
 
-# Up to this chance that nothing answers, a thread goes on with the closest passage, and a product may be asked for.
+# Up to this chance that nothing answers, a thread goes on with the closest passage.
 _FAINT = 0.65
-_SURELY_DIFFERS = 0.6
 
 
-def run(question: Request, view: View) -> Findings:
+def run(question: Request, view: View, *, reaches: bool = False) -> Findings:
+    """With `reaches`, the answer may be from another product's page, and a caveat says so."""
     query = view.understand(question.text, question.products)
     if not question.products and (mended := view.products.named_in(query.text)):
         # The product's name was mistyped.
-        return run(Request(query.text, mended), view)
+        return run(Request(query.text, mended), view, reaches=reaches)
+    if question.unknown and not any(map(view.knows_word, question.unknown)):
+        # No other product's passage may answer for it, however well that fits.
+        return not_found(view.rank(question.text, subject=question.subject))
     if not query.unknown_models and (findings := for_each_product(question, view)):
         return findings
-    ranking = view.rank(question.text, question.products, subject=question.subject)
+    ranking = view.rank(question.text, question.products, subject=question.subject, reaches=reaches)
     answer = best_answer(ranking) or (None if query.unknown_models else first_part(question, view))
-    if (faint := answer or best_answer(ranking, refusal=_FAINT)) is None:
+    if answer is None and (question.edit or question.assumes_product):
+        answer = best_answer(ranking, refusal=_FAINT)
+    if answer is None:
         return not_found(ranking)
-    is_whole, ranking = faint.ranking is ranking, faint.ranking
+    is_whole, ranking = answer.ranking is ranking, answer.ranking
     rivals = answers_by_product(ranking)
-    chance, fit = chance_of_another(rivals, ranking), faint.match.fit
-    # Where a passage lacks the kind of value, or a part's number is given, the product's name would not help.
-    may_help = (fit.has_kind or not query.wants.kinds) and not any(topic.is_identifier for topic in query.topics)
-    if chance >= ASK and (answer or (may_help and chance >= _SURELY_DIFFERS)):
+    if (chance := chance_of_another(rivals, ranking)) >= ASK:
         asking = which_product(rivals)
         return for_each_choice(question, asking, view) or asking
-    if (answer := faint if question.edit or question.assumes_product else answer) is None:
-        return not_found(ranking)
     answer = answer.doubted(chance if is_whole else 1)
     findings = disagreement(answer) or _answered(
         answer, second_part(question, answer, view), scope_of(answer.match, rivals, ranking.query)

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from engine.answer.excerpt import Excerpt, excerpt
 from engine.routes.search.very_thing import is_the_opposite, is_the_very_thing
-from engine.search.confidence import NOT_FOUND, SURE, Confidence, confidence
+from engine.search.confidence import NOT_FOUND, SURE, Confidence, confidence, lacking_near
 from engine.search.ranking import Match, Ranking
+from engine.text.terms import term_set
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,11 @@ class Answer:
     def is_sure(self) -> bool:
         query = self.ranking.query
         # A passage that only the thread's earlier words found is no sure answer to "and the fork?".
-        own = [topic for topic in query.things if query.subject and not topic.is_earlier]
-        is_beside = bool(own) and all(topic not in self.match.fit.held for topic in own)
+        asked = query.things if query.wants.kinds else query.needed
+        own = [topic for topic in asked if query.subject and not topic.is_earlier]
+        piece = self.match.piece
+        present = term_set(piece.searchable if piece.row is None else piece.text)
+        is_beside = bool(own) and not any(topic.worth_in(present) for topic in own)
         return self.confidence.right >= SURE and not is_beside and is_the_very_thing(self.match, query)
 
     def doubted(self, chance: float) -> "Answer":
@@ -40,6 +44,9 @@ def best_answer(ranking: Ranking, refusal: float = NOT_FOUND) -> Answer | None:
     found = confidence(ranking)
     if found.unanswerable >= refusal:
         return None
-    # The rear axle's torque must not stand in for the front one's, even as the closest passage.
-    misleads = ranking.query.wants.is_a_measure and is_the_opposite(ranking.matches[0].piece, ranking.query)
-    return None if misleads else Answer(ranking, found)
+    # The rear axle's torque must not stand in for the front one's, even as the closest passage. Nor a gap for a length.
+    best, query = ranking.matches[0], ranking.query
+    is_of_another = best.fit.has_kind and not best.fit.has_value and any(t.is_a_measure for t in lacking_near(best))
+    misleads = query.wants.is_a_measure and (is_of_another or is_the_opposite(best.piece, query))
+    # Nor any one record for what no document has.
+    return None if misleads or (query.unknown and best.piece.is_record) else Answer(ranking, found)

@@ -18,6 +18,8 @@ _QUALIFIED = re.compile(r"[(,:]| - ")
 
 
 def is_the_very_thing(match: Match, query: Query) -> bool:
+    if match.is_anothers(query):
+        return False
     compounds = [pair for pair in pairwise(query.topics) if pair[1].is_joined]
     if not query.wants.kinds:
         # The row "Pump" is not that of the pump's filter.

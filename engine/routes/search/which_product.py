@@ -10,7 +10,6 @@ from engine.search.discovery.names import VERSION
 from engine.search.fitted import Features, softmax, weighed, weights_of
 from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
-from engine.search.topics import THE_PRODUCT
 from engine.text.normalise import fold, normalise
 
 # A product whose best passage holds less of the question than this, beside the best of all, is not offered.
@@ -56,7 +55,11 @@ def _are_near_twins(matches: list[Match], ranking: Ranking) -> bool:
     query, first = ranking.query, matches[0]
     if first is not ranking.matches[0] or any(map(query.all_products.is_discovered, first.products)):
         return False
-    twins = (other for other in matches[1:] if likeness(first.piece.text, other.piece.text) >= _TWINS)
+    twins = (
+        other
+        for other in matches[1:]
+        if max(likeness(first.piece.text, other.piece.text), likeness(gist(first, query), gist(other, query))) >= _TWINS
+    )
     return any(other.fit.cover >= first.fit.cover and not _say_the_same(first, other, query) for other in twins)
 
 
@@ -69,10 +72,12 @@ def which_product(answers: dict[str, Match]) -> Findings:
 def rivalry(answers: dict[str, Match], ranking: Ranking) -> Features | None:
     """What tells whether another product has its own answer to the same question. None if all say the same."""
     query, best, matches = ranking.query, ranking.matches[0], list(answers.values())
-    rival = next((other for other in matches[1:] if not _say_the_same(matches[0], other, query)), None)
-    if rival is None or best.score - matches[0].score > _GENERAL_LEAD:
+    if not matches or best.score - matches[0].score > _GENERAL_LEAD:
         return None
-    first = matches[0]
+    agreeing = [_say_the_same(matches[0], other, query) for other in matches[1:]]
+    if all(agreeing):
+        return None
+    first, rival = matches[0], matches[agreeing.index(False) + 1]
     ours, theirs = (stated_numbers(match, query) for match in (first, rival))
     alike = likeness(gist(first, query), gist(rival, query))
     differ = bool(ours and theirs) and not (ours <= theirs or theirs <= ours)
@@ -90,8 +95,6 @@ def rivalry(answers: dict[str, Match], ranking: Ranking) -> Features | None:
         "its document lacks words": first.features["cover of document"] - max(covers),
         "both have the value": first.fit.has_value and rival.fit.has_value,
         "numbers differ in twins": differ * alike,
-        "numbers agree": bool(ours and theirs) and not differ,
-        "products": math.log(len(set(map(id, matches)))),
         "declared": not any(map(query.all_products.is_discovered, answers)),
         # "The pump" may fit two products that have nothing else in common.
         "narrowed": (bool(query.products) and not is_one_noun) or query.subject is not None,
@@ -99,14 +102,19 @@ def rivalry(answers: dict[str, Match], ranking: Ranking) -> Features | None:
         "wants yes or no": query.wants.yes_or_no,
         "the rival has the very passage": any(match.piece.text == first.piece.text for match in rivals),
         "versions": all(map(VERSION.fullmatch, answers)),
-        "speaks of it": "it" in query.text.casefold().split() or any(t.word in THE_PRODUCT for t in query.topics),
-        "words": math.log(len(query.text.split()) + 1),
+        "the words are its document's": first.features["share of the words in document"],
+        "both are rows": first.piece.row is not None and rival.piece.row is not None,
+        "alike": alike,
+        "asks by an identifier": any(topic.is_identifier for topic in query.topics),
+        "share that agree": agreeing.count(True) / len(matches),
         "strange words": any(topic.is_strange for topic in query.needed),
     }
 
 
 def scope_of(best: Match, answers: dict[str, Match], query: Query) -> str:
-    """Says which products an answer holds for, since the asker named none."""
+    """Says which products an answer holds for, if the asker named none, or another."""
+    if best.is_anothers(query):
+        return f"This is written about {listed(sorted(best.products))}. Check that it holds for yours."
     if not (best.products and answers) or len(answers) > _MOST_LISTED:
         return ""
     everyone = listed(sorted(answers))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot.evaluation.cases import read_cases
 from engine.text.normalise import normalise
+from tests.evals.requests.fit import examples as read_messages
 
 HERE = Path(__file__).parent
 CALM = "calm"
@@ -26,7 +27,7 @@ def written():
     labels = {file: CALM if file.stem in _CALM_FILES else file.stem for file in files}
     # Asking for a person is no emergency.
     labels |= {HERE.parents[1] / f"desk/sentences/{name}.txt": CALM for name in ("person", "no_person")}
-    return _asked() | {text: label for file, label in labels.items() for text in lines(file)}
+    return _asked() | _followed_up() | {text: label for file, label in labels.items() for text in lines(file)}
 
 
 def _asked():
@@ -34,6 +35,12 @@ def _asked():
     files = sorted((HERE.parent / "sets").glob("*/cases.jsonl"))
     turns = (turn for file in files for case in read_cases(file) for turn in case.turns)
     return {normalise(turn.say): CALM for turn in turns if not turn.urgent}
+
+
+def _followed_up():
+    """A follow-up has no subject, and may sound like anything: "descaled, still hangs"."""
+    acts = ("tried", "correction", "detail", "question")
+    return {normalise(typed): CALM for typed, _, act, tie in read_messages() if act in acts and tie == "follows"}
 
 
 def generated():

@@ -31,8 +31,9 @@ _MARKED = {r"\[.*?\]": PRODUCT, r"\{.*?\}": SERIAL, r"<.*?>": IDENTIFIER}
 # The vectors lie close together, so they are spread until they count as much as the words.
 _SPREAD = 6
 _COST = 10
+_FEW_SENTENCES = 80
 # Only for these does the engine ask whether they lean on the thread.
-_MAY_STAND_ALONE = ("question", "recall", "records", "tried", "usable")
+_MAY_STAND_ALONE = ("question", "recall", "price", "stock", "records", "onward", "tried", "usable", "detail")
 # These sets show what the intent does with questions that it has not seen.
 _LEFT_OUT = ("pools", "trikdis", "minisplits", "gym", "ice")
 _OF_ANY_INTENT = ("recall", "chain", "compare", "access", "superseded", "unanswerable", "smalltalk", "followup")
@@ -91,15 +92,23 @@ def _fitted(marked, vectors, labels, *, is_skewed):
     regression = LogisticRegression(C=_COST, max_iter=500, tol=1e-3, class_weight="balanced" if is_skewed else None)
     left_out = cross_val_predict(regression, points, labels, cv=StratifiedKFold(5, shuffle=True, random_state=0))
     by_feature, by_vector = np.split(regression.fit(points, labels).coef_.T, [found.shape[1]])
+    has_label = labels[:, None] == regression.classes_
     classifier = Classifier(
         labels=regression.classes_,
         bias=(regression.intercept_ - centre @ by_vector * _SPREAD).astype(np.float32),
         features=counter.get_feature_names_out().astype(str),
         feature_weights=by_feature.astype(np.float16),
         vector_weights=(by_vector * _SPREAD).astype(np.float32),
-        seen=found.T @ (labels[:, None] == regression.classes_) > 0,
+        seen=_usual(found.T @ has_label, has_label.sum(axis=0)),
     )
     return classifier, np.mean(left_out == labels)
+
+
+def _usual(counts, sizes):
+    """A word of the trade, such as "fuse", is no commoner in a correction than in the plain questions."""
+    shares = counts / sizes
+    is_telling = (shares >= 2 * shares[:, [sizes.argmax()]]) | (sizes == sizes.max())
+    return (counts >= 1 + (sizes > _FEW_SENTENCES)) & is_telling
 
 
 if __name__ == "__main__":
