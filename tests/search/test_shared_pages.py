@@ -22,6 +22,14 @@ async def test_each_product_gets_its_own_part_of_a_shared_page(heaters, page):
     assert "8 s" in (await heaters("finch")).citations[0].quote.split("\n")[0]
 
 
+async def test_a_table_with_a_column_for_each_product_asks_which(heaters):
+    rows = "| Feature | Wren | Finch |\n|-|-|-|\n| Power draw | 4 W | 8 W |\n| Supply voltage | 12 V | 12 V |\n"
+    await heaters.add({**FILES, "overview.md": f"# Comparison\n\n{rows}"})
+    assert (await heaters("supply voltage", thread="same")).status == "answered"
+    assert (await heaters("power draw")).options == ("Finch", "Wren")
+    assert "8 W" in (await heaters("finch")).lines[0].text
+
+
 async def test_anothers_section_that_names_the_product_is_offered_with_a_warning(heaters):
     await heaters.add(FILES)
     reply = await heaters("wren console baud rate")

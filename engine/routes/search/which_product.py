@@ -29,7 +29,8 @@ def answers_by_product(ranking: Ranking) -> dict[str, Match]:
     named = {topic.word for topic in best.fit.held if topic.is_identifier or topic.worth_in(kinds)}
     # A word that a follow-up adds may be what tells the products apart.
     named |= {topic.word for topic in best.fit.held if query.subject and not (topic.is_earlier or topic.is_optional)}
-    answers: dict[str, Match] = {}
+    # A table that compares products may stand on a page that is about none of them.
+    answers = dict.fromkeys(() if best.products or query.products else _differing_columns(best, query), best)
     # Those that have the kind of value asked for come first, if the best has it.
     for match in sorted(ranking.matches, key=lambda match: match.fit.has_value < best.fit.has_value):
         if match.fit.cover >= _LEAST_COVER * best.fit.cover and named <= {topic.word for topic in match.fit.held}:
@@ -41,7 +42,7 @@ def answers_by_product(ranking: Ranking) -> dict[str, Match]:
 
 def chance_of_another(answers: dict[str, Match], ranking: Ranking) -> float:
     """That the answer depends on a product which the asker has not named."""
-    if len(answers) > 1 and _differs_by_column(ranking.matches[0], ranking.query):
+    if len(answers) > 1 and _differing_columns(ranking.matches[0], ranking.query):
         return 1
     if (found := rivalry(answers, ranking)) is None:
         return 0
@@ -129,16 +130,16 @@ def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def _differs_by_column(match: Match, query: Query) -> bool:
-    """Whether it is a row with a column for each product, and their cells differ."""
+def _differing_columns(match: Match, query: Query) -> list[str]:
+    """Of a row with a column for each product: those products, if their cells differ."""
     table, row = match.piece.block.table, match.piece.row
     if table is None or row is None:
-        return False
+        return []
     cells: defaultdict[str, list[str]] = defaultdict(list)
     for header, cell in zip(table.headers, table.rows[row], strict=True):
         for product in query.all_products.named_in(normalise(header)):
             cells[product].append(fold(cell))
-    return len(set(map(tuple, cells.values()))) > 1
+    return list(cells) if len(set(map(tuple, cells.values()))) > 1 else []
 
 
 def _say_the_same(first: Match, second: Match, query: Query) -> bool:
