@@ -62,7 +62,7 @@ async def act(
 
 def _is_lost(said: Utterance, reply: Reply) -> bool:
     """Whether it speaks of the thread's request, and got no answer or only some row that looks like one."""
-    is_a_guess = reply.status == "answered" and not reply.sure
+    is_a_guess = reply.status == "answered" and (not reply.sure or (said.act, reply.route) == ("records", "search"))
     is_missed = is_a_guess or (reply.status == "not_found" and not reads_as_question(said.text))
     return is_missed and PRONOUN.search(said.text) is not None and not (said.products or said.identifiers)
 

@@ -6,7 +6,7 @@ from engine.request.classifier import Act
 from engine.request.utterance import Utterance
 from engine.search.view import View
 
-_ACTS: tuple[Act, ...] = ("greeting", "thanks", "agreement", "opener")
+_ACTS: tuple[Act, ...] = ("greeting", "thanks", "agreement")
 _HELP = (
     "Ask me about a product, a part, a procedure or a recall. I answer from the documents that you may read and say "
     "where the answer is from. If I can't, I can pass your question to a supervisor."
@@ -26,7 +26,7 @@ def smalltalk(said: Utterance, view: View) -> Findings | None:
         or ("?" in said.text and (others or said.act != "greeting"))
     ):
         return None
-    return _say({"thanks": "Glad to help.", "agreement": "Noted.", "opener": "Noted."}.get(said.act, f"Hello! {_HELP}"))
+    return _say({"thanks": "Glad to help.", "agreement": "Noted."}.get(said.act, f"Hello! {_HELP}"))
 
 
 def _say(text: str) -> Findings:

@@ -125,7 +125,7 @@ def _other_product(said: Utterance, last: Request, view: View) -> Request | None
     naming = [word for word in words if standing(word, said.products or names, view) == "product"]
     products = said.products or (chosen(said.text, naming, names, view) if naming else ())
     kinds, asked = view.products.kinds(products), own_words(last.text) if said.gives_detail else []
-    if said.gives_detail and said.products and (last.unknown or view.understand(last.text).unknown_models):
+    if said.gives_detail and said.products and (last.unknown or view.products.unknown_models(last.text)):
         # Whatever else it says, it puts a model in the place of one that does not exist.
         words = []
     if not products or any(word not in (*naming, *asked, "same") and stem(word) not in kinds for word in words):

@@ -30,7 +30,7 @@ def about(
         """Their names take the place of the old ones, or else open the words."""
         if view.products.named_in(text) == products and not (request.unknown or unknown):
             return text
-        foreign = (*request.unknown, *view.understand(text).unknown_models) if request.edit else ()
+        foreign = (*request.unknown, *view.products.unknown_models(text)) if request.edit else ()
         marked = replaced(view.products.without(view.products.names, text, "\0"), foreign, "\0", everywhere=True)
         before, found, after = marked.replace("\0 and \0", "\0").partition("\0")
         return (before + names + after.replace("\0", "") if found else f"{names}: {text}").lstrip(": ")

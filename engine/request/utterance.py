@@ -29,7 +29,7 @@ from engine.text.sentences import sentence_spans
 _LONGEST_FRAGMENT = 6
 # Within a thread, follow-ups are this much commoner than among the training sentences.
 _FOLLOWS_ODDS = 3
-_READ_WHOLE = ("greeting", "thanks", "agreement", "chatter", "opener", "detail", "correction", "recall")
+_READ_WHOLE = ("greeting", "thanks", "agreement", "chatter", "detail", "correction", "recall")
 _GOES_ON = re.compile(r"\W*(?:(?:ok|okay|k|so)\W+)*(?:(?:and\W+)?(?:what|how) about|and|also)\b", re.IGNORECASE)
 _ASKS = re.compile(
     r"\W*(?:(?:and|so|ok|but|also|btw|hey|oh)\W+)*(?!(?:what|how) about)"
@@ -103,6 +103,8 @@ def read_utterance(message: str, view: View, likely: Collection[str] = ()) -> Ut
     found = features(marked)
     acts = load_classifier("act", with_encoders=vector is not None).chances(found, vector)
     ties = load_classifier("tie", with_encoders=vector is not None).chances(found, vector)
+    # Only a clause can be one. A whole message that looks so may take back a verdict's grounds.
+    del acts["opener"]
     goes_back = ties.pop("back") > 0.5 and not (serials or names)
     ties["follows"] *= _FOLLOWS_ODDS
     act, tie = cast(Act, max(acts, key=acts.__getitem__)), cast(Tie, max(ties, key=ties.__getitem__))

@@ -100,6 +100,11 @@ async def test_a_followup_on_another_measure_does_not_get_the_last_value_in_bold
     assert "38 Nm" not in (await dealer(TORQUE, "is it heavy")).lines[0].text
 
 
+@pytest.mark.parametrize("asked", [[TORQUE, "what does E99 mean"], ["what does E99 mean on a C-3", "and the T-7?"]])
+async def test_an_unknown_code_stays_unknown_in_a_thread(dealer, asked):
+    assert (await dealer(*asked)).status == "not_found"
+
+
 async def test_a_symptom_is_not_taken_for_a_price(dealer):
     assert (await dealer("battery wont charge on the C-3")).route != "agent"
 

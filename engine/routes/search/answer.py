@@ -6,6 +6,7 @@ from functools import cached_property
 from engine.answer.excerpt import Excerpt, excerpt
 from engine.routes.search.very_thing import is_the_opposite, is_the_very_thing
 from engine.search.confidence import NOT_FOUND, SURE, Confidence, confidence, lacking_near
+from engine.search.query import Query
 from engine.search.ranking import Match, Ranking
 from engine.text.terms import term_set
 
@@ -44,9 +45,17 @@ def best_answer(ranking: Ranking, refusal: float = NOT_FOUND) -> Answer | None:
     found = confidence(ranking)
     if found.unanswerable >= refusal:
         return None
-    # The rear axle's torque must not stand in for the front one's, even as the closest passage. Nor a gap for a length.
-    best, query = ranking.matches[0], ranking.query
-    is_of_another = best.fit.has_kind and not best.fit.has_value and any(t.is_a_measure for t in lacking_near(best))
-    misleads = query.wants.is_a_measure and (is_of_another or is_the_opposite(best.piece, query))
-    # Nor any one record for what no document has.
-    return None if misleads or (query.unknown and best.piece.is_record) else Answer(ranking, found)
+    return None if _misleads(ranking.matches[0], ranking.query) else Answer(ranking, found)
+
+
+def _misleads(best: Match, query: Query) -> bool:
+    """Whether it would be taken for the answer, even as the closest passage."""
+    if query.unknown and best.piece.is_record:
+        return True
+    if not query.wants.is_a_measure:
+        return False
+    # A claim's cost is not the part's price, and the latch's gap is not the spring's length.
+    is_of_another = best.piece.is_record or (best.fit.has_kind and not best.fit.has_value)
+    lacks_the_word = any(topic.is_a_measure for topic in lacking_near(best))
+    # Nor is the rear axle's torque the front one's.
+    return (is_of_another and lacks_the_word) or is_the_opposite(best.piece, query)
