@@ -57,9 +57,9 @@ def _is_in_records(word: str, view: View) -> bool:
 
 
 def _mended(word: str, view: View, encoders: Encoders) -> str:
-    usual, names = load_classifier("act", with_encoders=True).usual_words, view.products.words
-    if encoders.is_english(word) or view.knows_word(word) or word in names:
+    if encoders.is_english(word) or view.knows_word(word) or word in (names := view.products.words):
         return word
+    usual = load_classifier("act", with_encoders=True).usual_words
     near = [
         other
         for other, slips, _ in process.extract(word, usual, scorer=OSA.distance, score_cutoff=2, limit=None)

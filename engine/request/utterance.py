@@ -109,8 +109,8 @@ def read_utterance(message: str, view: View, likely: Collection[str] = ()) -> Ut
     ties["follows"] *= _FOLLOWS_ODDS
     act, tie = cast(Act, max(acts, key=acts.__getitem__)), cast(Tie, max(ties, key=ties.__getitem__))
     # Any word beside a serial may bear on its verdict.
-    if act not in _READ_WHOLE and not serials:
-        text = without_lead_in(text, view, encoders)
+    if act not in _READ_WHOLE and not serials and (asked := without_lead_in(text, view, encoders)) != text:
+        text = asked
         marked, names = _marked(text, serials, view)
     return Utterance(
         text, products, names, serials, tuple(own_words(marked)), act, "new" if goes_back else tie, goes_back

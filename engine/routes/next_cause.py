@@ -121,7 +121,7 @@ class _Entry:
         if not self._sentences or _is_one_remedy(self._section):
             return None
         # The steps of a job are one remedy, though a list of things to try is numbered too.
-        has_steps = any(block.kind == "steps" for block in self._section.blocks)
+        has_steps = self._section.has("steps")
         repeats &= not (has_steps and OF_FAULTS.isdisjoint(term_set(" ".join([*self._section.path, self._text]))))
         start = self._text.find("\n", self._sentences[0][0] if repeats else self._seen)
         return self._from(start + 1) if 0 <= start <= self._end - _SHORTEST else None
@@ -142,7 +142,8 @@ def _items_in(document: Document, section: Section, asked: Sequence[Topic]) -> t
             is_item = line != block.table.caption if block.table else block.kind in _LISTS and not line.startswith(" ")
             starts += [start] * is_item
             start += len(line) + 1
-    fits = (weight_in(term_set(section.text[a:b]), asked) for a, b in pairwise([*starts, start]))
+    text = section.text
+    fits = (weight_in(term_set(text[a:b]), asked) for a, b in pairwise([*starts, start]))
     is_headed = weight_in(headings, asked) > max(fits, default=0)
     return starts if is_headed and not _is_one_remedy(section) else [], not about.isdisjoint(_OF_CAUSES)
 

@@ -132,7 +132,8 @@ def _of_thread(piece: Piece, fit: Fit, query: Query) -> Features:
     is_same = subject is not None and piece.document.id == subject.document
     distance = abs(piece.section.number - subject.section) if subject and is_same else math.inf
     holds_new_words = any(not (topic.is_earlier or topic.is_optional) for topic in fit.held)
-    says = [topic.is_earlier for topic in query.needed if topic.worth_in(term_set(f"{piece.label} {piece.text}"))]
+    own_terms = term_set(f"{piece.label} {piece.text}")
+    says = [topic.is_earlier for topic in query.needed if topic.worth_in(own_terms)]
     return {
         # In the last answer's table, every row has the heading's words.
         "says the new words": subject is not None and False in says,
