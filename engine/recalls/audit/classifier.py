@@ -34,11 +34,11 @@ def tokens(sentence: str) -> list[str]:
 
 
 def features(said: Sequence[str]) -> dict[str, float]:
-    """Stems, their pairs, the stems that follow a denial, and runs of four letters, which count for less."""
+    """Words, stems, pairs of stems, the stems after a denial, and runs of four letters, which count for less."""
     stems = [stem(word) for word in said]
     denied = (f"!{x}" for at, word in enumerate(said, 1) if word in _DENIALS for x in stems[at : at + _DENIED])
     letters = (f"#{word[at : at + 4]}" for word in map("<{}>".format, said) for at in range(len(word) - 3))
-    terms = (*stems, *map(" ".join, pairwise(["^", *stems, "$"])), *denied)
+    terms = (*map("={}".format, said), *stems, *map(" ".join, pairwise(["^", *stems, "$"])), *denied)
     scale = (len(said) + 4) ** -0.5
     return dict.fromkeys(letters, 0.3 * scale) | dict.fromkeys(terms, scale)
 

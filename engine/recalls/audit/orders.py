@@ -203,11 +203,5 @@ def _selectors(statement: str, nouns: set[str], own: set[str]) -> Iterator[str]:
             yield clause
 
 
-def is_everyday(order: str) -> bool:
-    """Whether it is what one does with any unit that is found damaged."""
-    picks_some = _MARK.search(order) or phrases.SOME.search(order) or _MAY_HAPPEN.search(order)
-    return bool(_SUPPOSED.search(order) or _DAMAGE.search(order)) and not (picks_some or _FOR_NOW.search(order))
-
-
 def _is_routine(selector: str) -> bool:
     return not _MARK.search(selector) and bool(_OF_THE_NOTICE.search(selector) or _DAMAGE.search(selector))

@@ -14,8 +14,8 @@ from tests.evals.sets import find_sets
 from tests.evals.warnings.examples import calm_pages, generated, written
 
 # Beside a written sentence: what one from a frame counts for, what all folders do, and the most for a line of one.
-_GENERATED, _FOLDERS, _LINE = 0.15, 6000, 0.4
-_COST = 12
+_GENERATED, _FOLDERS, _LINE = 0.15, 15000, 0.4
+_COST = 20
 _LONGEST = 30
 # Of the manuals' own words, only those that so many folders share are kept.
 _FEWEST_FOLDERS = 12
@@ -30,7 +30,6 @@ def fit(sets):
     rows = [features(tokens(sentence)) for sentence in (*own, *made)]
     shared = Counter(name for said in folders for name in features([*set().union(*said)]) if name.isalpha())
     kept = {name for name, count in Counter(name for row in rows for name in row).items() if count > 1}
-    kept |= {name for row in rows[: len(own)] for name in row}
     kept |= {name for name, count in shared.items() if count >= _FEWEST_FOLDERS}
     vectoriser = DictVectorizer().fit([dict.fromkeys(kept, 1)])
     points = vectoriser.transform([*rows, *map(features, real)])
