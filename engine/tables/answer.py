@@ -13,6 +13,8 @@ from engine.tables.sheets import Sheet
 from engine.text.identifiers import is_identifier
 
 _FEW_VALUES = 200
+_SEVERAL_WAYS = "I can read that in more than one way. Which do you mean?"
+_ONE_WAY = "I am not sure what you are asking for. Is it this?"
 
 
 def answer(query: TableQuery, view: View) -> Findings:
@@ -53,7 +55,7 @@ def _quoted(words: tuple[str, ...]) -> str:
 def _asking_back(found: Findings, query: TableQuery, view: View) -> Findings:
     tables = {label: find_sheet(choice, view) for label, choice in query.choices.items()}
     lines = (
-        headline("I can read that in more than one way. Which do you mean?"),
+        headline(_SEVERAL_WAYS if len(tables) > 1 else _ONE_WAY),
         *(item(f"{label}: {describe(query.choices[label], sheet)}") for label, sheet in tables.items()),
     )
     consulted = tuple(document for sheet in tables.values() for document in sheet.documents)

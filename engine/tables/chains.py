@@ -82,20 +82,21 @@ def find_chain(question: Request, view: View) -> Chain | None:
     asking = _Asking(wording, data, view)
     names = asking.identifiers()
     chain = asking.from_identifiers(names) if names else asking.from_product()
-    if not chain or wording.says(_SUPPLYING) or not (reading := interpret(question, view)) or any(reading.faults):
+    if not chain or wording.says(_SUPPLYING) or not (reading := interpret(question, view)) or reading.has_faults:
         return chain
-    draft = reading.draft
+    query, last = reading.query, chain.look_ups[-1]
     # "How many callouts on L415" counts the rows of another table.
-    is_elsewhere = draft.cue(*_OF_MANY, "list") and draft.naming and draft.sheet is not chain.look_ups[0].sheet
-    is_elsewhere = is_elsewhere and not draft.sheet.links
+    is_elsewhere = (
+        wording.cued(*_OF_MANY, "list") and reading.names_rows and reading.sheet is not chain.look_ups[0].sheet
+    )
+    is_elsewhere = is_elsewhere and not reading.sheet.links
     # A part's price is in its own row, and is no total over the orders or claims that name the part.
-    last = chain.look_ups[-1]
-    is_of_many = draft.cue(*_OF_MANY) and not (last.sheet.stock and wording.says(_HAVING))
-    is_own = last.asked and not (asking.left(chain.look_ups) or is_of_many or draft.by)
-    is_own = is_own and len(draft.filters) == 1 and not wording.says(SPENT)
-    is_one_record = only_in_records(chain.look_ups[0].value, view) and not draft.is_worked_out
+    is_of_many = wording.cued(*_OF_MANY) and not (last.sheet.stock and wording.says(_HAVING))
+    is_own = last.asked and not (asking.left(chain.look_ups) or is_of_many or query.group_by)
+    is_own = is_own and len(query.where) == 1 and not wording.says(SPENT)
+    is_one_record = only_in_records(chain.look_ups[0].value, view) and not reading.is_worked_out
     is_one_record = len(names) == 1 and (is_own or is_one_record) and not is_elsewhere
-    return chain if is_one_record or (chain.parts and (reading.sheet.stock or not draft.naming)) else None
+    return chain if is_one_record or (chain.parts and (reading.sheet.stock or not reading.names_rows)) else None
 
 
 class _Asking:

@@ -3,8 +3,8 @@
 import datetime
 import operator
 import re
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal
@@ -28,6 +28,7 @@ _MONEY = MONEY - stem_set("charge value amount spent spend") | stem_set("fee inv
 _MEASURED = stem_set(f"{QUANTITY} {STOCK} total amount value count hour hrs mile km odometer reading rpm weight")
 _NUMBERED = word_set("order job ticket account customer client vendor supplier store site part item asset po")
 _FOR_ONE = word_set("unit each per rate hourly daily")
+_NO_MONEY = word_set("days hours minutes percent pct % count qty quantity")
 _TIMED = stem_set("hour hr hourly day daily week labor")
 _LEVELS = stem_set(
     "rating score grade % percent pct health age avg average temp temperature ph ppm pressure odometer meter"
@@ -42,6 +43,8 @@ _MOST_OF_A_KIND = 0.6
 class Column:
     # The column through which this one was joined on. None for one of the table's own.
     via: "Column | None" = None
+    # The signs or the unit by which it is made of others.
+    making = ""
 
     def __init__(self, read: Callable[[], list[str]], index: int, header: str, doubt: str = "") -> None:
         self._read = read
@@ -52,7 +55,9 @@ class Column:
         self.label = self.header.replace("_", " ")
         self.doubt = doubt
         plain = re.sub(r"\(\d+-\d+\)", "", header).replace("/", " per ").replace("QOH", "quantity on hand")
-        plain = re.sub(r"(?<=[A-Z][a-z])(?=[A-Z][a-z])|(?<=\w{3})(?=(?i:cost)$)", " ", plain)
+        plain = re.sub(
+            r"(?<=[A-Z][A-Za-z])(?=[A-Z][a-z]{2})|(?<=[A-Z][a-z])(?=[A-Z][a-z])|(?<=\w{3})(?=(?i:cost)$)", " ", plain
+        )
         self.words = [IN_FULL.get(word, word) for word in name_words(plain)]
         self.stems = frozenset(map(stem, self.words))
 
@@ -71,7 +76,7 @@ class Column:
 
     @cached_property
     def filled(self) -> int:
-        return sum(map(self._counts.__getitem__, self.values))
+        return self.rows_with(self.values)
 
     @property
     def has_blanks(self) -> bool:
@@ -80,6 +85,15 @@ class Column:
     @property
     def is_unique(self) -> bool:
         return len(self.values) == self.filled > 0
+
+    def rows_with(self, values: Iterable[str]) -> int:
+        return sum(map(self._counts.__getitem__, values))
+
+    def follows_from(self, others: Sequence["Column"], formula: Callable[[list[float]], float], by: float) -> bool:
+        """Whether the first rows bear the formula out, to within `by`."""
+        heads = ([(measure(cell) or [0])[0] for cell in each.cells[:_FEW]] for each in (self, *others))
+        errors = [abs(given - formula(rest)) for given, *rest in zip(*heads, strict=True) if given]
+        return bool(errors) and max(errors) <= by
 
     def constancy(self, key: "Column") -> float:
         """How often a row repeats the cell of the last row with its key, as a van's rows repeat its make."""
@@ -90,6 +104,14 @@ class Column:
     @cached_property
     def sample(self) -> list[str]:
         return self.values[:: len(self.values) // _SAMPLE + 1]
+
+    @cached_property
+    def spread(self) -> list[float]:
+        """The least, middle and greatest of some of its numbers."""
+        numbers = sorted(
+            read[0] for value in {*self.sample, "0"} if self._counts[value] and (read := measure(value))
+        ) or [0]
+        return [numbers[0], numbers[len(numbers) // 2], numbers[-1]]
 
     @cached_property
     def wordiness(self) -> float:
@@ -164,25 +186,27 @@ class Column:
         # "Amount" and "Time spent" are money only if they name no other unit.
         has_cents = "total" in self.words and all(re.search(r"\.\d\d$", value) for value in self.sample)
         is_likely = (has_cents or not _OFTEN_MONEY.isdisjoint(self.words[-1:])) and not (self.unit or is_counted)
-        return self.kind == "number" and (is_tariff or is_likely or bool(_MONEY & {*self.stems, self.unit.lower()}))
+        is_other = not _NO_MONEY.isdisjoint(self.words) and not _FOR_ONE.intersection(self.words) and not is_tariff
+        is_named = bool(_MONEY & {*self.stems, self.unit.lower()}) and not is_other
+        return self.kind == "number" and (is_tariff or is_likely or is_named)
 
     @cached_property
     def is_for_one(self) -> bool:
         """Whether it is the price of one piece, hour or litre, which it makes no sense to add up."""
         return self.is_money and not _FOR_ONE.isdisjoint(self.words)
 
-    @property
+    @cached_property
     def is_level(self) -> bool:
         """Whether it is a reading or a price for one. Those are added up only if a total is asked for."""
         return self.is_for_one or (not self.is_money and not _LEVELS.isdisjoint([*self.stems, self.unit]))
 
-    @property
+    @cached_property
     def seconds(self) -> float:
         """The length of its unit, if that is one of time."""
         names = [self.unit, *self.words[self.words[:1] == ["min"] :]] if self.is_measure and not self.is_money else []
         return next((unit.size for unit in map(unit_named, names) if unit and unit.kind == "duration"), 0)
 
-    @property
+    @cached_property
     def is_measure(self) -> bool:
         return self.kind == "number" and not self._holds_years
 
@@ -237,6 +261,20 @@ class Column:
     def vocabulary(self) -> frozenset[str]:
         return frozenset(re.findall(r"[^\W\d_]+", "\n".join(self._folded)))
 
+    @cached_property
+    def by_letters(self) -> dict[str, list[str]]:
+        """The values by the stem of their words run together."""
+        found = defaultdict(list)
+        for value in self.values:
+            found[stem(re.sub("[- ]", "", value.lower()))].append(value)
+        return dict(found)
+
+    def with_piece(self, piece: str) -> list[str]:
+        """SM-F741 for "f741", and B737 for "737"."""
+        edge = r"\d" if piece.isdecimal() else r"[^\W_]"
+        pattern = re.compile(rf"(?<!{edge}){re.escape(piece)}(?!{edge})", re.IGNORECASE)
+        return list(filter(pattern.search, self._with_text(piece))) if len(piece) > 1 + piece.isdecimal() else []
+
     def _with_text(self, text: str) -> list[str]:
         return [value for value, folded in zip(self.values, self._folded, strict=True) if text in folded]
 
@@ -268,11 +306,13 @@ class Computed(Column):
     """The sum, difference or product of two columns, row by row. Two dates give the days between them."""
 
     kind: Kind = "number"
+    is_measure = True
 
     def __init__(self, left: Column, sign: str, right: Column) -> None:
         super().__init__(self._compute, -1, f"{left.header} {sign} {right.header}")
         self._left, self._sign, self._right = left, sign, right
         self.parts, self.is_money, self.is_for_one = left.parts + right.parts, left.is_money or right.is_money, False
+        self.making = f"{left.making}{sign}{right.making}"
         self.label = f"{left.label} {sign.replace('*', '×').replace('-', '−')} {right.label}"
         units = [each.unit if sign != "*" else each.unit.split("/")[0] * each.is_money for each in (left, right)]
         self.unit = next(filter(None, units), "")
@@ -288,15 +328,19 @@ class Computed(Column):
         return ["" if each is None else f"{getattr(each, 'days', each):.12g}" for each in results]
 
 
-def converted(source: Column, unit: str) -> Column:
+class Converted(Column):
     """A column of times in another unit."""
-    if (scale := source.seconds / TIMES[unit]) == 1:
-        return source
-    cells = [f"{source.numbers[cell] * scale:.12g}" if cell in source.numbers else cell for cell in source.cells]
-    column = Column(lambda: cells, source.index, f"{source.header} in {unit}")
-    column.kind, column.unit, column.parts = "number", unit, source.parts
-    column.label = f"{source.label} in {unit}"
-    return column
+
+    kind: Kind = "number"
+    is_measure, is_money, making = True, False, "unit"
+
+    def __init__(self, source: Column, unit: str) -> None:
+        def read() -> list[str]:
+            scale, numbers = source.seconds / TIMES[unit], source.numbers
+            return [f"{numbers[cell] * scale:.12g}" if cell in numbers else cell for cell in source.cells]
+
+        super().__init__(read, -1, f"{source.header} in {unit}")
+        self.unit, self.parts, self.label = unit, source.parts, f"{source.label} in {unit}"
 
 
 def _spelling(name: str) -> tuple[str, str]:

@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import product
+from unicodedata import normalize
 
 from engine.text.english import AUXILIARIES, FILLER, IRREGULAR, NEGATIONS, STOP_WORDS, word_set
 from engine.text.normalise import RUN, fold
@@ -50,28 +52,19 @@ GRAMMAR = (STOP_WORDS | AUXILIARIES | NEGATIONS) | word_set(
     "up out off over one ones anything everything anyone anybody somebody someone something other only still yet ever "
     "already now many much please pls w vs versus per thats theyre ive whoever everyone theirs hers plus"
 )
-# Words for a row of any table, and for the thing that a row is about.
-RECORDS = stem_set("row record entry line time job ticket case call callout visit repair item incident")
-THINGS = stem_set("machine device equipment appliance asset instrument vehicle unit piece pc spare")
 GOODS = stem_set("item part product unit piece")
-CONSUMED = "used?|sold|sell|selling|buy|bought|fit|fitted|shipped|returned|issued|(?:go|gone|went) through"
-OCCASIONS = RECORDS | THINGS | stem_set("fault failure problem issue")
-# These may name a column or a whole value. Where they do not, they say nothing about which rows are meant.
-# Those that are VERBS are idle only as verbs: "do we cover", but not "how many covers".
-VERBS = stem_set(
-    "pull print send check run sit receive handle mark raise submit enter perform carry hold involve relate assign "
-    "belong occur add rack clock cause fix cover maintain manage attend bring incur generate support live buy "
-    "remind wonder calculate compute display provide require consume contain exist suffer undergo "
-    "conduct process employ locate lead serve drive travel saw tie measure fit"
-)
+# These may name a column or a whole value. Where they do not, they mostly say nothing about which rows are meant.
 NEUTRAL = frozenset(map(stem, FILLER - word_set("until til till recommend recommended spec specs"))) | stem_set(
     "gimme list currently current today moment far overall altogether together whole entire completely roughly approx "
     "single individual different distinct unique separate total grand combined event stuff table sheet spreadsheet "
     "data file log book report made done took taken ran stuck back work flagged place kept said regard number figure "
     "date regardless whatever type seen count set detail info based sent sat rated service issued gave given found "
     "brought period history system shop bought name alone curious cheers thx kindly experience register result either "
-    "away reading last driven drove"
-) | VERBS | RECORDS | THINGS  # fmt: skip
+    "away reading last row record entry line time job ticket case call callout visit repair item incident machine "
+    "device equipment appliance asset instrument vehicle unit piece pc spare pull print send check run sit receive "
+    "handle mark raise submit enter perform carry hold involve relate assign belong add cause fix cover maintain "
+    "manage attend bring live buy provide require contain locate fit"
+)
 
 STOCK = "stock instock inventory hand onhand available shelf spare left remaining qoh soh"
 # What things come to, and what one of them costs.
@@ -80,12 +73,11 @@ SPENT = "|".join(["did", "us", *SPENDING.split()])
 PRICE = "cost price costly expensive pricey priciest costliest dearest cheap cheaper cheapest"
 CURRENCY = "$ € £ usd eur gbp cad aud chf dollar buck euro"
 MONEY = stem_set(f"{SPENDING} {PRICE} {CURRENCY}")
-# The total of these is as likely their money as their number.
-PAYABLE = MONEY - stem_set(f"{PRICE} {CURRENCY}") | stem_set(
-    "purchase invoice quote claim order expense refund payment"
-)
 QUANTITY = "quantity qty unit piece pc pcs"
 DURATION = "long longer longest short shorter shortest time slowest fastest quickest duration"
+# The states of a row that is done, and of one that is over in any way.
+CLOSED = stem_set("closed completed complete finished done resolved paid received delivered")
+ENDED = CLOSED | stem_set("cancelled canceled void rejected")
 # How a row begins.
 BEGINNING = stem_set("log raise open receive report create book place submit start")
 PEOPLE = (
@@ -134,11 +126,13 @@ _STATES = [
     "reject deny denied decline refuse", "approve accept", "cancel cancelled void", "pending waiting awaiting",
     "close complete finish done resolve", "open outstanding unresolved", "fail failure flunk", "sold sell sale",
     "ship shipment dispatch", "deliver delivery", "receive arrive", "urgent emergency", "hire rent rental", "won win",
-    "fix repair", *IRREGULAR,
+    "fix repair", "unpaid outstanding owe", "late delayed", "receive receipt", *IRREGULAR,
 ]  # fmt: skip
-_ALIKE = [
-    [set(map(_root, side.split())) for side in pair] for pair in (*_STANDS_FOR, *((g, g) for g in _SAME + _STATES))
-]
+_ALIKE = {
+    (_root(said), _root(written))
+    for left, right in (*_STANDS_FOR, *((group, group) for group in _SAME + _STATES))
+    for said, written in product(left.split(), right.split())
+}
 
 EXACT, SAME_STEM, SYNONYM, SHORTENED = 1.0, 0.9, 0.7, 0.6
 
@@ -152,12 +146,14 @@ def likeness(said: str, written: str) -> float:
     """How surely a word of a question means a word of a table; 0 if it does not."""
     if written in (said, IN_FULL.get(said), IN_FULL.get(said.removesuffix("s"))):
         return EXACT
+    if not written.isascii() and normalize("NFKD", written).encode("ascii", "ignore").decode() == said:
+        return EXACT
     if _root(said) == _root(written) or (len(said) > 2 and said == f"{written}s"):
         return SHORTENED if is_doer(said, written) or is_doer(written, said) else SAME_STEM
     # The table of units knows other languages too, in which a "Tag" is a day.
     may_be_unit = len(said) > 1 and (said[0] == written[0] or written in ("lb", "lbs", "%"))
     is_one_unit = may_be_unit and (unit := unit_named(said)) and unit == unit_named(written)
-    if is_one_unit or any(_root(said) in left and _root(written) in right for left, right in _ALIKE):
+    if is_one_unit or (_root(said), _root(written)) in _ALIKE:
         return SYNONYM
     if is_small(said) or written in GRAMMAR or not said.isalpha():
         return 0

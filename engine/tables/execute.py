@@ -5,8 +5,9 @@ import hashlib
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.answer.query import Filter, Period, Query, QueryError
 from engine.tables.cells import is_blank
@@ -55,7 +56,7 @@ class Result:
     groups: Sequence[tuple[str, Figure]]
     gaps: Sequence[Gap]
 
-    @property
+    @cached_property
     def leaders(self) -> list[str]:
         """The first group, and those that tie with it."""
         return [name for name, figure in self.groups if figure.value == self.groups[0][1].value]
@@ -66,6 +67,16 @@ class Result:
         if self.query.difference:
             return None if len(figures) != 2 or None in figures else abs(figures[0] - figures[1])  # type: ignore[operator]
         return figures[0] if figures and self.query.order else self.overall.value
+
+    @property
+    def outcome(self) -> Hashable:
+        """The same for queries that give the same answer. For "which", that is the same leader."""
+        query, rows = self.query, self.sheet.grid.rows
+        if query.operation == "list":
+            return frozenset(map(rows.__getitem__, self.shown))
+        if query.order and not query.limit:
+            return frozenset(rows[row] for name, group in self.groups if name in self.leaders for row in group.rows)
+        return self.overall.value, tuple(group.value for _, group in self.groups[: query.limit])
 
     @property
     def digest(self) -> str:

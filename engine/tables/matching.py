@@ -1,9 +1,9 @@
 """Which words of a question name a table, its columns and its values."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import compress
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -13,9 +13,9 @@ from engine.search.view import View
 from engine.tables import english
 from engine.tables.columns import NAMING, Column
 from engine.tables.english import EXACT, GRAMMAR, SAME_STEM, SHORTENED, SYNONYM, is_akin, is_small, likeness, name_words
-from engine.tables.sheets import Sheet, sheets
+from engine.tables.sheets import Sheet
 from engine.tables.wording import Wording
-from engine.text.english import NEGATIONS, number_of, word_set
+from engine.text.english import number_of, word_set
 from engine.text.identifiers import identifier_key
 from engine.text.normalise import normalise
 from engine.text.terms import stem
@@ -29,7 +29,7 @@ _NAMED = ("did will", "has will", "by will", "for will", "did may", "has may", "
 _LONGEST_PHRASE = 6
 _FEW_VALUES = 3000
 _PART = 0.25
-_NEARLY_ALL = 0.9
+_MOST_ALIKE = 6
 
 
 @dataclass(frozen=True)
@@ -43,122 +43,45 @@ class Match:
     whole: bool = True
     # The word had "un" or "non" in front.
     negated: bool = False
-    # Other columns that the same words fit as well, or with no column the whole table.
-    rivals: tuple["Match", ...] = ()
     # Every value that holds the words, if there are more: "Acme Ltd" may be another spelling of "Acme".
     wider: tuple[str, ...] = ()
 
     @property
-    def is_loose(self) -> bool:
-        """Among many values, some hold a word by chance."""
-        column = self.column
-        return bool(column and self.values and column.is_open_ended and (column.is_freehand or not self.whole))
+    def sort(self) -> str:
+        if self.values:
+            return "value" if self.whole else "part value"
+        return "table" if not self.column else "money" if self.column.is_money else self.column.kind
+
+    def against(self, other: "Match") -> int:
+        """1 if the other is longer or surer, -1 if this one is, and 0 for a tie."""
+        own, theirs = ((len(each.places), round(each.strength, 2)) for each in (self, other))
+        return (theirs > own) - (theirs < own)
 
 
 def find_matches(wording: Wording, sheet: Sheet, view: View) -> list[Match]:
-    """The best reading of each word, in the question's order. Longer phrases win."""
-    fixed, cued = wording.fixed, {place for _, span in wording.cues for place in span}
-    candidates = list(_titles(wording, sheet, view))
+    """All that each word may name, the longest and surest first."""
+    found = list(_titles(wording, sheet, view))
+    # The 3 of "over 3" and the "last" of "last month" are part of no value, but May may be.
+    numbers = wording.fixed - {*wording.places(*wording.names, "may")}
     for column in (*sheet.columns, *sheet.durations):
-        candidates += _headers(wording, column, sheet, view)
+        found += _longest(_headers(wording, column, sheet, view))
         if column.kind == "text" and column not in sheet.notes:
-            candidates += (m for m in _values(wording, column, view) if not _is_event(m, wording, sheet, view))
-    candidates = [match for match in candidates if not _names_another(match, wording, sheet, view)]
-    candidates = [m for m in candidates if not (m.is_loose and _is_named_better(m, candidates, wording))]
-    taken: set[int] = set()
-    chosen = []
-    candidates.sort(key=lambda match: (-len(match.places), -match.strength))
-    for match in candidates:
-        # With no date to be late for, "late" is the status "Running late".
-        is_stage = not sheet.deadline and wording.word(match.places[-1]) in ("late", "overdue", "early")
-        is_value = bool(match.values) and (match.whole or is_stage)
-        # "Min qty" and "day rate" are headers, but the "total" of "total cost" asks for a sum.
-        is_spelled = match.column and all(
-            any(likeness(word, written) >= SAME_STEM or word.startswith(written) for written in match.column.words)
-            for word in map(wording.word, cued & set(match.places))
-        )
-        is_state = match.column and (match.column.kind == "flag" or wording.word(match.places[0]) == "overdue")
-        is_owed = match.column and match.column.is_money and wording.word(match.places[0]) == "outstanding"
-        is_named = not match.values and match.whole and not cued.issuperset(match.places)
-        is_header = match.negated or is_owed or (is_spelled and (is_named or is_state))
-        is_free = is_value or (fixed.isdisjoint(match.places) and (is_header or cued.isdisjoint(match.places)))
-        # "Did May" asks about a person.
-        is_doer = bool(match.values) and wording.word(match.places.start - 1) in ("did", "has")
-        if taken.isdisjoint(match.places) and (is_doer or (is_free and not fixed.issuperset(match.places))):
-            taken.update(match.places)
-            every = [Match(match.places, match.strength)] * _may_be_every_row(match, wording, sheet, view)
-            chosen.append(replace(match, rivals=(*every, *(m for m in candidates if _is_rival(m, match)))))
-    return sorted(chosen, key=lambda match: match.places.start)
+            found += _longest(m for m in _values(wording, column, view) if m.whole or numbers.isdisjoint(m.places))
+    # The "cost" of "labour cost" is no part of "Parts cost".
+    headers = [{*match.places} for match in found if match.column and match.whole and not match.values]
+    found = [m for m in found if m.values or not m.column or not any({*m.places} < other for other in headers)]
+    found.sort(key=lambda match: (-len(match.places), -match.strength))
+    alike = Counter[tuple[range, bool]]()
+    return [m for m in found if alike.update([key := (m.places, bool(m.values))]) or alike[key] <= _MOST_ALIKE]
 
 
-def _is_named_better(match: Match, candidates: list[Match], wording: Wording) -> bool:
-    """ "Acme kettles" are a brand and a category, and "work orders" are the table, whoever typed them in a cell."""
-    beside = {wording.word(match.places.start - 1), wording.word(match.places.stop)}
-    if not match.column or beside.intersection(match.column.words):
-        return False
-    most = len(match.column.values)
-    tidier = (m for m in candidates if m.whole and not (m.values and m.column and len(m.column.values) >= most))
-    taken = {place for other in tidier for place in other.places}
-    return all(place in taken or wording.word(place) in GRAMMAR for place in match.places)
-
-
-def _names_another(match: Match, wording: Wording, sheet: Sheet, view: View) -> bool:
-    """Where another table is called "parts", the word is not the status "Awaiting parts"."""
-    word, column = wording.word(match.places[0]), match.column
-    if len(match.places) > 1 or not column or column.is_money:
-        return False
-    before = wording.word(match.places[0] - 1)
-    if word.isdecimal() and match.values and any(before in other.words for other in sheet.of_kind("number")):
-        # The 15 of "bay 15" is no value of another column.
-        return before not in column.words
-    keys = (other for other in sheet.columns if other.holds_identifiers and other.stems - NAMING == {stem(word)})
-    if match.values and any(keys) and sum(map(column.cells.count, match.values)) > _NEARLY_ALL * len(column.cells):
-        # Beside a "Vehicle ID", the word is not the type Vehicle that nearly every row has.
-        return True
-    likeliest = header_likeness(word, column, sheet, view)
-    if match.whole if match.values else likeliest >= SAME_STEM:
-        return False
-    others = [other for other in sheets(view) if other.is_data and set(other.sources).isdisjoint(sheet.sources)]
-    # Nor are another table's "capacitors" short for this one's "Capacity".
-    is_a_kind = (likeliest == SHORTENED or column.kind == "date") and any(stem(word) in other.names for other in others)
-    return is_a_kind or any(names_table(word, other, view) >= SAME_STEM for other in others)
-
-
-def _is_rival(other: Match, match: Match) -> bool:
-    if not (match.column and other.column) or other.column is match.column or other.places != match.places:
-        return False
-    is_same_sort = bool(other.values) == bool(match.values) and other.column.kind == match.column.kind
-    is_same_sort &= bool(match.values) or other.column.is_freehand <= match.column.is_freehand
-    return is_same_sort and abs(other.strength - match.strength) < 0.02
-
-
-def _may_be_every_row(match: Match, wording: Wording, sheet: Sheet, view: View) -> bool:
-    """A value's word may also be true of all rows: "claims" in a table of claims, "were ordered" by a date of order."""
-    word, before, after = (wording.word(p) for p in (match.places[0], match.places.start - 1, match.places.stop))
-    is_dated = any(not c.has_blanks and header_likeness(word, c, sheet, view) for c in sheet.of_kind("date"))
-    is_past = word.endswith("ed") and not {before, after} & {"is", "are", "still", "or", "status", "only", "not"}
-    # "Not done by Ada" may be about the status or about Ada.
-    is_unclear = (is_dated and is_past) or (before in NEGATIONS and after == "by")
-    return bool(match.values) and len(match.places) == 1 and (is_unclear or word == sheet.head)
-
-
-def _is_event(match: Match, wording: Wording, sheet: Sheet, view: View) -> bool:
-    """ "Opened in March" is about the date it was opened, and not about those whose status is still Open."""
-    word, is_exact = wording.word(match.places[-1]), match.strength >= EXACT
-    before, after = wording.word(match.places.start - 1), wording.word(match.places.stop)
-    # "Quoted at over 200" and "the total of the quotes" are about the amount, and not the stage.
-    is_limited = any(0 <= limit.places.start - match.places.stop <= 1 for limit in wording.limits)
-    summing = [span.stop for name, span in wording.cues if name in ("sum", "average", "median")]
-    is_summed = match.places.start in summing if is_exact else bool(summing)
-    if (is_limited or is_summed) and any(likeness(word, w) >= SAME_STEM for c in sheet.measures for w in c.words):
-        return len(match.places) == 1
-    dates = [column for column in sheet.of_kind("date") if header_likeness(word, column, sheet, view)]
-    is_past = word.endswith("ed") or not is_exact
-    is_dated = any(0 <= span.start - match.places.stop <= 1 for _, span in wording.periods)
-    is_ours = before in ("we", "i") or "did" in map(wording.word, range(match.places.start - 3, match.places.start))
-    is_verb = not is_exact or (after in ("from", "by") and before not in ("are", "is"))
-    is_done_to_all = any(is_ours or (is_verb and is_past and stem(word) in c.stems) for c in dates if not c.has_blanks)
-    return bool(dates) and (is_done_to_all or (is_dated and (is_past or is_ours)))
+def _longest(matches: Iterable[Match]) -> list[Match]:
+    """Of one column's matches, those that no other holds and beats."""
+    kept: list[Match] = []
+    for match in sorted(matches, key=lambda match: (-len(match.places), -match.strength)):
+        if not any({*match.places} <= {*other.places} and other.whole >= match.whole for other in kept):
+            kept.append(match)
+    return kept
 
 
 def alike(said: str, written: str, view: View) -> float:
@@ -215,8 +138,7 @@ def _headers(wording: Wording, column: Column, sheet: Sheet, view: View) -> Iter
         if word + wording.word(start + 1) in column.words and start + 1 < len(words):
             yield Match(range(start, start + 2), SAME_STEM, column)
         if not scores[start]:
-            is_owed = stem(word) == "owe" or (word == "outstanding" and wording.says("much|amount|total|invoices?"))
-            bare = "paid" if is_owed else opposite_of(word)
+            bare = "paid" if stem(word) in ("owe", "outstand") else opposite_of(word)
             is_deniable = column.kind in ("flag", "date") or (bare and column.kind == "text" and column.has_blanks)
             if bare and is_deniable and header_likeness(bare, column, sheet, view) >= SYNONYM:
                 yield Match(range(start, start + 1), SAME_STEM, column, negated=True)
@@ -228,9 +150,7 @@ def _headers(wording: Wording, column: Column, sheet: Sheet, view: View) -> Iter
                 # "Charged per litre" is all of "Price per litre".
                 share = covered / len(essential) if essential and not (column.is_for_one and "per" in said[1:]) else 1
                 strength = max(scores[start : end + 1]) - _PART * (1 - share)
-                # Nor is "time" any "First time fix".
-                if column.kind != "flag" or share > 0.5 or not all(map(is_small, compress(words, scores))):
-                    yield Match(range(start, end + 1), strength, column, whole=share == 1)
+                yield Match(range(start, end + 1), strength, column, whole=share == 1)
             elif words[end] not in column.words:
                 break
 
@@ -296,8 +216,7 @@ def _value_match(
         has_more = len({*map(str.lower, values)}) > len({*map(str.lower, kinds)})
         strength += 0.02 + column.is_unique / 100
         return Match(places, strength, column, tuple(sorted(kinds)), wider=tuple(sorted(values)) * has_more)
-    # The "left" of "how many are left" is no word of "Motor, left hand", and "outside" is a negation.
-    telling = [word for word in said if not is_small(word) and word not in ("left", "outside")]
+    telling = [word for word in said if word not in GRAMMAR]
     is_idle = said[0] in _BETWEEN or said[-1] in GRAMMAR or all(0 < number_of(word) < 100 for word in telling)
     if is_idle and not is_name:
         return None
@@ -311,7 +230,7 @@ def _spelled_apart(wording: Wording, start: int, column: Column) -> Iterator[Mat
         is_key = column.holds_identifiers
         values = column.equal_to(" ".join(said)) if is_key and said[-1][0].isdigit() else []
         if len(said) == 2 and not is_key and len(column.values) <= _FEW_VALUES:
-            values = [v for v in column.values if stem(re.sub("[- ]", "", v.lower())) == stem("".join(said))]
+            values = column.by_letters.get(stem("".join(said)), [])
         if values and (is_key or any(map(str.isalnum, values))):
             yield Match(range(start, end), EXACT + column.is_unique / 100, column, tuple(values))
 
@@ -325,18 +244,14 @@ def _holders(wording: Wording, place: int, column: Column, view: View) -> tuple[
         if column.holds_identifiers and len(column.values) > _FEW_VALUES:
             return set(), 0
         values, strength = _with_word(token.text, column, view)
-        # "What has she done" and "done by Ada" name no state, though "what is done" does.
-        is_verb = wording.word(place - 1) not in GRAMMAR - {"we", "i", "they"} or wording.word(place + 1) == "by"
-        if strength <= SYNONYM and stem(token.text) in english.NEUTRAL and is_verb and stem(token.text) != "fix":
-            return set(), 0
         # The letters of an identifier are no word, unless they are all that was typed of it.
-        return (set(), 0) if column.holds_identifiers and strength < EXACT else (values, strength)
+        return (set(), 0) if column.holds_identifiers and strength < SAME_STEM else (values, strength)
     if not identifier_key(token.text):
         return set(), 0
     singular = re.sub(r"(?<=\d)s$", "", token.text)
     found = column.holding(token.text) or (column.holding(singular) if not view.knows_word(token.text) else [])
     found = found or column.numbered(token.text, wording.word(place - 1))
-    return set(found), EXACT
+    return (set(found), EXACT) if found else (set(column.with_piece(singular)), SAME_STEM)
 
 
 def _with_word(word: str, column: Column, view: View) -> tuple[set[str], float]:

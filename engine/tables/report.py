@@ -49,12 +49,12 @@ def age(sheet: Sheet, view: View) -> str:
 
 def conditions(query: Query, sheet: Sheet) -> str:
     """ " where …", or nothing."""
-    said = [_condition(each, sheet) for each in query.where]
-    said += ["either " + " or ".join(_condition(each, sheet) for each in query.either)] if query.either else []
+    said = [condition(each, sheet) for each in query.where]
+    said += ["either " + " or ".join(condition(each, sheet) for each in query.either)] if query.either else []
     return f" where {' and '.join(said)}" if said else ""
 
 
-def _condition(test: Filter, sheet: Sheet) -> str:
+def condition(test: Filter, sheet: Sheet) -> str:
     column = find_column(test.column, sheet)
     verb = (_TESTS | (_DATE_TESTS if column.kind == "date" else _NUMBER_TESTS)).get(test.test, test.test)
     values = list({value.casefold(): value for value in test.values}.values())
@@ -74,7 +74,7 @@ def describe(query: Query, sheet: Sheet) -> str:
     if query.operation in ("list", "count"):
         subject = "Rows" if query.operation == "list" else "Number of rows"
     elif query.operation == "percent":
-        subject = f"Share where {' and '.join(_condition(each, sheet) for each in query.share)}, of the {label}"
+        subject = f"Share where {' and '.join(condition(each, sheet) for each in query.share)}, of the {label}"
     elif per:
         pooled, mean = f"Pooled rate of {label} to {per.label}", f"Average {label} per {query.period or per.label}"
         subject = pooled if per.kind == "number" else mean

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from engine.answer.query import Filter, Query, QueryError
 from engine.search.view import View
 from engine.tables.cells import date_of, is_blank, measure
-from engine.tables.columns import NO, TIMES, YES, Column, Computed, converted
+from engine.tables.columns import NO, TIMES, YES, Column, Computed, Converted
 from engine.tables.english import name_words
 from engine.tables.sheets import Sheet, sheets
 from engine.text.normalise import fold
@@ -72,7 +72,7 @@ def _expression(name: str, sheet: Sheet) -> Column | None:
         return column
     source, _, unit = name.rpartition(" in ")
     if unit in TIMES and (column := _expression(source, sheet)) and column.seconds:
-        return converted(column, unit)
+        return Converted(column, unit)
     for sign in sorted(re.finditer(" ([-+*]) ", name), key=lambda sign: (sign[1] == "*", -sign.start())):
         if (left := _expression(name[: sign.start()], sheet)) and (right := _expression(name[sign.end() :], sheet)):
             is_a_span = (left.kind, sign[1], right.kind) == ("date", "-", "date")

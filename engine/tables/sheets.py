@@ -1,20 +1,21 @@
 """The tables that a reader may query, each with its source."""
 
 import datetime
+import math
 import re
 import weakref
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import combinations
 from pathlib import PurePosixPath
 
 from engine.answer.findings import Evidence
 from engine.documents.model import Document, Section, Table
 from engine.search.view import View
-from engine.tables.columns import NAMING, TIMES, Column, Computed, Row
-from engine.tables.english import GRAMMAR, OCCASIONS, QUANTITY, STOCK, THINGS, is_small, name_words, stem_set
-from engine.text.terms import stem
+from engine.tables.columns import NAMING, Column, Computed, Row
+from engine.tables.english import GRAMMAR, QUANTITY, STOCK, name_words, stem_set
 
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?:?|sum:?|.{1,30} (?:sub-?)?total:?|(?:sub-?)?total .{1,30}", re.I)
 _DATA_FILES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
@@ -23,11 +24,11 @@ _DEADLINE = stem_set("due expiry expires expiration next eta until deadline prom
 _FLOOR = stem_set("min minimum reorder safety par")
 _INITIALS = {"wo": "work order", "ro": "repair order", "po": "purchase order", "sr": "service request"}
 _UNIT_HEADER = r"uom|u per m|units? of \w+|(?:base|stock|quantity|qty) unit"
-KEYS = {"order": stem_set("order invoice job ticket claim wo ro po"), "machine": THINGS | stem_set("serial vin imei")}
+_ORDERS = stem_set("order invoice job ticket claim wo ro po")
 _MOST_KINDS = 50
 QUOTED_ROWS = 5
-_PHRASE, _SENTENCE = 3.5, 9
-THRESHOLD = _FLOOR | stem_set("max maximum target")
+_SENTENCE = 7
+_THRESHOLD = _FLOOR | stem_set("max maximum target")
 
 
 def is_records(document: Document) -> bool:
@@ -128,12 +129,9 @@ class Sheet:
 
     @cached_property
     def durations(self) -> list[Column]:
-        """The days from the fullest column of dates to each that follows it, unless the table gives days itself."""
-        dated = [column for column in self.grid.columns if column.kind == "date"]
-        if len(dated) < 2 or any(column.seconds == TIMES["days"] for column in self.grid.columns):
-            return []
-        start = max(dated, key=lambda column: column.filled)
-        return [Computed(end, "-", start) for end in dated if end.index > start.index and end is not self.deadline]
+        """The days from each of the first few columns of dates to each that follows it."""
+        dated = [column for column in self.grid.columns if column.kind == "date"][:4]
+        return [Computed(end, "-", start) for start, end in combinations(dated, 2)]
 
     def link_to(self, other: "Sheet") -> Link | None:
         """None unless exactly one column points there. Its own columns go before those that were joined on."""
@@ -185,75 +183,75 @@ class Sheet:
         return frozenset(word for name in names for word in name_words(name)) - GRAMMAR
 
     @cached_property
-    def head(self) -> str:
-        """The "outages" of "Lift outages 2024"."""
-        nouns = [w for w in name_words(self.sources[0].document.title) if w.isalpha() and not w.endswith("ed")]
-        return next((word for word in reversed(nouns) if not is_small(word) or stem(word) in OCCASIONS), "rows")
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        """The stems of what its rows are called, and of its one-word headers and kinds."""
-        kinds = (v for c in self.of_kind("text") if len(c.values) <= _MOST_KINDS for v in c.values if v.isalpha())
-        headers = (column.words[0] for column in self.columns if len(column.words) == 1 and not column.is_measure)
-        return stem_set(" ".join([*self.title_words, *headers, *kinds]).lower())
+    def modifiers(self) -> list[str]:
+        """The "lift" of "Lift outages 2024"."""
+        words = [word for word in name_words(self.sources[0].document.title) if word.isalpha()]
+        return words[: max((place for place, word in enumerate(words) if word.endswith("s")), default=0)]
 
     def of_kind(self, kind: str) -> list[Column]:
         return [column for column in self.columns if column.kind == kind]
 
     @cached_property
     def notes(self) -> list[Column]:
-        """Free text, in which any word turns up and one thing has many wordings. A catalogue's long names are not."""
-        names = self.columns if self.stock else [] if self.of_kind("date") else self.columns[:3]
-        typed = (column for column in self.of_kind("text") if self.is_data and column.is_freehand)
-        return [column for column in typed if column.wordiness > (_SENTENCE if column in names else _PHRASE)]
+        """Sentences, in which any word turns up and one thing has many wordings."""
+        return [c for c in self.of_kind("text") if self.is_data and c.is_freehand and c.wordiness > _SENTENCE]
 
-    @property
+    @cached_property
     def measures(self) -> list[Column]:
         return [column for column in self.columns if column.is_measure]
 
-    @property
+    @cached_property
     def deadline(self) -> Column | None:
         return next((column for column in self.of_kind("date") if column.stems & _DEADLINE), None)
 
-    @property
+    @cached_property
     def endings(self) -> list[Column]:
         """The dates that stay blank until a row is finished."""
         return [c for c in self.of_kind("date")[1:] if c.has_blanks and not (c.via or c.stems & _DEADLINE)]
 
-    def repeated_key(self, of: str) -> Column | None:
-        """The column that names each row's "order" or "machine", where one of them has several rows."""
-        named = (c for c in self.grid.columns if c.stems & KEYS[of] and c.stems <= KEYS[of] | NAMING | {"work"})
+    def repeated_key(self) -> Column | None:
+        """The column that names each row's order, where one of them has several rows."""
+        named = (c for c in self.grid.columns if c.stems & _ORDERS and c.stems <= _ORDERS | NAMING | {"work"})
         return next((c for c in named if c.kind == "text" and len(c.values) < 0.99 * c.filled), None)
 
-    @property
+    @cached_property
     def years(self) -> list[Column]:
         return [column for column in self.of_kind("number") if not column.is_measure]
-
-    @property
-    def counts(self) -> list[Column]:
-        """Its own amounts that are not money, readings or levels to keep to."""
-        return [c for c in self.grid.columns if c.is_measure and not (c.is_money or c.is_level or c.stems & THRESHOLD)]
 
     @cached_property
     def quantity(self) -> Column | None:
         """The column that says how many things a row stands for."""
-        counts = [column for column in self.counts if "per" not in column.words]
+        amounts = (c for c in self.grid.columns if c.is_measure and not (c.is_money or c.is_level))
+        counts = [column for column in amounts if not (column.stems & _THRESHOLD or "per" in column.words)]
         # "Qty 1" and "Qty 2" are each of a part, and not of the row. So is a quantity that is mostly 0.
         pieces = [c for c in counts if c.stems & _QUANTITY and not c.words[-1].isdigit()]
         pieces = [c for c in pieces if 2 * sum(c.numbers.get(cell) == 0 for cell in c.cells) <= c.filled]
         return next(iter([c for c in counts if c.stems & _STOCK] or pieces), None)
+
+    @cached_property
+    def total(self) -> Column | None:
+        """The amount that is the sum of others, or a price times the quantity."""
+        money = [column for column in self.grid.columns if column.is_money][:6]
+        for column in money:
+            others = [each for each in money if each is not column]
+            sums = (column.follows_from(some, sum, 0.02) for size in (2, 3) for some in combinations(others, size))
+            if any(sums) or any(
+                column.follows_from((c, self.quantity), math.prod, 0.5) for c in others if self.quantity
+            ):
+                return column
+        return None
 
     def unit_of(self, amount: Column) -> Column | None:
         """The column that gives each row's currency, or the unit of its quantity."""
         pattern = "currency( code)?" if amount.is_money else _UNIT_HEADER if amount is self.quantity else None
         return next((c for c in self.of_kind("text") if pattern and re.fullmatch(pattern, " ".join(c.words))), None)
 
-    @property
+    @cached_property
     def stock(self) -> Column | None:
         named = stem_set(" ".join(self.title_words))
         return self.quantity if self.quantity and _STOCK & (named | self.quantity.stems) else None
 
-    @property
+    @cached_property
     def threshold(self) -> Column | None:
         """The level below which stock is low."""
         return next((c for c in self.of_kind("number") if c.stems & _FLOOR and not c.seconds), None)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from rapidfuzz.distance import OSA
 from text_to_num import alpha2digit
@@ -12,20 +13,21 @@ from engine.search.view import View
 from engine.tables.cells import measure
 from engine.tables.english import GRAMMAR, unmarked
 from engine.tables.periods import Stretch, stretches
-from engine.text.english import COUNTS, number_of
+from engine.text.english import COUNTS, MONTH, NEGATIONS, number_of
 from engine.text.terms import TOKEN
 
 _TOKEN = re.compile(rf"\d+(?:,\d{{3}})+(?:\.\d+)?|{TOKEN.pattern}|[$€£%#×&]|(?<= )[+*](?= )")
 _CLAUSE_END = re.compile(r"[,;:?!]\s|\.\s|\s-\s")
-_AMOUNT = (
-    r"[$€£]? ?(?:-?\d+(?:,\d{3})*(?:\.\d+)?(?:k\b)?|(?:zero|one|an?(?= (?:hour|day|week|month|year)))\b)(?![\d-]|\.\d)"
-)
+_AMOUNT = r"[$€£]? ?(?:-?\d+(?:,\d{3})*(?:\.\d+)?(?:[km]\b)?|(?:zero|one|an?(?= (?:hour|day|week|month|year)))\b)"
+_AMOUNT += r"(?![\d-]|\.\d)"
+_MORE = "more|(?:great|high|bigg|larg|long|heavi|f[au]rth|slow|dear)er"
+_LESS = "less|(?:few|low|small|short|light|cheap|fast|quick)er"
 _UNIT = r"(?: ?[a-z%]+(?:[ -][a-z]+)?)?"
 _TESTS: dict[Test, str] = {
     ">=": r"at least|no less than|not less than|>=|≥",
-    "<=": r"at most|no more than|not more than|not over|up to|within|<=|≤",
-    ">": r"over|above|exceed(?:s|ed|ing)?|(?:more|greater|higher|bigger|larger|longer|heavier) than|>",
-    "<": r"under|below|(?:less|fewer|lower|smaller|shorter|lighter|cheaper) than|<",
+    "<=": r"at most|no more than|not more than|not over|up to|within|inside|max|<=|≤",
+    ">": rf"over|above|exceed(?:s|ed|ing)?|(?:{_MORE}) than|>",
+    "<": rf"under|below|(?:{_LESS}) than|<",
     "is": r"exactly|equal to|=",
 }
 _LIMITS: list[tuple[re.Pattern[str], tuple[Test, ...]]] = [
@@ -33,35 +35,31 @@ _LIMITS: list[tuple[re.Pattern[str], tuple[Test, ...]]] = [
     (re.compile(r"(?<= )([$€£]?\d{1,3}) to ([$€£]?\d{1,3})\b"), (">=", "<=")),
     *((re.compile(rf"(?<![a-z])(?:{words}) ?({_AMOUNT})"), (test,)) for test, words in _TESTS.items()),
     (
-        re.compile(rf"(?<![\w-])({_AMOUNT})(?:\+| plus\b|{_UNIT} (?:or|and) (?:more|over|above|up|higher|longer)\b)"),
+        re.compile(rf"(?<![\w-])({_AMOUNT})(?:\+| plus\b|{_UNIT} (?:or|and) (?:{_MORE}|over|above|up|better)\b)"),
         (">=",),
     ),
-    (re.compile(rf"(?<![\w-])({_AMOUNT}){_UNIT} (?:or|and) (?:less|fewer|under|below|lower)\b"), ("<=",)),
+    (re.compile(rf"(?<![\w-])({_AMOUNT}){_UNIT} (?:or|and) (?:{_LESS}|under|below)\b"), ("<=",)),
     (re.compile(r"(?<![\w.-])(\d+(?:\.\d+)?)(?:kg|lbs?|mm|km|kw|hp|ft|[gt]b)\b"), ("is",)),
 ]
-# Other ways to say what the cues and negations say.
+# Other ways to write a negation, a number or a period.
 _PLAINER = {
-    r"leav\w* out|not (?:counting|including)|other than|apart from|aside from|excl|w/o|(?:(?<=all )|(?<=thing ))but"
+    r"leav\w* out|not (?:counting|including)|other than|apart from|aside from|excl|w/o"
+    r"|(?:(?<=all )|(?<=thing )|(?<=one )|(?<=body )|(?<=where ))but"
     r"|^(?:now |and )?(?:drop|skip|omit|remove|take out|filter out)(?= the)": "except",
-    r"look\w* after|take care of|deal\w* with|account\w* for|(?:end|wind|turn)\w* (?:up|out)": "maintain",
-    r"between (?:them|the two)|on the books|(?<!year )(?<!up )to date|all told": "overall",
+    r"(?:still|yet|needs?|waiting) to be|yet to": "not",
     r"^(unique|distinct|different)": r"how many \1",
+    r"(?:go|goes|going|sell|sells|retails?) for(?=\W*$)": "cost",
+    r"turn\w* down": "rejected",
     r"(?<=er|re|ss) then(?= [$€£\d]| an?\b| half)": " than",
     r"(?<!many )(?<!much )(more|less|fewer) ((?:[a-z]+ ){1,2})than": r"\2\1 than",
-    r"(?:still|yet|needs?|waiting) to be|yet to": "not",
-    r"counting(?= only)|(?<=only |just )count(?:ing|(?= the| those))|(?<=were )due to(?! be)|because of": "for",
-    r"how many(?= dollars| bucks| euros)": "how much",
-    r"how often(?= did| has| have)": "how many times",
-    r"^(?:(?:can|could|may) (?:i|we)|let (?:me|us)|lets|i(?:d like| want) to) (?:see|have a look at|look)"
-    r"|^(?:the )?details(?=\W*(?:please|pls)?\W*$)": "show",
-    r"(?:go|goes|going|sell|sells|retails?) for(?=\W*$)": "cost",
-    r"behind (?:that|this|it)": "of those",
-    r"(?:wants? to know|(?:is|was) (?:asking|wondering))(?= how| wh)": "asks,",
-    r"turn\w* down": "rejected",
-    r"compared (?:to|with)": "vs",
     r"(?<=than |east )once": "1 times",
     r"(?<=than |east )twice": "2 times",
-    r"half an?(?= hour| day)": "0.5",
+    r"half(?: an?)?(?= hour| day)": "0.5",
+    r"an? grand": "1k",
+    r"(\d+(?:\.\d+)?) ?(?:grand|thousand)": r"\1k",
+    r"(\d+(?:\.\d+)?) ?million": r"\1m",
+    rf"(\d\d?)(?:st|nd|rd|th)? (to|and)(?: the)?(?= \d\d?\w* (?:of )?({MONTH}))": r"\1 \3 \2",
+    r"pre[ -](?=\d{4})": "before ",
     r"(?:(?:over|more than)(?= \d+ \w+ old)|older than) (\d+ [dwmy]\w+)(?: old)?": r"before the last \1",
     r"(?:in |on |from |(?=\d{4} ))(\S+(?: 20\d\d)?) (?:or|and) (?:later|after|newer)(?!\s*\w)": r"since \1",
     r"(?:in |on |(?=\d{4} ))(\S+(?: 20\d\d)?) (?:or|and) (?:earlier|before|older)(?!\s*\w)": r"until \1",
@@ -78,39 +76,45 @@ _CUES = {
     r"(?:number|num|no\.?|#) of|count(?:ing)?|tally|^#",
     "sum": r"totals?|totall?ed|sum(?:med)?|add(?:s|ed)?(?: th[eo]se| them| it| that)? up|all up|altogether|combined"
     r"|comes? to|in all$",
-    "much": r"how (?:much|long|far)|what(?= (?:did|have) we (?:make|made|take|taken|invoiced?) (?:on|in|from|for|l|t))",
-    "newest": r"latest|newest|most recent(?:ly)?|last(?! \d| \w+ed (?:in|on|before|after|since|over)\b)",
-    "oldest": r"oldest|earliest|(?<=was the |was our )first",
-    "highest": r"most|highest|biggest|largest|greatest|max(?:imum)?|top|longest|heaviest|priciest|costliest|dearest"
-    r"|tallest|f[au]rthest"
+    "much": r"how (?:much|long|far)",
+    "newest": r"latest|newest|most recent(?:ly)?|youngest|last(?! \w+ed (?:in|on|before|after|since|over)\b)",
+    "oldest": r"oldest|earliest|first(?! time)|soonest",
+    "highest": r"most(?: common| frequent| often| popular)?|highest|biggest|largest|greatest|max(?:imum)?|top"
+    r"|longest|heaviest|priciest|costliest|dearest|tallest|f[au]rthest"
     r"|slowest|busiest|commonest|(?<=has |had |did )more(?!.* than)|more(?=[^,]*,.* or | \w+ \w+ or )(?!.* than)",
     "best": r"best",
     "worst": r"worst",
-    "lowest": r"least|fewest|lowest|smallest|(?<!to )(?<!below )(?<!under )min(?:imum)?|bottom|shortest|lightest"
-    r"|cheapest|quickest|fastest|quietest|rarest",
+    "lowest": r"least(?: common| often)?|fewest|lowest|smallest"
+    r"|(?<!to )(?<!below )(?<!under )(?<!\d )min(?:imum)?|bottom|shortest"
+    r"|lightest|cheapest|quickest|fastest|quietest|rarest",
     "group": r"per|by|(?:for |in )?each|(?:break|broken)(?: it| that| th\w+)? ?down(?: by| of)?|split|grouped by",
     "none": r"out of stock|(?:sold|run|ran|running|all|totally|completely|we|(?:were|are)(?! out of [a-z])) out(?: of)?"
     r"|none|zero|nothing|stock ?outs?|out of$|out of(?= (?:right now|now|at the moment|today))",
-    "low": r"(?:running|run|getting|are|is|we) low(?: on)?|low(?: on| in)? stock|low on"
-    r"|(?:re-?order|restock)(?:ing|ed)?(?! (?:l|p|q))",
+    "low": r"low(?: on)?|(?:re-?order|restock)(?:ing|ed)?(?! (?:l|p|q))",
     "overdue": r"overdue|past due|expired|out of date|lapsed",
     "late": r"late",
     "early": r"early",
     "on time": r"on time|on schedule",
     "same day": r"same day",
     "after": r"after|past|later than",
+    "on or before": r"on or before|no later than",
     "before": r"before|earlier than|ahead of",
-    "difference": r"(?:difference|gap)(?: between)?|(?<=many |much )(?:more|fewer|less|higher|lower|longer)(?=.* than)",
-    "unended": r"still out|outstanding|ongoing|open",
-    "below": r"(?:at or )?(?:below|under)|(?:less|lower|fewer|shorter) than",
-    "above": r"(?:at or )?(?:above|over)|(?:more|higher|greater|longer) than|exceed(?:s|ed)?",
+    "difference": r"(?:difference|gap)(?: between)?|profit|margin|markup|variance|overrun|overspend|shortfall"
+    r"|(?<=many |much )(?:more|fewer|less|higher|lower|longer)(?=.* than)",
+    "unended": r"still out|outstanding|ongoing|open|backlog|pending|active|un(?:finished|resolved|paid)|owe[ds]?|owing",
+    "met": r"meets?|met|hit|kept|within|inside",
+    "missed": r"miss(?:es|ed)?|breach(?:es|ed)?|broke|blew",
+    "below": rf"(?:at or )?(?:below|under)|(?:{_LESS}) than",
+    "above": rf"(?:at or )?(?:above|over)|(?:{_MORE}) than|exceed(?:s|ed)?",
     "list": r"list|all|every|which|show|gimme|give me|who|whos|any|anything|everything|what|whats|wat|pull up",
 }
 _CUE_PATTERNS = {name: re.compile(rf"(?<![\w-])(?:{words})(?![\w-])") for name, words in _CUES.items()}
 # A message's everyday words come mended, but these may not.
-_LONG_CUES = ("average", "highest", "cheapest", "biggest", "percent", "percentage", "different", "overdue", "earliest")
+_LONG_CUES = "average highest cheapest biggest percent percentage different overdue earliest quarter january february"
+_LONG_CUES += " august september october november december"
 # The cues that ask for a figure over many rows.
 TOTALS = ("count", "sum", "much", "average", "median", "percent")
+RANKS = ("highest", "lowest", "best", "worst", "newest", "oldest")
 LONGEST_QUESTION = 60
 
 
@@ -146,16 +150,25 @@ class Wording:
     def plurals(self) -> list[int]:
         return [place for place, token in enumerate(self.tokens) if token.text[-1] == "s" and token.text not in GRAMMAR]
 
-    @property
+    @cached_property
     def fixed(self) -> set[int]:
         """The places of its limits and periods."""
         return {place for span in (*(x.places for x in self.limits), *(s for _, s in self.periods)) for place in span}
+
+    @cached_property
+    def denials(self) -> list[int]:
+        """The "no" of "no of jobs" and of "no more than 2" denies nothing."""
+        taken = self.fixed.union(*self.cued("count", "on or before"))
+        return [place for place in self.places(*NEGATIONS) if place not in taken]
 
     def word(self, place: int) -> str:
         return self.tokens[place].text if 0 <= place < len(self.tokens) else ""
 
     def places(self, *words: str) -> list[int]:
         return [place for place, token in enumerate(self.tokens) if token.text in words]
+
+    def cued(self, *names: str) -> list[range]:
+        return [span for name, span in self.cues if name in names]
 
     def says(self, pattern: str) -> bool:
         return re.search(rf"\b(?:{pattern})\b(?!-\d)", self.text) is not None
@@ -177,7 +190,7 @@ def read_wording(question: Request, view: View) -> Wording:
     for words, plainer in _PLAINER.items():
         text = re.sub(rf"\b(?:{words})\b", plainer, text)
     for word in (word for word in re.findall(r"\b[a-z]{5,}\b", text) if not view.knows_word(word)):
-        slipped = (meant for meant in _LONG_CUES if len(word) <= len(meant) and OSA.distance(word, meant) == 1)
+        slipped = (meant for meant in _LONG_CUES.split() if len(word) <= len(meant) and OSA.distance(word, meant) == 1)
         text = text.replace(word, next(slipped, word))
     tokens = _tokens(text, view)
 
@@ -205,8 +218,6 @@ def read_wording(question: Request, view: View) -> Wording:
         for name, pattern in _CUE_PATTERNS.items()
         for match in pattern.finditer(text.rstrip("?!. "))
         if (span := places(*match.span())) and (name == "list" or take(span))
-        # The "open" of "did Ada open in May" is no state.
-        if name != "unended" or not re.search(r"\bdid \w+ (?:\w+ )?$", text[: match.start()])
     ]
     products = tuple(dict.fromkeys(token.product for token in tokens if token.product)) or question.products
     names = frozenset(map(str.lower, re.findall(r"(?<=[a-z] )(?!I\b)[A-Z]\w*", question.text)))
@@ -218,7 +229,7 @@ def amount(text: str) -> float:
     if text in ("a", "an", *COUNTS):
         return number_of(text) or 1
     read = measure(text)
-    return read[0] * (1000 if read[1] == "k" else 1) if read else 0
+    return read[0] * {"k": 1e3, "m": 1e6}.get(read[1], 1) if read else 0
 
 
 def _tokens(text: str, view: View) -> list[Token]:

@@ -112,8 +112,8 @@ async def test_how_i_got_this_shows_the_query_and_its_rows_to_whoever_may_read_t
 async def test_two_readings_are_buttons_and_a_follow_up_keeps_the_one_chosen(shop):
     question = shop.tech.ask(shop.bench, "total hours on shut jobs")
     asked = await shop.answer(question)
-    assert asked.buttons[:2] == ["Hours worked", "Hours billed"]
-    await shop.tech.click(asked, "Hours billed")
+    assert set(asked.buttons[:2]) == {"Total Hours worked", "Total Hours billed"}
+    await shop.tech.click(asked, "Total Hours billed")
     await shop.chat.wait_for_post(question, "Total Hours billed in jobs where Status is shut: 4")
     shop.tech.ask(question, "and the open ones?")
     await shop.chat.wait_for_post(question, "Total Hours billed in jobs where Status is open: 60")

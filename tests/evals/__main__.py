@@ -19,9 +19,11 @@ from tests.evals.products.folders import fetch_folders, labelled_folders
 from tests.evals.requests.fit import fit as fit_requests
 from tests.evals.score import HEADER, Score, score_set
 from tests.evals.sets import find_sets, opened
+from tests.evals.tables.fit import fit as fit_tables
+from tests.evals.tables.folders import HELD_OUT, folders
 from tests.evals.warnings.fit import fit as fit_warnings
 
-PARTS = ["emergencies", "requests", "products", "warnings", "words", "search"]
+PARTS = ["emergencies", "requests", "products", "warnings", "words", "tables", "search"]
 # It needs torch, and takes long.
 ON_REQUEST = ["reranker"]
 
@@ -69,6 +71,8 @@ def fit(sets, arguments):
         with remembered_encoders():
             fit_reranker({one.name: one for one in sets})
         return
+    if "tables" in parts:
+        fit_tables()
     with remembered_encoders():
         if "emergencies" in parts:
             fit_emergencies()
@@ -117,7 +121,9 @@ def main():
         for question_set in (one for one in sets if one.is_fetched):
             fetch(question_set)
         fetch_folders()
-    elif absent:
+        for folder in (*folders(), *folders(HELD_OUT)):
+            folder.fetch()
+    elif absent and arguments.part != ["tables"]:
         sys.exit(f"The documents of {', '.join(one.name for one in absent)} are missing. Run: {parser.prog} fetch")
     elif arguments.command == "score":
         with remembered_encoders():

@@ -15,6 +15,7 @@ from engine.request.reading import read_alone
 from engine.routes import listing
 from engine.search.view import View
 from engine.tables.answer import answer
+from engine.tables.editing import edit_query
 from tests.support.library import make_library
 
 TOOLS = {module.TOOL.name: module.TOOL for module in (query, read, search)}
@@ -43,6 +44,12 @@ async def ask(text, view):
 def told(found):
     lines = [line.text for fact in (*found.facts, *found.caveats) for line in fact.lines]
     return found.route if found.status == "answered" else found.status, "\n".join(lines), found.value
+
+
+def offered(found, view):
+    """The figure behind each button."""
+    assert found.status == "clarify", told(found)
+    return {label: answer(edit_query(found.query, label, view), view).value for label in found.options}
 
 
 def as_csv(rows):

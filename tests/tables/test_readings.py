@@ -10,7 +10,7 @@ from engine.tables.answer import answer
 from engine.tables.editing import edit_query
 from engine.tables.interpret import interpret
 from tests.support.library import make_library
-from tests.support.tables import ask, view_of
+from tests.support.tables import ask, offered, view_of
 
 FILES = {
     "jobs.csv": """Job,Opened,Closed,Fitter,Client,Status,Hours,Parts cost,Labour cost,Paid,Fault
@@ -96,17 +96,17 @@ async def test_what_cannot_be_computed_gets_no_figure(view, question):
 @pytest.mark.parametrize(
     ("question", "values"),
     [
-        ("total hours for ben", {"Ben Ito": 12, "Ben Roy": 1}),
-        ("how many gloves were ordered", {"Any Status": 4, "Status: Ordered": 0}),
-        ("total and average hours", {"Total": 23, "Average": 4.6}),
-        ("how many fitters logged over 6 hours", {"In total": 2, "In any one row": 1}),
+        ("total hours for ben", {"Fitter is Ben Ito": 12, "Fitter is Ben Roy": 1}),
+        ("how many gloves were ordered", {"Any Status": 4, "Status is Ordered": 0}),
+        ("total and average hours", {"Total Hours": 23, "Average Hours": 4.6}),
     ],
 )
 def test_close_readings_are_offered_and_each_button_gives_its_own(view, question, values):
-    asked = read(question, view)
-    assert (asked.status, asked.value, set(asked.options)) == ("clarify", None, set(values))
-    for label, value in values.items():
-        assert answer(edit_query(asked.query, label, view), view).value == pytest.approx(value)
+    assert offered(read(question, view), view) == values
+
+
+def test_a_limit_may_be_on_a_total_or_on_one_row(view):
+    assert sorted(offered(read("how many fitters logged over 6 hours", view), view).values()) == [1, 2]
 
 
 def test_readings_that_agree_are_not_asked_about(view):

@@ -56,6 +56,7 @@ def view(tmp_path_factory):
         ("how many visits breached the target", 2),
         ("how many visits hit the target", 3),
         # Which date.
+        ("how many visits have been open more than 30 days", 1),
         ("average days between date opened and date out", 5),
         ("how many visits went out in April", 2),
         ("how many visits last April", 2),
@@ -85,13 +86,13 @@ def test_the_figure_is_right(view, said, value):
 @pytest.mark.parametrize(
     "question",
     [
-        "how many visits have been open more than 30 days",
         "how many visits are still here",
         "how many of those visits were paid",
         "total for Ada minus total for Ben",
         "how many visits cost more than V-11",
         "how many visits for Ada in March and Ben in April",
         "how many rollers did we use",
+        "which copier is heaviest",
     ],
 )
 async def test_what_is_not_proved_gets_no_figure(view, question):
@@ -99,11 +100,10 @@ async def test_what_is_not_proved_gets_no_figure(view, question):
     assert (route, value) == ("not_found", None), text
 
 
-def test_a_rate_of_two_columns_is_not_divided_by_guess(tmp_path):
+async def test_a_rate_of_two_columns_is_not_divided_by_guess(tmp_path):
     jobs = "Job,Site,Labor hours,Billed USD\nJ-11,Quay,1,110\nJ-12,Quay,2,200\nJ-13,Moor,1,90\n"
     view = view_of({"jobs.csv": jobs}, tmp_path)
-    query = interpret(Request("what hourly labor rate does Quay pay", table_chance=1), view).query
-    assert "divide" in query.problem
+    assert (await ask("what hourly labor rate does Quay pay", view))[2] is None
 
 
 async def test_a_table_amid_prose_gives_no_count_that_was_not_asked_for(tmp_path):

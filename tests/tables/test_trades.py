@@ -45,7 +45,7 @@ KITCHEN = [
 ]  # fmt: skip
 HOISTS = [
     ("whats the failure rate on shackles", "figure", f"{POOLED} {TESTS} where gear_type = 'Shackle'"),
-    ("overall fail rate", "clarify", "load-tests: Pooled rate"),
+    ("overall fail rate", "clarify", "Pooled rate"),
     ("what percent of units failed up north", "figure", f"{POOLED} {TESTS} where region = 'North'"),
     ("which region has the worst failure rate", "figure", f"{POOLED} {TESTS} group by region order by 1 desc"),
     ("how many chain slings failed", "figure", f"sum(units_failed) {TESTS} where gear_type = 'Chain sling'"),

@@ -1,0 +1,1 @@
+"""Code lists every query that a question's words allow, and a fitted network says how likely each is."""
