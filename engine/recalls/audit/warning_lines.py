@@ -16,12 +16,13 @@ from engine.text.normalise import spaced
 _A_BULLETIN = phrase(r"bulletins?|notices?|advisor(?:y|ies)|alerts?")
 # The backstop: with these words, a line of a note counts unless the classifier is sure that it is calm.
 _PLAIN = phrase(
-    rf"{phrases.HELD.pattern}|(?:stop|cease|discontinue) (?:use|\w+ing)|(?:not|\w+n't) (?:to )?(?:be )?"
+    rf"{phrases.NOTICE.pattern}|{phrases.HELD.pattern}"
+    r"|(?:stop|cease|discontinue) (?:use|\w+ing)|(?:not|\w+n't) (?:to )?(?:be )?"
     r"(?:used?|sell|sold)(?! (?:for|as|with|[io]n)\b)|out of (?:service|use)"
     r"|(?:return|pull|replace|swap|exchange|scrap) (?:all|every)"
 )
 # The log odds from which a line counts. Each further line of a note is one more chance of a needless hold.
-_SURELY_CALM, _IN_A_LINE, _IN_A_NOTE, _IN_A_MANUAL = -2.5, -1.0, -0.5, 3.0
+_SURELY_CALM, _IN_A_LINE, _IN_A_NOTE, _IN_A_MANUAL = -2.5, -1.5, -0.5, 3.0
 # A bulletin that gives no number has left everything to its words.
 _IN_A_BARE_BULLETIN = -1.75
 # The mean log odds of a manual's manner up to which a page is a note, and from which it is a manual.

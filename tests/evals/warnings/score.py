@@ -27,7 +27,7 @@ def is_held(said, form):
 
 
 def notes(batch, name):
-    """`tuning` chose the thresholds, and `held_out` chose nothing. Both are fictional, with a note on each line."""
+    """`tuning` chose the thresholds, and the others chose nothing. All are fictional, with a note on each line."""
     return lines(HERE / batch / f"{name}.txt")
 
 
@@ -41,7 +41,7 @@ def _report(what, wrong, count, is_listed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("batch", nargs="?", default="held_out", choices=["held_out", "tuning", "manuals"])
+    parser.add_argument("batch", nargs="?", default="held_out", choices=["held_out", "second", "tuning", "manuals"])
     parser.add_argument("--failures", action="store_true")
     arguments = parser.parse_args()
     if (batch := arguments.batch) == "manuals":
