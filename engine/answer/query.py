@@ -70,3 +70,9 @@ class TableQuery(Query):
     remarks: tuple[str, ...] = ()
     # Of the rows behind the answer, to tell whether the table has changed since. Empty if it was not run.
     digest: str = ""
+
+    def doubting(self, left_out: tuple[str, ...], assumed: dict[str, str]) -> "TableQuery":
+        """With the doubts of a query that it rests on, in each of its choices too."""
+        choices = {label: choice.doubting(left_out, assumed) for label, choice in self.choices.items()}
+        doubts = {"left_out": tuple(dict.fromkeys([*left_out, *self.left_out])), "assumed": {**assumed, **self.assumed}}
+        return self.model_copy(update=doubts | {"choices": choices})

@@ -1,11 +1,15 @@
 """A follow-up edits the last query. It is never joined to the last question's words and read again."""
 
 import datetime
+import re
+from itertools import zip_longest
 
 from engine.answer.query import QueryError, TableQuery
 from engine.answer.request import Request
 from engine.search.view import View
+from engine.tables.buttons import labelled
 from engine.tables.english import is_small, name_words
+from engine.tables.execute import check
 from engine.tables.interpret import read
 from engine.tables.scope import follows
 from engine.tables.select import find_sheet
@@ -13,6 +17,8 @@ from engine.tables.sheets import Sheet, sheets
 from engine.tables.wording import wordings
 from engine.text.english import number_of
 from engine.text.normalise import fold
+
+_DECLINING = re.compile(r"(?:no|nope|nah|neither|none)(?: of (?:those|these|them)| thanks)?\W*")
 
 
 def edit_query(last: TableQuery, words: str, view: View) -> TableQuery | None:
@@ -26,8 +32,11 @@ def edit_query(last: TableQuery, words: str, view: View) -> TableQuery | None:
         if chosen := _chosen(last, words):
             find_sheet(chosen, view)
             return chosen
-        if not (said := wordings(Request(words), view)):
+        if _DECLINING.fullmatch(fold(words)) or not (said := wordings(Request(words), view)):
             return None
+        if not last.problem:
+            # Its columns may have gone since.
+            check(last, find_sheet(last, view))
         reading = read(said, within_reach(last, view), view, datetime.date.today(), last)
     except QueryError:
         return None
@@ -37,15 +46,20 @@ def edit_query(last: TableQuery, words: str, view: View) -> TableQuery | None:
         return _with_each_edited(last, words, view)
     # What could not be read of the last question is still unread.
     faults = {"unused": (*last.unused, *reading.query.unused), "problem": last.problem or reading.query.problem}
-    return reading.query.model_copy(update=faults | ({"choices": {}} if any(faults.values()) else {}))
+    if any(faults.values()):
+        return reading.query.model_copy(update=faults | {"choices": {}})
+    return reading.query.doubting(last.left_out, {})
 
 
 def _with_each_edited(last: TableQuery, words: str, view: View) -> TableQuery:
     """While a choice is pending, each reading takes the edit. One that replaces the doubtful filter may settle it."""
-    choices = {label: edit_query(query, words, view) or query for label, query in last.choices.items()}
-    is_settled = len(choices) > 1 and len({query.model_dump_json() for query in choices.values()}) == 1
+    edited = [edit_query(query, words, view) or query for query in last.choices.values()]
+    # Each reading's likeliest edit goes before the others.
+    ranked = zip_longest(*(query.choices.values() or [query] for query in edited))
+    choices = labelled([query for queries in ranked for query in queries if query], view)
     first = next(iter(choices.values()))
-    return first if is_settled else first.model_copy(update={"choices": choices})
+    is_settled = len(choices) == 1 < len(edited) and not edited[0].choices
+    return first if is_settled or first.unused or first.problem else first.model_copy(update={"choices": choices})
 
 
 def within_reach(last: TableQuery, view: View) -> list[Sheet]:

@@ -58,8 +58,9 @@ def _with_inner_question(inner: re.Match[str], tables: Sequence[Sheet], view: Vi
         problem = f"I found no single {inner[1].rstrip('?!. ')}. Please ask for that first."
         return replace(first, query=first.query.model_copy(update={"problem": problem, "choices": {}}))
     outer = read([read_wording(Request(inner.string[: inner.start()] + names[0]), view)], tables, view, today)
+    query = outer.query.doubting(first.query.left_out, first.query.assumed)
     remarks = (*outer.query.remarks, f"The {inner[1].rstrip('?!. ')} is {names[0]}.")
-    return replace(outer, query=outer.query.model_copy(update={"remarks": remarks}))
+    return replace(outer, query=query.model_copy(update={"remarks": remarks}))
 
 
 def asked_figure(question: Request, view: View) -> TableQuery | None:

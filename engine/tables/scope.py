@@ -7,6 +7,7 @@ from engine.tables.execute import matching_rows
 from engine.tables.parser.readings import Reading
 from engine.tables.sheets import Sheet, is_records
 from engine.tables.wording import RANKS, TOTALS, Wording
+from engine.text.english import OPENERS
 
 HOW_TO = r"how (?:do|to|can|should|would|does|often(?! did| has| have))|why|where (?:do|can|to)"
 # With this fitted chance that a table is wanted, its words need not prove it.
@@ -44,7 +45,8 @@ def is_about(reading: Reading, chance: float) -> bool:
 def follows(reading: Reading) -> bool:
     """Whether it goes on from the last query. Stock is another table's to tell."""
     is_of_stock = reading.has_faults and reading.draft.says("in stock|on hand|do we have")
-    return reading.elsewhere < 0.5 and not (is_of_stock or is_look_up(reading) or reading.draft.says(HOW_TO))
+    most = LIKELY if reading.draft.says(f"^(?:{OPENERS}|(?:what|how) about)") else 0.5
+    return reading.elsewhere < most and not (is_of_stock or is_look_up(reading) or reading.draft.says(HOW_TO))
 
 
 def is_look_up(reading: Reading) -> bool:

@@ -45,7 +45,9 @@ class Grid:
         self.rows = [tables[number].rows[at] for number, at in self.origins]
         self.total_rows = sum(len(table.rows) for table in tables) - len(self.rows)
         doubts = {index: doubt for table in tables for index, doubt in table.doubts.items()}
-        headers = enumerate(tables[0].headers)
+        given = tables[0].headers
+        # A query names a column by its header, so one that is there twice gets a number.
+        headers = enumerate(f"{h} {given[:n].count(h) + 1}" if h and h in given[:n] else h for n, h in enumerate(given))
         self.columns = [Column(partial(_cells, self.rows, i), i, header, doubts.get(i, "")) for i, header in headers]
 
 

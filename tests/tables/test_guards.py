@@ -76,7 +76,7 @@ def talk(tmp_path_factory):
         ("log", "labor plus parts in january", 1850),
         ("log", "how many dollars in parts", 200),
         ("log", "total cost", 8000),
-        ("log", "how many with labor over 370 / add those up / laborTotal", 770),
+        ("log", "how many with labor over 370 / add up their labor", 770),
         ("log", "how many air con jobs / Look in Title", 27),
         # Numbers that say yes or no, or that name a place, are no amounts.
         ("log", "how many were rework / what did they cost", 320),
@@ -171,9 +171,9 @@ def test_what_the_table_does_not_tell_gets_no_figure(talk, table, question, why)
     assert why in text
 
 
-@pytest.mark.parametrize(("table", "question"), [("cards", "how many vehicles"), ("vans", "how many dents last year")])
-def test_rows_are_not_simply_taken_for_machines_nor_a_model_year_for_a_date(talk, table, question):
-    assert talk(table, question).status in ("clarify", "not_found")
+def test_rows_are_not_simply_taken_for_machines_nor_a_model_year_for_a_date(talk):
+    assert talk("cards", "how many vehicles").value is None
+    assert not talk("vans", "how many dents last year").sure
 
 
 @pytest.mark.parametrize(

@@ -109,8 +109,10 @@ def test_a_limit_may_be_on_a_total_or_on_one_row(view):
     assert sorted(offered(read("how many fitters logged over 6 hours", view), view).values()) == [1, 2]
 
 
-def test_readings_that_agree_are_not_asked_about(view):
-    assert read("how many gloves were ordered or received", view).value == 4
+def test_readings_that_agree_are_not_asked_about(tmp_path):
+    vans = "Van,Start odometer,End odometer\nV-11,500,500\nV-12,70,{}\n"
+    assert read("highest odometer", view_of({"vans.csv": vans.format(90)}, tmp_path / "a")).value == 500
+    assert read("highest odometer", view_of({"vans.csv": vans.format(900)}, tmp_path / "b")).status == "clarify"
 
 
 def test_the_headline_says_what_was_computed(view):

@@ -47,9 +47,9 @@ class Part:
 
 def figures(describer: Describer, amounts: Sequence[Column]) -> Iterator[Part]:
     draft, last, paired = describer.draft, describer.draft.last, cache(describer.paired)
-    ways = {(way[0], *(each and each.header for each in way[1:])): way for way in reversed([*_ways(draft, amounts)])}
-    for (operation, *headers), (_, column, per) in ways.items():
-        fields: dict[str, Any] = dict(zip(("operation", "column", "per"), (operation, *headers), strict=True))
+    ways = {(o, c and c.header, p and p.header): (c, p) for o, c, p in reversed([*_ways(draft, amounts)])}
+    for (operation, header, divisor), (column, per) in ways.items():
+        fields: dict[str, Any] = {"operation": operation, "column": header, "per": divisor}
         is_same = last and all(getattr(last, name) == value for name, value in fields.items())
         kind = f"{operation}:{column and column.kind}"
         own = [f"op:{operation}", f"op:{kind}", f"op:as last:{is_same}"]

@@ -64,8 +64,10 @@ def _of_period(draft: Draft, stretch: Stretch, places: range, dates: list[Column
         ends = [str(end.year - bool(age) if column in sheet.years else end) for end in (first, last) if end]
         test: Test = "between" if first and last else ">=" if first else "<="
         signs = ["period", f"ahead:{bool(first and first >= draft.today)}", f"in years:{is_in_years}"]
+        # A column called just Year may hold model years.
+        assumed = stretch.first if column.words == ["year"] and stretch.first.endswith(" year") else ""
         for clause in draft.clauses(places, column, test, ends if ends[1:] else ends[0], signs):
-            yield (clause := replace(clause, remark="".join(remarks[:1])))
+            yield (clause := replace(clause, remark="".join(remarks[:1]), assumed=assumed))
             # "Opened and closed in May".
             for other in (other for other in dates if other is not column and column in draft.headers):
                 for match in (match for match in draft.mentions(other) if draft.word(match.places.stop) == "and"):

@@ -10,7 +10,7 @@ from engine.answer.query import Filter, QueryError, TableQuery, Test
 from engine.search.view import View
 from engine.tables.cells import date_of, measure
 from engine.tables.columns import Column
-from engine.tables.english import SYNONYM
+from engine.tables.english import EXACT, SYNONYM, likeness
 from engine.tables.matching import Match
 from engine.tables.select import find_column
 from engine.tables.sheets import Sheet
@@ -22,8 +22,8 @@ Role = Literal["where", "either", "share", "having"]
 
 _NEGATION_REACH = 6
 _JOINTS = ("or", "and", "nor")
-_OPPOSITE: dict[Test, Test] = {"<": ">=", "<=": ">", "is": "is_not", "between": "not_between", "blank": "not_blank"}
-_OPPOSITE |= {second: first for first, second in _OPPOSITE.items()}
+OPPOSITE: dict[Test, Test] = {"<": ">=", "<=": ">", "is": "is_not", "between": "not_between", "blank": "not_blank"}
+OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +82,12 @@ class Draft:
         return {match.places[0] for match in self.matches if not match.column and match.strength > SYNONYM}
 
     @cached_property
+    def kinds(self) -> set[int]:
+        """Those of them that only say what the rows are about: the rows of "Crane jobs" are no cranes."""
+        ends = (place for place in self.titled if place + 1 not in self.titled)
+        return {place for place in ends if any(likeness(self.word(place), word) for word in self.sheet.modifiers)}
+
+    @cached_property
     def scope(self) -> set[int]:
         """The places of the products that the whole table is about."""
         sheet, products = self.sheet, self.view.products
@@ -105,7 +111,10 @@ class Draft:
         said = (
             p for match in matches for p in match.places if all(m.strength < match.strength + 0.22 for m in self.at(p))
         )
-        return {*named, *said}
+        # Nor does a date account for the first word of "open jobs" or "completed jobs", which picks some rows.
+        picking = [m for m in self.matches if m.values and m.strength > EXACT] + matches * column.has_blanks
+        states = {m.places[-1] for m in picking if column.kind == "date" and m.places.stop in self.titled}
+        return {*named, *said}.union(*self.cues("difference") * (column.making == "-")) - states
 
     def mentions(self, column: Column) -> list[Match]:
         """Of its header, or of those of the columns that it is made of."""
@@ -158,7 +167,7 @@ class Draft:
             reach.append(f"not, after a value:{has_value}:{is_listed}:{self.word(places.stop) in _JOINTS}")
             signs += tuple(reach)
             flipped = {"value": "no" if value == "yes" else "yes"} if column.kind == "flag" else {}
-            opposite = plain.model_copy(update=flipped or {"test": _OPPOSITE[test]})
+            opposite = plain.model_copy(update=flipped or {"test": OPPOSITE[test]})
             denied = (*signs, "denied", *(f"denied, {sign}" for sign in reach))
             yield Clause(places, (opposite,), column, denied, named | {*denial})
         yield Clause(places, (plain,), column, signs, named)

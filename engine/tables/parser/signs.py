@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise, takewhile
 
-from engine.tables.english import DURATION, GRAMMAR, MONEY, is_small, likeness, stem_set
+from engine.tables.english import DURATION, GRAMMAR, MONEY, is_small, stem_set
 from engine.tables.parser.draft import Clause, Draft
 from engine.tables.wording import RANKS, TOTALS
 from engine.text.english import NEGATIONS
@@ -40,9 +40,7 @@ class QuestionSigns:
             return f"<{self.cues[place]}>"
         match = next(iter(self.draft.at(place)), None)
         if place in self.draft.titled and not (match and match.values and match.whole):
-            # The rows of "Crane jobs" are no cranes.
-            is_head = place + 1 in self.draft.titled or not any(likeness(word, w) for w in self.draft.sheet.modifiers)
-            return ("<rows>" if is_head else "<rows' kind>") + "s" * word.endswith("s")
+            return ("<rows' kind>" if place in self.draft.kinds else "<rows>") + "s" * word.endswith("s")
         sort = match.sort if match else "number" if word[0].isdigit() else "small" if is_small(word) else "word"
         return f"<{sort}>{ending[0] if (ending := re.search('(?:s|ed|ing)$', word)) and word.isalpha() else ''}"
 
