@@ -56,6 +56,6 @@ def test_no_scored_note_is_fitted_on():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "most"), [("warnings", 4), ("calm", 19)])
+@pytest.mark.parametrize(("name", "most"), [("warnings", 4), ("calm", 14)])
 def test_the_held_out_notes_do_no_worse(name, most):
     assert len(mistakes("held_out", name, "note")) <= most

@@ -22,7 +22,7 @@ _PLAIN = phrase(
     r"|(?:return|pull|replace|swap|exchange|scrap) (?:all|every)"
 )
 # The log odds from which a line counts. Each further line of a note is one more chance of a needless hold.
-_SURELY_CALM, _IN_A_LINE, _IN_A_NOTE, _IN_A_MANUAL = -2.5, -1.5, -0.5, 3.0
+_SURELY_CALM, _IN_A_LINE, _IN_A_NOTE, _IN_A_MANUAL = -2.5, -1.0, -0.5, 3.0
 # A bulletin that gives no number has left everything to its words.
 _IN_A_BARE_BULLETIN = -1.75
 # The mean log odds of a manual's manner up to which a page is a note, and from which it is a manual.

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.answer.query import QueryError, TableQuery
-from engine.tables.execute import execute
+from engine.tables.execute import check, execute
 from engine.tables.parser.assembly import assemble
 from engine.tables.parser.candidates import Candidates
 from engine.tables.parser.draft import Clause, Draft
@@ -65,10 +65,10 @@ def likeliest(drafts: Sequence[Draft]) -> list[Reading]:
         for number, each in enumerate(chances.readings)
         for at in np.argpartition(-each, min(_MOST_RUN, each.size - 1), axis=None)[:_MOST_RUN]
     ]
+    first, *others = sorted(tops, reverse=True)[:_MOST_RUN]
+    others = [each for each in others if each[0] >= _SLIGHTEST]
     found: dict[Hashable, Reading] = {}
-    for chance, number, at in sorted(tops, reverse=True)[:_MOST_RUN]:
-        if found and chance < _SLIGHTEST:
-            break
+    for chance, number, at in (first, *others):
         table, (selection, action) = tables[number], divmod(at, chances.readings[number].shape[1])
         draft, clauses = table.draft, table.selection(selection)
         query = assemble(draft, clauses, table.action(action))
@@ -76,7 +76,9 @@ def likeliest(drafts: Sequence[Draft]) -> list[Reading]:
             query = made_sound(query, draft)
             # A list tells how many rows it has.
             alike = query.model_copy(update={"operation": "list"}) if _counts_rows(query, draft) else query
-            outcome = query.problem or execute(alike, find_sheet(query, draft.view)).outcome
+            sheet = find_sheet(query, draft.view)
+            # With no rival, a large table need not be gone through here.
+            outcome = query.problem or (execute(alike, sheet).outcome if others else check(query, sheet))
         except QueryError as error:
             query = query.model_copy(update={"problem": (outcome := str(error))})
         is_left = table.layout.left_by_selection[selection] & table.layout.left_by_action[action]

@@ -28,6 +28,10 @@ def settle(readings: Sequence[Reading]) -> Reading:
     options = [r for r in readings if r.chance >= _OFFERED and not (r.query.problem or _exact(r))][:MOST_CHOICES]
     chance = sum(option.chance for option in options)
     weighty = _words(best, (p for p, cost in best.left.items() if cost > _WEIGHTY and draft.word(p) not in GRAMMAR))
+    is_a_noun = weighty == (draft.word(1),) and 1 in draft.wording.plurals and not draft.view.knows_word(weighty[0])
+    if is_a_noun and best.is_list and best.clauses and not draft.titled:
+        # No document has the "parcels" of "which parcels are late", so the rows are shown, but not as proved.
+        return _with(best, left_out=weighty)
     if chance < _LIKELY and (best.query.problem or weighty):
         return best if best.query.problem else _with(best, unused=tuple(filterfalse(is_small, weighty)) or weighty)
     if chance < _POSSIBLE:
