@@ -12,7 +12,7 @@ from engine.request.recall_checks import edited_check, same_check_of
 from engine.request.thread import Thread, about, following
 from engine.request.utterance import PRONOUN, Utterance, read_utterance, reads_as_question, replaced
 from engine.search.view import View
-from engine.tables.editing import edit_query
+from engine.tables.editing import about_part, edit_query
 from engine.text.english import COUNTS, ORDINALS, number_of
 from engine.text.identifiers import identifier_key, shape
 
@@ -63,7 +63,10 @@ def _read(said: Utterance, thread: Thread, view: View) -> list[Request]:
     is_a_reply = thread.awaits == "product" and len(said.text.split()) <= 2 and not reads_as_question(said.text)
     leans = last.text and (said.leans_on_thread or is_of_the_unit or is_a_reply) and not is_whole
     is_of_found_products = bool(last.products) and all(map(view.products.is_discovered, last.products))
-    if leans and alone.intent in ("search", "follow"):
+    part = last.part[0] if leans and last.part and not (last.query or said.identifiers or said.products) else ""
+    if part and alone.query and (query := about_part(alone.query, part, view)):
+        found = [replace(following(last, said.text), intent=alone.intent, query=query)]
+    elif leans and alone.intent in ("search", "follow"):
         found = [_on_the_subject(said, alone, last, view)]
     elif leans and alone.query and not last.query and alone.table_chance < _SURELY_OF_A_TABLE:
         # After a recall check, "labour time?" is not the total of all claims' hours.

@@ -11,6 +11,7 @@ from engine.routes.procedure import from_procedure
 from engine.routes.search.others import with_runners_up
 from engine.search.view import View
 from engine.tables.answer import answer
+from engine.tables.editing import about_part
 from engine.tables.interpret import asked_figure
 from engine.tables.scope import LIKELY
 from engine.tables.sheets import sheets
@@ -51,7 +52,8 @@ def run_fixed_route(name: RouteName, request: Request, view: View) -> Findings:
         if _has_records([each.document for each in findings.evidence[:1]], view) and (
             query := asked_figure(request, view)
         ):
-            return answer(query, view)
+            part = request.part if request.subject and not request.identifiers else None
+            return answer((part and about_part(query, part[0], view)) or query, view)
         if findings.sure or len(request.products) > 1:
             return findings
         ranking = view.rank(request.text, request.products, subject=request.subject, reaches=True)

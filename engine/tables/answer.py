@@ -76,11 +76,14 @@ def _mentioning(query: TableQuery, sheet: Sheet) -> dict[str, TableQuery]:
 
 
 def _with_unused(found: Findings, query: TableQuery, sheet: Sheet) -> Findings:
-    lines = [headline(f"I cannot match {_quoted(query.unused)} to a column or value of {sheet.title}.")]
     worded = [c for c in sheet.of_kind("text") if not c.holds_identifiers and len(c.values) <= _FEW_VALUES]
     names = [*(column.label for column in sheet.columns), *(value for column in worded for value in column.values)]
+    if strange := tuple(word for word in query.unused if word not in map(str.casefold, names)):
+        lines = [headline(f"I cannot match {_quoted(strange)} to a column or value of {sheet.title}.")]
+    else:
+        lines = [headline(f"I cannot fit {_quoted(query.unused)} and the rest into one query on {sheet.title}.")]
     # A near miss of an identifier is another thing, not another spelling.
-    if guesses := [near for word in query.unused if not is_identifier(word) for near in nearest(word, names, 75)]:
+    if guesses := [near for word in strange if not is_identifier(word) for near in nearest(word, names, 75)]:
         lines.append(plain(f"Did you mean {' or '.join(dict.fromkeys(guesses))}?"))
     columns = ", ".join(column.label for column in sheet.columns)
     lines.append(note(f"I gave no result, since leaving that out could change it. The columns are: {columns}."))

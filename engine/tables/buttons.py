@@ -6,7 +6,7 @@ from os.path import commonprefix
 from engine.answer.query import FIGURE_NAMES, TableQuery
 from engine.search.view import View
 from engine.tables.report import condition
-from engine.tables.select import find_sheet
+from engine.tables.select import find_column, find_sheet
 
 MOST_CHOICES = 4
 _LONGEST = 70
@@ -32,7 +32,8 @@ def labelled(queries: Sequence[TableQuery], view: View) -> dict[str, TableQuery]
 def _pieces(query: TableQuery, view: View) -> dict[str, str]:
     """What a button says of each piece, by what it says where the piece is lacking."""
     sheet = find_sheet(query, view)
-    column = query.column if query.order or query.operation not in ("list", "count") else None
+    is_used = query.order or query.operation not in ("list", "count")
+    column = find_column(query.column, sheet).label if query.column and is_used else None
     figure = [FIGURE_NAMES.get(query.operation, query.operation.title()), column or "rows"]
     pieces = {"table": sheet.name, "figure": " ".join(figure) + (f" per {query.per}" if query.per else "")}
     pieces |= {"All together": f"by {query.period or query.group_by}"} if query.group_by else {}

@@ -4,12 +4,12 @@ import datetime
 import re
 from itertools import zip_longest
 
-from engine.answer.query import QueryError, TableQuery
+from engine.answer.query import Filter, QueryError, TableQuery
 from engine.answer.request import Request
 from engine.search.view import View
 from engine.tables.buttons import labelled
 from engine.tables.english import is_small, name_words
-from engine.tables.execute import check
+from engine.tables.execute import check, matching_rows
 from engine.tables.interpret import read
 from engine.tables.scope import follows
 from engine.tables.select import find_sheet
@@ -49,6 +49,22 @@ def edit_query(last: TableQuery, words: str, view: View) -> TableQuery | None:
     if any(faults.values()):
         return reading.query.model_copy(update=faults | {"choices": {}})
     return reading.query.doubting(last.left_out, {})
+
+
+def about_part(query: TableQuery, part: str, view: View) -> TableQuery | None:
+    """The query for the thread's part alone, as "qty in Hull" is after its price. None if no row of it has the part."""
+    if query.unused or query.problem:
+        return None
+    if query.choices:
+        kept = labelled([q for each in query.choices.values() if (q := about_part(each, part, view))], view)
+        first = next(iter(kept.values()), None)
+        return first.model_copy(update={"choices": kept}) if first else None
+    sheet = find_sheet(query, view)
+    for column in (column for column in sheet.columns if column.holds_identifiers):
+        narrower = query.model_copy(update={"where": [*query.where, Filter(column=column.header, value=part)]})
+        if column.equal_to(part) and matching_rows(narrower, sheet):
+            return narrower
+    return None
 
 
 def _with_each_edited(last: TableQuery, words: str, view: View) -> TableQuery:

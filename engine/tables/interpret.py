@@ -16,7 +16,7 @@ from engine.tables.parser.settling import settle
 from engine.tables.parser.tables import drafts
 from engine.tables.scope import is_about, is_look_up, is_relevant
 from engine.tables.sheets import Sheet, sheets
-from engine.tables.wording import TOTALS, Wording, read_wording, wordings
+from engine.tables.wording import RANKS, TOTALS, Wording, read_wording, wordings
 
 _INNER = re.compile(
     r"(?:(?<= of )|(?<= for ))the (\w+ (?:\w+ )?(?:with|that|who|which) .*\b(?:most|least|best|worst|\w+est)\b.*)"
@@ -68,9 +68,13 @@ def asked_figure(question: Request, view: View) -> TableQuery | None:
     reading = _read_alone(question.text, question.products, ref(view), datetime.date.today())
     if not reading or not reading.sheet.is_data or is_look_up(reading):
         return None
-    query = reading.query
+    query, draft = reading.query, reading.draft
+    is_total = bool(draft.cues(*TOTALS))
     if reading.has_faults:
-        return query if reading.draft.cues(*TOTALS) or (query.problem and query.operation == "sum") else None
+        return query if is_total or (query.problem and query.operation == "sum") else None
+    is_of_many = draft.cues(*RANKS) or any(map(draft.at, draft.wording.plurals))
+    if query.choices and not (is_total or is_of_many):
+        return None
     try:
         return query if len(matching_rows(query, reading.sheet)) != 1 else None
     except QueryError:

@@ -11,11 +11,13 @@ from engine.agent.meaning import check_meaning
 from engine.agent.plans.chain import next_call
 from engine.agent.tool import Exchange, Run
 from engine.agent.tools import query, read, search
+from engine.answer.request import Request
 from engine.request.reading import read_alone
 from engine.routes import listing
 from engine.search.view import View
 from engine.tables.answer import answer
 from engine.tables.editing import edit_query
+from engine.tables.interpret import interpret
 from tests.support.library import make_library
 
 TOOLS = {module.TOOL.name: module.TOOL for module in (query, read, search)}
@@ -44,6 +46,14 @@ async def ask(text, view):
 def told(found):
     lines = [line.text for fact in (*found.facts, *found.caveats) for line in fact.lines]
     return found.route if found.status == "answered" else found.status, "\n".join(lines), found.value
+
+
+def thread(view, first, *more):
+    """The findings for the last of these messages, from the table code alone."""
+    found = answer(interpret(Request(first), view).query, view)
+    for words in more:
+        found = answer(edit_query(found.query, words, view), view)
+    return found
 
 
 def offered(found, view):

@@ -5,13 +5,12 @@ import random
 
 import pytest
 
-from engine.answer.request import Request
 from engine.tables.answer import answer
 from engine.tables.editing import edit_query
-from engine.tables.interpret import interpret
 from engine.tables.report import describe
 from engine.tables.select import find_sheet
-from tests.support.tables import as_csv, offered, told, view_of
+from tests.support.tables import as_csv, offered, thread, told, view_of
+from tests.support.talk import talking
 
 HEADERS = ["Job", "Opened", "Tech", "Site", "Status", "Priority", "Cost", "Paid"]
 CHOICES = (["Ada", "Ben", "Cy"], ["Leeds", "Hull", "York"], ["Open", "Closed", "Cancelled"], ["High", "Low"])
@@ -29,11 +28,7 @@ def view(tmp_path_factory):
 
 
 def talk(view, said):
-    first, *more = said.split(" / ")
-    found = answer(interpret(Request(first), view).query, view)
-    for words in more:
-        found = answer(edit_query(found.query, words, view), view)
-    return found
+    return thread(view, *said.split(" / "))
 
 
 @pytest.mark.parametrize(
@@ -95,3 +90,20 @@ def test_buttons_say_what_they_give_after_an_edit_and_no_declines_them(tmp_path)
     for label, query in asked.query.choices.items():
         assert label in describe(query, find_sheet(query, view))
     assert edit_query(asked.query, "no", view) is None
+
+
+def test_a_word_that_the_table_has_is_not_said_to_match_nothing(view):
+    query = talk(view, "how many jobs").query.model_copy(update={"unused": ("cost",)})
+    assert told(answer(query, view))[1].startswith("I cannot fit “cost” and the rest into one query on jobs.\nI gave")
+
+
+async def test_a_figure_after_a_parts_price_is_of_that_part(tmp_path):
+    files = {
+        "prices.csv": "Part,Item,Price\nLB-120,Battery,90\nSQ-990,Blade,12\n",
+        "stock.csv": "Part,Branch,Qty\nLB-120,Hull,15\nLB-120,York,2\nSQ-990,Hull,40\nSQ-990,York,7\n",
+    }
+    async with talking(tmp_path / "db", folder=tmp_path / "docs") as say:
+        await say.add(files)
+        await say("price of LB-120")
+        reply = await say("qty at hull")
+    assert "15" in reply.lines[0].text and "LB-120" in reply.text, reply.text

@@ -55,6 +55,7 @@ def test_a_number_date_or_negation_is_not_passed_over_however_sure_the_network_i
     tmp_path, monkeypatch, question, word
 ):
     monkeypatch.setattr(settling, "_SURE", 0)
+    monkeypatch.setattr(settling, "_SURE_IF_SUSPECT", 0)
     table = "copiers.csv" if "copiers" in question else "visits.csv"
     view = view_of({table: FILES[table]}, tmp_path)
     found = answer(interpret(Request(question), view).query, view)

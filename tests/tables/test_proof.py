@@ -2,11 +2,7 @@
 
 import pytest
 
-from engine.answer.request import Request
-from engine.tables.answer import answer
-from engine.tables.editing import edit_query
-from engine.tables.interpret import interpret
-from tests.support.tables import ask, view_of
+from tests.support.tables import ask, thread, view_of
 
 FILES = {
     "wo_export.csv": """WO_NBR,Asset Tag,Logged,Due,Completed,Employee,Status,Fault,LBR_MINS,PRT_AMT,Warranty,Rating
@@ -29,13 +25,6 @@ A-14,Pump,IT,Orvik,1,500,2021,None
 @pytest.fixture(scope="module")
 def view(tmp_path_factory):
     return view_of(FILES, tmp_path_factory.mktemp("proof"))
-
-
-def talk(view, first, *more):
-    found = answer(interpret(Request(first), view).query, view)
-    for words in more:
-        found = answer(edit_query(found.query, words, view), view)
-    return found
 
 
 @pytest.mark.parametrize(
@@ -91,7 +80,7 @@ def talk(view, first, *more):
     ],
 )
 def test_the_figure_is_right(view, said, value):
-    found = talk(view, *said.split(" / "))
+    found = thread(view, *said.split(" / "))
     assert found.value == pytest.approx(value), found.facts[0].lines[0].text
 
 
@@ -118,10 +107,10 @@ async def test_a_chain_heads_only_the_cell_that_was_asked_for(view):
 
 
 def test_a_refusal_lasts_through_its_follow_ups(view):
-    found = talk(view, "how many overnight work orders", "and in march?")
+    found = thread(view, "how many overnight work orders", "and in march?")
     assert (found.status, found.query.unused) == ("not_found", ("overnight",))
 
 
 def test_a_group_that_is_a_key_comes_with_its_own_row(view):
-    lines = talk(view, "which asset has the most work orders").facts[0].lines
+    lines = thread(view, "which asset has the most work orders").facts[0].lines
     assert lines[1].text.startswith("A-11: 3 — Device: Pump")

@@ -10,7 +10,7 @@ from engine.tables.parser.network import load_network
 from engine.tables.parser.readings import Reading
 
 # The least chances with which a reading is answered, and with which it is offered.
-_SURE, _OFFERED = 0.7, 0.04
+_SURE, _SURE_IF_SUSPECT, _OFFERED = 0.7, 0.9, 0.04
 # Readings that are less likely than this together are not offered: with a word left over, and with none.
 _LIKELY, _POSSIBLE = 0.5, 0.2
 # To leave out a word of this cost makes a reading about a fifth as likely.
@@ -23,7 +23,7 @@ def settle(readings: Sequence[Reading]) -> Reading:
     best, draft = readings[0], readings[0].draft
     if exact := _exact(best):
         return _with(best, unused=() if draft.problem else exact)
-    if best.chance >= _SURE and not _is_suspect(best):
+    if best.chance >= (_SURE_IF_SUSPECT if _is_suspect(best) else _SURE):
         return _with(best, left_out=_doubtful(best))
     options = [r for r in readings if r.chance >= _OFFERED and not (r.query.problem or _exact(r))][:MOST_CHOICES]
     chance = sum(option.chance for option in options)
