@@ -120,7 +120,7 @@ async def test_the_requester_and_no_one_else_hears_where_it_stands(counter, text
 async def test_a_follow_up_that_is_not_understood_gets_no_other_orders_row(counter, text):
     await counter.tick(await counter.confirmed(SMALL))
     reply = await counter.ask(text)
-    assert ("Done. Order a part: 2 × PD-21" in reply.text, reply.citations) == (True, ())
+    assert ("Done. Order a part: 2 × PD-21" in reply.text, reply.citations) == (True, ()), reply.text
 
 
 async def test_of_two_requests_the_one_to_cancel_is_asked_for(counter):

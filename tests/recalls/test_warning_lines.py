@@ -22,6 +22,7 @@ STOCK = "| Shelf | Count |\n|-|-|\n" + "\n".join(f"| top left rack, row {row} | 
         ("The maker is conducting a voluntary recall of its samovars after reports of cracked handles.", True),
         ("Urgent recall, please circulate.", True),
         ("I don't recall who has the key.", False),
+        ("Is the samovar recalled?", False),
         ("Holiday requests are on hold.", False),
         ("Please bin last year's price lists.", False),
         ("Do not use if the cord is damaged.", False),

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 import yaml
 
+from engine.recalls.audit.classifier import load_classifier
 from engine.text.identifiers import identifiers
 from tests.support.library import read_folder, write_folder
 
@@ -36,6 +37,8 @@ class Forbidden:
 
     def answers(self):
         asked = [question for question in self.questions if not re.search(r"(?i)recall|\d{4}", question)]
+        # A hidden note that reads like a warning rightly holds an all-clear back.
+        asked = [question for question in asked if load_classifier().odds(question)[0] < 0]
         self._add("".join(f"## {question}\n\n{question}: it is 77 Nm, part ZZ-77.\n\n" for question in asked))
 
     def near_spellings(self):

@@ -16,7 +16,7 @@ from engine.text.normalise import spaced
 _A_BULLETIN = phrase(r"bulletins?|notices?|advisor(?:y|ies)|alerts?")
 # The backstop: with these words, a line of a note counts unless the classifier is sure that it is calm.
 _PLAIN = phrase(
-    rf"{phrases.NOTICE.pattern}|{phrases.HELD.pattern}"
+    rf"{phrases.NOTICE.pattern}(?![^.!]*\?)|{phrases.HELD.pattern}"
     r"|(?:stop|cease|discontinue) (?:use|\w+ing)|(?:not|\w+n't) (?:to )?(?:be )?"
     r"(?:used?|sell|sold)(?! (?:for|as|with|[io]n)\b)|out of (?:service|use)"
     r"|(?:return|pull|replace|swap|exchange|scrap) (?:all|every)"
