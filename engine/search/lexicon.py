@@ -49,10 +49,13 @@ class Lexicon:
         self._identifiers = sorted(term for term in self.keywords.known_terms() if "-" in term)
         self._families = set(_family("\n".join(self._identifiers)).split())
         about: defaultdict[str | None, list[int]] = defaultdict(list)
-        for number in np.flatnonzero(self.readable).tolist():
+        # Most pieces of a large folder are rows of a few sheets that are about no product.
+        general = index.pieces_in([document for document in documents if self.products.are_none_in(document)])
+        for number in np.flatnonzero(self.readable & ~general).tolist():
             for product in self.products.of_piece(index.pieces[number]) or (None,):
                 about[product].append(number)
-        self._about = {product: np.array(numbers, np.int32) for product, numbers in about.items()}
+        about[None] += np.flatnonzero(general).tolist()
+        self._about = {product: np.array(sorted(numbers), np.int32) for product, numbers in about.items() if numbers}
         self._in_general_pages = index.pieces_in([document for document in documents if not self.products.of(document)])
         self._naming: dict[str, list[int]] = {}
 

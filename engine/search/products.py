@@ -149,6 +149,9 @@ class Products:
         opening = re.compile(rf"{re.escape(word)} \d", re.IGNORECASE)
         return [name for name in self.names if any(map(opening.match, self.spellings(name)))]
 
+    def are_none_in(self, document: Document) -> bool:
+        return not (self.of(document) or self._sharing(document))
+
     def of_piece(self, piece: Piece) -> tuple[str, ...]:
         """In a document about several products, a row or a heading that names some of them is about those alone."""
         products = self.of(piece.document)
