@@ -72,7 +72,13 @@ def find_matches(wording: Wording, sheet: Sheet, view: View) -> list[Match]:
     found = [m for m in found if m.values or not m.column or not any({*m.places} < other for other in headers)]
     found.sort(key=lambda match: (-len(match.places), -match.strength))
     alike = Counter[tuple[range, bool]]()
-    return [m for m in found if alike.update([key := (m.places, bool(m.values))]) or alike[key] <= _MOST_ALIKE]
+    strongest = []
+    for match in found:
+        kind = match.places, bool(match.values)
+        alike[kind] += 1
+        if alike[kind] <= _MOST_ALIKE:
+            strongest.append(match)
+    return strongest
 
 
 def _longest(matches: Iterable[Match]) -> list[Match]:

@@ -52,7 +52,7 @@ def follows(reading: Reading) -> bool:
 def is_look_up(reading: Reading) -> bool:
     """One row, named by its identifier."""
     key, query = reading.draft.sheet.columns[0], reading.query
-    said = (clause for clause in reading.clauses if clause.column is key and reading.draft.word(clause.places[0]))
+    said = (clause for clause in reading.clauses if clause.column is key and not reading.draft.is_kept(clause))
     named = [value for clause in said for each in clause.filters for value in each.values]
     is_one = len(named) == 1 and key.is_unique and key.holds_identifiers
     is_compared = reading.draft.says("than") or any(each.test == "is_not" for each in query.where)

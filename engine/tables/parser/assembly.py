@@ -30,7 +30,7 @@ def assemble(draft: Draft, clauses: Sequence[Clause], action: Sequence[Part]) ->
 
 def filters_of(draft: Draft, clauses: Sequence[Clause]) -> dict[str, Any]:
     """Values of one column are alternatives. Other filters must all hold, unless an "or" stands between them."""
-    kept = [clause for clause in clauses if not draft.word(clause.places.start)]
+    kept = [clause for clause in clauses if draft.is_kept(clause)]
     said = sorted((clause for clause in clauses if clause not in kept), key=lambda clause: clause.places.start)
     fields: dict[str, Any] = {}
     entries: dict[str, list[_Entry]] = {role: [] for role in get_args(Role)}

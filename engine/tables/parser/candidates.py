@@ -57,13 +57,14 @@ class Candidates:
         self._parts = parts = [*(asked := list(figures(describer, numbers))), *groupings(describer)]
         pairs = product(range(len(asked)), range(len(asked), len(parts)))
         self._pairs = np.array([(a, b) for a, b in pairs if _fit(parts[a], parts[b].fields)])
+        described = [(clause, describer.clause(clause)) for clause in clauses]
         # A filter of the last query counts as a word, so that to drop it has a cost.
-        kept = [describer.clause(c) for c in clauses if not draft.word(c.places[0]) and c.role != "share"]
+        kept = [signs for clause, signs in described if draft.is_kept(clause) and clause.role != "share"]
         words = [*map(describer.word, describer.places), *(tuple(f"drop:{s}" for s in signs) for signs in kept)]
         # Each item is a few groups of signs.
         self.items: list[Sequence[Signs]] = [[], *([(name,), describer.question] for name in OTHERS)]
         self.items += [[signs] for signs in words]
-        self.items += [[describer.clause(clause), describer.column("in", clause.column)] for clause in clauses]
+        self.items += [[signs, describer.column("in", clause.column)] for clause, signs in described]
         pieces = np.concatenate([[(item, 0) for item in range(1, len(self.items))], self._pairs + len(self.items)])
         self.items += [
             [*part.signs, describer.question] if n >= len(asked) else part.signs for n, part in enumerate(parts)

@@ -64,6 +64,10 @@ class Draft:
         self.earlier = self.last.where if self.last else []
         self.may_be_a_share = bool(self.cues("percent", "rate") or (self.last and self.last.share))
 
+    def is_kept(self, clause: Clause) -> bool:
+        """Whether it is a filter of the last query, which rests on no word of this question."""
+        return not self.word(clause.places.start)
+
     def at(self, place: int) -> list[Match]:
         """The longest and surest first."""
         return [match for match in self.matches if place in match.places]

@@ -51,7 +51,8 @@ class Network:
             least = min(each.min() for each in costs)
             # Only what cannot be has no chance at all.
             powers = [np.exp(np.maximum(least - each, -_DEAREST)) * np.isfinite(each) for each in costs]
-            odds.append([each / sum(map(np.sum, powers)) for each in powers])
+            total = sum(map(np.sum, powers))
+            odds.append([each / total for each in powers])
         others, *readings = (np.mean(each, axis=0) for each in zip(*odds, strict=True))
         words = [table.layout.split(costs.mean(axis=0))[1] for table, costs in zip(tables, pieces, strict=True)]
         return Chances(dict(zip(OTHERS, others.tolist(), strict=True)), readings, words)
