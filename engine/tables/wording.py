@@ -1,6 +1,7 @@
 """What a question says before any table is looked at: its words, what it asks for, its limits and its dates."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,6 +19,7 @@ from engine.text.terms import TOKEN
 
 _TOKEN = re.compile(rf"\d+(?:,\d{{3}})+(?:\.\d+)?|{TOKEN.pattern}|[$€£%#×&]|(?<= )[+*](?= )")
 _CLAUSE_END = re.compile(r"[,;:?!]\s|\.\s|\s-\s")
+MILLION = 1e6
 _AMOUNT = r"[$€£]? ?(?:-?\d+(?:,\d{3})*(?:\.\d+)?(?:[km]\b)?|(?:zero|one|an?(?= (?:hour|day|week|month|year)))\b)"
 _AMOUNT += r"(?![\d-]|\.\d)"
 _MORE = "more|(?:great|high|bigg|larg|long|heavi|f[au]rth|slow|dear)er"
@@ -42,7 +44,7 @@ _LIMITS: list[tuple[re.Pattern[str], tuple[Test, ...]]] = [
     (re.compile(r"(?<![\w.-])(\d+(?:\.\d+)?)(?:kg|lbs?|mm|km|kw|hp|ft|[gt]b)\b"), ("is",)),
 ]
 # Other ways to write a negation, a number or a period.
-_PLAINER = {
+_PLAINER: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"leav\w* out|not (?:counting|including)|other than|apart from|aside from|excl|w/o"
     r"|(?:(?<=all )|(?<=thing )|(?<=one )|(?<=body )|(?<=where ))but"
     r"|^(?:now |and )?(?:drop|skip|omit|remove|take out|filter out)(?= the)": "except",
@@ -57,7 +59,7 @@ _PLAINER = {
     r"half(?: an?)?(?= hour| day)": "0.5",
     r"an? grand": "1k",
     r"(\d+(?:\.\d+)?) ?(?:grand|thousand)": r"\1k",
-    r"(\d+(?:\.\d+)?) ?million": r"\1m",
+    r"(\d+(?:\.\d+)?) ?million": lambda said: f"{float(said[1]) * MILLION:.0f}",
     rf"(\d\d?)(?:st|nd|rd|th)? (to|and)(?: the)?(?= \d\d?\w* (?:of )?({MONTH}))": r"\1 \3 \2",
     r"pre[ -](?=\d{4})": "before ",
     r"(?:(?:over|more than)(?= \d+ \w+ old)|older than) (\d+ [dwmy]\w+)(?: old)?": r"before the last \1",
@@ -229,7 +231,7 @@ def amount(text: str) -> float:
     if text in ("a", "an", *COUNTS):
         return number_of(text) or 1
     read = measure(text)
-    return read[0] * {"k": 1e3, "m": 1e6}.get(read[1], 1) if read else 0
+    return read[0] * {"k": 1e3, "m": MILLION}.get(read[1], 1) if read else 0
 
 
 def _tokens(text: str, view: View) -> list[Token]:

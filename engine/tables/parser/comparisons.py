@@ -11,7 +11,7 @@ from engine.tables.columns import TIMES, Column
 from engine.tables.english import GRAMMAR
 from engine.tables.parser.draft import Clause, Draft
 from engine.tables.select import COMPARE
-from engine.tables.wording import Limit, amount
+from engine.tables.wording import MILLION, Limit, amount
 from engine.text.english import COUNTS
 from engine.text.units import unit_named
 
@@ -36,8 +36,8 @@ def comparisons(draft: Draft, amounts: Sequence[Column]) -> Iterator[Clause]:
 
 
 def _of_limit(draft: Draft, limit: Limit, amounts: Sequence[Column]) -> Iterator[Clause]:
-    places, values = limit.places, [f"{number:.12g}" for _, number in limit.tests]
-    test: Test = "between" if values[1:] else limit.tests[0][0]
+    places = limit.places
+    test: Test = "between" if limit.tests[1:] else limit.tests[0][0]
     # The unit stands after the number, or right on it.
     typed = [re.sub(r"^[\d.,]+", "", draft.word(place)) for place in (places.stop, *places[1:])]
     unit = next((unit for word in typed if len(word) > 1 and word not in GRAMMAR and (unit := unit_named(word))), None)
@@ -46,6 +46,7 @@ def _of_limit(draft: Draft, limit: Limit, amounts: Sequence[Column]) -> Iterator
         is_of_other_time = seconds in TIMES.values() and column.seconds not in (0, seconds)
         if is_of_other_time or (seconds if column.is_money else limit.is_money and not draft.mentions(column)):
             continue
+        values = [_as_meant(draft, limit, number, column) for _, number in limit.tests]
         signs = ["limit", f"in money:{limit.is_money}:{column.is_money}"]
         signs += [f"in time:{bool(seconds)}:{bool(column.seconds)}"]
         signs += [f"in its unit:{unit and unit in map(unit_named, (column.unit, *column.words))}"]
@@ -54,7 +55,15 @@ def _of_limit(draft: Draft, limit: Limit, amounts: Sequence[Column]) -> Iterator
         also = [places.stop] * bool(seconds and column.seconds)
         yield from draft.clauses(places, column, test, values if values[1:] else values[0], signs, also)
     if test in COMPARE:
-        yield Clause(places, (Filter(column="", test=test, value=values[0]),), None, ("limit",), role="having")
+        of_groups = Filter(column="", test=test, value=f"{limit.tests[0][1]:.12g}")
+        yield Clause(places, (of_groups,), None, ("limit",), role="having")
+
+
+def _as_meant(draft: Draft, limit: Limit, number: float, column: Column) -> str:
+    """ "5m" is metres, unless it is of money or the column's figures come near a million."""
+    has_an_m = any(word.endswith("m") and amount(word) == number for word in map(draft.word, limit.places))
+    is_metres = has_an_m and not (limit.is_money or column.is_money) and column.spread[-1] < MILLION / 10
+    return f"{number / MILLION if is_metres else number:.12g}"
 
 
 def _of_number(draft: Draft, places: range, value: str) -> Iterator[Clause]:
